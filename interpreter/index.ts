@@ -1,12 +1,18 @@
-/** The labelling interpreter. It reaches the world only through a `Host`. */
+/**
+ * The labelling interpreter. It reaches the world only through a `Host`. The build bundles all that this module
+ * reaches, so an import that goes round it gets a second copy: that is safe only for types, limits and `time/`.
+ */
 export { LABEL_RULES, type LabelRule, type Parameter } from "./builtins/builtin.ts";
 export type { KnownTool } from "./check/facts.ts";
 export { type Contents, contentsOf, stampOf, stateOf, stillHolds } from "./inspect.ts";
 export type { Json, JsonObject, JsonSchema } from "./json.ts";
 export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./labels/facts.ts";
 export { History } from "./labels/history.ts";
-export { bothSets, FROM_PLAN, type Label } from "./labels/label.ts";
-export { blend, PLAN, Source, Sources, union } from "./labels/sources.ts";
+export { bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
+export { type CallFacts, labellerFor, RecordLabeller } from "./labels/labeller.ts";
+export { secretSource, variableSource } from "./labels/made.ts";
+export { blend, PLAN, Source, Sources, union, withoutRaw } from "./labels/sources.ts";
+export { joinStored, restore, restoreVariableLabel, storeLabel, storeVariableLabel } from "./labels/stored.ts";
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";
 export { type BuiltinEntry, languageSummary, listBuiltins } from "./reference.ts";

@@ -10,7 +10,7 @@
  * export default policy("acme", [defaultPolicy, insideOnly]);
  */
 export type { Author, Label, Readers, RecordFacts, Source, Sources } from "../interpreter/index.ts";
-export { recordsIn, sourcesIn } from "../interpreter/labels/walk.ts";
+export { recordsIn, sourcesIn } from "../interpreter/index.ts";
 export { domainOf, isAddress, normaliseAddress, normaliseDomain } from "./addresses.ts";
 export type { TrustEntry } from "./baseline.ts";
 export type { Argument, ArgumentValue, Call, EarlierCall, Recipient, ReferredRecord, ToolArguments } from "./call.ts";

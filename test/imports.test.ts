@@ -25,6 +25,10 @@ test.each([
   ["policies", "../src/runs/run.ts", "refused"],
   ["policies", "node:fs", "refused"],
   ["policies", "../interpreter/index.ts", "allowed"],
+  ["policies", "../interpreter/labels/walk.ts", "refused"],
+  ["src", "../interpreter/labels/sources.ts", "refused"],
+  ["src", "../interpreter/plan.ts", "refused"],
+  ["src", "../interpreter/time/index.ts", "allowed"],
   ["corpus", "../src/runs/run.ts", "refused"],
   ["corpus", "camel-runtime/testing", "allowed"],
 ])("in %s, the linter finds an import of %s %s", (folder, specifier, expected) => {

@@ -1,6 +1,7 @@
 /** The two parts that models play, as a run sees them. */
+
+import type { Diagnostic } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
-import type { Diagnostic } from "../../interpreter/syntax/diagnostic.ts";
 import type { User } from "../runs/run.ts";
 import type { ToolSignature } from "../tools/tool.ts";
 

@@ -1,6 +1,5 @@
 /** P1, which is checked before anything runs: the tools are offered, and the stored variables are there. */
-import { type Json, type Label, PLAN, type Plan } from "../../interpreter/index.ts";
-import { restoreVariableLabel } from "../../interpreter/labels/stored.ts";
+import { type Json, type Label, PLAN, type Plan, restoreVariableLabel } from "../../interpreter/index.ts";
 import { toolNotOffered, variableUnavailable } from "../../policies/baseline.ts";
 import type { Verdict } from "../../policies/index.ts";
 import { callRecord } from "./call-record.ts";

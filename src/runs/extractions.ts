@@ -6,10 +6,10 @@ import {
   type ExtractOutcome,
   type Json,
   type Source,
+  storeVariableLabel,
   union,
+  variableSource,
 } from "../../interpreter/index.ts";
-import { variableSource } from "../../interpreter/labels/made.ts";
-import { storeVariableLabel } from "../../interpreter/labels/stored.ts";
 import { type ExtractAnswer, type ExtractRequest, ModelError } from "../models/roles.ts";
 import type { ExtractionEntry } from "./journal.ts";
 import type { RunState } from "./state.ts";

@@ -1,7 +1,7 @@
 /** Gets a run its plans: from the journal, the request, the cache or the planner, whose faults go back to it. */
 import { randomInt } from "node:crypto";
 import type { Checked, Diagnostic, Failure, Plan } from "../../interpreter/index.ts";
-import { restore } from "../../interpreter/labels/stored.ts";
+import { restore } from "../../interpreter/index.ts";
 import { type Attempt, ModelError, type PlanRequest } from "../models/roles.ts";
 import { isWorthPlanning, loadVariable } from "./admission.ts";
 import { checkedPlan } from "./checked-plans.ts";

@@ -1,9 +1,9 @@
 /** What goes into a run and what comes out of it. `executeRun` in `execute.ts` joins the two. */
+
+import type { Diagnostic, Moment } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
-import type { Moment } from "../../interpreter/runtime/session.ts";
-import type { Diagnostic } from "../../interpreter/syntax/diagnostic.ts";
 import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { MailStore } from "../tools/store.ts";

@@ -1,9 +1,7 @@
 /** The CRM tools. What the user entered is trusted; what a run wrote comes back with the label that it had. */
 import { z } from "zod";
+import { joinStored, PLAN, secretSource, storeLabel } from "../../interpreter/index.ts";
 import type { Labelling, StoredLabel } from "../../interpreter/labels/facts.ts";
-import { secretSource } from "../../interpreter/labels/made.ts";
-import { PLAN } from "../../interpreter/labels/sources.ts";
-import { joinStored, storeLabel } from "../../interpreter/labels/stored.ts";
 import { isAddress, normaliseAddress } from "../../policies/addresses.ts";
 import { defineTool } from "./define.ts";
 import { contactDetails, contactSchema, fields, LONGEST_FILTER, requireShort, text } from "./schemas.ts";

@@ -1,6 +1,7 @@
 /** The tools that label, archive and mark mail. Each stores what decided the change beside it. */
+
+import { joinStored } from "../../interpreter/index.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
-import { joinStored } from "../../interpreter/labels/stored.ts";
 import { defineTool } from "./define.ts";
 import { resolveMail } from "./mail-labels.ts";
 import { fields, madeSchema, text } from "./schemas.ts";

@@ -1,20 +1,22 @@
 /** The labels of what a tool call refers to, returns and stores. */
 import {
   bothSets,
+  type CallFacts,
   type Label,
   type Labelling,
+  labellerFor,
+  Operands,
   PLAN,
   type PlanArgument,
+  RecordLabeller,
   type Sources,
   type StoredLabel,
+  storeLabel,
   type ToolCall,
   type ToolOutcome,
   union,
+  withoutRaw,
 } from "../../../interpreter/index.ts";
-import { Operands } from "../../../interpreter/labels/label.ts";
-import { type CallFacts, labellerFor, RecordLabeller } from "../../../interpreter/labels/labeller.ts";
-import { withoutRaw } from "../../../interpreter/labels/sources.ts";
-import { storeLabel } from "../../../interpreter/labels/stored.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
 import type { Resolution, ToolSignature } from "../../tools/tool.ts";
