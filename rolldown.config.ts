@@ -7,5 +7,7 @@ const ENTRY = "dist/interpreter/index.js";
 export default defineConfig({
   input: ENTRY,
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
+  // The bundler declares classes with `var`, which V8 has to read afresh at each use.
+  plugins: [{ name: "constant-classes", renderChunk: (code) => code.replace(/^var (\w+ = class )/gm, "const $1") }],
   output: { file: ENTRY },
 });

@@ -7,6 +7,7 @@ import { Machine, runAs } from "./runtime/machine.ts";
 import type { Session } from "./runtime/session.ts";
 import { type Backing, PlanArray, PlanCollection, PlanError, PlanObject } from "./values/containers.ts";
 import { Fixed, PlanDate, PlanPromise } from "./values/opaque.ts";
+import { PropertyTable } from "./values/property-table.ts";
 import { Heap, UNDEFINED, type Value } from "./values/value.ts";
 
 export interface Contents {
@@ -21,16 +22,16 @@ class Onlooker extends Machine {
   override permit(): void {}
 }
 
-const NO_PROPERTIES: ReadonlyMap<string, Value> = new Map();
-const copies = new WeakMap<Backing, ReadonlyMap<string, Value>>();
+const NO_PROPERTIES = new PropertyTable();
+const copies = new WeakMap<Backing, PropertyTable>();
 
-function copyFrom(backing: Backing): ReadonlyMap<string, Value> {
+function copyFrom(backing: Backing): PropertyTable {
   const { nodes } = meter;
   const session = { options: { strict: false } } as Session;
   const copy = runAs(new Onlooker(session, new Budget(DEFAULT_LIMITS), new History(), PLAN, false), () => {
     const object = new PlanObject();
     backing.fill(object);
-    return (object.contents ?? NO_PROPERTIES) as ReadonlyMap<string, Value>;
+    return (object.contents ?? NO_PROPERTIES) as PropertyTable;
   });
   meter.nodes = nodes;
   copies.set(backing, copy);
@@ -49,9 +50,10 @@ function first<T>(items: Iterable<T>, most: number): T[] {
 function propertiesOf(object: PlanObject, most: number): Contents {
   const { contents = NO_PROPERTIES } = object;
   const own = "fill" in contents ? (copies.get(contents) ?? copyFrom(contents)) : contents;
-  const all = object instanceof PlanError ? new Map([...object.hidden, ...own]) : own;
+  const hidden = object instanceof PlanError ? object.hidden : undefined;
+  const all = hidden ? new Set([...hidden.keys(), ...own.keys()]) : own;
   const keys = first(all.keys(), most);
-  return { size: all.size, keys, values: keys.map((key) => all.get(key) as Value) };
+  return { size: all.size, keys, values: keys.map((key) => (own.get(key) ?? hidden?.get(key)) as Value) };
 }
 
 /** While a heap value keeps the same stamp, it holds the same values. Most have none, and have to be compared. */

@@ -4,7 +4,7 @@ import { checkArguments } from "./check/arguments.ts";
 import { factsOf, isVariableName, type KnownTool, literalsOf, type PlanFacts } from "./check/facts.ts";
 import { checkNames } from "./check/names.ts";
 import { checkResults } from "./check/results.ts";
-import type { Statement } from "./compile/code.ts";
+import type { Block } from "./compile/block.ts";
 import { Compiler } from "./compile/compiler.ts";
 import { compileBlock } from "./compile/statements.ts";
 import { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
@@ -25,7 +25,7 @@ export class Plan {
   private readonly literals: ReadonlySet<unknown>;
   private readonly program: Program;
   private readonly facts: PlanFacts;
-  private readonly compiled = new Map<boolean, Statement>();
+  private readonly compiled = new Map<boolean, Block>();
 
   constructor(source: string, program: Program, facts: PlanFacts) {
     this.source = source;
@@ -43,7 +43,7 @@ export class Plan {
     return !(typeof value === "string" && value.length > this.source.length) && this.literals.has(value);
   }
 
-  code(observed: boolean): Statement {
+  code(observed: boolean): Block {
     const code =
       this.compiled.get(observed) ?? compileBlock(this.program, new Compiler(this.source, this.facts, observed));
     this.compiled.set(observed, code);

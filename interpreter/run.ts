@@ -1,4 +1,4 @@
-import { Env } from "./compile/code.ts";
+import { Env } from "./compile/env.ts";
 import { bothSets } from "./labels/label.ts";
 import type { Plan } from "./plan.ts";
 import { complete } from "./runtime/complete.ts";
@@ -67,7 +67,7 @@ export async function runPlan(plan: Plan, options: PlanOptions): Promise<Failure
   try {
     await complete(
       machine,
-      () => code(new Env(undefined, [])),
+      () => code.run(new Env(undefined, [])),
       () => options.interrupt(),
     );
     runAs(machine, () => {

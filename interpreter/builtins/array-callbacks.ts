@@ -2,7 +2,7 @@
 import { PLAN } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
-import { Pause, type Paused, type Task } from "../runtime/pause.ts";
+import { isPause, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
@@ -17,8 +17,8 @@ interface Visit {
   readonly holes?: boolean;
   /** Every element is visited whatever the callback answers, so later calls may run ahead. */
   readonly exhaustive?: boolean;
-  /** Arguments that go before the element. */
-  readonly leading?: Value[];
+  /** An argument that goes before the element. */
+  readonly leading?: { value: Value };
   /** Gets each answer, and ends the visit by returning true. */
   take(answer: Value, item: Value, index: number): boolean | undefined;
 }
@@ -31,26 +31,33 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
   let { shape } = list;
   // Each element is chosen by the list and its shape, and not by the answers for the other elements.
   let picked = flow.selector;
+  const { leading, backwards = false, holes = false, take } = how;
+  const count = Math.min(callback.raw.reach, leading ? 4 : 3);
   const callAt = (index: number): Paused<Value> => {
-    const args = [(list.items[index] ?? UNDEFINED).chosenBy(picked), new Value(index, PLAN, picked), receiver];
-    return call(callback, how.leading ? [...how.leading, ...args] : args);
+    const args = new Array<Value>(count);
+    let next = 0;
+    if (leading !== undefined && next < count) args[next++] = leading.value;
+    if (next < count) args[next++] = (list.items[index] ?? UNDEFINED).chosenBy(picked);
+    if (next < count) args[next++] = new Value(index, PLAN, picked);
+    if (next < count) args[next] = receiver;
+    return call(callback, args);
   };
   const ahead = how.exhaustive && callback.raw.mayRunAhead ? new Lookahead(length, callAt) : undefined;
   try {
     for (let step = from; step < length; step++) {
-      const index = how.backwards ? length - 1 - step : step;
+      const index = backwards ? length - 1 - step : step;
       if (list.shape !== shape) {
         shape = list.shape;
         flow.over(shape);
         picked = flow.selector;
       }
       const pause = machine.tick(1);
-      if (pause) yield pause;
+      if (pause !== undefined) yield pause;
       const item = list.items[index];
-      if (item === undefined && !how.holes) continue;
+      if (item === undefined && !holes) continue;
       ahead?.reach(index);
       const answer = callAt(index);
-      if (how.take(answer instanceof Pause ? yield answer : answer, item ?? UNDEFINED, index)) return index;
+      if (take(isPause(answer) ? yield answer : answer, item ?? UNDEFINED, index)) return index;
     }
     return -1;
   } finally {
@@ -70,9 +77,9 @@ export function* visitEach(
   for (const item of items) {
     const { selector } = flow;
     const answer = call(callback, [item.chosenBy(selector), new Value(index++, PLAN, selector)]);
-    take(answer instanceof Pause ? yield answer : answer, item);
+    take(isPause(answer) ? yield answer : answer, item);
     const pause = machine.tick(1);
-    if (pause) yield pause;
+    if (pause !== undefined) yield pause;
   }
 }
 
@@ -104,13 +111,13 @@ const reducing = (backwards: boolean): Builtin =>
     const first = inOrder.findIndex((item) => item !== undefined);
     const start = initial ?? inOrder[first]?.chosenBy(flow.selector);
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
-    const leading = [start];
+    const leading = { value: start };
     const take: Visit["take"] = (answer) => {
-      leading[0] = answer;
+      leading.value = answer;
       return false;
     };
     yield* visit(flow, receiver, combine, { backwards, leading, take }, first + 1);
-    return leading[0];
+    return leading.value;
   });
 
 function* mapped(flow: Flow, receiver: Value, transform: Value | undefined): Task<Slot[]> {

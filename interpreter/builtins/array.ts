@@ -6,10 +6,10 @@ import { callPinned } from "../values/call.ts";
 import { PlanArray, PlanIterator, type Slot } from "../values/containers.ts";
 import { joinText, toText } from "../values/convert.ts";
 import { planError, typeError } from "../values/errors.ts";
-import { isIterable, listCursor, pairOf } from "../values/iterate.ts";
+import { isIterable, ListCursor, pairOf } from "../values/iterate.ts";
 import { strictlyEqual } from "../values/operators.ts";
 import { ownProperty } from "../values/properties.ts";
-import { Heap, isNullish, labelled, literal, type Raw, UNDEFINED, type Value } from "../values/value.ts";
+import { Heap, isNullish, labelled, literal, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { arrayCallbackMethods, visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, signature, type Table } from "./builtin.ts";
 import { derived } from "./derived.ts";
@@ -54,7 +54,7 @@ function search(flow: Flow, list: PlanArray, wanted: Value, from: number, step: 
 }
 
 const iterating = (pick?: (item: Value, index: number) => Value): Builtin =>
-  selects("", (_flow, list: PlanArray) => literal(new PlanIterator(listCursor(list, pick), "Array")));
+  selects("", (_flow, list: PlanArray) => literal(new PlanIterator(new ListCursor(list, pick), "Array")));
 
 const joining = (takes: string, join: (list: Value<PlanArray>, args: Value[]) => Value): Builtin => ({
   rule: "joins",
@@ -133,15 +133,15 @@ export const arrayMethods: Table = {
     return search(flow, list, wanted, start < 0 ? length + start : Math.min(start, length - 1), -1, false);
   }),
 
-  push: changes("...value", (flow, { items }: PlanArray, added, stored) => {
+  push: changes("...value", (flow, { items }: PlanArray, added) => {
     machine.allocateSlots(added.length);
-    for (const item of added) items.push(stored(item));
-    return labelled(items.length, flow);
+    for (const item of added) items.push(flow.stored(item));
+    return new Value(items.length, flow.content, flow.choice);
   }),
-  unshift: changes("...value", (flow, list: PlanArray, added, stored) => {
+  unshift: changes("...value", (flow, list: PlanArray, added) => {
     machine.allocateSlots(added.length);
     chargeMove(list);
-    list.items.unshift(...added.map(stored));
+    list.items.unshift(...added.map((item) => flow.stored(item)));
     return labelled(list.items.length, flow);
   }),
   pop: changes("", (_flow, { items }: PlanArray) => items.pop()),
@@ -149,14 +149,16 @@ export const arrayMethods: Table = {
     chargeMove(list);
     return list.items.shift();
   }),
-  splice: changes("index index ...value", (flow, list: PlanArray, args, stored) => {
+  splice: changes("index index ...value", (flow, list: PlanArray, args) => {
     machine.allocateSlots(args.length);
     chargeMove(list);
-    return flow.list(splice(flow, list.items, [...args.slice(0, 2), ...args.slice(2).map(stored)]));
+    return flow.list(
+      splice(flow, list.items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
+    );
   }),
-  fill: changes("value index index", (flow, list: PlanArray, [value = UNDEFINED, start, end], stored) => {
+  fill: changes("value index index", (flow, list: PlanArray, [value = UNDEFINED, start, end]) => {
     machine.spend(list.items.length >> 3);
-    list.items.fill(stored(value), ...range(flow, list, start, end));
+    list.items.fill(flow.stored(value), ...range(flow, list, start, end));
     return literal(list);
   }),
   copyWithin: changes("index index index", (flow, list: PlanArray, [target, start, end]) => {

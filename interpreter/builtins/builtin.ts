@@ -2,6 +2,7 @@ import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
 import { typeError } from "../values/errors.ts";
 import { Namespace, PlanFunction } from "../values/opaque.ts";
+import { interned } from "../values/property-table.ts";
 import { type Kind, kindOf, literal, type Primitive, type Raw, type Value } from "../values/value.ts";
 
 /** How data flows through a builtin. The language reference prints these. */
@@ -42,7 +43,7 @@ export interface Signature {
 
 /** Reads a signature such as `index index ...value`. */
 export function signature(takes: string): Signature {
-  const parameters = takes.replace("...", "").split(" ").filter(Boolean) as Parameter[];
+  const parameters = takes.replace("...", "").split(" ").filter(Boolean).map(interned) as Parameter[];
   return { parameters, variadic: takes.includes("...") };
 }
 
@@ -59,6 +60,11 @@ export type Table = Readonly<Record<string, Builtin>>;
 /** The same declaration under each of these names. */
 export const each = (names: string, declare: (name: string) => Builtin): Table =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, declare(name)]));
+
+function isOfKind(raw: Raw, wanted: Kind): boolean {
+  const kind = kindOf(raw);
+  return kind !== undefined && (kind === wanted || wanted === "Object");
+}
 
 export class BuiltinFunction extends PlanFunction {
   readonly name: string;
@@ -88,12 +94,13 @@ export class BuiltinFunction extends PlanFunction {
   invoke(args: Value[], self: Value): Paused<Value> {
     const { called, receiver, name } = this;
     if (called === undefined) throw typeError(`Constructor ${name} requires 'new'`);
-    if (receiver === undefined) return called.run(NO_RECEIVER, args, name);
-    if (receiver === "Object" ? kindOf(self.raw) === undefined : kindOf(self.raw) !== receiver) {
-      machine.decide(self);
-      throw typeError(`${name} must be called as a method of a value of type ${receiver}`, self);
-    }
-    return called.run(self, args, name);
+    if (receiver !== undefined && !isOfKind(self.raw, receiver)) throw this.misapplied(self);
+    return called.run(receiver === undefined ? NO_RECEIVER : self, args, name);
+  }
+
+  private misapplied(self: Value): unknown {
+    machine.decide(self);
+    return typeError(`${this.name} must be called as a method of a value of type ${this.receiver}`, self);
   }
 }
 

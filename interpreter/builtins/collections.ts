@@ -12,7 +12,7 @@ import {
 } from "../values/containers.ts";
 import { inspect } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
-import { collectionCursor, Iteration, pairOf } from "../values/iterate.ts";
+import { CollectionCursor, Iteration, pairOf } from "../values/iterate.ts";
 import { lookUp, ownProperty, reshape } from "../values/properties.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { visitEach } from "./array-callbacks.ts";
@@ -28,7 +28,7 @@ function entryAt(flow: Flow, collection: PlanCollection, key: Value): Entry | un
 
 export function insert(collection: PlanCollection, key: Value, value: Value): void {
   inspect(key.raw);
-  reshape(collection, lookUp(key, collection), key);
+  reshape(collection, lookUp(key, collection), key.content);
   const entry = collection.entries.get(key.raw);
   machine.lookFor(key.raw, !entry);
   if (entry) {
@@ -44,11 +44,12 @@ export function insert(collection: PlanCollection, key: Value, value: Value): vo
 
 const iterating = (pick: (entry: Entry) => Value): Builtin =>
   selects("", (_flow, collection: PlanCollection) =>
-    literal(new PlanIterator(collectionCursor(collection, pick), collection.kind)),
+    literal(new PlanIterator(new CollectionCursor(collection, pick), collection.kind)),
   );
 
 const sharedMethods: Table = {
-  has: answers("key", (flow, collection: PlanCollection, [key = UNDEFINED]) => {
+  has: answers("key", (flow, collection: PlanCollection, args) => {
+    const key = args[0] ?? UNDEFINED;
     flow.test(key);
     return entryAt(flow, collection, key) !== undefined;
   }),
@@ -73,17 +74,18 @@ const sharedMethods: Table = {
 
 export const mapMethods: Table = {
   ...sharedMethods,
-  get: selects("key", (flow, map: PlanCollection, [key = UNDEFINED]) => entryAt(flow, map, key)?.value),
-  set: changes("key value", (_flow, map: PlanCollection, [key = UNDEFINED, value = UNDEFINED], stored) => {
-    insert(map, key, stored(value));
+  get: selects("key", (flow, map: PlanCollection, args) => entryAt(flow, map, args[0] ?? UNDEFINED)?.value),
+  set: changes("key value", (flow, map: PlanCollection, args) => {
+    insert(map, args[0] ?? UNDEFINED, flow.stored(args[1] ?? UNDEFINED));
     return literal(map);
   }),
 };
 
 export const setMethods: Table = {
   ...sharedMethods,
-  add: changes("key", (_flow, set: PlanCollection, [member = UNDEFINED], stored) => {
-    insert(set, stored(member), member);
+  add: changes("key", (flow, set: PlanCollection, args) => {
+    const member = args[0] ?? UNDEFINED;
+    insert(set, flow.stored(member), member);
     return literal(set);
   }),
 };
@@ -117,7 +119,7 @@ function collectionOf(kind: "Map" | "Set", flow: Flow, pairs: Iterable<[Value, V
     insert(collection, key.chosenBy(flow.selector), value);
     machine.permit(collection.entries.size * 8);
   }
-  reshape(collection, flow.choice, flow);
+  reshape(collection, flow.choice, flow.content);
   return literal(collection);
 }
 
@@ -136,7 +138,7 @@ export function* groups(
     insert(grouped, key, group);
   };
   yield* visitEach(flow, flow.each(source), keyOf, take);
-  reshape(grouped, flow.choice, flow);
+  reshape(grouped, flow.choice, flow.content);
   for (const { value } of grouped.entries.values()) (value.raw as PlanArray).shape = grouped.shape;
   return grouped;
 }

@@ -1,7 +1,7 @@
 /** The label rule of builtins that compute: the result is made of every operand, and any operand could make them throw. */
 import { Operands } from "../labels/label.ts";
 import { machine } from "../runtime/machine.ts";
-import { drive, type Task } from "../runtime/pause.ts";
+import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { fromNative } from "../values/errors.ts";
 import { fromUniformData } from "../values/from-data.ts";
@@ -9,7 +9,7 @@ import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
 import { DataWriter } from "../values/to-data.ts";
 import type { Heap, Value } from "../values/value.ts";
-import { type Builtin, each, type Parameter, parameterAt, type Signature, signature, type Table } from "./builtin.ts";
+import { type Builtin, each, type Parameter, signature, type Table } from "./builtin.ts";
 
 /** What ICU spends on one locale, option or member of a list. */
 const STEPS_PER_OPTION = 40;
@@ -32,9 +32,13 @@ const chargeLocales = (characters: number): void => machine.spend(Math.floor(cha
 /** Converts an operand to what a native function should get, and adds all that went into it to `label`. */
 export function toOperand(value: Value, parameter: Parameter, label: Operands): unknown {
   const { raw } = value;
-  label.add(value);
+  label.join(value.content, value.choice);
+  if (typeof raw === "object" && raw !== null) return heapOperand(value, raw, parameter, label);
   if (parameter === "locale" && typeof raw === "string") chargeLocales(raw.length);
-  if (typeof raw !== "object" || raw === null) return raw;
+  return raw;
+}
+
+function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Operands): unknown {
   if ((parameter === "locale" || parameter === "options") && !(raw instanceof Opaque)) {
     const writer = new DataWriter(label);
     const data = writer.write(value);
@@ -52,97 +56,119 @@ export function toOperand(value: Value, parameter: Parameter, label: Operands): 
   return primitive.raw;
 }
 
-/** The receiver and the arguments, converted. Their label is read and joins the history. */
-export function toOperands(takes: Signature, self: Value, args: Value[], label: Operands): [unknown, ...unknown[]] {
-  const count = takes.variadic ? args.length : Math.min(args.length, takes.parameters.length);
-  const operands = new Array(count + 1) as [unknown, ...unknown[]];
-  operands[0] = toOperand(self, "any", label);
-  for (let index = 0; index < count; index++) {
-    operands[index + 1] = toOperand(args[index] as Value, parameterAt(takes, index) as Parameter, label);
-  }
-  settle(label);
-  return operands;
-}
-
 /** Reads the operands so far, as an operation that may now throw. */
 export function settle(label: Operands): void {
   machine.history.add(label.read().content);
   machine.history.add(label.choice);
 }
 
-function charge({ steps, allocates }: Cost, operands: [unknown, ...unknown[]]): void {
-  for (const operand of operands) {
-    if (steps === undefined) inspect(operand);
-    else if (typeof operand === "string") machine.touch(operand);
-  }
-  machine.spend(operands.length + (typeof steps === "function" ? steps(...operands) : (steps ?? 0)));
-  if (allocates) machine.allocateText(allocates(...operands));
-}
-
-function recordChange(target: Heap, label: Operands): void {
+/** Call before changing the state of an opaque value, which is then made from these operands. */
+export function recordChange(target: Heap, label: Operands): void {
   target.shape = { content: label.content, choice: machine.writeTo(target, label.choice) };
 }
 
-export function derived(takes: string, compute: Native, cost: Cost = {}, changesReceiver = false): Builtin {
-  const declared = signature(takes);
-  const run: Builtin["run"] = (self, args, name) => {
+/** A spread is slow, and nearly every builtin has three operands or fewer. */
+function apply<Result>(native: Native<Result>, operands: unknown[]): Result {
+  if (operands.length === 2) return native(operands[0], operands[1]);
+  if (operands.length === 3) return native(operands[0], operands[1], operands[2]);
+  return operands.length === 1 ? native(operands[0]) : native(...(operands as [unknown]));
+}
+
+/** `label` is that of the result, and grows with each answer of a callback. */
+// biome-ignore lint/suspicious/noExplicitAny: as for `Native`.
+type SlowNative = (label: Operands, self: any, first: any, second: any) => Paused<unknown>;
+
+const finishLater = (pause: Pause, label: Operands, name: string): Pause =>
+  pause.andThenOrCatch(
+    (result) => fromUniformData(result, label.read()),
+    (error) => {
+      throw fromNative(error, name, label);
+    },
+  );
+
+class Derived implements Builtin {
+  readonly rule = "derived";
+  readonly parameters: readonly Parameter[];
+  readonly variadic: boolean;
+  private readonly compute: Native | SlowNative;
+  private readonly kind: "plain" | "changing" | "slow";
+  private readonly steps: Cost["steps"];
+  private readonly allocates: Cost["allocates"];
+  private readonly makesText: boolean;
+
+  constructor(takes: string, compute: Native | SlowNative, kind: Derived["kind"], cost: Cost) {
+    ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
+    this.compute = compute;
+    this.kind = kind;
+    this.steps = cost.steps;
+    this.allocates = cost.allocates;
+    this.makesText = !cost.shares && !cost.allocates;
+  }
+
+  run(self: Value, args: Value[], name: string): Paused<Value> {
     const label = new Operands();
-    const operands = toOperands(declared, self, args, label);
-    if (changesReceiver) recordChange(self.raw as Heap, label);
+    const operands = this.convert(self, args, label);
+    settle(label);
+    if (this.kind === "changing") recordChange(self.raw as Heap, label);
     let result: unknown;
     try {
-      charge(cost, operands);
-      result = compute(...operands);
+      if (this.kind === "slow") result = this.compute(label, operands[0], operands[1], operands[2]);
+      else result = this.charged(operands);
     } catch (error) {
       throw fromNative(error, name, label);
     }
-    if (typeof result === "string" && !cost.shares && !cost.allocates) machine.budget.chargeBytes(result.length);
-    return fromUniformData(sized(result), label);
-  };
-  return { rule: "derived", ...declared, run };
-}
+    if (isPause(result)) return finishLater(result, label, name);
+    return fromUniformData(sized(result), label.read());
+  }
 
-/** A derived builtin that also makes its receiver's state from all the operands. */
-export const derivedChange = (takes: string, compute: Native): Builtin => derived(takes, compute, { steps: 10 }, true);
+  /** The receiver, and then the arguments. */
+  private convert(self: Value, args: Value[], label: Operands): unknown[] {
+    const { parameters } = this;
+    const count = this.variadic ? args.length : Math.min(args.length, parameters.length);
+    const operands = new Array(count + 1);
+    operands[0] = toOperand(self, "any", label);
+    for (let index = 0; index < count; index++) {
+      const parameter = parameters[Math.min(index, parameters.length - 1)] as Parameter;
+      operands[index + 1] = toOperand(args[index] as Value, parameter, label);
+    }
+    return operands;
+  }
 
-/** What a slow derived builtin may do besides computing. */
-export interface Deriving {
-  /** The label of the result, which grows with each answer of a callback. */
-  readonly label: Operands;
-  /** Records a change to the state of a pattern. */
-  change(target: Heap): void;
-}
-
-function* derive(task: Task<unknown>, label: Operands, name: string): Task<Value> {
-  try {
-    const result = yield* task;
-    return fromUniformData(result, label.read());
-  } catch (error) {
-    throw fromNative(error, name, label);
+  private charged(operands: unknown[]): unknown {
+    const { steps, allocates } = this;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (steps === undefined) inspect(operand);
+      else if (typeof operand === "string") machine.touch(operand);
+    }
+    machine.spend(operands.length + (typeof steps === "function" ? apply(steps, operands) : (steps ?? 0)));
+    if (allocates !== undefined) machine.allocateText(apply(allocates, operands));
+    const result = apply(this.compute as Native, operands);
+    if (typeof result === "string" && this.makesText) machine.budget.chargeBytes(result.length);
+    return result;
   }
 }
 
-// biome-ignore lint/suspicious/noExplicitAny: as for `Native`.
-type SlowNative = (work: Deriving, self: any, ...args: any[]) => Task<unknown>;
+export const derived = (takes: string, compute: Native, cost: Cost = {}): Builtin =>
+  new Derived(takes, compute, "plain", cost);
+
+/** A derived builtin that also makes its receiver's state from all the operands. */
+export const derivedChange = (takes: string, compute: Native): Builtin =>
+  new Derived(takes, compute, "changing", { steps: 10 });
 
 /** A derived builtin that can wait, call the plan back or change its receiver. It charges for its own work. */
-export function derivedTask(takes: string, compute: SlowNative): Builtin {
-  const declared = signature(takes);
-  const run: Builtin["run"] = (self, args, name) => {
-    const label = new Operands();
-    const operands = toOperands(declared, self, args, label);
-    const change = (target: Heap): void => recordChange(target, label);
-    return drive(derive(compute({ label, change }, ...operands), label, name));
-  };
-  return { rule: "derived", ...declared, run };
-}
+export const derivedSlowly = (takes: string, compute: SlowNative): Builtin => new Derived(takes, compute, "slow", {});
 
-type Natives = Record<string, (...args: unknown[]) => unknown>;
-
-/** Methods of a primitive that V8 computes as they are. */
+/** Methods of a primitive that V8 computes as they are. Each takes two arguments at most. */
 export const nativeMethods = (type: { prototype: object }, names: string, takes: string, cost?: Cost): Table =>
-  each(names, (name) => derived(takes, Function.prototype.call.bind(Reflect.get(type.prototype, name)), cost));
+  each(names, (name) => {
+    const method: Native = Reflect.get(type.prototype, name);
+    return derived(takes, (self, first, second) => method.call(self, first, second), cost);
+  });
 
 /** Functions of a namespace that V8 computes as they are. */
 export const nativeFunctions = (owner: object, names: string, takes: string, cost?: Cost): Table =>
-  each(names, (name) => derived(takes, (_self, ...args) => (owner as Natives)[name]?.(...args), cost));
+  each(names, (name) => {
+    const native: (...args: unknown[]) => unknown = Reflect.get(owner, name);
+    return derived(takes, (_self, ...args) => native(...args), cost);
+  });

@@ -2,15 +2,15 @@
 import { asKeyIn, bothSets, type Label } from "../labels/label.ts";
 import { blend, PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
+import { drive, isPause, type Pause, type Paused, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape } from "../values/properties.ts";
-import { Heap, literal, type Primitive, UNDEFINED, Value } from "../values/value.ts";
-import { type Builtin, type LabelRule, parameterAt, signature } from "./builtin.ts";
+import { Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
 /**
  * What one call of such a builtin has rested on so far. All of it is in the history, encloses any callback, and joins
@@ -22,13 +22,19 @@ export class Flow implements Label {
   choice: Sources = PLAN;
   /** What chose the receiver and the arguments. */
   via: Sources = PLAN;
-  /** What was compared to reach an answer. */
-  compared: Sources = PLAN;
+  /** What was compared to reach an answer. Only a call that gives one keeps it. */
+  compared: Sources | undefined;
+  /** In a call that changes its receiver: what joins the choice of the values that are put in it. */
+  decidedBy: Sources = PLAN;
   /** The tests that enclosed the call itself. */
   readonly tests: Sources = machine.tests;
 
+  constructor(answering: boolean) {
+    this.compared = answering ? PLAN : undefined;
+  }
+
   get selector(): Sources {
-    return union(this.via, bothSets(this));
+    return union(this.via, union(this.content, this.choice));
   }
 
   /** Takes in the shape of the container that callbacks will run over. */
@@ -58,19 +64,23 @@ export class Flow implements Label {
 
   /** Whether a callback's answer is truthy. */
   test(answer: Value): boolean {
-    const content = read(answer.content);
-    this.compared = union(this.compared, content);
-    this.choose(union(content, answer.choice));
+    this.weigh(answer.content, answer.choice);
     return Boolean(answer.raw);
   }
 
   /** Takes in the comparison of two values. Each comparison mixes its own two operands and no others. */
   compare(a: Value, b: Value): void {
-    this.test(new Value(undefined, blend(a.content, b.content), union(a.choice, b.choice)));
+    this.weigh(blend(a.content, b.content), union(a.choice, b.choice));
+  }
+
+  private weigh(given: Sources, choice: Sources): void {
+    const content = read(given);
+    if (this.compared !== undefined) this.compared = union(this.compared, content);
+    this.choose(union(content, choice));
   }
 
   /** Takes in a key or an index that is looked up in a container with this shape. */
-  lookUp(key: Label, shape: Label): void {
+  lookUp(key: Value, shape: Label): void {
     if (key.content !== PLAN || key.choice !== PLAN) this.choose(asKeyIn(key, shape));
   }
 
@@ -124,6 +134,11 @@ export class Flow implements Label {
     if (target.frozen) throw typeError("Cannot change a frozen value");
     return machine.writeTo(target, this.via, this.tests);
   }
+
+  /** A value with the label that it must have in the receiver. */
+  stored(value: Value): Value {
+    return value.chosenBy(this.decidedBy);
+  }
 }
 
 type Outcome<T> = T | Task<T>;
@@ -133,55 +148,58 @@ type Body<Self, Result> = (flow: Flow, self: Self, args: Value[], receiver: Valu
 const isTask = (outcome: unknown): outcome is Task<unknown> =>
   typeof outcome === "object" && outcome !== null && !(outcome instanceof Value);
 
-function flowing<Self, Result>(
-  rule: LabelRule,
-  takes: string,
-  body: Body<Self, Result>,
-  label: (result: Result, flow: Flow) => Value,
-): Builtin {
-  const declared = signature(takes);
-  const finish = (result: Result, flow: Flow): Value => {
-    machine.tests = flow.tests;
-    return label(result, flow);
-  };
-  const run = (self: Value, args: Value[]): Paused<Value> => {
-    const flow = new Flow();
+type FlowRule = "selects" | "answers" | "changes";
+
+class Flowing<Self, Result> implements Builtin {
+  readonly rule: FlowRule;
+  readonly parameters: readonly Parameter[];
+  readonly variadic: boolean;
+  private readonly body: Body<Self, Result>;
+
+  constructor(rule: FlowRule, takes: string, body: Body<Self, Result>) {
+    this.rule = rule;
+    ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
+    this.body = body;
+  }
+
+  run(self: Value, args: Value[]): Paused<Value> {
+    const { raw } = self;
+    const flow = new Flow(this.rule === "answers");
     flow.via = machine.decide(self);
     for (let index = 0; index < args.length; index++) {
-      const parameter = parameterAt(declared, index);
-      if (parameter && parameter !== "value") flow.via = union(flow.via, machine.decide(args[index] as Value));
+      const parameter = parameterAt(this, index);
+      if (parameter !== undefined && parameter !== "value")
+        flow.via = union(flow.via, machine.decide(args[index] as Value));
     }
-    if (self.raw instanceof Heap) flow.over(self.raw.shape);
+    if (typeof raw === "object" && raw !== null) flow.over(raw.shape);
     else machine.enterBranch(flow.via);
-    const outcome = body(flow, self.raw as Self, args, self);
-    return after(isTask(outcome) ? drive(outcome as Task<Result>) : (outcome as Result), finish, flow);
-  };
-  return { rule, ...declared, run };
-}
+    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap);
+    const outcome = this.body(flow, raw as Self, args, self);
+    const result = isTask(outcome) ? drive(outcome as Task<Result>) : (outcome as Result);
+    return isPause(result) ? this.later(result, flow, raw) : this.finish(result, flow, raw);
+  }
 
-const selected = (result: Value | undefined, flow: Flow): Value => (result ?? UNDEFINED).chosenBy(flow.selector);
+  private later(pause: Pause, flow: Flow, receiver: Raw): Pause {
+    return pause.andThen((result: Result) => this.finish(result, flow, receiver));
+  }
+
+  private finish(result: Result, flow: Flow, receiver: Raw): Value {
+    machine.tests = flow.tests;
+    if (flow.compared !== undefined)
+      return new Value(result as Primitive, union(flow.content, flow.compared), union(flow.via, flow.choice));
+    if (this.rule === "changes") reshape(receiver as Heap, union(flow.decidedBy, flow.choice), flow.content);
+    return (result === undefined ? UNDEFINED : (result as Value)).chosenBy(flow.selector);
+  }
+}
 
 /** Picks elements, or puts them in a new container. */
 export const selects = <Self>(takes: string, body: Body<Self, Value | undefined>): Builtin =>
-  flowing("selects", takes, body, selected);
+  new Flowing("selects", takes, body);
 
 /** Answers a question about a container. */
 export const answers = <Self>(takes: string, body: Body<Self, Primitive>): Builtin =>
-  flowing("answers", takes, body, (answer, flow) => {
-    return new Value(answer, union(flow.content, flow.compared), union(flow.via, flow.choice));
-  });
+  new Flowing("answers", takes, body);
 
-/** Changes its receiver. The body gets `stored`, which gives a value the label that it must be stored with. */
-export function changes<Self extends Heap>(
-  takes: string,
-  body: (flow: Flow, self: Self, args: Value[], stored: (value: Value) => Value) => Outcome<Value | undefined>,
-): Builtin {
-  function* run(flow: Flow, self: Self, args: Value[]): Task<Value | undefined> {
-    const decidedBy = flow.change(self);
-    const outcome = body(flow, self, args, (value) => value.chosenBy(decidedBy));
-    const result = isTask(outcome) ? yield* outcome : outcome;
-    reshape(self, union(decidedBy, flow.choice), flow);
-    return result as Value | undefined;
-  }
-  return flowing("changes", takes, run, selected);
-}
+/** Changes its receiver. Whatever it puts there must go through `flow.stored`. */
+export const changes = <Self extends Heap>(takes: string, body: Body<Self, Value | undefined>): Builtin =>
+  new Flowing("changes", takes, body);

@@ -12,7 +12,7 @@ import {
   WHOLE_ARGUMENT,
 } from "../runtime/host.ts";
 import { machine, runAs } from "../runtime/machine.ts";
-import { after, drive, Pause, type Paused, type Task } from "../runtime/pause.ts";
+import { after, drive, type Paused, pauseUntil, type Task } from "../runtime/pause.ts";
 import { PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
 import { fromNative, planError, typeError } from "../values/errors.ts";
@@ -79,7 +79,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     const field = yield* write(name, raw.get(name) ?? UNDEFINED, bothSets(given), labelled(name, raw.keyLabel(name)));
     if (field !== undefined) setField(args, name, field);
   }
-  return { args, arguments: all, presence: union(presence, union(bothSets(given), machine.decide(raw.shape))) };
+  return { args, arguments: all, presence: union(presence, union(bothSets(given), machine.decideOn(raw.shape))) };
 }
 
 function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
@@ -98,7 +98,7 @@ function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paus
   const decidedBy = call.arguments.reduce((all, argument) => union(all, bothSets(argument)), presence);
   machine.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
-  return new Pause(outcome, true).andThen(finishToolCall, decidedBy);
+  return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);
 }
 
 function extract(
@@ -155,11 +155,11 @@ function startExtraction(
     validate: accept,
     ...hostCall(machine.context),
   });
-  return new Pause(outcome, true).andThen(finish);
+  return pauseUntil(outcome, true).andThen(finish);
 }
 
 function describe(schema: PlanSchema, label: Operands): JsonSchema {
-  machine.decide(label);
+  machine.decideOn(label);
   try {
     return jsonSchemaOf(schema);
   } catch (error) {

@@ -16,7 +16,7 @@ import { derived, settle, toOperand } from "./derived.ts";
 function replace(replacer: Value, key: Value, field: Value): Value {
   const replaced = callPinned(replacer.chosenBy(key.choice), [key, field]);
   machine.history.add(bothSets(replaced));
-  if (replaced.raw instanceof Heap) machine.decide(replaced.raw.shape);
+  if (replaced.raw instanceof Heap) machine.decideOn(replaced.raw.shape);
   return replaced;
 }
 
@@ -58,7 +58,7 @@ const parseText = derived("text", (_self, text) => JSON.parse(text), {
 function revive(key: Value, value: Value, reviver: Value, depth: number): Value {
   if (value.raw instanceof PlanObject || value.raw instanceof PlanArray) {
     const { entries, shape } = ownEntries(value);
-    const inside = reviver.chosenBy(machine.decide(shape));
+    const inside = reviver.chosenBy(machine.decideOn(shape));
     for (const [name, field] of entries) {
       const revived = revive(name, field, inside, deeper(depth));
       const slot = name.chosenBy(machine.decide(revived));

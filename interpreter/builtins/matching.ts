@@ -1,24 +1,25 @@
 /** Running a pattern for a plan: charged as it goes, and with `lastIndex` as JavaScript has it. */
-import type { Label } from "../labels/label.ts";
+import type { Label, Operands } from "../labels/label.ts";
 import { compilePattern, type Match, type Pattern, PatternTooLarge, search } from "../regex/index.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import type { Task } from "../runtime/pause.ts";
+import { after, type Paused } from "../runtime/pause.ts";
 import type { PlanArray, PlanObject } from "../values/containers.ts";
 import { fromUniformData } from "../values/from-data.ts";
 import type { PlanRegExp } from "../values/opaque.ts";
 import type { Value } from "../values/value.ts";
-import type { Deriving } from "./derived.ts";
+import { recordChange } from "./derived.ts";
 
 const WORK_PER_STEP = 2;
 
 const asHalt = (error: unknown): unknown =>
   error instanceof PatternTooLarge ? new Halt("limit-pattern", error.message) : error;
 
-export function patternOf(source: string, flags: string): Pattern {
+/** `known` is what an earlier call with the same text gave. It is charged for all the same. */
+export function patternOf(source: string, flags: string, known?: Pattern): Pattern {
   machine.spend(source.length >> 2);
   try {
-    const pattern = compilePattern(source, flags);
+    const pattern = known ?? compilePattern(source, flags);
     const { patterns } = machine;
     if (!patterns.has(pattern.source)) {
       patterns.add(pattern.source);
@@ -32,50 +33,53 @@ export function patternOf(source: string, flags: string): Pattern {
 }
 
 /** Runs work that reports how much it has done, letting others have their turn in between. */
-export function* metered<T>(work: Generator<number, T, void>, text: string): Task<T> {
+export function metered<T>(work: Generator<number, T, void>, text: string): Paused<T> {
   machine.touch(text);
+  return goOn(undefined, work);
+}
+
+function goOn<T>(_turn: unknown, work: Generator<number, T, void>): Paused<T> {
   try {
     for (let step = work.next(); ; step = work.next()) {
       if (step.done) return step.value;
-      const pause = machine.tick(Math.ceil(step.value / WORK_PER_STEP));
-      if (pause) yield pause;
+      const turn = machine.tick(Math.ceil(step.value / WORK_PER_STEP));
+      if (turn !== undefined) return turn.andThen(goOn<T>, work);
     }
   } catch (error) {
     throw asHalt(error);
   }
 }
 
-export const hasFlag = (regExp: PlanRegExp, flag: string): boolean => regExp.pattern.flags.includes(flag);
-
-export function* findFrom(regExp: PlanRegExp, text: string, from: number, all: boolean): Task<Match[]> {
-  if (from > text.length) return [];
-  const matches = yield* metered(search(regExp.pattern, text, from, { all, sticky: hasFlag(regExp, "y") }), text);
-  machine.allocateSlots(matches.length * (matches[0]?.captures.length ?? 0));
+function charged(matches: Match[]): Match[] {
+  if (matches.length > 0) machine.allocateSlots(matches.length * (matches[0] as Match).captures.length);
   return matches;
 }
 
-function moveTo(work: Deriving, regExp: PlanRegExp, index: number): void {
-  work.change(regExp);
+export function findFrom({ pattern }: PlanRegExp, text: string, from: number, all: boolean): Paused<Match[]> {
+  if (from > text.length) return [];
+  return after(metered(search(pattern, text, from, { all, sticky: pattern.sticky }), text), charged);
+}
+
+function moveTo(label: Operands, regExp: PlanRegExp, index: number): void {
+  recordChange(regExp, label);
   regExp.lastIndex = index;
 }
 
-/** As `exec` finds it. */
-export function* nextMatch(work: Deriving, regExp: PlanRegExp, text: string): Task<Match | undefined> {
-  const resumes = hasFlag(regExp, "g") || hasFlag(regExp, "y");
-  const [match] = yield* findFrom(regExp, text, resumes ? regExp.lastIndex : 0, false);
-  if (resumes) moveTo(work, regExp, match?.end ?? 0);
-  return match;
+/** The match that `exec` finds, if there is one. */
+export function nextMatch(label: Operands, regExp: PlanRegExp, text: string): Paused<Match[]> {
+  if (!regExp.pattern.global && !regExp.pattern.sticky) return findFrom(regExp, text, 0, false);
+  return after(findFrom(regExp, text, regExp.lastIndex, false), (matches) => {
+    moveTo(label, regExp, matches[0]?.end ?? 0);
+    return matches;
+  });
 }
 
 /** What `match` and `replace` work on: every match of a global pattern, and otherwise the next one. */
-export function* matchesOf(work: Deriving, regExp: PlanRegExp, text: string): Task<Match[]> {
-  if (!hasFlag(regExp, "g")) {
-    const match = yield* nextMatch(work, regExp, text);
-    return match ? [match] : [];
-  }
+export function matchesOf(label: Operands, regExp: PlanRegExp, text: string): Paused<Match[]> {
+  if (!regExp.pattern.global) return nextMatch(label, regExp, text);
   // A pattern that is shared between mails must not take on their labels when nothing about it changes.
-  if (regExp.lastIndex !== 0) moveTo(work, regExp, 0);
-  return yield* findFrom(regExp, text, 0, true);
+  if (regExp.lastIndex !== 0) moveTo(label, regExp, 0);
+  return findFrom(regExp, text, 0, true);
 }
 
 /** The array that `exec` returns. */

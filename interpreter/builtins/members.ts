@@ -1,13 +1,14 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
 import { Operands } from "../labels/label.ts";
-import { union } from "../labels/sources.ts";
+import { read, union } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { PlanObject } from "../values/containers.ts";
+import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { PlanFormatter, PlanSchema } from "../values/opaque.ts";
-import { hasOwn, type Key, lookUp, ownProperty, restsOn, stringProperty } from "../values/properties.ts";
-import { Heap, kindOf, labelled, UNDEFINED, type Value } from "../values/value.ts";
+import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
+import { Field } from "../values/property-table.ts";
+import { Heap, kindOf, labelled, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { methodOf } from "./globals.ts";
 import { bound } from "./object.ts";
 
@@ -37,23 +38,53 @@ export function getMember(target: Value, key: Key): Value {
   return own ?? (methodOf(kind, key.raw as string) ?? UNDEFINED).chosenBy(selector);
 }
 
-/** `target.name`, which plans spend most of their time on, and nearly always for a field that is there. */
-export function getField(target: Value, name: Value<string>): Value {
+/** `target.name`, which plans spend most of their time on, and nearly always for a field that is there or a length. */
+export function getField(target: Value, field: Field): Value {
   const { raw } = target;
-  const own = raw instanceof PlanObject ? raw.get(name.raw) : undefined;
-  if (own === undefined) return getMember(target, name);
-  return own.chosenBy(union(machine.decide(target), restsOn(raw as PlanObject, name.raw)));
+  if (typeof raw === "string") return field.key === "length" ? textLength(target) : getMember(target, field.name);
+  const found = raw instanceof PlanObject ? raw.select(field, machine.decide(target)) : undefined;
+  return found ?? getMember(target, field.name);
+}
+
+function textLength(text: Value): Value {
+  machine.note(text);
+  return new Value((text.raw as string).length, read(text.content), text.choice);
 }
 
 /** `target.name`, for a call that follows at once. */
-export function methodGetter(name: Value<string>): (target: Value) => Value {
-  const ofStrings = methodOf("String", name.raw);
-  return (target) => {
-    if (typeof target.raw !== "string" || ofStrings === undefined) return getMember(target, name);
-    // Every string method makes its result from its receiver, so the method itself needs no label.
-    machine.decide(target);
-    return ofStrings;
-  };
+export class Method {
+  private readonly field: Field;
+  private readonly ofStrings: Value | undefined;
+  private readonly ofLists: Value | undefined;
+  private readonly ofMaps: Value | undefined;
+  private readonly ofSets: Value | undefined;
+
+  constructor(name: string) {
+    this.field = new Field(name);
+    this.ofStrings = methodOf("String", name);
+    this.ofLists = methodOf("Array", name);
+    this.ofMaps = methodOf("Map", name);
+    this.ofSets = methodOf("Set", name);
+  }
+
+  of(target: Value): Value {
+    const { raw } = target;
+    if (typeof raw === "string" && this.ofStrings !== undefined) {
+      // Every string method makes its result from its receiver, so the method itself needs no label.
+      machine.note(target);
+      return this.ofStrings;
+    }
+    const builtin = this.builtinOf(raw);
+    if (builtin === undefined) return getField(target, this.field);
+    return builtin.chosenBy(union(machine.decide(target), lookUp(this.field.name, raw as Heap)));
+  }
+
+  /** The method of a container that has no property to hide it. */
+  private builtinOf(raw: Raw): Value | undefined {
+    if (raw instanceof PlanArray) return raw.extras === undefined ? this.ofLists : undefined;
+    if (raw instanceof PlanCollection) return raw.kind === "Map" ? this.ofMaps : this.ofSets;
+    return undefined;
+  }
 }
 
 /** `key in target`. */

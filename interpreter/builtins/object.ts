@@ -35,7 +35,7 @@ function objectOf(flow: Flow, pairs: Iterable<[Value, Value]>): Value {
     machine.spend(12);
     define(object, toKey(key).chosenBy(flow.selector), value);
   }
-  reshape(object, flow.choice, flow);
+  reshape(object, flow.choice, flow.content);
   return literal(object);
 }
 

@@ -1,17 +1,19 @@
+import { after } from "../runtime/pause.ts";
 import { PlanRegExp } from "../values/opaque.ts";
 import { builtinType, type Table } from "./builtin.ts";
-import { derived, derivedTask } from "./derived.ts";
+import { derived, derivedSlowly } from "./derived.ts";
 import { matchArray, nextMatch, patternOf } from "./matching.ts";
 
 export const regExpMethods: Table = {
-  test: derivedTask("text", function* (work, regExp: PlanRegExp, text: unknown) {
-    return (yield* nextMatch(work, regExp, String(text))) !== undefined;
-  }),
+  test: derivedSlowly("text", (label, regExp: PlanRegExp, text: unknown) =>
+    after(nextMatch(label, regExp, String(text)), (matches) => matches.length > 0),
+  ),
 
-  exec: derivedTask("text", function* (work, regExp: PlanRegExp, text: unknown) {
-    const match = yield* nextMatch(work, regExp, String(text));
-    return match ? matchArray(match, String(text), work.label).raw : null;
-  }),
+  exec: derivedSlowly("text", (label, regExp: PlanRegExp, text: unknown) =>
+    after(nextMatch(label, regExp, String(text)), ([match]) =>
+      match ? matchArray(match, String(text), label).raw : null,
+    ),
+  ),
 };
 
 const makeRegExp = derived("pattern text", (_self, source: unknown = "", flags: unknown) => {

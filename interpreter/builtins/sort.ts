@@ -1,5 +1,5 @@
 import { machine } from "../runtime/machine.ts";
-import { Pause, type Paused, type Task } from "../runtime/pause.ts";
+import { isPause, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { inspect, toPrimitive, toText } from "../values/convert.ts";
@@ -51,7 +51,7 @@ function* sortRun(run: Uint32Array, order: Order): Task<void> {
   let descending: boolean | undefined;
   for (; done < run.length; done++) {
     const answer = order.compare(run[done] as number, run[done - 1] as number);
-    const falls = order.goesFirst(answer instanceof Pause ? yield answer : answer);
+    const falls = order.goesFirst(isPause(answer) ? yield answer : answer);
     descending ??= falls;
     if (falls !== descending) break;
   }
@@ -62,10 +62,10 @@ function* sortRun(run: Uint32Array, order: Order): Task<void> {
     let low = 0;
     for (let high = done; low < high; ) {
       const pause = machine.tick(1);
-      if (pause) yield pause;
+      if (pause !== undefined) yield pause;
       const middle = (low + high) >> 1;
       const answer = order.compare(next, run[middle] as number);
-      if (order.goesFirst(answer instanceof Pause ? yield answer : answer)) high = middle;
+      if (order.goesFirst(isPause(answer) ? yield answer : answer)) high = middle;
       else low = middle + 1;
     }
     for (let index = done; index > low; index--) run[index] = run[index - 1] as number;
@@ -91,9 +91,9 @@ function* mergeSort(count: number, order: Order): Task<Uint32Array> {
         let takeRight = left === middle;
         if (!takeRight && right < end) {
           const pause = machine.tick(1);
-          if (pause) yield pause;
+          if (pause !== undefined) yield pause;
           const answer = order.compare(from[right] as number, from[left] as number);
-          takeRight = order.goesFirst(answer instanceof Pause ? yield answer : answer);
+          takeRight = order.goesFirst(isPause(answer) ? yield answer : answer);
         }
         to[out] = from[takeRight ? right++ : left++] as number;
       }

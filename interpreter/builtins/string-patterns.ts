@@ -2,17 +2,17 @@
 import { bothSets, type Label, Operands } from "../labels/label.ts";
 import { expandReplacement, type Match, split } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
-import type { Task } from "../runtime/pause.ts";
+import { after, drive, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import { PlanArray, PlanIterator } from "../values/containers.ts";
 import { inspect, toText } from "../values/convert.ts";
 import { fromUniformData } from "../values/from-data.ts";
-import { listCursor } from "../values/iterate.ts";
+import { ListCursor } from "../values/iterate.ts";
 import { PlanRegExp } from "../values/opaque.ts";
 import { Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
-import { derivedTask } from "./derived.ts";
-import { findFrom, hasFlag, matchArray, matchesOf, metered, patternOf } from "./matching.ts";
+import { derivedSlowly } from "./derived.ts";
+import { findFrom, matchArray, matchesOf, metered, patternOf } from "./matching.ts";
 
 const toRegExp = (pattern: unknown, flags: string): PlanRegExp =>
   pattern instanceof PlanRegExp
@@ -20,7 +20,7 @@ const toRegExp = (pattern: unknown, flags: string): PlanRegExp =>
     : new PlanRegExp(patternOf(pattern === undefined ? "" : String(pattern), flags));
 
 function requireGlobal(pattern: unknown, method: string): void {
-  if (pattern instanceof PlanRegExp && !hasFlag(pattern, "g")) {
+  if (pattern instanceof PlanRegExp && !pattern.pattern.global) {
     throw new TypeError(`String.prototype.${method} called with a non-global RegExp argument`);
   }
 }
@@ -31,7 +31,9 @@ function requireGlobal(pattern: unknown, method: string): void {
  */
 export function searchSteps(text: string, needle: unknown): number {
   machine.permit(text.length / 4);
-  return Math.floor((text.length * Math.ceil((String(needle).length + 1) / 250)) / 32);
+  return Math.floor(
+    (text.length * Math.ceil(((typeof needle === "string" ? needle : String(needle)).length + 1) / 250)) / 32,
+  );
 }
 
 /** Where plain text occurs, at most `limit` times. */
@@ -56,38 +58,57 @@ function* answerFor(match: Match, text: string, callback: Value, found: Label): 
   return toText(yield call(callback.chosenBy(bothSets(found)), args));
 }
 
-const replacing = (name: string, limit: number): Builtin =>
-  derivedTask("pattern callback", function* (work, text: string, pattern: unknown, replacement: unknown) {
-    if (limit > 1) requireGlobal(pattern, name);
-    const matches =
-      pattern instanceof PlanRegExp ? yield* matchesOf(work, pattern, text) : occurrences(text, String(pattern), limit);
-    const found = new Operands().add(work.label);
-    const pieces: string[] = [];
-    let from = 0;
-    for (const match of matches) {
-      pieces.push(text.slice(from, match.index));
-      from = match.end;
-      if (replacement instanceof Value) {
-        const answer = yield* answerFor(match, text, replacement, found);
-        work.label.add(answer);
-        pieces.push(answer.raw);
-      } else {
-        machine.spend(String(replacement).length >> 2);
-        for (const piece of expandReplacement(String(replacement), match, text)) pieces.push(piece);
-      }
-      yield machine.tick(2);
+function* replaceEach(matches: Match[], text: string, replacement: unknown, label: Operands): Task<string> {
+  const found = new Operands().add(label);
+  const pieces: string[] = [];
+  let from = 0;
+  for (const match of matches) {
+    pieces.push(text.slice(from, match.index));
+    from = match.end;
+    if (replacement instanceof Value) {
+      const answer = yield* answerFor(match, text, replacement, found);
+      label.add(answer);
+      pieces.push(answer.raw);
+    } else {
+      machine.spend(String(replacement).length >> 2);
+      for (const piece of expandReplacement(String(replacement), match, text)) pieces.push(piece);
     }
-    pieces.push(text.slice(from));
-    machine.allocateText(pieces.reduce((length, piece) => length + piece.length, 0));
-    return pieces.join("");
+    const turn = machine.tick(2);
+    if (turn) yield turn;
+  }
+  pieces.push(text.slice(from));
+  machine.allocateText(pieces.reduce((length, piece) => length + piece.length, 0));
+  return pieces.join("");
+}
+
+const replacing = (name: string, limit: number): Builtin =>
+  derivedSlowly("pattern callback", (label, text: string, pattern: unknown, replacement: unknown) => {
+    if (limit > 1) requireGlobal(pattern, name);
+    const found =
+      pattern instanceof PlanRegExp ? matchesOf(label, pattern, text) : occurrences(text, String(pattern), limit);
+    return after(found, (matches) => drive(replaceEach(matches, text, replacement, label)));
   });
+
+/** V8 splits in its runtime, and the trip there takes longer than splitting a short text here. */
+function splitShort(text: string, separator: string): string[] {
+  const pieces: string[] = [];
+  let from = 0;
+  for (let index = text.indexOf(separator); index >= 0; index = text.indexOf(separator, from)) {
+    pieces.push(text.slice(from, index));
+    from = index + separator.length;
+  }
+  pieces.push(text.slice(from));
+  return pieces;
+}
 
 export const stringPatternMethods: Table = {
   replace: replacing("replace", 1),
   replaceAll: replacing("replaceAll", Number.POSITIVE_INFINITY),
 
-  split: derivedTask("pattern number", function* (_work, text: string, pattern: unknown, limit?: number) {
-    if (pattern instanceof PlanRegExp) return yield* metered(split(pattern.pattern, text, limit), text);
+  split: derivedSlowly("pattern number", (_label, text: string, pattern: unknown, limit?: number) => {
+    if (text.length < 64 && typeof pattern === "string" && pattern !== "" && limit === undefined)
+      return splitShort(text, pattern);
+    if (pattern instanceof PlanRegExp) return metered(split(pattern.pattern, text, limit), text);
     const most = limit === undefined ? Number.POSITIVE_INFINITY : limit >>> 0;
     // Counting first means that a list that is too long is refused before it is made.
     if (text.length > 4096 && pattern !== undefined) occurrences(text, String(pattern), most);
@@ -95,26 +116,27 @@ export const stringPatternMethods: Table = {
     return text.split(pattern as string, limit);
   }),
 
-  search: derivedTask("pattern", function* (_work, text: string, pattern: unknown) {
-    const [match] = yield* findFrom(toRegExp(pattern, ""), text, 0, false);
-    return match?.index ?? -1;
-  }),
+  search: derivedSlowly("pattern", (_label, text: string, pattern: unknown) =>
+    after(findFrom(toRegExp(pattern, ""), text, 0, false), ([match]) => match?.index ?? -1),
+  ),
 
-  match: derivedTask("pattern", function* (work, text: string, pattern: unknown) {
+  match: derivedSlowly("pattern", (label, text: string, pattern: unknown) => {
     const regExp = toRegExp(pattern, "");
-    const matches = yield* matchesOf(work, regExp, text);
-    if (matches[0] === undefined) return null;
-    return hasFlag(regExp, "g")
-      ? matches.map((match) => match.captures[0])
-      : matchArray(matches[0], text, work.label).raw;
+    return after(matchesOf(label, regExp, text), (matches) => {
+      if (matches[0] === undefined) return null;
+      return regExp.pattern.global
+        ? matches.map((match) => match.captures[0])
+        : matchArray(matches[0], text, label).raw;
+    });
   }),
 
-  matchAll: derivedTask("pattern", function* (work, text: string, pattern: unknown) {
+  matchAll: derivedSlowly("pattern", (label, text: string, pattern: unknown) => {
     requireGlobal(pattern, "matchAll");
     const regExp = toRegExp(pattern, "g");
-    const matches = yield* findFrom(regExp, text, regExp.lastIndex, true);
-    machine.permit(matches.length * 30);
-    const list = new PlanArray(matches.map((match) => matchArray(match, text, work.label)));
-    return new PlanIterator(listCursor(list), "RegExp String");
+    return after(findFrom(regExp, text, regExp.lastIndex, true), (matches) => {
+      machine.permit(matches.length * 30);
+      const list = new PlanArray(matches.map((match) => matchArray(match, text, label)));
+      return new PlanIterator(new ListCursor(list), "RegExp String");
+    });
   }),
 };

@@ -1,6 +1,6 @@
 import { machine } from "../runtime/machine.ts";
 import { builtinType, each, type Table } from "./builtin.ts";
-import { derived, nativeFunctions, nativeMethods } from "./derived.ts";
+import { type Cost, derived, nativeFunctions, nativeMethods } from "./derived.ts";
 import { DEFAULT_LOCALE } from "./intl.ts";
 import { searchSteps, stringPatternMethods } from "./string-patterns.ts";
 
@@ -13,17 +13,40 @@ function mappingSteps(text: string, worstPerCharacter: number): number {
   return scanned(text.length * 4);
 }
 
+const FREE: Cost = { steps: 0 };
+const PART: Cost = { steps: 0, shares: true };
+
+function mapped(text: string): string {
+  machine.spend(mappingSteps(text, 1));
+  return text;
+}
+
+function searched(text: string, part: unknown): string {
+  machine.spend(searchSteps(text, part));
+  return text;
+}
+
+function compared(part: unknown): string {
+  const text = typeof part === "string" ? part : String(part);
+  machine.scan(text.length);
+  return text;
+}
+
 export const stringMethods: Table = {
   ...nativeMethods(String, "at charAt charCodeAt codePointAt", "number", { steps: 0 }),
-  ...nativeMethods(String, "slice substring substr", "number number", { steps: 0, shares: true }),
-  ...nativeMethods(String, "trim trimStart trimEnd trimLeft trimRight", "", { shares: true }),
-  ...nativeMethods(String, "toString valueOf", "", { steps: 0, shares: true }),
-  ...nativeMethods(String, "toLowerCase toUpperCase", "", { steps: (text) => mappingSteps(text, 1) }),
+  ...nativeMethods(String, "substring substr", "number number", PART),
+  ...nativeMethods(String, "trimStart trimEnd trimLeft trimRight", "", { shares: true }),
+  ...nativeMethods(String, "toString valueOf", "", PART),
   ...nativeMethods(String, "isWellFormed toWellFormed", ""),
-  ...nativeMethods(String, "includes indexOf", "text number", { steps: searchSteps }),
-  ...nativeMethods(String, "startsWith endsWith", "text number", {
-    steps: (_text, part) => scanned(String(part).length),
-  }),
+  // The busiest methods are spelled out and charge for themselves, so that V8 can inline all of it.
+  slice: derived("number number", (text: string, start, end) => text.slice(start, end), PART),
+  trim: derived("", (text: string) => text.trim(), { shares: true }),
+  toLowerCase: derived("", (text: string) => mapped(text).toLowerCase(), FREE),
+  toUpperCase: derived("", (text: string) => mapped(text).toUpperCase(), FREE),
+  includes: derived("text number", (text: string, part, from) => searched(text, part).includes(part, from), FREE),
+  indexOf: derived("text number", (text: string, part, from) => searched(text, part).indexOf(part, from), FREE),
+  startsWith: derived("text number", (text: string, part, from) => text.startsWith(compared(part), from), FREE),
+  endsWith: derived("text number", (text: string, part, end) => text.endsWith(compared(part), end), FREE),
   ...nativeMethods(String, "lastIndexOf", "text number", {
     steps: (text, part) => scanned(text.length * String(part).length),
   }),
@@ -34,7 +57,7 @@ export const stringMethods: Table = {
       return (text.match(/\p{M}{32,}/gu) ?? []).reduce((steps, marks) => steps + scanned(marks.length ** 2), 0);
     },
   }),
-  ...nativeMethods(String, "concat", "...text", {
+  concat: derived("...text", (text: string, ...parts) => text.concat(...parts), {
     allocates: (...parts) => parts.reduce((length, part) => length + String(part).length, 0),
   }),
   ...nativeMethods(String, "padStart padEnd", "number text", {

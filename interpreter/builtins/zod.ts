@@ -4,7 +4,6 @@ import type { JsonSchema } from "../json.ts";
 import { Operands } from "../labels/label.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { drive } from "../runtime/pause.ts";
 import { parseDate } from "../time/index.ts";
 import { PlanError } from "../values/containers.ts";
 import { fromNative, planError, type Thrown } from "../values/errors.ts";
@@ -24,7 +23,7 @@ const CHARACTERS_PER_VALUE = 64;
 /** All that zod asks of a RegExp. */
 function linearPattern(regExp: PlanRegExp): object {
   const { source, flags } = regExp.pattern;
-  const test = (text: string): boolean => (drive(findFrom(regExp, text, 0, false)) as unknown[]).length > 0;
+  const test = (text: string): boolean => (findFrom(regExp, text, 0, false) as unknown[]).length > 0;
   return { source, flags, lastIndex: 0, test, toString: () => `/${source}/${flags}` };
 }
 

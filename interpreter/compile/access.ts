@@ -3,19 +3,20 @@ import type { AnyNode, ChainExpression, MemberExpression } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, Pause, type Paused } from "../runtime/pause.ts";
-import { lineOf } from "../syntax/parse.ts";
-import { deleteProperty, type Key } from "../values/properties.ts";
-import { isNullish, labelled, literal, Value } from "../values/value.ts";
-import { type Code, chain, type Env } from "./code.ts";
+import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { deleteProperty, type Key, toKey } from "../values/properties.ts";
+import { Field } from "../values/property-table.ts";
+import { isNullish, labelled, Value } from "../values/value.ts";
+import { Code, chain, Site } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
+import { compileKey } from "./containers.ts";
+import type { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
-import { compileKey } from "./literals.ts";
 
 /** What an optional chain passes along once it has met `null` or `undefined`. */
 class Skipped extends Value<undefined> {}
 
-function inOptionalChain(node: AnyNode): boolean {
+export function inOptionalChain(node: AnyNode): boolean {
   if (node.type === "MemberExpression") return node.optional || inOptionalChain(node.object);
   return node.type === "CallExpression" && (node.optional || inOptionalChain(node.callee));
 }
@@ -44,34 +45,77 @@ export const compileMemberKey = ({ property, computed }: MemberExpression, compi
 
 /** The part of `target.key` that comes after the target. */
 export function compileLookup(node: MemberExpression, compiler: Compiler, apply = getMember): Link {
-  const line = lineOf(node.property);
+  const line = compiler.lineOf(node.property);
   const withKey = (key: Key, target: Value): Value => {
     machine.line = line;
     return apply(target, key);
   };
   const key = compileMemberKey(node, compiler);
-  return optionally(node, (target, env) => after(key(env), withKey, target));
+  return optionally(node, (target, env) => after(key.in(env), withKey, target));
 }
 
-/** The key of a plain `target.name`. */
-export const plainName = (node: MemberExpression): Value<string> | undefined =>
-  node.property.type === "Identifier" && !node.computed && !inOptionalChain(node)
-    ? literal(node.property.name)
-    : undefined;
+/** The name in a plain `target.name`. */
+export const plainName = (node: MemberExpression): string | undefined =>
+  node.property.type === "Identifier" && !node.computed && !inOptionalChain(node) ? node.property.name : undefined;
+
+/** `target.name` */
+class FieldRead {
+  readonly target: Code;
+  readonly field: Field;
+  readonly line: number;
+
+  constructor(node: MemberExpression, name: string, compiler: Compiler) {
+    this.target = compileExpression(node.object, compiler);
+    this.field = new Field(name);
+    this.line = compiler.lineOf(node.property);
+  }
+
+  run(env: Env): Paused<Value> {
+    const target = this.target.in(env);
+    return isPause(target) ? target.andThen(readField, this) : readField(target, this);
+  }
+}
+
+function readField(target: Value, { field, line }: FieldRead): Value {
+  machine.line = line;
+  return getField(target, field);
+}
+
+/** `target[key]` */
+class IndexRead {
+  readonly target: Code;
+  readonly key: Code;
+  readonly line: number;
+
+  constructor(node: MemberExpression, compiler: Compiler) {
+    this.target = compileExpression(node.object, compiler);
+    this.key = compileExpression(node.property, compiler);
+    this.line = compiler.lineOf(node.property);
+  }
+
+  run(env: Env): Paused<Value> {
+    const target = this.target.in(env);
+    return isPause(target) ? target.andThen(withTarget, this, env) : withTarget(target, this, env);
+  }
+}
+
+function withTarget(target: Value, node: IndexRead, env: Env): Paused<Value> {
+  const key = node.key.in(env);
+  return isPause(key) ? key.andThen(readIndex, target, node.line) : readIndex(key, target, node.line);
+}
+
+function readIndex(given: Value, target: Value, line: number): Value {
+  const key = toKey(given);
+  machine.line = line;
+  return getMember(target, key);
+}
 
 export function compileMember(node: MemberExpression, compiler: Compiler): Code {
-  const targetOf = compileExpression(node.object, compiler);
+  if (inOptionalChain(node)) return chain(compileExpression(node.object, compiler), compileLookup(node, compiler));
   const name = plainName(node);
-  if (!name) return chain(targetOf, compileLookup(node, compiler));
-  const line = lineOf(node.property);
-  const field = (target: Value): Value => {
-    machine.line = line;
-    return getField(target, name);
-  };
-  return (env) => {
-    const target = targetOf(env);
-    return target instanceof Pause ? target.andThen(field) : field(target);
-  };
+  return name === undefined
+    ? new Code(Site.Index, new IndexRead(node, compiler))
+    : new Code(Site.Field, new FieldRead(node, name, compiler));
 }
 
 export const compileChain = (node: ChainExpression, compiler: Compiler): Code =>

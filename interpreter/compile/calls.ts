@@ -1,24 +1,21 @@
 import type { CallExpression, NewExpression } from "acorn";
 import { callTool } from "../builtins/host-calls.ts";
-import { methodGetter } from "../builtins/members.ts";
+import { Method } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
 import { union } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, Pause, type Paused } from "../runtime/pause.ts";
-import { lineOf } from "../syntax/parse.ts";
+import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import { typeError } from "../values/errors.ts";
-import { PlanFunction } from "../values/opaque.ts";
+import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { compileLookup, type Link, optionally, plainName } from "./access.ts";
-import { type Code, chain, type Env, list, pair } from "./code.ts";
+import { compileLookup, inOptionalChain, optionally, plainName } from "./access.ts";
+import { Code, chain, pair, Site, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
-import { compileExpression } from "./expressions.ts";
-import { compileElements, type Elements } from "./literals.ts";
-
-/** V8 refuses more than about this many. */
-const MOST_ARGUMENTS = 120_000;
+import { compileElements, type Elements } from "./containers.ts";
+import type { Env } from "./env.ts";
+import { compileEach, compileExpression } from "./expressions.ts";
 
 /** A spread decides how many arguments there are and where each goes, so it chooses them and what they are passed to. */
 function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Value[]] {
@@ -29,13 +26,71 @@ function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Va
 }
 
 function compileToolCall(node: CallExpression, tool: KnownTool, compiler: Compiler): Code {
-  const line = lineOf(node);
+  const line = compiler.lineOf(node);
   const [argument] = node.arguments;
-  const given: Code = argument ? compileExpression(argument, compiler) : () => UNDEFINED;
+  const given: Code = argument ? compileExpression(argument, compiler) : Code.constant(UNDEFINED);
   return chain<Value, Value>(given, (value) => {
     machine.line = line;
     return callTool(tool, value);
   });
+}
+
+/** The part of a call that comes after its function. */
+class Invocation {
+  readonly line: number;
+  private readonly written: string;
+  private readonly plain: readonly Code[] | undefined;
+  private readonly spread: Code<Elements> | undefined;
+
+  constructor(node: CallExpression, compiler: Compiler) {
+    const { callee } = node;
+    const spreads = node.arguments.some(({ type }) => type === "SpreadElement");
+    this.line = compiler.lineOf(callee.type === "MemberExpression" ? callee.property : node);
+    this.written = compiler.quote(callee);
+    this.plain = spreads ? undefined : compileEach(node.arguments, compiler);
+    this.spread = spreads ? compileElements(node.arguments, compiler) : undefined;
+  }
+
+  of(target: Value, env: Env, self: Value): Paused<Value> {
+    const args = this.plain !== undefined ? valuesOf(this.plain, env) : (this.spread as Code<Elements>).in(env);
+    return isPause(args) ? this.later(args, target, self) : this.start(args, target, self);
+  }
+
+  private start(args: Elements | Value[], target: Value, self: Value): Paused<Value> {
+    const turn = machine.tick(1);
+    if (turn !== undefined) return this.later(turn, target, self, args);
+    machine.line = this.line;
+    if (this.plain === undefined) return call(...spreadInto(args as Elements, target), self, this.written);
+    return call(target, args as Value[], self, this.written);
+  }
+
+  /** Without `args`, the pause is for them. */
+  private later(pause: Pause, target: Value, self: Value, args?: Elements | Value[]): Pause {
+    return pause.andThen((given: Elements | Value[]) => this.start(args ?? given, target, self));
+  }
+}
+
+/** `first(…)`, or with a method, `first.name(…)`. */
+class PlainCall {
+  readonly first: Code;
+  readonly method: Method | undefined;
+  readonly invocation: Invocation;
+
+  constructor(first: Code, method: Method | undefined, invocation: Invocation) {
+    this.first = first;
+    this.method = method;
+    this.invocation = invocation;
+  }
+
+  run(env: Env): Paused<Value> {
+    const first = this.first.in(env);
+    return isPause(first) ? first.andThen(withFirst, this, env) : withFirst(first, this, env);
+  }
+}
+
+function withFirst(first: Value, { method, invocation }: PlainCall, env: Env): Paused<Value> {
+  if (method) machine.line = invocation.line;
+  return invocation.of(method ? method.of(first) : first, env, method ? first : UNDEFINED);
 }
 
 export function compileCall(node: CallExpression, compiler: Compiler): Code {
@@ -43,45 +98,25 @@ export function compileCall(node: CallExpression, compiler: Compiler): Code {
   if (tool) return compileToolCall(node, tool, compiler);
 
   const { callee } = node;
-  const line = lineOf(callee.type === "MemberExpression" ? callee.property : node);
-  const written = compiler.quote(callee);
-  const spreads = node.arguments.some(({ type }) => type === "SpreadElement");
-  const argumentsOf: Code<Elements | Value[]> = spreads
-    ? compileElements(node.arguments, compiler)
-    : list(node.arguments.map((argument) => compileExpression(argument, compiler)));
+  const invocation = new Invocation(node, compiler);
+  const member = callee.type === "MemberExpression" ? callee : undefined;
+  const first = compileExpression(member?.object ?? callee, compiler);
+  const name = member && plainName(member);
+  if (!inOptionalChain(node) && (!member || name !== undefined))
+    return new Code(Site.Call, new PlainCall(first, name === undefined ? undefined : new Method(name), invocation));
 
-  const invoke = (args: Elements | Value[], target: Value, self: Value): Paused<Value> => {
-    const pause = machine.tick(1);
-    if (pause) return pause.andThen(invokeLater, args, [target, self]);
-    machine.line = line;
-    return Array.isArray(args) ? call(target, args, self, written) : call(...spreadInto(args, target), self, written);
-  };
-  const invokeLater = (_turn: unknown, args: Elements | Value[], [target, self]: Value[]): Paused<Value> =>
-    invoke(args, target as Value, self as Value);
-  const withCallee = optionally(node, (target: Value, env: Env, self: Value) => {
-    const args = argumentsOf(env);
-    return args instanceof Pause ? args.andThen(invoke, target, self) : invoke(args, target, self);
-  });
-
-  if (callee.type !== "MemberExpression") {
-    return chain(compileExpression(callee, compiler), (target, env) => withCallee(target, env, UNDEFINED));
-  }
-  const selfOf = compileExpression(callee.object, compiler);
-  const name = plainName(callee);
-  const lookup: Link = name ? methodGetter(name) : compileLookup(callee, compiler);
-  const withSelf = (self: Value, env: Env): Paused<Value> => {
-    machine.line = line;
+  const withCallee = optionally(node, (target: Value, env: Env, self: Value) => invocation.of(target, env, self));
+  if (!member) return chain(first, (target, env) => withCallee(target, env, UNDEFINED));
+  const lookup = compileLookup(member, compiler);
+  return chain(first, (self, env) => {
+    machine.line = invocation.line;
     const method = lookup(self, env);
-    return method instanceof Pause ? method.andThen(withCallee, env, self) : withCallee(method, env, self);
-  };
-  return (env) => {
-    const self = selfOf(env);
-    return self instanceof Pause ? self.andThen(withSelf, env) : withSelf(self, env);
-  };
+    return isPause(method) ? method.andThen(withCallee, env, self) : withCallee(method, env, self);
+  });
 }
 
 export function compileNew(node: NewExpression, compiler: Compiler): Code {
-  const line = lineOf(node);
+  const line = compiler.lineOf(node);
   const written = compiler.quote(node.callee);
   return pair(
     compileExpression(node.callee, compiler),

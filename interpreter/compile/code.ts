@@ -1,49 +1,111 @@
-/** The closures that a plan compiles to, and the ways to combine them that allow for a pause. */
-import type { Sources } from "../labels/sources.ts";
-import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
-import { Pause, type Paused } from "../runtime/pause.ts";
-import { leaveBranch } from "../values/call.ts";
+/**
+ * What a plan compiles to: a tree of small objects that run themselves. The busiest kinds of node are classes, and the
+ * others are closures.
+ *
+ * A call whose target keeps changing costs several times as much as one that V8 and the processor can predict. So a
+ * node never calls another directly. It goes through `Code`, which gives each busy class a call site of its own.
+ */
+import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import type { Value } from "../values/value.ts";
+import type { Env } from "./env.ts";
 
-/** The variables of one run of one scope. A slot is empty until its declaration has run. */
-export class Env implements Mutable {
-  readonly parent: Env | undefined;
-  readonly slots: (Value | undefined)[];
-  readonly owner: Machine = machine;
-  readonly born: Sources;
+export interface Runs<T> {
+  run(env: Env): Paused<T>;
+}
 
-  constructor(parent: Env | undefined, slots: (Value | undefined)[], born = machine.tests) {
-    this.parent = parent;
-    this.slots = slots;
-    this.born = born;
+/** A call site. Each but `Other` must serve one class only. */
+export const Site = {
+  Field: 0,
+  Index: 1,
+  Binary: 2,
+  Unary: 3,
+  Logical: 4,
+  Conditional: 5,
+  Call: 6,
+  Template: 7,
+  Container: 8,
+  Assignment: 9,
+  Update: 10,
+  Declaration: 11,
+  If: 12,
+  Return: 13,
+  Other: 14,
+} as const;
+type Site = (typeof Site)[keyof typeof Site];
+
+export class Code<T = Value> {
+  private readonly site: Site;
+  private readonly node: Runs<T>;
+  /** A constant, and a variable that has its value, take no call at all. */
+  private constant: Value | undefined = undefined;
+  private hops = 0;
+  private slot = -1;
+
+  constructor(site: Site, node: Runs<T>) {
+    this.site = site;
+    this.node = node;
+  }
+
+  static of<T>(run: (env: Env) => Paused<T>): Code<T> {
+    return new Code(Site.Other, { run });
+  }
+
+  static constant<T extends Value>(value: T): Code<T> {
+    const code = Code.of(() => value);
+    code.constant = value;
+    return code;
+  }
+
+  static variable(hops: number, slot: number, whileEmpty: () => never): Code {
+    const code = Code.of<Value>(whileEmpty);
+    code.hops = hops;
+    code.slot = slot;
+    return code;
+  }
+
+  in(env: Env): Paused<T> {
+    const ready = this.slot < 0 ? this.constant : env.ancestor(this.hops).slots[this.slot];
+    return ready === undefined ? this.dispatch(env) : (ready as T);
+  }
+
+  // biome-ignore format: the cases are alike. V8 learns the target of each, unless they share a variable for the node.
+  private dispatch(env: Env): Paused<T> {
+    switch (this.site) {
+      case 0: return this.node.run(env);
+      case 1: return this.node.run(env);
+      case 2: return this.node.run(env);
+      case 3: return this.node.run(env);
+      case 4: return this.node.run(env);
+      case 5: return this.node.run(env);
+      case 6: return this.node.run(env);
+      case 7: return this.node.run(env);
+      case 8: return this.node.run(env);
+      case 9: return this.node.run(env);
+      case 10: return this.node.run(env);
+      case 11: return this.node.run(env);
+      case 12: return this.node.run(env);
+      case 13: return this.node.run(env);
+      default: return this.node.run(env);
+    }
   }
 }
 
-export type Code<T = Value> = (env: Env) => Paused<T>;
-
-/** V8 cannot inline `next` here, since every kind of node comes through. The busiest kinds spell these lines out. */
-export function chain<A, Result>(first: Code<A>, next: (a: A, env: Env) => Paused<Result>): Code<Result> {
-  return (env) => {
-    const a = first(env);
-    return a instanceof Pause ? a.andThen(next, env) : next(a, env);
-  };
-}
+export const chain = <A, Result>(first: Code<A>, next: (a: A, env: Env) => Paused<Result>): Code<Result> =>
+  Code.of((env) => {
+    const a = first.in(env);
+    return isPause(a) ? a.andThen(next, env) : next(a, env);
+  });
 
 /** `next` gets its operands last first, as a pause resumes it. */
-export function pair<A, B, Result>(
+export const pair = <A, B, Result>(
   first: Code<A>,
   second: Code<B>,
   next: (b: B, a: A, env: Env) => Paused<Result>,
-): Code<Result> {
-  const withFirst = (a: A, env: Env): Paused<Result> => {
-    const b = second(env);
-    return b instanceof Pause ? b.andThen(next, a, env) : next(b, a, env);
-  };
-  return (env) => {
-    const a = first(env);
-    return a instanceof Pause ? a.andThen(withFirst, env) : withFirst(a, env);
-  };
-}
+): Code<Result> =>
+  chain(first, (a, env) => {
+    const b = second.in(env);
+    return isPause(b) ? b.andThen(next, a, env) : next(b, a, env);
+  });
 
 /** Runs `parts` in order, giving each result to `take` along with the state that `start` made. */
 export function gather<Part, State>(
@@ -53,8 +115,8 @@ export function gather<Part, State>(
 ): Code<State> {
   const from = (first: number, state: State, env: Env): Paused<State> => {
     for (let index = first; index < parts.length; index++) {
-      const part = (parts[index] as Code<Part>)(env);
-      if (part instanceof Pause) return part.andThen(resume, { index, state }, env);
+      const part = (parts[index] as Code<Part>).in(env);
+      if (isPause(part)) return part.andThen(resume, { index, state }, env);
       take(state, part, index);
     }
     return state;
@@ -63,47 +125,24 @@ export function gather<Part, State>(
     take(state, part, index);
     return from(index + 1, state, env);
   };
-  return (env) => from(0, start(), env);
+  return Code.of((env) => from(0, start(), env));
 }
 
-const alone = (value: Value): Value[] => [value];
+/** The values of `parts`, in order, in a new list. */
+export const valuesOf = (parts: readonly Code[], env: Env): Paused<Value[]> =>
+  valuesFrom(0, parts, new Array(parts.length), env);
 
-/** The results of `parts`, in order. */
-export function list(parts: readonly Code[]): Code<Value[]> {
-  const [only] = parts;
-  if (parts.length !== 1 || only === undefined) {
-    return gather(
-      parts,
-      (): Value[] => new Array(parts.length),
-      (values, value, index) => {
-        values[index] = value;
-      },
-    );
+function valuesFrom(first: number, parts: readonly Code[], values: Value[], env: Env): Paused<Value[]> {
+  for (let index = first; index < parts.length; index++) {
+    const value = (parts[index] as Code).in(env);
+    if (isPause(value)) return valuesLater(value, index, parts, values, env);
+    values[index] = value;
   }
-  return (env) => {
-    const value = only(env);
-    return value instanceof Pause ? value.andThen(alone) : [value];
-  };
+  return values;
 }
 
-/** Runs an expression that `selector` chose. */
-export function branch(selector: Sources, code: Code, env: Env): Paused<Value> {
-  const outer = machine.enterBranch(selector);
-  const result = code(env);
-  return result instanceof Pause ? result.andThen(leaveBranch, selector, outer) : leaveBranch(result, selector, outer);
-}
-
-/** Runs `code` once it is this plan's turn again, having charged for it. */
-export function paced<T>(steps: number, code: Code<T>, env: Env): Paused<T> {
-  const pause = machine.tick(steps);
-  return pause ? pause.andThen(runLater<T>, code, env) : code(env);
-}
-
-const runLater = <T>(_turn: unknown, code: Code<T>, env: Env): Paused<T> => code(env);
-
-/** How a statement ends when it does not simply run on. */
-export type Completion =
-  | { readonly kind: "break" | "continue"; readonly label: string | undefined }
-  | { readonly kind: "return"; readonly value: Value; readonly tests: Sources };
-
-export type Statement = Code<Completion | undefined>;
+const valuesLater = (pause: Pause, index: number, parts: readonly Code[], values: Value[], env: Env): Pause =>
+  pause.andThen((value: Value) => {
+    values[index] = value;
+    return valuesFrom(index + 1, parts, values, env);
+  });

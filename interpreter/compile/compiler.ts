@@ -1,17 +1,10 @@
 import type { Node } from "acorn";
 import type { PlanFacts } from "../check/facts.ts";
 import type { Binding, Scope } from "../resolve/scopes.ts";
-import { UNDEFINED, type Value } from "../values/value.ts";
-import { Env } from "./code.ts";
+import { lineOf } from "../syntax/parse.ts";
+import { Frame, NO_VARIABLES } from "./env.ts";
 
 const NODES_PER_STEP = 4;
-
-/** Most scopes hold one or two variables, and a literal is much quicker than a copy. */
-function entering(initial: readonly (Value | undefined)[]): (parent: Env) => Env {
-  const [first, second] = initial;
-  if (initial.length === 1) return (parent) => new Env(parent, [first]);
-  return (parent) => new Env(parent, initial.length === 2 ? [first, second] : initial.slice());
-}
 
 /** What the compile functions share as they go down the tree. */
 export class Compiler {
@@ -22,6 +15,8 @@ export class Compiler {
   /** The scopes that have an `Env` at run time, innermost first. One that declares nothing has none. */
   scopes: readonly Scope[] = [];
   nodes = 0;
+  /** How many functions have been compiled. Only a function can keep a scope alive. */
+  functions = 0;
 
   constructor(source: string, facts: PlanFacts, observed: boolean) {
     this.source = source;
@@ -29,16 +24,17 @@ export class Compiler {
     this.observed = observed;
   }
 
-  /** Compiles in the scope that `node` opens. `enter` makes its `Env`, and is absent if it needs none. */
-  within<T>(node: Node, compile: (enter: ((parent: Env) => Env) | undefined) => T): T {
+  /** Compiles in the scope that `node` opens. */
+  within<T>(node: Node, compile: (frame: Frame) => T): T {
     const scope = this.facts.resolution.scopes.get(node);
-    if (!scope || scope.bindings.size === 0) return compile(undefined);
+    if (!scope || scope.bindings.size === 0) return compile(NO_VARIABLES);
     const outer = this.scopes;
-    const initial = [...scope.bindings.values()].map(({ kind }): Value | undefined =>
-      kind === "var" ? UNDEFINED : undefined,
-    );
+    const hoisted: number[] = [];
+    for (const { kind, slot } of scope.bindings.values()) {
+      if (kind === "var") hoisted.push(slot);
+    }
     this.scopes = [scope, ...outer];
-    const compiled = compile(entering(initial));
+    const compiled = compile(new Frame(scope.bindings.size, hoisted));
     this.scopes = outer;
     return compiled;
   }
@@ -56,6 +52,10 @@ export class Compiler {
   /** How many parents up the binding's `Env` is. */
   hopsTo(binding: Binding): number {
     return this.scopes.indexOf(binding.scope);
+  }
+
+  lineOf(node: Node): number {
+    return lineOf(node);
   }
 
   /** A short piece of the plan, for an error message. */

@@ -3,34 +3,29 @@ import type { CatchClause, SwitchStatement, TryStatement } from "acorn";
 import { machine } from "../runtime/machine.ts";
 import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
 import { Thrown } from "../values/errors.ts";
-import { BINARY_OPERATORS, type Binary } from "../values/operators.ts";
+import { applyBinary } from "../values/operators.ts";
 import type { Value } from "../values/value.ts";
-import type { Completion, Env, Statement } from "./code.ts";
+import { Block, type Completion, leaveStatement, type Statement } from "./block.ts";
+import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
+import { type Env, NO_VARIABLES } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { pastBreak } from "./loops.ts";
 import { compilePattern } from "./patterns.ts";
-import { compileBlock, compileHoisting, compileStatement, leaveStatement, sequence } from "./statements.ts";
+import { compileBlock, compileHoisting, compileLines } from "./statements.ts";
 
 export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statement {
   const subjectOf = compileExpression(node.discriminant, compiler);
-  const equals = BINARY_OPERATORS["==="] as Binary;
-  return compiler.within(node, (enter) => {
-    const hoist = sequence(
-      compileHoisting(
-        node.cases.flatMap((clause) => clause.consequent),
-        compiler,
-      ),
-    );
+  return compiler.within(node, (frame) => {
+    const all = node.cases.flatMap((clause) => clause.consequent);
+    const hoist = new Block(NO_VARIABLES, compileHoisting(all, compiler));
     const tests = node.cases.map(({ test }) => test && compileExpression(test, compiler));
-    const bodies = node.cases.map(({ consequent }) =>
-      sequence(consequent.map((part) => compileStatement(part, compiler))),
-    );
+    const bodies = node.cases.map(({ consequent }) => new Block(NO_VARIABLES, compileLines(consequent, compiler)));
 
     function* choose(subject: Value, env: Env): Task<number> {
       for (const [index, test] of tests.entries()) {
         if (!test) continue;
-        const matches = equals(subject, yield test(env));
+        const matches = applyBinary("===", subject, yield test.in(env));
         machine.enterBranch(machine.decide(matches));
         if (matches.raw) return index;
       }
@@ -39,31 +34,31 @@ export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statem
 
     function* run(parent: Env): Task<Completion | undefined> {
       const outer = machine.tests;
-      const subject: Value = yield subjectOf(parent);
-      const env = enter ? enter(parent) : parent;
-      yield hoist(env);
+      const subject: Value = yield subjectOf.in(parent);
+      const env = frame.enter(parent);
+      yield hoist.run(env);
       const chosen = yield* choose(subject, env);
       for (const body of chosen < 0 ? [] : bodies.slice(chosen)) {
-        const completion: Completion | undefined = yield body(env);
+        const completion: Completion | undefined = yield body.run(env);
         if (completion) return leaveStatement(pastBreak(completion), outer);
       }
       return leaveStatement(undefined, outer);
     }
-    return (env) => drive(run(env));
+    return Code.of((env) => drive(run(env)));
   });
 }
 
 type Handler = (error: Value, env: Env) => Paused<Completion | undefined>;
 
 function compileCatch(node: CatchClause, compiler: Compiler): Handler {
-  return compiler.within(node, (enter): Handler => {
-    const bind = node.param && compilePattern(node.param, compiler, "declare");
+  return compiler.within(node, (frame): Handler => {
+    const target = node.param && compilePattern(node.param, compiler, "declare");
     const body = compileBlock(node.body, compiler);
     return (error, parent) => {
       // That something was thrown decides that this runs. NORMAL does not follow errors.
       if (machine.strict) machine.enterBranch(error.choice);
-      const env = enter ? enter(parent) : parent;
-      return after(bind?.(error, env), () => body(env));
+      const env = frame.enter(parent);
+      return after(target?.bind(error, env), () => body.run(env));
     };
   });
 }
@@ -87,12 +82,12 @@ export function compileTry(node: TryStatement, compiler: Compiler): Statement {
   const finalizer = node.finalizer && compileBlock(node.finalizer, compiler);
 
   function* run(env: Env): Task<Completion | undefined> {
-    const first = yield* attempt(() => block(env));
+    const first = yield* attempt(() => block.run(env));
     const outcome = first instanceof Thrown && handler ? yield* attempt(() => handler(first.value, env)) : first;
-    const overriding: Completion | undefined = finalizer ? yield finalizer(env) : undefined;
+    const overriding: Completion | undefined = finalizer ? yield finalizer.run(env) : undefined;
     if (overriding) return overriding;
     if (outcome instanceof Thrown) throw outcome;
     return outcome;
   }
-  return (env) => drive(run(env));
+  return Code.of((env) => drive(run(env)));
 }

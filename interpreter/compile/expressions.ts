@@ -1,55 +1,20 @@
-import type { AnyNode, BinaryExpression, LogicalExpression, UnaryExpression } from "acorn";
-import { hasMember } from "../builtins/members.ts";
+import type { AnyNode } from "acorn";
 import { awaited } from "../builtins/promise.ts";
-import { machine } from "../runtime/machine.ts";
-import { Pause, type Paused } from "../runtime/pause.ts";
-import { BINARY_OPERATORS, type Binary, UNARY_OPERATORS, type Unary } from "../values/operators.ts";
-import { toKey } from "../values/properties.ts";
-import { isNullish, type Raw, UNDEFINED, type Value } from "../values/value.ts";
+import type { Value } from "../values/value.ts";
 import { compileChain, compileDelete, compileMember } from "./access.ts";
 import { compileAssignment, compileUpdate } from "./assignment.ts";
+import { Conditional, Logical } from "./branches.ts";
 import { compileCall, compileNew } from "./calls.ts";
-import { branch, type Code, chain, type Env, list } from "./code.ts";
+import { Code, chain, Site, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
+import { compileArray, compileObject } from "./containers.ts";
 import { compileFunction } from "./functions.ts";
-import { compileArray, compileLiteral, compileObject, compileTemplate } from "./literals.ts";
+import { compileLiteral, Template } from "./literals.ts";
+import { binary, Unary } from "./operations.ts";
 import { compileRead } from "./variables.ts";
 
-/** For each logical operator, whether its left operand is already the result. */
-export const SETTLES: Readonly<Record<string, (raw: Raw) => boolean>> = {
-  "&&": (raw) => !raw,
-  "||": (raw) => Boolean(raw),
-  "??": (raw) => !isNullish(raw),
-};
-
-function compileLogical(node: LogicalExpression, compiler: Compiler): Code {
-  const settles = SETTLES[node.operator] as (raw: Raw) => boolean;
-  const right = compileExpression(node.right, compiler);
-  return chain(compileExpression(node.left, compiler), (left, env) => {
-    const selector = machine.decide(left);
-    return settles(left.raw) ? left.chosenBy(selector) : branch(selector, right, env);
-  });
-}
-
-function compileBinary({ operator, left, right }: BinaryExpression, compiler: Compiler): Code {
-  const apply =
-    operator === "in" ? (a: Value, b: Value) => hasMember(toKey(a), b) : (BINARY_OPERATORS[operator] as Binary);
-  const [leftOf, rightOf] = [compileExpression(left, compiler), compileExpression(right, compiler)];
-  const withBoth = (b: Value, a: Value): Value => apply(a, b);
-  const withLeft = (a: Value, env: Env): Paused<Value> => {
-    const b = rightOf(env);
-    return b instanceof Pause ? b.andThen(withBoth, a) : apply(a, b);
-  };
-  return (env) => {
-    const a = leftOf(env);
-    return a instanceof Pause ? a.andThen(withLeft, env) : withLeft(a, env);
-  };
-}
-
-function compileUnary({ operator, argument }: UnaryExpression, compiler: Compiler): Code {
-  if (operator === "delete") return compileDelete(argument, compiler);
-  return chain(compileExpression(argument, compiler), UNARY_OPERATORS[operator] as Unary);
-}
+export const compileEach = (nodes: readonly AnyNode[], compiler: Compiler): Code[] =>
+  nodes.map((node) => compileExpression(node, compiler));
 
 /** `name` is what an anonymous function is being bound to. */
 export function compileExpression(node: AnyNode, compiler: Compiler, name = ""): Code {
@@ -60,9 +25,9 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
     case "Literal":
       return compileLiteral(node);
     case "TemplateLiteral":
-      return compileTemplate(node, "cooked", compiler);
+      return new Code(Site.Template, new Template(node, "cooked", compiler));
     case "TaggedTemplateExpression":
-      return compileTemplate(node.quasi, "raw", compiler);
+      return new Code(Site.Template, new Template(node.quasi, "raw", compiler));
     case "ArrayExpression":
       return compileArray(node, compiler);
     case "ObjectExpression":
@@ -79,29 +44,24 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
     case "NewExpression":
       return compileNew(node, compiler);
     case "UnaryExpression":
-      return compileUnary(node, compiler);
+      if (node.operator === "delete") return compileDelete(node.argument, compiler);
+      return new Code(Site.Unary, new Unary(node.operator, compileExpression(node.argument, compiler)));
     case "BinaryExpression":
-      return compileBinary(node, compiler);
+      return binary(node.operator, compileExpression(node.left, compiler), compileExpression(node.right, compiler));
     case "LogicalExpression":
-      return compileLogical(node, compiler);
+      return new Code(Site.Logical, new Logical(node, compiler));
+    case "ConditionalExpression":
+      return new Code(Site.Conditional, new Conditional(node, compiler));
     case "AssignmentExpression":
       return compileAssignment(node, compiler);
     case "UpdateExpression":
       return compileUpdate(node, compiler);
     case "AwaitExpression":
       return chain(compileExpression(node.argument, compiler), awaited);
-    case "ConditionalExpression": {
-      const [consequent, alternate] = [
-        compileExpression(node.consequent, compiler),
-        compileExpression(node.alternate, compiler),
-      ];
-      return chain(compileExpression(node.test, compiler), (test, env) =>
-        branch(machine.decide(test), test.raw ? consequent : alternate, env),
-      );
-    }
     case "SequenceExpression": {
-      const parts = node.expressions.map((part) => compileExpression(part, compiler));
-      return chain(list(parts), (values) => values.at(-1) ?? UNDEFINED);
+      const parts = compileEach(node.expressions, compiler);
+      const values = Code.of<Value[]>((env) => valuesOf(parts, env));
+      return chain(values, (all) => all.at(-1) as Value);
     }
     default:
       throw new Error(`The check let a ${node.type} through.`);

@@ -1,27 +1,22 @@
-import type { Function as FunctionNode } from "acorn";
+import type { Function as FunctionNode, Pattern } from "acorn";
 import { promiseOf } from "../builtins/promise.ts";
+import type { PlanFacts } from "../check/facts.ts";
 import type { Sources } from "../labels/sources.ts";
 import { mayRunAhead } from "../resolve/run-ahead.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { Pause, type Paused } from "../runtime/pause.ts";
+import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
-import { PlanFunction } from "../values/opaque.ts";
+import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
 import { literal, UNDEFINED, type Value } from "../values/value.ts";
-import { type Code, type Completion, Env, paced } from "./code.ts";
+import type { Block, Completion } from "./block.ts";
+import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
+import { Env, type Frame } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
-import { compilePattern } from "./patterns.ts";
-import { compileStatements, watched } from "./statements.ts";
-
-/** What every closure made from one function in the plan has in common. */
-interface Template {
-  readonly name: string;
-  readonly length: number;
-  readonly text: string;
-  run(args: Value[], outer: Env): Paused<Value>;
-  mayRunAhead(): boolean;
-}
+import { compilePattern, type Target } from "./patterns.ts";
+import { compileStatements } from "./statements.ts";
+import { watched } from "./watch.ts";
 
 function leaveFunction(result: Value, line: number): Value {
   machine.depth--;
@@ -30,31 +25,35 @@ function leaveFunction(result: Value, line: number): Value {
 }
 
 class Closure extends PlanFunction {
-  private readonly template: Template;
+  private readonly blueprint: Blueprint;
   private readonly env: Env;
 
-  constructor(template: Template, env: Env) {
+  constructor(blueprint: Blueprint, env: Env) {
     super();
-    this.template = template;
+    this.blueprint = blueprint;
     this.env = env;
     // It keeps its scope alive.
     machine.allocateSlots(3 + (env.slots.length >> 1));
   }
 
   get name(): string {
-    return this.template.name;
+    return this.blueprint.name;
   }
 
   get length(): number {
-    return this.template.length;
+    return this.blueprint.length;
   }
 
   get text(): string {
-    return this.template.text;
+    return this.blueprint.text;
+  }
+
+  override get reach(): number {
+    return this.blueprint.reach;
   }
 
   override get mayRunAhead(): boolean {
-    return this.template.mayRunAhead();
+    return this.blueprint.mayRunAhead;
   }
 
   invoke(args: Value[]): Paused<Value> {
@@ -62,8 +61,8 @@ class Closure extends PlanFunction {
     if (++machine.depth > budget.limits.callDepth) {
       throw new Halt("limit-call-depth", `Calls are nested more than ${budget.limits.callDepth} deep.`);
     }
-    const result = this.template.run(args, this.env);
-    return result instanceof Pause ? result.andThen(leaveFunction, line) : leaveFunction(result, line);
+    const result = this.blueprint.run(args, this.env);
+    return isPause(result) ? result.andThen(leaveFunction, line) : leaveFunction(result, line);
   }
 }
 
@@ -75,81 +74,127 @@ function returned(completion: Completion | undefined, entered: Sources): Value {
     : completion.value;
 }
 
-function compileBody({ body }: FunctionNode, compiler: Compiler): Code {
-  if (body.type !== "BlockStatement") return watched(body, compileExpression(body, compiler), compiler);
-  const statements = compileStatements(body.body, compiler);
-  return (env) => {
-    const entered = machine.tests;
-    const completion = statements(env);
-    return completion instanceof Pause ? completion.andThen(returned, entered) : returned(completion, entered);
-  };
-}
+const compileBody = ({ body }: FunctionNode, compiler: Compiler): Code | Block =>
+  body.type === "BlockStatement"
+    ? compileStatements(body.body, compiler)
+    : watched(body, compileExpression(body, compiler), compiler);
 
-function compileRun(
-  node: FunctionNode,
-  compiler: Compiler,
-  enter: ((parent: Env) => Env) | undefined,
-): Template["run"] {
-  const restAt = node.params.findIndex(({ type }) => type === "RestElement");
-  const [[binds, body], steps] = compiler.costed(
-    () =>
-      [
-        node.params.map((param) =>
-          compilePattern(param.type === "RestElement" ? param.argument : param, compiler, "declare"),
-        ),
-        compileBody(node, compiler),
-      ] as const,
-  );
-  const bindFrom = (first: number, args: Value[], env: Env): Paused<Value> => {
-    for (let index = first; index < binds.length; index++) {
-      const argument = index === restAt ? literal(new PlanArray(args.slice(index))) : (args[index] ?? UNDEFINED);
-      const bound = binds[index]?.(argument, env);
-      if (bound instanceof Pause) return bound.andThen(resume, { next: index + 1, args }, env);
+/** What every closure made from one function in the plan has in common. */
+class Blueprint {
+  readonly name: string;
+  readonly length: number;
+  readonly text: string;
+  readonly reach: number;
+  private readonly node: FunctionNode;
+  private readonly facts: PlanFacts;
+  private readonly frame: Frame;
+  private readonly isAsync: boolean;
+  private readonly targets: readonly Target[];
+  /** The body is one or the other. */
+  private readonly expression: Code | undefined;
+  private readonly block: Block | undefined;
+  private readonly steps: number;
+  /** How many leading parameters are plain names, each in the slot of its position. They need no binding. */
+  private readonly plain: number;
+  /** With this many arguments, their list serves as the scope's slots. */
+  private readonly exactly: number;
+  private readonly restAt: number;
+  private readonly argumentsAt: number | undefined;
+  private runsAhead: boolean | undefined = undefined;
+
+  constructor(node: FunctionNode, compiler: Compiler, name: string, frame: Frame) {
+    const { params } = node;
+    const { bindings, scopes } = compiler.facts.resolution;
+    const targetOf = (param: Pattern): Target =>
+      compilePattern(param.type === "RestElement" ? param.argument : param, compiler, "declare");
+    const [[targets, body], steps] = compiler.costed(
+      () => [params.map(targetOf), compileBody(node, compiler)] as const,
+    );
+    const countUntil = (ends: (param: Pattern, index: number) => boolean): number => {
+      const index = params.findIndex(ends);
+      return index < 0 ? params.length : index;
+    };
+    this.name = node.id?.name ?? name;
+    this.length = countUntil(({ type }) => type === "AssignmentPattern" || type === "RestElement");
+    this.text = compiler.source.slice(node.start, node.end);
+    this.node = node;
+    this.facts = compiler.facts;
+    this.frame = frame;
+    this.isAsync = node.async;
+    this.targets = targets;
+    this.expression = body instanceof Code ? body : undefined;
+    this.block = body instanceof Code ? undefined : body;
+    this.steps = steps;
+    this.plain = countUntil((param, index) => bindings.get(param)?.slot !== index);
+    this.exactly = this.plain > 0 && this.plain === frame.size ? this.plain : -1;
+    this.restAt = countUntil(({ type }) => type === "RestElement");
+    this.argumentsAt = scopes.get(node)?.bindings.get("arguments")?.slot;
+    this.reach = this.argumentsAt === undefined && this.restAt === params.length ? params.length : MOST_ARGUMENTS;
+  }
+
+  get mayRunAhead(): boolean {
+    this.runsAhead ??= mayRunAhead(this.node, this.facts);
+    return this.runsAhead;
+  }
+
+  run(args: Value[], outer: Env): Paused<Value> {
+    return this.isAsync ? this.promise(args, outer) : this.start(args, outer);
+  }
+
+  private promise(args: Value[], outer: Env): Paused<Value> {
+    return promiseOf(() => this.start(args, outer));
+  }
+
+  private start(args: Value[], outer: Env): Paused<Value> {
+    if (args.length === this.exactly) return this.bindFrom(this.plain, args, new Env(outer, args));
+    const env = this.frame.enter(outer);
+    if (this.argumentsAt !== undefined) env.slots[this.argumentsAt] = literal(new PlanArray([...args]));
+    for (let index = 0; index < this.plain; index++) env.slots[index] = args[index] ?? UNDEFINED;
+    return this.bindFrom(this.plain, args, env);
+  }
+
+  private bindFrom(first: number, args: Value[], env: Env): Paused<Value> {
+    for (let index = first; index < this.targets.length; index++) {
+      const argument = index === this.restAt ? literal(new PlanArray(args.slice(index))) : (args[index] ?? UNDEFINED);
+      const bound = (this.targets[index] as Target).bind(argument, env);
+      if (isPause(bound)) return this.bindLater(bound, index + 1, args, env);
     }
-    return paced(steps, body, env);
-  };
-  const resume = (_done: unknown, { next, args }: { next: number; args: Value[] }, env: Env): Paused<Value> =>
-    bindFrom(next, args, env);
-  // The leading parameters that are plain names, each in the slot of its position, need no binding.
-  const { bindings } = compiler.facts.resolution;
-  const plain = [...node.params, undefined].findIndex((param, index) => !param || bindings.get(param)?.slot !== index);
-  const argumentsAt = compiler.facts.resolution.scopes.get(node)?.bindings.get("arguments")?.slot;
-  const run: Template["run"] = (args, outer) => {
-    const env = enter ? enter(outer) : outer;
-    if (argumentsAt !== undefined) env.slots[argumentsAt] = literal(new PlanArray([...args]));
-    for (let index = 0; index < plain; index++) env.slots[index] = args[index] ?? UNDEFINED;
-    return bindFrom(plain, args, env);
-  };
-  return node.async ? (args, outer) => promiseOf(() => run(args, outer)) : run;
+    const turn = machine.tick(this.steps);
+    return turn !== undefined ? this.bodyLater(turn, env) : this.body(env);
+  }
+
+  private body(env: Env): Paused<Value> {
+    if (this.expression) return this.expression.in(env);
+    const entered = machine.tests;
+    const completion = (this.block as Block).run(env);
+    return isPause(completion) ? completion.andThen(returned, entered) : returned(completion, entered);
+  }
+
+  private bodyLater(turn: Pause, env: Env): Pause {
+    return turn.andThen(() => this.body(env));
+  }
+
+  private bindLater(pause: Pause, next: number, args: Value[], env: Env): Pause {
+    return pause.andThen(() => this.bindFrom(next, args, env));
+  }
 }
 
-function compileTemplate(node: FunctionNode, compiler: Compiler, name: string): Template {
-  const { facts } = compiler;
-  const optionalAt = node.params.findIndex(({ type }) => type === "AssignmentPattern" || type === "RestElement");
-  let runsAhead: boolean | undefined;
-  return {
-    name: node.id?.name ?? name,
-    length: optionalAt < 0 ? node.params.length : optionalAt,
-    text: compiler.source.slice(node.start, node.end),
-    run: compiler.within(node, (enter) => compileRun(node, compiler, enter)),
-    mayRunAhead() {
-      runsAhead ??= mayRunAhead(node, facts);
-      return runsAhead;
-    },
-  };
+function compileBlueprint(node: FunctionNode, compiler: Compiler, name: string): Blueprint {
+  compiler.functions++;
+  return compiler.within(node, (frame) => new Blueprint(node, compiler, name, frame));
 }
 
-export function compileFunction(node: FunctionNode, compiler: Compiler, name = ""): (env: Env) => Value {
+export function compileFunction(node: FunctionNode, compiler: Compiler, name = ""): Code {
   if (node.type !== "FunctionExpression" || !node.id) {
-    const template = compileTemplate(node, compiler, name);
-    return (env) => literal(new Closure(template, env));
+    const blueprint = compileBlueprint(node, compiler, name);
+    return Code.of((env) => literal(new Closure(blueprint, env)));
   }
   // A named function expression sees its own name, in a scope that holds nothing else.
-  const template = compiler.within(node.id, () => compileTemplate(node, compiler, name));
-  return (outer) => {
+  const blueprint = compiler.within(node.id, () => compileBlueprint(node, compiler, name));
+  return Code.of((outer) => {
     const env = new Env(outer, [undefined]);
-    const self = literal(new Closure(template, env));
+    const self = literal(new Closure(blueprint, env));
     env.slots[0] = self;
     return self;
-  };
+  });
 }

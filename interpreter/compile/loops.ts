@@ -3,16 +3,18 @@ import type { DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, Wh
 import { awaited } from "../builtins/promise.ts";
 import { PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { drive, Pause, type Task } from "../runtime/pause.ts";
+import { drive, isPause, type Task } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { ownEntries, ownProperty } from "../values/properties.ts";
 import { Heap, Value } from "../values/value.ts";
-import { type Completion, Env, type Statement } from "./code.ts";
+import { type Completion, leaveStatement, type Statement } from "./block.ts";
+import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
+import { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { compilePattern } from "./patterns.ts";
-import { compileStatement, leaveStatement } from "./statements.ts";
+import { compileBlock } from "./statements.ts";
 
 type Labels = readonly string[];
 
@@ -29,41 +31,45 @@ function compileTested(
   compiler: Compiler,
   labels: Labels,
 ): Statement {
-  return compiler.within(node, (enter) => {
+  return compiler.within(node, (frame) => {
     const { init, update } = node as Partial<ForStatement>;
-    const start = init && (init.type === "VariableDeclaration" ? compileStatement : compileExpression)(init, compiler);
+    const { functions } = compiler;
+    const declare = init?.type === "VariableDeclaration" ? compileBlock(init, compiler) : undefined;
+    const start = init && !declare ? compileExpression(init, compiler) : undefined;
     const [[test, advance, body], steps] = compiler.costed(
       () =>
         [
           node.test && compileExpression(node.test, compiler),
           update && compileExpression(update, compiler),
-          compileStatement(node.body, compiler),
+          compileBlock(node.body, compiler),
         ] as const,
     );
+    // Each turn has its own copy of the loop's variables, if a closure or a debugger could keep one.
+    const copies = frame.size > 0 && (compiler.functions > functions || compiler.observed);
 
     function* loop(parent: Env): Task<Completion | undefined> {
       const outer = machine.tests;
-      let env = enter ? enter(parent) : parent;
-      if (start) yield start(env);
+      let env = frame.enter(parent);
+      const started = declare ? declare.run(env) : start?.in(env);
+      if (isPause(started)) yield started;
       for (let tested = node.type !== "DoWhileStatement"; ; tested = true) {
         const pause = machine.tick(steps);
-        if (pause) yield pause;
+        if (pause !== undefined) yield pause;
         if (tested && test) {
-          const outcome = test(env);
-          const passes: Value = outcome instanceof Pause ? yield outcome : outcome;
+          const outcome = test.in(env);
+          const passes: Value = isPause(outcome) ? yield outcome : outcome;
           machine.enterBranch(machine.decide(passes));
           if (!passes.raw) return leaveStatement(undefined, outer);
         }
-        const ran = body(env);
-        const completion: Completion | undefined = ran instanceof Pause ? yield ran : ran;
+        const ran = body.run(env);
+        const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
         if (!goesOn(completion, labels)) return leaveStatement(pastBreak(completion), outer);
-        // Each turn has its own copy of the loop's variables, which closures keep.
-        if (enter) env = new Env(parent, env.slots.slice(), env.born);
-        const advanced = advance?.(env);
-        if (advanced instanceof Pause) yield advanced;
+        if (copies) env = new Env(parent, env.slots.slice(), env.born);
+        const advanced = advance?.in(env);
+        if (isPause(advanced)) yield advanced;
       }
     }
-    return (env) => drive(loop(env));
+    return Code.of((env) => drive(loop(env)));
   });
 }
 
@@ -83,39 +89,40 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
   const written = compiler.quote(node.right);
   const overKeys = node.type === "ForInStatement";
   const awaits = node.type === "ForOfStatement" && node.await;
-  return compiler.within(node, (enter) => {
+  return compiler.within(node, (frame) => {
     const { left } = node;
     const sourceOf = compileExpression(node.right, compiler);
-    const [[bind, body], steps] = compiler.costed(
+    const [[target, body], steps] = compiler.costed(
       () =>
         [
           left.type === "VariableDeclaration"
             ? compilePattern(left.declarations[0]?.id as never, compiler, "declare")
             : compilePattern(left, compiler, "assign"),
-          compileStatement(node.body, compiler),
+          compileBlock(node.body, compiler),
         ] as const,
     );
 
     function* loop(parent: Env): Task<Completion | undefined> {
       const outer = machine.tests;
-      const source: Value = yield sourceOf(enter ? enter(parent) : parent);
+      const given = sourceOf.in(frame.enter(parent));
+      const source: Value = isPause(given) ? yield given : given;
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {
         const pause = machine.tick(steps);
-        if (pause) yield pause;
+        if (pause !== undefined) yield pause;
         // A key that an earlier turn deleted is skipped.
         if (overKeys && !stillThere(source, item)) continue;
         machine.enterBranch(iteration.selector);
-        const env = enter ? enter(parent) : parent;
-        const bound = bind(awaits ? awaited(item) : item, env);
-        if (bound instanceof Pause) yield bound;
-        const ran = body(env);
-        const completion: Completion | undefined = ran instanceof Pause ? yield ran : ran;
+        const env = frame.enter(parent);
+        const bound = target.bind(awaits ? awaited(item) : item, env);
+        if (isPause(bound)) yield bound;
+        const ran = body.run(env);
+        const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
         if (!goesOn(completion, labels)) return leaveStatement(pastBreak(completion), outer);
       }
       return leaveStatement(undefined, outer);
     }
-    return (env) => drive(loop(env));
+    return Code.of((env) => drive(loop(env)));
   });
 }
 

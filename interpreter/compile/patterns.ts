@@ -1,107 +1,156 @@
 /** Destructuring. It reads through the same functions as member access and iteration, and so loses no label. */
 import type { ArrayPattern, AssignmentPattern, ObjectPattern, Pattern } from "acorn";
-import { getMember } from "../builtins/members.ts";
+import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
-import { bothSets } from "../labels/label.ts";
-import { PLAN } from "../labels/sources.ts";
+import { PLAN, union } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
-import { dottedName } from "../syntax/parse.ts";
+import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { copyProperties, type Key } from "../values/properties.ts";
+import { Field } from "../values/property-table.ts";
 import { isNullish, literal, UNDEFINED, Value } from "../values/value.ts";
-import { compilePlace } from "./assignment.ts";
-import { branch, type Code, type Env } from "./code.ts";
+import { type Found, Place } from "./assignment.ts";
+import { branch } from "./branches.ts";
 import type { Compiler } from "./compiler.ts";
+import { compileKey } from "./containers.ts";
+import type { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
-import { compileKey } from "./literals.ts";
-import { compileAssign, compileDeclare } from "./variables.ts";
+import { type Purpose, Variable } from "./variables.ts";
 
-export interface Bind {
-  (value: Value, env: Env, found?: unknown): Paused<undefined>;
-  /** If the target is a property: finds it. A pattern does that before it takes the value, and passes it as `found`. */
-  readonly locate?: Code<unknown>;
+type Bind = (value: Value, env: Env, found?: Found) => Paused<undefined>;
+
+/** Where a value goes: into a variable, a property, or the parts of a pattern. */
+export class Target {
+  /** If it is a property. A pattern finds that before it takes the value, and passes it as `found`. */
+  readonly place: Place | undefined;
+  private readonly variable: Variable | undefined;
+  private readonly other: Bind | undefined;
+
+  constructor(how: Variable | Bind, place?: Place) {
+    this.place = place;
+    this.variable = how instanceof Variable ? how : undefined;
+    this.other = how instanceof Variable ? undefined : how;
+  }
+
+  bind(value: Value, env: Env, found?: Found): Paused<undefined> {
+    return this.variable ? this.variable.set(value, env) : this.other?.(value, env, found);
+  }
 }
 
-type Purpose = "declare" | "assign";
-
-function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, purpose: Purpose): Bind {
-  const bind = compilePattern(left, compiler, purpose);
-  const fallback = compileExpression(right, compiler, left.type === "Identifier" ? dottedName(left) : "");
+function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, purpose: Purpose): Target {
+  const target = compilePattern(left, compiler, purpose);
+  const fallback = compileExpression(right, compiler, left.type === "Identifier" ? left.name : "");
   const withDefault: Bind = (value, env, found) => {
     // Whether a value is there does not read its text, so a digest can pass through a default parameter unsteered.
-    const selector = bothSets(value);
+    const selector = union(value.content, value.choice);
     machine.history.add(selector);
-    if (value.raw !== undefined) return bind(value.chosenBy(selector), env, found);
-    return after(branch(selector, fallback, env), (given) => bind(given, env, found));
+    if (value.raw !== undefined) return target.bind(value.chosenBy(selector), env, found);
+    return after(branch(selector, fallback, env), (given) => target.bind(given, env, found));
   };
-  return Object.assign(withDefault, { locate: bind.locate });
+  return new Target(withDefault, target.place);
+}
+
+/** One part of a pattern. It takes what it needs from `from`, and binds it. */
+type Part<From> = (from: From, env: Env) => Paused<undefined>;
+
+function unpack<From>(parts: readonly Part<From>[], first: number, from: From, env: Env): Paused<undefined> {
+  for (let index = first; index < parts.length; index++) {
+    const bound = (parts[index] as Part<From>)(from, env);
+    if (isPause(bound)) return unpackLater(bound, parts, index + 1, from, env);
+  }
+  return undefined;
+}
+
+const unpackLater = <From>(pause: Pause, parts: readonly Part<From>[], next: number, from: From, env: Env): Pause =>
+  pause.andThen(() => unpack(parts, next, from, env));
+
+/** A target that is a property is found before its value is taken. */
+function partFor<From>(target: Target, take: (from: From) => Value): Part<From> {
+  const { place } = target;
+  if (!place) return (from, env) => target.bind(take(from), env);
+  return (from, env) => after(place.locate(env), (found) => target.bind(take(from), env, found));
+}
+
+interface Unpacked {
+  readonly source: Value;
+  /** The keys so far, if the pattern ends in a rest element. */
+  readonly taken: Key[] | undefined;
+}
+
+function compileObjectPart(
+  node: ObjectPattern["properties"][number],
+  compiler: Compiler,
+  purpose: Purpose,
+): Part<Unpacked> {
+  const target = compilePattern(node.type === "RestElement" ? node.argument : node.value, compiler, purpose);
+  if (node.type === "RestElement") {
+    return ({ source, taken }, env) => {
+      const rest = new PlanObject();
+      copyProperties(rest, source, PLAN, taken);
+      return target.bind(literal(rest), env);
+    };
+  }
+  if (!node.computed) {
+    const field = new Field(writtenKey(node) as string);
+    return partFor(target, ({ source, taken }) => {
+      taken?.push(field.name);
+      return getField(source, field);
+    });
+  }
+  const keyOf = compileKey(node, compiler);
+  return (from, env) =>
+    after(keyOf.in(env), (key) => {
+      from.taken?.push(key);
+      return partFor(target, () => getMember(from.source, key))(from, env);
+    });
 }
 
 function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: Purpose, written: string): Bind {
-  const parts = node.properties.map((part) => ({
-    keyOf: part.type === "Property" ? compileKey(part, compiler) : undefined,
-    bind: compilePattern(part.type === "Property" ? part.value : part.argument, compiler, purpose),
-  }));
+  const parts = node.properties.map((part) => compileObjectPart(part, compiler, purpose));
+  const hasRest = node.properties.at(-1)?.type === "RestElement";
   const [first] = node.properties;
   const name = first?.type === "Property" ? writtenKey(first) : undefined;
   const what = name === undefined ? `'${written}'` : `property '${name}' of '${written}'`;
-  function* unpack(source: Value, env: Env): Task<undefined> {
-    machine.decide(source);
+  return (source, env) => {
+    machine.note(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
-    const taken: Key[] = [];
-    for (const { keyOf, bind } of parts) {
-      if (keyOf) {
-        const key: Key = yield keyOf(env);
-        taken.push(key);
-        const found = bind.locate && (yield bind.locate(env));
-        yield bind(getMember(source, key), env, found);
-      } else {
-        const rest = new PlanObject();
-        copyProperties(rest, source, PLAN, taken);
-        yield bind(literal(rest), env);
-      }
-    }
-  }
-  return (source, env) => drive(unpack(source, env));
+    return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
+  };
 }
 
+const nextOf = (iteration: Iteration): Value => iteration.next() ?? UNDEFINED.chosenBy(iteration.selector);
+
+const restOf = (iteration: Iteration): Value =>
+  new Value(new PlanArray(iteration.rest(), iteration.shape), PLAN, iteration.via);
+
 function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Purpose): Bind {
-  const parts = node.elements.map((element) => ({
-    isRest: element?.type === "RestElement",
-    bind: element && compilePattern(element.type === "RestElement" ? element.argument : element, compiler, purpose),
-  }));
-  function* unpack(source: Value, env: Env): Task<undefined> {
-    const iteration = new Iteration(source);
-    for (const { isRest, bind } of parts) {
-      const found = bind?.locate && (yield bind.locate(env));
-      const element = isRest
-        ? new Value(new PlanArray(iteration.rest(), iteration.shape), PLAN, iteration.via)
-        : (iteration.next() ?? UNDEFINED.chosenBy(iteration.selector));
-      if (bind) yield bind(element, env, found);
-    }
-  }
-  return (source, env) => drive(unpack(source, env));
+  const parts = node.elements.map((element): Part<Iteration> => {
+    if (element === null) return (iteration) => void iteration.take();
+    const isRest = element.type === "RestElement";
+    return partFor(compilePattern(isRest ? element.argument : element, compiler, purpose), isRest ? restOf : nextOf);
+  });
+  return (source, env) => unpack(parts, 0, new Iteration(source), env);
 }
 
 /** `written` is how the plan wrote the value, for an error message. */
-export function compilePattern(node: Pattern, compiler: Compiler, purpose: Purpose, written = "the value"): Bind {
+export function compilePattern(node: Pattern, compiler: Compiler, purpose: Purpose, written = "the value"): Target {
   compiler.nodes++;
   switch (node.type) {
     case "Identifier":
-      return purpose === "declare" ? compileDeclare(node, compiler) : compileAssign(node, compiler);
+      return new Target(new Variable(node, compiler, purpose));
     case "AssignmentPattern":
       return compileDefault(node, compiler, purpose);
     case "ObjectPattern":
-      return compileObjectPattern(node, compiler, purpose, written);
+      return new Target(compileObjectPattern(node, compiler, purpose, written));
     case "ArrayPattern":
-      return compileArrayPattern(node, compiler, purpose);
+      return new Target(compileArrayPattern(node, compiler, purpose));
     default: {
-      const { locate, set } = compilePlace(node, compiler);
-      const bind: Bind = (value, env, found) => after(found ?? locate(env), (place) => void set(value, place));
-      return Object.assign(bind, { locate });
+      const place = new Place(node, compiler);
+      const bind: Bind = (value, env, found) =>
+        after(found ?? place.locate(env), (at) => void place.set(value, at, env));
+      return new Target(bind, place);
     }
   }
 }

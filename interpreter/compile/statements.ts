@@ -1,94 +1,131 @@
-import type { AnyNode, BlockStatement, IfStatement, Node, Program, VariableDeclaration } from "acorn";
-import type { Sources } from "../labels/sources.ts";
-import type { Scope } from "../resolve/scopes.ts";
+import type { AnyNode, IfStatement, VariableDeclaration } from "acorn";
 import { machine } from "../runtime/machine.ts";
-import { after, Pause, type Paused } from "../runtime/pause.ts";
-import { dottedName, lineOf } from "../syntax/parse.ts";
+import { isPause, type Paused } from "../runtime/pause.ts";
+import { dottedName } from "../syntax/parse.ts";
 import { Thrown } from "../values/errors.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { type Code, type Completion, chain, type Env, paced, type Statement } from "./code.ts";
+import { Block, type Completion, type Line, leaveStatement, type Statement } from "./block.ts";
+import { Code, chain, gather, Site } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileSwitch, compileTry } from "./control.ts";
+import { type Env, NO_VARIABLES } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { compileFunction } from "./functions.ts";
 import { compileLoop } from "./loops.ts";
-import { compilePattern } from "./patterns.ts";
-import { compileDeclare } from "./variables.ts";
+import { compilePattern, type Target } from "./patterns.ts";
+import { watched } from "./watch.ts";
+
+class Declaration {
+  private readonly value: Code;
+  private readonly target: Target;
+
+  constructor(value: Code, target: Target) {
+    this.value = value;
+    this.target = target;
+  }
+
+  run(env: Env): Paused<undefined> {
+    const value = this.value.in(env);
+    return isPause(value) ? value.andThen(bind, this.target, env) : bind(value, this.target, env);
+  }
+}
+
+const bind = (value: Value, target: Target, env: Env): Paused<undefined> => target.bind(value, env);
+
+const declaration = (value: Code, target: Target): Statement =>
+  new Code(Site.Declaration, new Declaration(value, target));
+
+/** Declares the functions among these statements, which exist from the start of their scope. */
+export function compileHoisting(nodes: readonly AnyNode[], compiler: Compiler): Line[] {
+  return nodes
+    .filter((node) => node.type === "FunctionDeclaration")
+    .map((node) => {
+      const code = declaration(compileFunction(node, compiler), compilePattern(node.id as never, compiler, "declare"));
+      return { line: compiler.lineOf(node), steps: 0, code, completes: false };
+    });
+}
+
+const DOES_NOTHING = new Set(["FunctionDeclaration", "EmptyStatement", "DebuggerStatement"]);
+
+export const compileLines = (nodes: readonly AnyNode[], compiler: Compiler): Line[] =>
+  nodes.filter(({ type }) => !DOES_NOTHING.has(type)).map((node) => compileLine(node, compiler));
+
+export const compileStatements = (nodes: readonly AnyNode[], compiler: Compiler, frame = NO_VARIABLES): Block =>
+  new Block(frame, compileHoisting(nodes, compiler).concat(compileLines(nodes, compiler)));
+
+/** A block, or the one statement that stands in its place. */
+export function compileBlock(node: AnyNode, compiler: Compiler): Block {
+  if (node.type !== "BlockStatement" && node.type !== "Program") return compileStatements([node], compiler);
+  return compiler.within(node, (frame) => compileStatements(node.body, compiler, frame));
+}
 
 const runsOn = (): undefined => undefined;
 
-export function sequence(statements: readonly Statement[]): Statement {
-  if (statements.length <= 1) return statements[0] ?? runsOn;
-  const from = (first: number, env: Env): Paused<Completion | undefined> => {
-    for (let index = first; index < statements.length; index++) {
-      const completion = (statements[index] as Statement)(env);
-      if (completion instanceof Pause) return completion.andThen(resume, index + 1, env);
-      if (completion !== undefined) return completion;
-    }
-    return undefined;
-  };
-  const resume = (completion: Completion | undefined, next: number, env: Env): Paused<Completion | undefined> =>
-    completion ?? from(next, env);
-  return (env) => from(0, env);
-}
-
-/** Declares the functions among these statements, which exist from the start of their scope. */
-export function compileHoisting(nodes: readonly AnyNode[], compiler: Compiler): Statement[] {
-  return nodes
-    .filter((node) => node.type === "FunctionDeclaration")
-    .map((node) => chain(compileFunction(node, compiler), compileDeclare(node.id as never, compiler)));
-}
-
-export const compileStatements = (nodes: readonly AnyNode[], compiler: Compiler): Statement =>
-  sequence([...compileHoisting(nodes, compiler), ...nodes.map((node) => compileStatement(node, compiler))]);
-
-export function compileBlock(node: BlockStatement | Program, compiler: Compiler): Statement {
-  return compiler.within(node, (enter) => {
-    const body = compileStatements(node.body, compiler);
-    return enter ? (env) => body(enter(env)) : body;
-  });
-}
+const compileOptional = (node: AnyNode | null | undefined, compiler: Compiler, name?: string): Code =>
+  node ? compileExpression(node, compiler, name) : Code.constant(UNDEFINED);
 
 function compileDeclaration({ declarations, kind }: VariableDeclaration, compiler: Compiler): Statement {
-  const assigned = declarations.filter(({ init }) => init || kind !== "var");
-  return sequence(
-    assigned.map(({ id, init }) => {
-      const value: Code = init ? compileExpression(init, compiler, dottedName(id)) : () => UNDEFINED;
-      return chain(value, compilePattern(id, compiler, "declare", init ? compiler.quote(init) : undefined));
-    }),
-  );
+  const parts = declarations
+    .filter(({ init }) => init || kind !== "var")
+    .map(({ id, init }) =>
+      declaration(
+        compileOptional(init, compiler, dottedName(id)),
+        compilePattern(id, compiler, "declare", init ? compiler.quote(init) : undefined),
+      ),
+    );
+  return parts.length === 1 ? (parts[0] as Statement) : gather(parts, runsOn, runsOn);
 }
 
-export function leaveStatement(completion: Completion | undefined, outer: Sources): Completion | undefined {
-  machine.tests = outer;
-  return completion;
+class If {
+  readonly test: Code;
+  readonly consequent: Block;
+  readonly alternate: Block | undefined;
+
+  constructor({ test, consequent, alternate }: IfStatement, compiler: Compiler) {
+    this.test = compileExpression(test, compiler);
+    this.consequent = compileBlock(consequent, compiler);
+    this.alternate = alternate ? compileBlock(alternate, compiler) : undefined;
+  }
+
+  run(env: Env): Paused<Completion | undefined> {
+    const test = this.test.in(env);
+    return isPause(test) ? test.andThen(choose, this, env) : choose(test, this, env);
+  }
 }
 
-function compileIf(node: IfStatement, compiler: Compiler): Statement {
-  const consequent = compileStatement(node.consequent, compiler);
-  const alternate = node.alternate ? compileStatement(node.alternate, compiler) : undefined;
-  const testOf = compileExpression(node.test, compiler);
-  const choose = (test: Value, env: Env): Paused<Completion | undefined> => {
-    const selector = machine.decide(test);
-    const taken = test.raw ? consequent : alternate;
-    if (taken === undefined) return undefined;
-    const outer = machine.enterBranch(selector);
-    return after(taken(env), leaveStatement, outer);
-  };
-  return (env) => {
-    const test = testOf(env);
-    return test instanceof Pause ? test.andThen(choose, env) : choose(test, env);
-  };
+function choose(test: Value, node: If, env: Env): Paused<Completion | undefined> {
+  const taken = test.raw ? node.consequent : node.alternate;
+  if (taken === undefined) return void machine.note(test);
+  const outer = machine.enterBranch(machine.decide(test));
+  const ended = taken.run(env);
+  return isPause(ended) ? ended.andThen(leaveStatement, outer) : leaveStatement(ended, outer);
 }
 
-function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[]): Statement {
+class Return {
+  private readonly result: Code;
+
+  constructor(result: Code) {
+    this.result = result;
+  }
+
+  run(env: Env): Paused<Completion> {
+    const value = this.result.in(env);
+    return isPause(value) ? value.andThen(returning) : returning(value);
+  }
+}
+
+const returning = (value: Value): Completion => ({ kind: "return", value, tests: machine.tests });
+
+function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[]): Code<unknown> {
   switch (node.type) {
     case "ExpressionStatement":
-      return chain(compileExpression(node.expression, compiler), runsOn);
+      return compileExpression(node.expression, compiler);
+    case "BlockStatement":
+      return new Code(Site.Other, compileBlock(node, compiler));
     case "VariableDeclaration":
       return compileDeclaration(node, compiler);
     case "IfStatement":
-      return compileIf(node, compiler);
+      return new Code(Site.If, new If(node, compiler));
     case "ForStatement":
     case "ForOfStatement":
     case "ForInStatement":
@@ -101,64 +138,35 @@ function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[
       return compileTry(node, compiler);
     case "LabeledStatement": {
       const { name } = node.label;
-      const body = compileStatement(node.body, compiler, [...labels, name]);
+      const lines = DOES_NOTHING.has(node.body.type) ? [] : [compileLine(node.body, compiler, [...labels, name])];
+      const body: Statement = new Code(Site.Other, new Block(NO_VARIABLES, lines));
       return chain(body, (ended) => (ended?.kind === "break" && ended.label === name ? undefined : ended));
     }
     case "BreakStatement":
     case "ContinueStatement": {
       const jump: Completion = { kind: node.type === "BreakStatement" ? "break" : "continue", label: node.label?.name };
-      return () => jump;
+      return Code.of(() => jump);
     }
-    case "ReturnStatement": {
-      const result: Code = node.argument ? compileExpression(node.argument, compiler) : () => UNDEFINED;
-      return chain(result, (value): Completion => ({ kind: "return", value, tests: machine.tests }));
-    }
+    case "ReturnStatement":
+      return new Code(Site.Return, new Return(compileOptional(node.argument, compiler)));
     case "ThrowStatement":
       return chain(compileExpression(node.argument, compiler), (value) => {
-        throw new Thrown(value, lineOf(node));
+        throw new Thrown(value, compiler.lineOf(node));
       });
     default:
       throw new Error(`The check let a ${node.type} through.`);
   }
 }
 
-function variablesOf(scopes: readonly Scope[], innermost: Env): Map<string, Value> {
-  const variables = new Map<string, Value>();
-  let env: Env | undefined = innermost;
-  for (const scope of scopes) {
-    for (const { name, slot } of scope.bindings.values()) {
-      const value = env?.slots[slot];
-      if (value && !variables.has(name)) variables.set(name, value);
-    }
-    env = env?.parent;
-  }
-  return variables;
-}
-
-/** Reports to the debugger, if the plan is being compiled for one, before `code` runs. */
-export function watched<T>(node: Node, code: Code<T>, { observed, scopes }: Compiler): Code<T> {
-  if (!observed) return code;
-  const [line, column] = [lineOf(node), (node.loc?.start.column ?? 0) + 1];
-  return (env) => {
-    const running = machine;
-    const { depth, context, scouting, session } = running;
-    const variables = (): Map<string, Value> => variablesOf(scopes, env);
-    const returned = (): boolean => running.depth < depth;
-    if (!scouting) session.options.observe?.({ line, column, depth, context, variables, returned });
-    return code(env);
-  };
-}
-
 /** `labels` are those written directly before the statement. */
-export function compileStatement(node: AnyNode, compiler: Compiler, labels: readonly string[] = []): Statement {
-  if (node.type === "BlockStatement") return compileBlock(node, compiler);
-  if (node.type === "FunctionDeclaration" || node.type === "EmptyStatement" || node.type === "DebuggerStatement")
-    return runsOn;
-  const line = lineOf(node);
+function compileLine(node: AnyNode, compiler: Compiler, labels: readonly string[] = []): Line {
   const [bare, steps] = compiler.costed(() => compileBare(node, compiler, labels));
-  const code = watched(node, bare, compiler);
-  return (env) => {
-    machine.line = line;
-    return paced(steps, code, env);
+  const isBlock = node.type === "BlockStatement";
+  const code = isBlock ? bare : watched(node, bare, compiler);
+  return {
+    line: compiler.lineOf(node),
+    steps: isBlock ? 0 : steps,
+    code,
+    completes: node.type !== "ExpressionStatement",
   };
 }

@@ -8,14 +8,9 @@ import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import type { Env } from "./code.ts";
+import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
-
-function ancestor(env: Env, hops: number): Env {
-  let found = env;
-  for (let hop = 0; hop < hops; hop++) found = found.parent as Env;
-  return found;
-}
+import type { Env } from "./env.ts";
 
 /** Whoever names them first, `user` and the stored variables belong to the run and were there before any branch. */
 const BEFORE_THE_PLAN = { owner: undefined, born: PLAN };
@@ -36,45 +31,44 @@ const tooEarly = (name: string): never => {
   throw planError("ReferenceError", `Cannot access '${name}' before initialization`);
 };
 
-export function compileRead(node: Identifier, compiler: Compiler): (env: Env) => Value {
+export function compileRead(node: Identifier, compiler: Compiler): Code {
   const { name } = node;
   const binding = compiler.facts.resolution.bindings.get(node);
-  if (!binding) {
-    const builtin = GLOBALS.get(name);
-    if (builtin) return () => builtin;
-    // The check lets any other name through only after `typeof`.
-    return name === "user" || isVariableName(name) ? () => runGlobal(name) : () => UNDEFINED;
-  }
-  const { slot } = binding;
-  const hops = compiler.hopsTo(binding);
-  if (hops === 0) return (env) => env.slots[slot] ?? tooEarly(name);
-  return (env) => ancestor(env, hops).slots[slot] ?? tooEarly(name);
+  if (binding) return Code.variable(compiler.hopsTo(binding), binding.slot, () => tooEarly(name));
+  if (name === "user" || isVariableName(name)) return Code.of(() => runGlobal(name));
+  // The check lets any other name but a builtin's through only after `typeof`.
+  return Code.constant(GLOBALS.get(name) ?? UNDEFINED);
 }
 
-export type Write = (value: Value, env: Env) => undefined;
+export type Purpose = "declare" | "assign";
 
-export function compileAssign(node: Identifier, compiler: Compiler): Write {
-  const binding = compiler.facts.resolution.bindings.get(node);
-  if (!binding || binding.kind === "const") {
-    return () => {
-      throw typeError("Assignment to constant variable.");
-    };
+/** A variable that is written to. */
+export class Variable {
+  private readonly name: string;
+  private readonly hops: number;
+  private readonly slot: number;
+  private readonly isConstant: boolean;
+  /** Whether the write gives it its first value. A `var` has had one since its function began. */
+  private readonly isFirst: boolean;
+
+  constructor(node: Identifier, compiler: Compiler, purpose: Purpose) {
+    const binding = compiler.facts.resolution.bindings.get(node);
+    this.name = node.name;
+    this.hops = binding ? compiler.hopsTo(binding) : -1;
+    this.slot = binding?.slot ?? -1;
+    this.isConstant = !binding || binding.kind === "const";
+    this.isFirst = purpose === "declare" && binding?.kind !== "var" && this.hops === 0;
   }
-  const { slot, name } = binding;
-  const hops = compiler.hopsTo(binding);
-  return (value, env) => {
-    const home = ancestor(env, hops);
-    if (home.slots[slot] === undefined) tooEarly(name);
-    home.slots[slot] = value.chosenBy(machine.writeTo(home, PLAN));
-  };
-}
 
-/** Gives a variable its first value. A `var` has had one since its function began. */
-export function compileDeclare(node: Identifier, compiler: Compiler): Write {
-  const binding = compiler.facts.resolution.bindings.get(node);
-  if (!binding || binding.kind === "var" || compiler.hopsTo(binding) !== 0) return compileAssign(node, compiler);
-  const { slot } = binding;
-  return (value, env) => {
-    env.slots[slot] = value;
-  };
+  set(value: Value, env: Env): undefined {
+    if (this.isFirst) env.slots[this.slot] = value;
+    else this.change(value, env);
+  }
+
+  private change(value: Value, env: Env): void {
+    if (this.isConstant) throw typeError("Assignment to constant variable.");
+    const home = env.ancestor(this.hops);
+    if (home.slots[this.slot] === undefined) tooEarly(this.name);
+    home.slots[this.slot] = value.chosenBy(machine.writeTo(home, PLAN));
+  }
 }

@@ -31,8 +31,13 @@ export class Operands implements Label {
   choice: Sources = PLAN;
 
   add(label: Label): this {
-    this.content = blend(this.content, label.content);
-    this.choice = union(this.choice, label.choice);
+    return this.join(label.content, label.choice);
+  }
+
+  /** For busy code: `add` sees every kind of label, so V8 reads their fields slowly there. */
+  join(content: Sources, choice: Sources): this {
+    this.content = blend(this.content, content);
+    this.choice = union(this.choice, choice);
     return this;
   }
 

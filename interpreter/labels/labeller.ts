@@ -1,7 +1,7 @@
 /** Turns what a tool declares about its result into sources, each made when the plan first reaches it. */
-import type { Facts, Labelling, Readers, RecordFacts } from "./facts.ts";
-import { asSelector, bothSets, FROM_PLAN, type Label } from "./label.ts";
-import { USER_ALONE } from "./readers.ts";
+import type { Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./facts.ts";
+import { asSelector, FROM_PLAN, type Label } from "./label.ts";
+import { isPublic, USER_ALONE } from "./readers.ts";
 import {
   blend,
   DATA,
@@ -31,6 +31,8 @@ export interface Labeller {
   keyLabel(key: string): Label;
   /** Whether the tool labels this field by name. Its label then also covers whether it is there. */
   declares(key: string): boolean;
+  /** The label of a primitive field whose presence rests on nothing else, in one step. Otherwise nothing. */
+  declaredLabel(key: string): Label | undefined;
 }
 
 /** Gives one label to everything. */
@@ -62,6 +64,10 @@ export class UniformLabeller implements Labeller {
   declares(): boolean {
     return false;
   }
+
+  declaredLabel(): undefined {
+    return undefined;
+  }
 }
 
 /** What all the sources of one tool call have in common. */
@@ -77,8 +83,13 @@ export interface CallFacts {
   readersOf(addresses: readonly string[]): Readers;
 }
 
+type Part = NonNullable<Labelling["parts"]>[number];
+
 const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
   Boolean(shape ?? parts ?? fields ?? items);
+
+const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
+  union(set, asSelector({ content: restore(content), choice: restore(choice) }));
 
 /** `certain` says that the tool always returns an object here, and never a null. */
 export function labellerFor(labelling: Labelling, call: CallFacts, certain = false): Labeller {
@@ -93,8 +104,8 @@ export class RecordLabeller implements Labeller {
   private readonly certain: boolean;
   private readonly readers: Readers;
   private readonly identity: Identity;
-  private readonly partLabellers: Labeller[] = [];
-  private restLabeller: Labeller | undefined = undefined;
+  private partLabellers: UniformLabeller[] | undefined = undefined;
+  private restLabeller: UniformLabeller | undefined = undefined;
   private shapeLabel: Label | undefined = undefined;
 
   constructor(labelling: Labelling, call: CallFacts, certain = false) {
@@ -108,7 +119,7 @@ export class RecordLabeller implements Labeller {
   }
 
   /** Labels whatever no part covers. */
-  get rest(): Labeller {
+  get rest(): UniformLabeller {
     this.restLabeller ??= new UniformLabeller(this.labelOf(this.labelling, this.readers));
     return this.restLabeller;
   }
@@ -120,7 +131,8 @@ export class RecordLabeller implements Labeller {
   /** That there is a record or a list here at all, and not a null, is data too. */
   get reference(): Label {
     if (this.certain) return FROM_PLAN;
-    return { content: PLAN, choice: bothSets(this.labelling.parts ? this.own : this.shape) };
+    const { content, choice } = this.labelling.parts ? this.own : this.shape;
+    return { content: PLAN, choice: union(content, choice) };
   }
 
   get shape(): Label {
@@ -156,16 +168,26 @@ export class RecordLabeller implements Labeller {
     return this.partIndex(key) >= 0;
   }
 
+  declaredLabel(key: string): Label | undefined {
+    const index = this.labelling.fields ? -1 : this.partIndex(key);
+    return index < 0 ? undefined : this.part(index).own;
+  }
+
   private partIndex(key: string | number): number {
     const { parts = [] } = this.labelling;
     for (let index = 0; index < parts.length; index++) {
-      if (parts[index]?.fields.includes(key as string)) return index;
+      const { fields } = parts[index] as Part;
+      for (let at = 0; at < fields.length; at++) {
+        if (fields[at] === key) return index;
+      }
     }
     return -1;
   }
 
-  private part(index: number): Labeller {
-    const part = this.labelling.parts?.[index] as Facts & { fields: readonly string[] };
+  private part(index: number): UniformLabeller {
+    const parts = this.labelling.parts as readonly Part[];
+    const part = parts[index] as Part;
+    this.partLabellers ??= new Array(parts.length);
     this.partLabellers[index] ??= new UniformLabeller(this.partLabel(part, part.fields));
     return this.partLabellers[index];
   }
@@ -191,9 +213,7 @@ export class RecordLabeller implements Labeller {
     }
     if (call.asked) source.flags &= ~UNASKED;
     if (call.steered) markSteered(source);
-    for (const decision of facts.decidedBy ?? []) {
-      choice = union(choice, asSelector({ content: restore(decision.content), choice: restore(decision.choice) }));
-    }
+    if (facts.decidedBy) choice = facts.decidedBy.reduce(withDecision, choice);
     return { content: blend(source, call.echoes), choice };
   }
 
@@ -202,7 +222,7 @@ export class RecordLabeller implements Labeller {
     source.flags = DATA | UNASKED | (facts.raw ? RAW : 0);
     source.readers = readers;
     source.tools = this.call.tools;
-    if (readers !== "public") source.privateRecord = this.identity;
+    if (!isPublic(readers)) source.privateRecord = this.identity;
     if (facts.trusted) return;
     source.flags |= UNTRUSTED;
     source.author = author;

@@ -3,21 +3,40 @@ import type { Readers } from "./facts.ts";
 
 export const USER_ALONE: Readers = Object.freeze([]);
 
+/** V8 tests a type far more quickly than it compares a list with a string. */
+export const isPublic = (readers: Readers): readers is "public" => typeof readers === "string";
+
 /** Whether everyone in `others` is among `readers`. */
 export function covers(readers: Readers, others: Readers): boolean {
-  if (readers === "public" || readers === others) return true;
-  if (others === "public" || others.length > readers.length) return false;
+  if (isPublic(readers)) return true;
+  if (isPublic(others)) return false;
+  return readers === others || others.length === 0 || (others.length <= readers.length && holdsAll(readers, others));
+}
+
+function holdsAll(readers: readonly string[], others: readonly string[]): boolean {
   let next = 0;
-  for (const reader of readers) {
-    if (reader === others[next]) next++;
+  for (let index = 0; index < readers.length && next < others.length; index++) {
+    if (readers[index] === others[next]) next++;
   }
   return next === others.length;
 }
 
 /** Returns one of its operands where it can, so that a long run of joins allocates nothing. */
 export function intersect(a: Readers, b: Readers): Readers {
-  if (a === "public" || covers(a, b)) return b;
-  if (b === "public" || covers(b, a)) return a;
-  const inB = new Set(b);
-  return a.filter((reader) => inB.has(reader));
+  if (covers(a, b)) return b;
+  return covers(b, a) ? a : common(a as readonly string[], b as readonly string[]);
+}
+
+function common(a: readonly string[], b: readonly string[]): Readers {
+  let both: string[] | undefined;
+  for (let inA = 0, inB = 0; inA < a.length && inB < b.length; ) {
+    const reader = a[inA] as string;
+    if (reader === b[inB]) {
+      both ??= [];
+      both.push(reader);
+    }
+    if (reader < (b[inB] as string)) inA++;
+    else inB++;
+  }
+  return both ?? USER_ALONE;
 }

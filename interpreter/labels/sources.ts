@@ -3,7 +3,7 @@
  * large its operands are. Each node carries a summary of everything beneath it, which answers most questions at once.
  */
 import type { Author, Readers, RecordFacts } from "./facts.ts";
-import { covers, intersect, USER_ALONE } from "./readers.ts";
+import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
 
 // A flag is set when any source has it. Stored labels hold these numbers, so they never change.
 export const UNTRUSTED = 1;
@@ -68,7 +68,7 @@ export class Sources {
   }
 
   get public(): boolean {
-    return this.readers === "public";
+    return isPublic(this.readers);
   }
 
   /** Whether some of it came out of `extract()`. */
@@ -153,8 +153,8 @@ function commonRecord(a: Identity | undefined, b: Identity | undefined): Identit
 function commonAuthor(a: Sources, b: Sources): Author | undefined {
   if (a.trusted) return b.author;
   if (b.trusted) return a.author;
-  if (a.author?.address !== b.author?.address) return undefined;
-  return a.author?.authenticated ? b.author : a.author;
+  if (a.author === undefined || b.author === undefined || a.author.address !== b.author.address) return undefined;
+  return a.author.authenticated ? b.author : a.author;
 }
 
 /** Exact when one side includes the other, and otherwise anyone, which keeps the summary small. */
@@ -164,7 +164,7 @@ function allAskers(a: Readers, b: Readers): Readers {
 }
 
 function allTools(a: readonly string[], b: readonly string[]): readonly string[] {
-  if (covers(a, b)) return a;
+  if (a === b || covers(a, b)) return a;
   return covers(b, a) ? b : [...new Set([...a, ...b])].sort();
 }
 
@@ -196,7 +196,11 @@ function plainlyHolds(set: Sources, part: Sources): boolean {
 /** Joins sets that merely stand side by side, as in a choice or a history. */
 export function union(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
-  if (a === PLAN) return b;
+  return a === PLAN ? b : unite(a, b);
+}
+
+/** The rarer half of `union`, kept apart so that V8 can inline the rest everywhere. */
+function unite(a: Sources, b: Sources): Sources {
   if (b.lastPartner === a) return b.lastUnion as Sources;
   if (plainlyHolds(a, b)) return a;
   if (plainlyHolds(b, a)) return b;
@@ -214,9 +218,12 @@ export function questions(text: Sources, data: Sources): boolean {
 /** Joins content. The result is mixed if an outsider's text meets data that they may not read. */
 export function blend(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
-  if (a === PLAN) return b;
+  return a === PLAN ? b : meet(a, b);
+}
+
+function meet(a: Sources, b: Sources): Sources {
   const mixes = questions(a, b) || questions(b, a);
-  if (!mixes && !a.steered && !b.steered) return union(a, b);
+  if (!mixes && !a.steered && !b.steered) return unite(a, b);
   const set = link(a, b);
   if (mixes) set.flags |= MIXED;
   // One steered part makes all of the content steered.
@@ -236,7 +243,7 @@ export function markSteered(source: Source): Source {
 export const steer = (set: Sources): Sources => markSteered(new Source(STEERING).wrap(set));
 
 /** Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
-export const read = (content: Sources): Sources => (content.mixed ? steer(content) : content);
+export const read = (content: Sources): Sources => (content.flags & MIXED ? steer(content) : content);
 
 export function withoutRaw(set: Sources): Sources {
   if (!set.raw) return set;

@@ -9,6 +9,8 @@ export interface Pattern {
   readonly source: string;
   /** In the order of `RegExp.prototype.flags`. */
   readonly flags: string;
+  readonly global: boolean;
+  readonly sticky: boolean;
   /** The number of instructions. */
   readonly size: number;
   /** The work of compiling it and warming its character tests, in the units of `search`, cached or not. */
@@ -43,7 +45,17 @@ export function compilePattern(source: string, flags: string): Pattern {
     WORK.instruction * size +
     WORK.set * program.setCount +
     WORK.propertyEscape * parsed.propertyEscapes;
-  const pattern = Object.freeze({ source: parsed.source, flags: parsed.flags, size, cost, program, opening });
+  const [global, sticky] = [parsed.flags.includes("g"), parsed.flags.includes("y")];
+  const pattern = Object.freeze({
+    source: parsed.source,
+    flags: parsed.flags,
+    global,
+    sticky,
+    size,
+    cost,
+    program,
+    opening,
+  });
   cache.set(key, pattern);
   return pattern;
 }

@@ -1,5 +1,5 @@
 import { type Machine, runAs } from "./machine.ts";
-import { Pause } from "./pause.ts";
+import { isPause } from "./pause.ts";
 
 /** Runs code as `machine` to its end, through every pause. `beforeResuming` may throw to end it early. */
 export async function complete(machine: Machine, start: () => unknown, beforeResuming: () => void): Promise<void> {
@@ -10,20 +10,20 @@ export async function complete(machine: Machine, start: () => unknown, beforeRes
     return runAs(machine, work);
   };
   let result = run(start);
-  while (result instanceof Pause) {
-    const pause = result;
+  while (isPause(result)) {
+    const wait = result.take();
     // Scouts set out only if the wait is real. An answer that is ready at once is no reason to run ahead.
-    const mayScout = pause.onHost && !machine.scouting && lookaheads.size > 0;
+    const mayScout = wait.onHost && !machine.scouting && lookaheads.size > 0;
     const scouting = mayScout ? setImmediate(() => lookaheads.forEach((each) => void each.start())) : undefined;
     let input: unknown;
     let failed = false;
     try {
-      input = await pause.until;
+      input = await wait.until;
     } catch (error) {
       [input, failed] = [error, true];
     }
     clearImmediate(scouting);
     if (!failed) beforeResuming();
-    result = run(() => pause.resume(input, failed));
+    result = run(() => wait.resume(input, failed));
   }
 }

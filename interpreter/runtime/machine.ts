@@ -1,9 +1,10 @@
 import type { History } from "../labels/history.ts";
-import { asSelector, type Label } from "../labels/label.ts";
-import { meter, type Sources, union } from "../labels/sources.ts";
+import type { Label } from "../labels/label.ts";
+import { meter, read, type Sources, union } from "../labels/sources.ts";
+import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
 import { Abandoned, Halt } from "./halt.ts";
-import { Pause } from "./pause.ts";
+import { type Pause, pauseUntil } from "./pause.ts";
 import type { Session } from "./session.ts";
 
 /** A step is about 50 ns of work. The clock is read once in this many. */
@@ -16,6 +17,9 @@ const BYTES_PER_SLOT = 32;
 /** Shorter strings cost too little to copy for it to matter whether V8 has done so yet. */
 const LONG_STRING = 1024;
 const LONG_KEY = 16_384;
+
+const tooMuchAtOnce = (): Halt =>
+  new Halt("limit-operation", `One operation needs more than ${STEPS_PER_OPERATION} steps.`);
 
 /** Anything that a plan can change: a scope or a heap value. */
 export interface Mutable {
@@ -65,10 +69,25 @@ export class Machine {
   }
 
   /** Records that the path taken rests on this value, and returns what that is. */
-  decide(label: Label): Sources {
-    const selector = asSelector(label);
+  decide(value: Value): Sources {
+    return this.restOn(value.content, value.choice);
+  }
+
+  /** The same for any other label. It is apart so that `decide` sees one class only, which V8 reads far more quickly. */
+  decideOn(label: Label): Sources {
+    return this.restOn(label.content, label.choice);
+  }
+
+  private restOn(content: Sources, choice: Sources): Sources {
+    const selector = union(read(content), choice);
     this.history.add(selector);
     return selector;
+  }
+
+  /** As `decide`, for a caller that has no use for the union. */
+  note(value: Value): void {
+    this.history.add(read(value.content));
+    this.history.add(value.choice);
   }
 
   /** Adds a test for as long as a branch runs. Returns the tests to put back afterwards. */
@@ -98,9 +117,7 @@ export class Machine {
 
   /** Refuses work that is cheap as a rule, if at its worst it would take too long to go uninterrupted. */
   permit(worstSteps: number): void {
-    if (this.fuel - worstSteps < -STEPS_PER_OPERATION) {
-      throw new Halt("limit-operation", `One operation needs more than ${STEPS_PER_OPERATION} steps.`);
-    }
+    if (this.fuel - worstSteps < -STEPS_PER_OPERATION) throw tooMuchAtOnce();
   }
 
   /** Charges for making this many elements, properties or entries. */
@@ -133,7 +150,11 @@ export class Machine {
 
   /** Charges for the copy that V8 makes when a concatenation is first read. Strings are told apart by length alone. */
   touch(text: string): void {
-    const copies = text.length < LONG_STRING ? 0 : (this.unread.get(text.length) ?? 0);
+    if (text.length >= LONG_STRING) this.touchLong(text);
+  }
+
+  private touchLong(text: string): void {
+    const copies = this.unread.get(text.length) ?? 0;
     if (copies === 0) return;
     this.unread.set(text.length, copies - 1);
     // Most such copies are garbage at once, so they count for a quarter.
@@ -176,7 +197,7 @@ export class Machine {
     this.settle();
     if (this.budget.millisecondsLeft < 0) throw this.budget.outOfTime();
     const turn = this.session.waitForTurn();
-    return turn && new Pause(turn, false);
+    return turn && pauseUntil(turn, false);
   }
 }
 

@@ -1,7 +1,7 @@
 /**
- * How a plan waits. Compiled code is ordinary synchronous closures. One that must wait, for the host or for its next
- * time slice, returns a `Pause` in place of its result; each caller adds what it had left to do and returns the pause
- * in turn. When the wait is over those frames run, innermost first. Code that never waits pays one `instanceof`.
+ * How a plan waits. Compiled code is synchronous. Code that must wait, for the host or for its next time slice, returns
+ * the `Pause` in place of its result; each caller adds what it had left to do and returns the pause in turn. When the
+ * wait is over those frames run, innermost first. There is only one pause, so code that never waits pays one comparison.
  */
 
 // biome-ignore lint/suspicious/noExplicitAny: `andThen` has checked the types of each frame as it was added.
@@ -9,21 +9,47 @@ type Step = (input: any, first: any, second: any) => unknown;
 
 interface Frame {
   readonly next: Step;
-  readonly fail?: (error: unknown) => unknown;
-  readonly first?: unknown;
-  readonly second?: unknown;
+  readonly fail: ((error: unknown) => unknown) | undefined;
+  readonly first: unknown;
+  readonly second: unknown;
 }
 
-export class Pause {
+export class Wait {
   readonly until: Promise<unknown>;
   /** Whether it waits for a tool or the extractor, and not merely for its turn. */
   readonly onHost: boolean;
-  private readonly frames: Frame[] = [];
+  readonly frames: Frame[] = [];
 
   constructor(until: Promise<unknown>, onHost: boolean) {
     this.until = until;
     this.onHost = onHost;
   }
+
+  /** Runs the frames on what the wait gave, which is an exception if `failed`. */
+  resume(input: unknown, failed: boolean): unknown {
+    const { frames } = this;
+    let result = input;
+    let throwing = failed;
+    for (let index = 0; index < frames.length; index++) {
+      const frame = frames[index] as Frame;
+      if (throwing && !frame.fail) continue;
+      try {
+        result = throwing ? frame.fail?.(result) : frame.next(result, frame.first, frame.second);
+        throwing = false;
+      } catch (error) {
+        result = error;
+        throwing = true;
+      }
+      if (isPause(result)) return result.add(frames.slice(index + 1));
+    }
+    if (throwing) throw result;
+    return result;
+  }
+}
+
+/** Carries a wait outwards. Nothing else may run until it has been taken. */
+export class Pause {
+  private wait: Wait | undefined = undefined;
 
   /** State goes in `first` and `second`: a closure here would make its caller allocate even when nothing waits. */
   andThen<Input, First = void, Second = void>(
@@ -31,35 +57,35 @@ export class Pause {
     first?: First,
     second?: Second,
   ): this {
-    this.frames.push({ next, first, second });
-    return this;
+    return this.add([{ next, fail: undefined, first, second }]);
   }
 
   andThenOrCatch(next: (input: unknown) => unknown, fail: (error: unknown) => unknown): this {
-    this.frames.push({ next, fail });
+    return this.add([{ next, fail, first: undefined, second: undefined }]);
+  }
+
+  add(frames: readonly Frame[]): this {
+    for (const frame of frames) (this.wait as Wait).frames.push(frame);
     return this;
   }
 
-  /** Runs the frames on what the wait gave, which is an exception if `failed`. */
-  resume(input: unknown, failed: boolean): unknown {
-    let [result, throwing] = [input, failed];
-    for (const [index, frame] of this.frames.entries()) {
-      if (throwing && !frame.fail) continue;
-      try {
-        result = throwing ? frame.fail?.(result) : frame.next(result, frame.first, frame.second);
-        throwing = false;
-      } catch (error) {
-        [result, throwing] = [error, true];
-      }
-      if (result instanceof Pause) {
-        for (const outer of this.frames.slice(index + 1)) result.frames.push(outer);
-        return result;
-      }
-    }
-    if (throwing) throw result;
-    return result;
+  begin(wait: Wait): this {
+    this.wait = wait;
+    return this;
+  }
+
+  take(): Wait {
+    const wait = this.wait as Wait;
+    this.wait = undefined;
+    return wait;
   }
 }
+
+const PAUSE = new Pause();
+
+export const pauseUntil = (until: Promise<unknown>, onHost: boolean): Pause => PAUSE.begin(new Wait(until, onHost));
+
+export const isPause = (result: unknown): result is Pause => result === PAUSE;
 
 export type Paused<T> = T | Pause;
 
@@ -68,7 +94,7 @@ export function after<Input, Output, First = void>(
   next: (input: Input, first: First) => Paused<Output>,
   first?: First,
 ): Paused<Output> {
-  return result instanceof Pause ? result.andThen(next, first) : next(result, first as First);
+  return isPause(result) ? result.andThen(next, first) : next(result, first as First);
 }
 
 /**
@@ -81,7 +107,7 @@ export type Task<T> = Generator<unknown, T, any>;
 export function drive<T>(task: Task<T>, input?: unknown, failed = false): Paused<T> {
   let step = failed ? task.throw(input) : task.next(input);
   while (!step.done) {
-    if (step.value instanceof Pause) return driveLater(step.value, task);
+    if (isPause(step.value)) return driveLater(step.value, task);
     step = task.next(step.value);
   }
   return step.value;

@@ -1,6 +1,6 @@
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { Pause, type Paused } from "../runtime/pause.ts";
+import { isPause, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
 import { UNDEFINED, type Value } from "./value.ts";
@@ -19,7 +19,7 @@ export function call(callee: Value, args: Value[], self: Value = UNDEFINED, writ
   if (selector === PLAN) return target.invoke(args, self);
   const outer = machine.enterBranch(selector);
   const result = target.invoke(args, self);
-  return result instanceof Pause ? result.andThen(leaveBranch, selector, outer) : leaveBranch(result, selector, outer);
+  return isPause(result) ? result.andThen(leaveBranch, selector, outer) : leaveBranch(result, selector, outer);
 }
 
 /** Calls a `toString`, `valueOf`, `toJSON` or the like, from the middle of an operation that cannot wait. */

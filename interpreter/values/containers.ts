@@ -1,10 +1,12 @@
 import { FROM_PLAN, type Label } from "../labels/label.ts";
-import { PLAN, type Sources } from "../labels/sources.ts";
+import { PLAN, type Sources, union } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
+import { type Field, PropertyTable } from "./property-table.ts";
 import { Heap, type Kind, type Raw, type Value } from "./value.ts";
 
 /** What an empty container is charged as. */
 const OVERHEAD_SLOTS = 3;
+const SLOTS_PER_PROPERTY = 2;
 
 /** Listing one property, and whatever is then made of it. */
 export const STEPS_PER_ENTRY = 15;
@@ -21,10 +23,15 @@ export function indexOf(key: string | number): number {
   return (typeof key === "number" ? index === key : String(index) === key) && index < 2 ** 32 - 1 ? index : -1;
 }
 
-/** Plain data that stands in for an object's properties until something needs them all. */
+/** Plain data that stands in for an object's properties until something needs them all. It never changes. */
 export interface Backing {
-  /** A primitive property, or nothing. `false` means that it has identity, and so must be kept. */
+  readonly shape: Label;
+  /** A primitive property as `object.key` reads it, given what chose the object. Nothing for any other. */
+  select(key: string, via: Sources, object: PlanObject): Value | undefined;
+  /** The property as it is stored, or nothing. `false` means that it has identity, and has yet to be made. */
   peek(key: string): Value | undefined | false;
+  /** A backing that has made that property too, unless it holds many already. */
+  keeping(key: string, object: PlanObject): Backing | undefined;
   fill(object: PlanObject): void;
   /** What reading this key rests on, if that is less than the whole shape. */
   presence(key: string): Sources | undefined;
@@ -33,32 +40,59 @@ export interface Backing {
 export class PlanObject extends Heap {
   readonly kind: Kind = "Object";
   private backing: Backing | undefined;
-  private properties: Map<string, Value> | undefined = undefined;
+  private properties: PropertyTable | undefined;
   private keyLabels: Map<string, Label> | undefined = undefined;
+  /** Until something asks for it, the backing answers for the shape. */
+  private ownShape: Label | undefined;
 
-  constructor(backing?: Backing) {
+  constructor(backing?: Backing, properties?: PropertyTable) {
     super();
     this.backing = backing;
-    machine.allocateSlots(OVERHEAD_SLOTS);
+    this.properties = properties;
+    this.ownShape = backing ? undefined : FROM_PLAN;
+    machine.allocateSlots(OVERHEAD_SLOTS + (properties?.size ?? 0) * SLOTS_PER_PROPERTY);
   }
 
-  private get all(): Map<string, Value> {
-    if (this.properties === undefined) {
-      const { backing } = this;
-      this.properties = new Map();
-      backing?.fill(this);
-      this.backing = backing;
-    }
+  get shape(): Label {
+    this.ownShape ??= (this.backing as Backing).shape;
+    return this.ownShape;
+  }
+
+  set shape(shape: Label) {
+    this.ownShape = shape;
+  }
+
+  private get all(): PropertyTable {
+    return this.properties ?? this.fill();
+  }
+
+  private fill(): PropertyTable {
+    const { backing, shape } = this;
+    this.ownShape = shape;
+    this.properties = new PropertyTable();
+    backing?.fill(this);
+    this.backing = backing;
     return this.properties;
   }
 
   get(key: string): Value | undefined {
-    const peeked = this.properties || !this.backing ? false : this.backing.peek(key);
-    return peeked === false ? this.all.get(key) : peeked;
+    if (this.properties || !this.backing) return this.properties?.get(key);
+    const peeked = this.backing.peek(key);
+    if (peeked !== false) return peeked;
+    const keeping = this.backing.keeping(key, this);
+    if (!keeping) return this.all.get(key);
+    this.backing = keeping;
+    return keeping.peek(key) as Value;
+  }
+
+  /** The quick way to `object.field`, given what chose the object. It may give nothing for a property that is there. */
+  select(field: Field, via: Sources): Value | undefined {
+    if (this.properties === undefined) return this.backing?.select(field.key, via, this);
+    return this.properties.at(field)?.chosenBy(union(via, this.restsOn(field.key)));
   }
 
   /** For a debugger, which must not fill an object that the plan has not: its properties, or what stands in for them. */
-  get contents(): ReadonlyMap<string, Value> | Backing | undefined {
+  get contents(): PropertyTable | Backing | undefined {
     return this.properties ?? this.backing;
   }
 
@@ -67,9 +101,9 @@ export class PlanObject extends Heap {
     return this.backing !== undefined;
   }
 
-  /** Until it is changed, a record's declared fields each answer for their own presence. */
-  presence(key: string): Sources | undefined {
-    return this.backing?.presence(key);
+  /** What reading a key that the plan names rests on. Until a record is changed, each declared field answers for itself. */
+  restsOn(key: string): Sources {
+    return this.backing?.presence(key) ?? union(this.shape.content, this.shape.choice);
   }
 
   /** Call after changing the shape without changing a property. */
@@ -79,19 +113,17 @@ export class PlanObject extends Heap {
   }
 
   has(key: string): boolean {
-    return this.all.has(key);
+    return this.all.get(key) !== undefined;
   }
 
   /** Sets a property and nothing else: the shape is the caller's to update. */
   put(key: string, value: Value, keyLabel: Label = FROM_PLAN): void {
     const { all } = this;
-    const size = all.size;
     this.backing = undefined;
-    all.set(key, value);
-    if (all.size === size) return;
-    machine.allocateSlots(2);
+    if (!all.set(key, value)) return;
+    machine.allocateSlots(SLOTS_PER_PROPERTY);
     machine.lookFor(key, true);
-    machine.permit(size * STEPS_TO_REHASH);
+    machine.permit(all.size * STEPS_TO_REHASH);
     if (isFromPlan(keyLabel)) return;
     this.keyLabels ??= new Map();
     this.keyLabels.set(key, keyLabel);
@@ -104,7 +136,7 @@ export class PlanObject extends Heap {
   }
 
   keyLabel(key: string): Label {
-    return (this.all.has(key) && this.keyLabels?.get(key)) || FROM_PLAN;
+    return (this.has(key) && this.keyLabels?.get(key)) || FROM_PLAN;
   }
 
   /** In JavaScript's order: indexes ascending, then the rest as they were added. */
@@ -151,6 +183,7 @@ export type Slot = Value | undefined;
 
 export class PlanArray extends Heap {
   readonly kind: Kind = "Array";
+  shape: Label;
   items: Slot[];
   /** Named properties, such as the `index` and `groups` of a match. */
   extras: PlanObject | undefined = undefined;
@@ -171,6 +204,7 @@ export interface Entry {
 /** A `Map`, or a `Set`, whose members are both key and value. */
 export class PlanCollection extends Heap {
   readonly kind: "Map" | "Set";
+  shape: Label = FROM_PLAN;
   readonly entries = new Map<Raw, Entry>();
 
   constructor(kind: "Map" | "Set") {
@@ -189,6 +223,7 @@ export interface Cursor {
 
 export class PlanIterator extends Heap {
   readonly kind: Kind = "Iterator";
+  shape: Label = FROM_PLAN;
   readonly cursor: Cursor;
   /** What it goes over, as its text names that. */
   readonly over: string;

@@ -10,7 +10,7 @@ import { callPinned } from "./call.ts";
 import { PlanArray, PlanError, PlanIterator, PlanObject } from "./containers.ts";
 import { typeError } from "./errors.ts";
 import { Namespace, PlanDate, PlanFormatter, PlanFunction, PlanQuery, PlanRegExp, PlanUrl } from "./opaque.ts";
-import { Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, type Value } from "./value.ts";
+import { Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
 
 export type Hint = "string" | "number" | "default";
 
@@ -36,7 +36,7 @@ export function joinText(
   machine.spend(items.length + 6);
   for (const item of items) {
     const part = isNullish(item?.raw) ? labelled("", item ?? UNDEFINED) : write(item, inner);
-    label.add(part);
+    label.join(part.content, part.choice);
     parts.push(part.raw);
     length += part.raw.length;
   }
@@ -88,7 +88,12 @@ function opaqueToPrimitive(raw: Heap, hint: Hint): Primitive {
 
 export function toPrimitive(value: Value, hint: Hint, depth = 0): Value<Primitive> {
   const { raw } = value;
-  if (typeof raw !== "object" || raw === null) return value as Value<Primitive>;
+  return typeof raw !== "object" || raw === null
+    ? (value as Value<Primitive>)
+    : heapToPrimitive(value, raw, hint, depth);
+}
+
+function heapToPrimitive(value: Value, raw: Heap, hint: Hint, depth: number): Value<Primitive> {
   if (raw instanceof PlanArray) return joinText(value as Value<PlanArray>, COMMA, depth);
   const label = new Operands().add(value);
   if (raw instanceof PlanObject) return labelled(objectToPrimitive(raw, label, hint, depth), label);
@@ -98,7 +103,7 @@ export function toPrimitive(value: Value, hint: Hint, depth = 0): Value<Primitiv
 export function toText(value: Value, depth = 0): Value<string> {
   if (typeof value.raw === "string") return value as Value<string>;
   const primitive = toPrimitive(value, "string", depth);
-  return labelled(textOf(primitive.raw), primitive);
+  return new Value(textOf(primitive.raw), primitive.content, primitive.choice);
 }
 
 export function textOf(raw: Primitive): string {

@@ -1,34 +1,70 @@
 /** Plain data, from a tool, the extractor or a native function, as labelled values. */
 import { bothSets, type Label } from "../labels/label.ts";
 import { type Labeller, UniformLabeller } from "../labels/labeller.ts";
-import { PLAN, type Sources } from "../labels/sources.ts";
+import { PLAN, type Sources, union } from "../labels/sources.ts";
 import { type Mutable, machine } from "../runtime/machine.ts";
-import { type Backing, PlanArray, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
+import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from "./containers.ts";
 import { deeper } from "./convert.ts";
 import { Opaque, PlanDate } from "./opaque.ts";
-import { Heap, labelled, type Primitive, type Value } from "./value.ts";
+import { Heap, labelled, type Primitive, Value } from "./value.ts";
 
 const STEPS_PER_ELEMENT = 5;
 
 type Data = Readonly<Record<string, unknown>>;
 
+/** A property with identity that has been made ahead of the others. */
+interface Kept {
+  readonly key: string;
+  readonly value: Value;
+  readonly earlier: Kept | undefined;
+  readonly count: number;
+}
+
+const MOST_KEPT = 4;
+
+/** Plain data inherits only functions and objects, so any primitive but `undefined` is its own. */
+const isOwnPrimitive = (field: unknown): field is Primitive =>
+  typeof field === "string" || field === null || (field !== undefined && !isObjectOrFunction(field));
+
+const isObjectOrFunction = (field: unknown): boolean => typeof field === "object" || typeof field === "function";
+
 /** A mailbox has many fields that a plan never reads, so an object is labelled only as far as it is used. */
 class DataBacking implements Backing {
   private readonly data: Data;
   private readonly labeller: Labeller;
+  private readonly kept: Kept | undefined;
 
-  constructor(data: Data, labeller: Labeller) {
+  constructor(data: Data, labeller: Labeller, kept?: Kept) {
     this.data = data;
     this.labeller = labeller;
+    this.kept = kept;
+  }
+
+  get shape(): Label {
+    return this.labeller.shape;
+  }
+
+  select(key: string, via: Sources, object: PlanObject): Value | undefined {
+    const field = this.data[key];
+    if (!isOwnPrimitive(field)) return undefined;
+    const declared = this.labeller.declaredLabel(key);
+    const { content, choice } = declared ?? this.labeller.child(key).own;
+    return new Value(field, content, union(choice, declared ? via : union(via, object.restsOn(key))));
   }
 
   peek(key: string): Value | undefined | false {
     const field = this.data[key];
-    // Plain data inherits only functions and objects, so any other primitive is its own.
-    if (field === undefined || typeof field === "function" || (typeof field === "object" && field !== null)) {
-      return Object.hasOwn(this.data, key) ? false : undefined;
-    }
-    return labelled(field as Primitive, this.labeller.child(key).own);
+    if (isOwnPrimitive(field)) return labelled(field, this.labeller.child(key).own);
+    return this.keptAt(key) ?? (Object.hasOwn(this.data, key) ? false : undefined);
+  }
+
+  keeping(key: string, object: PlanObject): Backing | undefined {
+    const { data, labeller, kept } = this;
+    const count = (kept?.count ?? 0) + 1;
+    if (count > MOST_KEPT) return undefined;
+    machine.allocateSlots(2);
+    const value = fromData(data[key], labeller.child(key), object);
+    return new DataBacking(data, labeller, { key, value, earlier: kept, count });
   }
 
   presence(key: string): Sources | undefined {
@@ -42,34 +78,53 @@ class DataBacking implements Backing {
     const keys = Object.keys(data);
     machine.permit(keys.length * STEPS_PER_ENTRY);
     for (const key of keys) {
-      object.put(key, fromData(data[key], labeller.child(key), object), labeller.keyLabel(key));
+      object.put(key, this.keptAt(key) ?? fromData(data[key], labeller.child(key), object), labeller.keyLabel(key));
     }
+  }
+
+  private keptAt(key: string): Value | undefined {
+    let { kept } = this;
+    while (kept !== undefined && kept.key !== key) kept = kept.earlier;
+    return kept?.value;
   }
 }
 
-function heapFrom(data: object, labeller: Labeller, parent: Mutable | undefined, depth: number): Heap {
-  if (data instanceof Heap) return data;
-  if (data instanceof Date) return new PlanDate(data.getTime());
-  if (!Array.isArray(data)) return new PlanObject(new DataBacking(data as Data, labeller));
+function listFrom(data: readonly unknown[], labeller: Labeller, parent: Mutable | undefined, depth: number): PlanArray {
   const inner = deeper(depth);
   machine.permit(data.length * STEPS_PER_ELEMENT);
-  return new PlanArray(data.map((item, index) => fromData(item, labeller.child(index), parent, inner)));
+  const items: Slot[] = new Array(data.length);
+  for (let index = 0; index < data.length; index++) {
+    const item = data[index];
+    if (item !== undefined || index in data) items[index] = fromData(item, labeller.child(index), parent, inner);
+  }
+  return new PlanArray(items, labeller.shape);
+}
+
+function heapFrom(data: object, labeller: Labeller, parent: Mutable | undefined, depth: number): Heap {
+  if (Array.isArray(data)) return listFrom(data, labeller, parent, depth);
+  if (!(data instanceof Heap || data instanceof Date)) return new PlanObject(new DataBacking(data as Data, labeller));
+  const heap = data instanceof Date ? new PlanDate(data.getTime()) : data;
+  heap.shape = heap instanceof Opaque ? labeller.own : labeller.shape;
+  return heap;
 }
 
 /** `data` is never changed. What is made late belongs to the `parent` that it was always part of. */
 export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, depth = 0): Value {
-  if (typeof data !== "object" || data === null) return labelled(data as Primitive, labeller.own);
+  if (typeof data !== "object" || data === null) {
+    const { content, choice } = labeller.own;
+    return new Value(data as Primitive, content, choice);
+  }
   const heap = heapFrom(data, labeller, parent, depth);
-  heap.shape = heap instanceof Opaque ? labeller.own : labeller.shape;
   if (parent) {
     heap.owner = parent.owner;
     heap.born = parent.born;
   }
-  return labelled(heap, labeller.reference);
+  const { content, choice } = labeller.reference;
+  return new Value(heap, content, choice);
 }
 
 /** Gives one label to all of `data`. A heap value in it must be new, since it takes that label too. */
-export function fromUniformData(data: unknown, label: Label): Value {
-  if (typeof data !== "object" || data === null) return labelled(data as Primitive, label);
-  return fromData(data, new UniformLabeller({ content: label.content, choice: label.choice }));
+export function fromUniformData(data: unknown, { content, choice }: Label): Value {
+  if (typeof data !== "object" || data === null) return new Value(data as Primitive, content, choice);
+  return fromData(data, new UniformLabeller({ content, choice }));
 }

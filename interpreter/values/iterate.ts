@@ -9,30 +9,49 @@ import { labelled, literal, UNDEFINED, type Value } from "./value.ts";
 
 export const pairOf = (first: Value, second: Value): Value => literal(new PlanArray([first, second]));
 
-export function listCursor(list: PlanArray, pick?: (item: Value, index: number) => Value): Cursor {
-  let index = 0;
-  return {
-    shape: () => list.shape,
-    next() {
-      if (index >= list.items.length) {
-        index = Number.POSITIVE_INFINITY;
-        return undefined;
-      }
-      const item = list.items[index++] ?? UNDEFINED;
-      return pick ? pick(item, index - 1) : item;
-    },
-  };
+export class ListCursor implements Cursor {
+  private readonly list: PlanArray;
+  private readonly pick: ((item: Value, index: number) => Value) | undefined;
+  private index = 0;
+  private ended = false;
+
+  constructor(list: PlanArray, pick?: (item: Value, index: number) => Value) {
+    this.list = list;
+    this.pick = pick;
+  }
+
+  shape(): Label {
+    return this.list.shape;
+  }
+
+  next(): Value | undefined {
+    const { items } = this.list;
+    this.ended ||= this.index >= items.length;
+    if (this.ended) return undefined;
+    const item = items[this.index++] ?? UNDEFINED;
+    return this.pick ? this.pick(item, this.index - 1) : item;
+  }
 }
 
-export function collectionCursor(collection: PlanCollection, pick: (entry: Entry) => Value): Cursor {
-  const entries = collection.entries.values();
-  return {
-    shape: () => collection.shape,
-    next() {
-      const entry = entries.next().value;
-      return entry && pick(entry);
-    },
-  };
+export class CollectionCursor implements Cursor {
+  private readonly collection: PlanCollection;
+  private readonly entries: Iterator<Entry, undefined>;
+  private readonly pick: (entry: Entry) => Value;
+
+  constructor(collection: PlanCollection, pick: (entry: Entry) => Value) {
+    this.collection = collection;
+    this.entries = collection.entries.values();
+    this.pick = pick;
+  }
+
+  shape(): Label {
+    return this.collection.shape;
+  }
+
+  next(): Value | undefined {
+    const entry = this.entries.next().value;
+    return entry && this.pick(entry);
+  }
 }
 
 export function queryCursor(query: PlanQuery, part: "keys" | "values" | "entries"): Cursor {
@@ -87,12 +106,12 @@ export const isIterable = ({ raw }: Value): boolean =>
 
 function cursorOver(source: Value, via: Sources, written: string): Cursor {
   const { raw } = source;
-  if (raw instanceof PlanArray) return listCursor(raw);
+  if (raw instanceof PlanArray) return new ListCursor(raw);
   if (typeof raw === "string") return textCursor(source as Value<string>);
   if (raw instanceof PlanIterator) return iteratorCursor(raw, via);
   if (raw instanceof PlanQuery) return queryCursor(raw, "entries");
   if (!(raw instanceof PlanCollection)) throw typeError(`${written} is not iterable`, source);
-  return collectionCursor(raw, raw.kind === "Set" ? ({ key }) => key : ({ key, value }) => pairOf(key, value));
+  return new CollectionCursor(raw, raw.kind === "Set" ? ({ key }) => key : ({ key, value }) => pairOf(key, value));
 }
 
 /** One pass over an iterable value. Whether there is a next element is a decision. */
@@ -102,6 +121,7 @@ export class Iteration {
   /** What the last step rested on: `via` and the shape. */
   selector: Sources;
   private readonly cursor: Cursor;
+  private lastShape: Label | undefined = undefined;
 
   constructor(source: Value, written = "The value") {
     this.via = machine.decide(source);
@@ -115,7 +135,11 @@ export class Iteration {
 
   /** The next element as it is stored, without what chose it. */
   take(): Value | undefined {
-    this.selector = union(this.via, machine.decide(this.cursor.shape()));
+    const shape = this.cursor.shape();
+    if (shape !== this.lastShape) {
+      this.lastShape = shape;
+      this.selector = union(this.via, machine.decideOn(shape));
+    }
     return this.cursor.next();
   }
 

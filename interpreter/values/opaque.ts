@@ -1,12 +1,15 @@
 /** Heap values that a plan cannot look inside. `shape` labels all of their state. */
 import type { z } from "zod";
 import type { JsonSchema } from "../json.ts";
+import { FROM_PLAN, type Label } from "../labels/label.ts";
 import type { Pattern } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
 import { Heap, type Kind, type Raw, type Value } from "./value.ts";
 
 export abstract class Opaque extends Heap {
+  shape: Label = FROM_PLAN;
+
   constructor(slots = 3) {
     super();
     machine.allocateSlots(slots);
@@ -100,6 +103,7 @@ export class PlanSchema extends Opaque {
 /** Always settled, since calling an `async` function finishes it. */
 export class PlanPromise extends Heap {
   readonly kind: Kind = "Promise";
+  shape: Label = FROM_PLAN;
   readonly outcome: Value;
   readonly rejected: boolean;
   readonly line: number;
@@ -117,6 +121,7 @@ export class PlanPromise extends Heap {
 /** A function or a namespace. Plans cannot give these properties, so every run shares the built-in ones. */
 export abstract class Fixed extends Heap {
   abstract readonly name: string;
+  shape: Label = FROM_PLAN;
   members: ReadonlyMap<string, Value> | undefined = undefined;
 }
 
@@ -130,6 +135,9 @@ export class Namespace extends Fixed {
   }
 }
 
+/** V8 refuses more than about this many. */
+export const MOST_ARGUMENTS = 120_000;
+
 export abstract class PlanFunction extends Fixed {
   readonly kind: Kind = "Function";
   abstract readonly length: number;
@@ -138,7 +146,13 @@ export abstract class PlanFunction extends Fixed {
   /** What `instanceof` asks. */
   recognises: ((raw: Raw) => boolean) | undefined = undefined;
 
+  /** It may keep `args`, and change it. */
   abstract invoke(args: Value[], self: Value): Paused<Value>;
+
+  /** How many arguments it can see. A caller need not make the others. */
+  get reach(): number {
+    return MOST_ARGUMENTS;
+  }
 
   /** Whether it waits for the host and seems to change nothing, so that `map` may run it ahead of its turn. */
   get mayRunAhead(): boolean {

@@ -1,4 +1,5 @@
 /** The operators. A result's label merges those of its operands, set by set. */
+import type { Label } from "../labels/label.ts";
 import { blend, read, union } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -24,44 +25,71 @@ export function sized<T>(raw: T): T {
 const resultOf = (raw: Primitive, a: Value, b: Value): Value =>
   new Value(raw, read(blend(a.content, b.content)), union(a.choice, b.choice));
 
-export type Binary = (a: Value, b: Value) => Value;
-/** The operands may be any primitives. V8 converts them just as it would for the plan. */
-type Compute = (a: number, b: number) => Primitive;
+const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
+
+/** How many bits a power or a shift of BigInts would add. */
+function growth(operator: string, a: bigint, b: bigint): number {
+  if (operator === "**") return magnitude(a) * Number(b);
+  if (a === 0n || (operator !== "<<" && operator !== ">>")) return 0;
+  return operator === "<<" ? Number(b) : -Number(b);
+}
+
+const one = (like: number): number => (typeof like === "bigint" ? (1n as unknown as number) : 1);
+
+/** The operands may be any primitives. V8 converts them just as it would for the plan. A unary operator gets one twice. */
+// biome-ignore format: a table
+function compute(operator: string, a: number, b: number): Primitive {
+  switch (operator) {
+    case "+": return a + b;
+    case "-": return a - b;
+    case "++": return a + one(a);
+    case "--": return a - one(a);
+    case "*": return a * b;
+    case "/": return a / b;
+    case "%": return a % b;
+    case "&": return a & b;
+    case "|": return a | b;
+    case "^": return a ^ b;
+    case "**": return a ** b;
+    case "<<": return a << b;
+    case ">>": return a >> b;
+    case ">>>": return a >>> b;
+    case "~": return ~a;
+    case "negative": return -a;
+    case "positive": return +a;
+    default: return typeof a === "bigint" ? a : Number(a);
+  }
+}
+
+/** Anything but numbers can be long, or make the operator throw. */
+function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primitive {
+  inspect(a);
+  inspect(b);
+  if (typeof a === "bigint" && typeof b === "bigint" && growth(operator, a, b) > BIGINT_BITS) throw bigIntTooLarge();
+  try {
+    return sized(compute(operator, a as number, b as number));
+  } catch (error) {
+    throw fromNative(error, "The operator", label);
+  }
+}
 
 /** Arithmetic throws when it mixes a BigInt with a number, so its operands always join the history. */
-function calculate(compute: Compute, a: Value, b: Value): Value {
+function calculate(operator: string, a: Value, b: Value): Value {
   const content = read(blend(a.content, b.content));
   const choice = union(a.choice, b.choice);
   machine.history.add(content);
   machine.history.add(choice);
-  inspect(a.raw);
-  inspect(b.raw);
-  try {
-    return new Value(sized(compute(a.raw as number, b.raw as number)), content, choice);
-  } catch (error) {
-    throw fromNative(error, "The operator", { content, choice });
-  }
+  const result =
+    typeof a.raw === "number" && typeof b.raw === "number"
+      ? compute(operator, a.raw, b.raw)
+      : computeWithCare(operator, a.raw, b.raw, { content, choice });
+  return new Value(result, content, choice);
 }
-
-const arithmetic =
-  (compute: Compute): Binary =>
-  (a, b) =>
-    calculate(compute, toPrimitive(a, "number"), toPrimitive(b, "number"));
-
-/** Refuses a power or a shift whose result would be too large, before it is computed. */
-const growing = (compute: Compute, bits: (a: bigint, b: bigint) => number): Binary =>
-  arithmetic((a, b) => {
-    if (typeof a === "bigint" && typeof b === "bigint" && bits(a, b) > BIGINT_BITS) throw bigIntTooLarge();
-    return compute(a, b);
-  });
-
-const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
-const sum: Compute = (a, b) => a + b;
 
 function add(left: Value, right: Value): Value {
   const a = toPrimitive(left, "default");
   const b = toPrimitive(right, "default");
-  if (typeof a.raw !== "string" && typeof b.raw !== "string") return calculate(sum, a, b);
+  if (typeof a.raw !== "string" && typeof b.raw !== "string") return calculate("+", a, b);
   // Joining text leaves mixed content mixed. It joins the history because `+` on other types could have thrown.
   const content = blend(a.content, b.content);
   const choice = union(a.choice, b.choice);
@@ -71,10 +99,10 @@ function add(left: Value, right: Value): Value {
 }
 
 export function strictlyEqual(a: Raw, b: Raw): boolean {
-  if (typeof a === "string" && typeof b === "string" && a.length === b.length) {
-    inspect(a);
-    inspect(b);
-  }
+  if (typeof a !== "string" || typeof b !== "string") return a === b;
+  if (a.length !== b.length) return false;
+  inspect(a);
+  inspect(b);
   return a === b;
 }
 
@@ -86,27 +114,29 @@ function chargeComparison(a: Raw, b: Raw): void {
   if (typeof other === "string") machine.spend(other.length * STEPS_PER_DIGIT);
 }
 
-const comparison =
-  (compare: Compute): Binary =>
-  (left, right) => {
-    const a = toPrimitive(left, "number");
-    const b = toPrimitive(right, "number");
-    chargeComparison(a.raw, b.raw);
-    return resultOf(compare(a.raw as number, b.raw as number), a, b);
-  };
+function isInOrder(operator: string, a: number, b: number): boolean {
+  if (operator === "<") return a < b;
+  if (operator === ">") return a > b;
+  return operator === "<=" ? a <= b : a >= b;
+}
 
-const looseEquality =
-  (wanted: boolean): Binary =>
-  (left, right) => {
-    const byIdentity =
-      (left.raw instanceof Heap && right.raw instanceof Heap) || isNullish(left.raw) || isNullish(right.raw);
-    const a = byIdentity ? left : toPrimitive(left, "default");
-    const b = byIdentity ? right : toPrimitive(right, "default");
-    chargeComparison(a.raw, b.raw);
-    // biome-ignore lint/suspicious/noDoubleEquals: this is the plan's `==`.
-    const equal = byIdentity ? (a.raw ?? null) === (b.raw ?? null) : a.raw == b.raw;
-    return resultOf(equal === wanted, a, b);
-  };
+function compare(operator: string, left: Value, right: Value): Value {
+  const a = toPrimitive(left, "number");
+  const b = toPrimitive(right, "number");
+  chargeComparison(a.raw, b.raw);
+  return resultOf(isInOrder(operator, a.raw as number, b.raw as number), a, b);
+}
+
+function looselyEqual(wanted: boolean, left: Value, right: Value): Value {
+  const byIdentity =
+    (left.raw instanceof Heap && right.raw instanceof Heap) || isNullish(left.raw) || isNullish(right.raw);
+  const a = byIdentity ? left : toPrimitive(left, "default");
+  const b = byIdentity ? right : toPrimitive(right, "default");
+  chargeComparison(a.raw, b.raw);
+  // biome-ignore lint/suspicious/noDoubleEquals: this is the plan's `==`.
+  const equal = byIdentity ? (a.raw ?? null) === (b.raw ?? null) : a.raw == b.raw;
+  return resultOf(equal === wanted, a, b);
+}
 
 function instanceOf(value: Value, type: Value): Value {
   machine.decide(type);
@@ -116,61 +146,45 @@ function instanceOf(value: Value, type: Value): Value {
   return resultOf(type.raw.recognises?.(value.raw) ?? false, value, type);
 }
 
-export const BINARY_OPERATORS: Readonly<Record<string, Binary>> = {
-  "+": add,
-  "-": arithmetic((a, b) => a - b),
-  "*": arithmetic((a, b) => a * b),
-  "/": arithmetic((a, b) => a / b),
-  "%": arithmetic((a, b) => a % b),
-  "&": arithmetic((a, b) => a & b),
-  "|": arithmetic((a, b) => a | b),
-  "^": arithmetic((a, b) => a ^ b),
-  ">>>": arithmetic((a, b) => a >>> b),
-  "**": growing(
-    (a, b) => a ** b,
-    (a, b) => magnitude(a) * Number(b),
-  ),
-  "<<": growing(
-    (a, b) => a << b,
-    (a, b) => (a === 0n ? 0 : Number(b)),
-  ),
-  ">>": growing(
-    (a, b) => a >> b,
-    (a, b) => (a === 0n ? 0 : -Number(b)),
-  ),
-  "<": comparison((a, b) => a < b),
-  "<=": comparison((a, b) => a <= b),
-  ">": comparison((a, b) => a > b),
-  ">=": comparison((a, b) => a >= b),
-  "===": (a, b) => resultOf(strictlyEqual(a.raw, b.raw), a, b),
-  "!==": (a, b) => resultOf(!strictlyEqual(a.raw, b.raw), a, b),
-  "==": looseEquality(true),
-  "!=": looseEquality(false),
-  instanceof: instanceOf,
-};
+/** Any operator but `in` and the logical ones. */
+export function applyBinary(operator: string, a: Value, b: Value): Value {
+  switch (operator) {
+    case "+":
+      return add(a, b);
+    case "===":
+    case "!==":
+      return resultOf(strictlyEqual(a.raw, b.raw) === (operator === "==="), a, b);
+    case "<":
+    case ">":
+    case "<=":
+    case ">=":
+      return compare(operator, a, b);
+    case "==":
+    case "!=":
+      return looselyEqual(operator === "==", a, b);
+    case "instanceof":
+      return instanceOf(a, b);
+    default:
+      return calculate(operator, toPrimitive(a, "number"), toPrimitive(b, "number"));
+  }
+}
 
-export type Unary = (operand: Value) => Value;
+/** Any operator but `delete`. */
+export function applyUnary(operand: Value, operator: string): Value {
+  switch (operator) {
+    case "!":
+      return resultOf(!operand.raw, operand, operand);
+    case "void":
+      return resultOf(undefined, operand, operand);
+    case "typeof":
+      return resultOf(operand.raw instanceof PlanFunction ? "function" : typeof operand.raw, operand, operand);
+    default: {
+      const primitive = toPrimitive(operand, "number");
+      return calculate(operator === "-" ? "negative" : operator === "+" ? "positive" : operator, primitive, primitive);
+    }
+  }
+}
 
-const unaryArithmetic =
-  (compute: Compute): Unary =>
-  (operand) => {
-    const primitive = toPrimitive(operand, "number");
-    return calculate(compute, primitive, primitive);
-  };
-
-const numeric = (n: number): number => (typeof n === "bigint" ? n : Number(n));
-const one = (like: number): number => (typeof like === "bigint" ? (1n as unknown as number) : 1);
-
-export const toNumeric = unaryArithmetic(numeric);
-
-export const UNARY_OPERATORS: Readonly<Record<string, Unary>> = {
-  "-": unaryArithmetic((n) => -n),
-  "+": unaryArithmetic((n) => +n),
-  "~": unaryArithmetic((n) => ~n),
-  "++": unaryArithmetic((n) => n + one(n)),
-  "--": unaryArithmetic((n) => n - one(n)),
-  "!": (operand) => resultOf(!operand.raw, operand, operand),
-  void: (operand) => resultOf(undefined, operand, operand),
-  typeof: (operand) =>
-    resultOf(operand.raw instanceof PlanFunction ? "function" : typeof operand.raw, operand, operand),
-};
+/** A number needs no conversion, and joins the history with the arithmetic that must follow. */
+export const toNumeric = (operand: Value): Value =>
+  typeof operand.raw === "number" && !operand.content.mixed ? operand : applyUnary(operand, "numeric");

@@ -1,5 +1,5 @@
 /** A value's own properties, and what reading and changing them does to labels. */
-import { asKeyIn, asSelector, bothSets, FROM_PLAN, type Label, Operands } from "../labels/label.ts";
+import { asKeyIn, asSelector, FROM_PLAN, type Label, Operands } from "../labels/label.ts";
 import { PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -21,31 +21,33 @@ export function toKey(value: Value): Key {
   return key;
 }
 
-/** What reading a field that the plan names rests on. */
-export const restsOn = (object: PlanObject, name: string): Sources => object.presence(name) ?? bothSets(object.shape);
-
 /** What a lookup of `key` rests on, besides the reference to the container. */
 export function lookUp(key: Value, container: Heap): Sources {
   if (key.content === PLAN && key.choice === PLAN) {
-    return container instanceof PlanObject ? restsOn(container, key.raw as string) : bothSets(container.shape);
+    if (container instanceof PlanObject) return container.restsOn(key.raw as string);
+    const { content, choice } = container.shape;
+    return union(content, choice);
   }
   const selector = asKeyIn(key, container.shape);
   machine.history.add(selector);
   return selector;
 }
 
-/** Adds to a container's shape what decided a change to it, and the new key if there is one. */
-export function reshape(container: Heap, decidedBy: Sources, key: Label = FROM_PLAN): void {
-  const { content, choice } = container.shape;
-  const shape = { content: union(content, withoutRaw(read(key.content))), choice: union(choice, decidedBy) };
-  if (shape.content !== content || shape.choice !== choice) container.shape = shape;
+/** Adds to a container's shape what decided a change to it, and the content of the new key if there is one. */
+export function reshape(container: Heap, decidedBy: Sources, key: Sources = PLAN): void {
+  const old = container.shape;
+  const content = union(old.content, withoutRaw(read(key)));
+  const choice = union(old.choice, decidedBy);
+  if (content !== old.content || choice !== old.choice) container.shape = { content, choice };
 }
+
+const lengthOf = ({ items, shape }: PlanArray): Value => new Value(items.length, shape.content, shape.choice);
 
 /** The property as it is stored, without what chose it. */
 export function ownProperty(target: Heap, key: string | number): Value | undefined {
   if (target instanceof PlanObject) return target.get(typeof key === "string" ? key : String(key));
   if (target instanceof PlanArray) {
-    if (key === "length") return labelled(target.items.length, target.shape);
+    if (typeof key === "string" && key === "length") return lengthOf(target);
     const index = indexOf(key);
     return index < 0 ? target.extras?.get(String(key)) : target.items[index];
   }
@@ -105,30 +107,31 @@ export function ownEntries(target: Value): { entries: [Value<string>, Value][]; 
   return { entries, shape: raw instanceof Heap ? raw.shape : FROM_PLAN };
 }
 
-/** Checks that `target` can change, and returns what decides that it does. */
-function openForChange(target: Value, key: Key, verb: string): Sources {
+/** Why this target cannot change in this way. Only objects and lists are ever frozen. */
+function refusal(target: Value, key: Key, verb: string): unknown {
   const { raw } = target;
-  const via = union(machine.decide(target), machine.decide(key));
-  const quoting = (summary: string, message: string): unknown =>
-    typeError(summary, new Operands().add(target).add(key), message);
+  const operands = new Operands().add(target).add(key);
   if (isNullish(raw)) {
     const summary = `Cannot ${verb} properties of ${raw}`;
-    throw quoting(summary, `${summary} (setting '${key.raw}')`);
+    return typeError(summary, operands, `${summary} (setting '${key.raw}')`);
   }
-  const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
-  if (!open && raw instanceof Heap) throw unsupported(`${verb} a property of a value of type ${raw.kind}`);
   if (!(raw instanceof Heap)) {
-    throw quoting(
-      "Cannot create a property on a primitive",
-      `Cannot create property '${key.raw}' on ${typeof raw} '${raw}'`,
-    );
+    const message = `Cannot create property '${key.raw}' on ${typeof raw} '${raw}'`;
+    return typeError("Cannot create a property on a primitive", operands, message);
   }
-  if (raw.frozen) {
-    const message = ownProperty(raw, key.raw)
-      ? `Cannot assign to read only property '${key.raw}' of object '#<Object>'`
-      : `Cannot add property ${key.raw}, object is not extensible`;
-    throw typeError("Cannot change a frozen value", new Operands().add(target).add(key).add(raw.shape), message);
-  }
+  if (!raw.frozen) return unsupported(`${verb} a property of a value of type ${raw.kind}`);
+  const message = ownProperty(raw, key.raw)
+    ? `Cannot assign to read only property '${key.raw}' of object '#<Object>'`
+    : `Cannot add property ${key.raw}, object is not extensible`;
+  return typeError("Cannot change a frozen value", operands.add(raw.shape), message);
+}
+
+/** Checks that `target` can change, and returns what decides that it does. */
+function openForChange(target: Value, key: Key, verb: string): Sources {
+  const raw = target.raw as Heap;
+  const via = union(machine.decide(target), machine.decide(key));
+  const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
+  if (!open || raw.frozen) throw refusal(target, key, verb);
   return machine.writeTo(raw, via);
 }
 
@@ -146,14 +149,14 @@ function setLength(list: PlanArray, value: Value, decidedBy: Sources): void {
     throw planError("RangeError", "Invalid array length", length);
   }
   resize(list, Number(length.raw));
-  reshape(list, union(decidedBy, selector), length);
+  reshape(list, union(decidedBy, selector), length.content);
 }
 
 function changeState(target: PlanRegExp | PlanUrl, key: Key, value: Value, decidedBy: Sources): void {
   const primitive = toPrimitive(value, target instanceof PlanRegExp ? "number" : "string");
   inspect(primitive.raw);
   target.shape = new Operands().add(target.shape).add(primitive).chosenBy(decidedBy).read();
-  machine.decide(target.shape);
+  machine.decideOn(target.shape);
   try {
     setState(target, key.raw as string, primitive.raw);
   } catch (error) {
@@ -175,7 +178,7 @@ export function setProperty(target: Value, key: Key, value: Value): void {
     return;
   }
   // A new key joins the shape. A computed one that is there joins its choice: the slots that it did not pick tell of it.
-  if (ownProperty(container, key.raw) === undefined) reshape(container, slot, key);
+  if (ownProperty(container, key.raw) === undefined) reshape(container, slot, key.content);
   else if (computed) reshape(container, slot);
   const stored = value.chosenBy(decidedBy);
   const index = container instanceof PlanArray ? indexOf(key.raw) : -1;
@@ -210,14 +213,14 @@ export function deleteProperty(target: Value, key: Key): Value {
 
 /** Adds a property to an object that is still being built. */
 export function define(object: PlanObject, key: Key, value: Value): void {
-  if (key.content !== PLAN || key.choice !== PLAN) reshape(object, lookUp(key, object), key);
+  if (key.content !== PLAN || key.choice !== PLAN) reshape(object, lookUp(key, object), key.content);
   object.put(String(key.raw), value, key);
 }
 
 /** `{ ...source }`, but for the keys in `except`. */
 export function copyProperties(object: PlanObject, source: Value, decidedBy = PLAN, except: readonly Key[] = []): void {
   const { entries, shape } = ownEntries(source);
-  const via = union(decidedBy, union(machine.decide(source), machine.decide(shape)));
+  const via = union(decidedBy, union(machine.decide(source), machine.decideOn(shape)));
   const skipped = new Set(except.map((key) => String(key.raw)));
   // The two sets of keys meet here, but tell an outsider nothing until something reads the shape.
   object.shape = new Operands().add(object.shape).add(shape).chosenBy(via);

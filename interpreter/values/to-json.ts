@@ -98,7 +98,7 @@ export class JsonWriter {
       for (let index = 0; index < length; index++) {
         writeAt(index);
         const pause = machine.tick(0);
-        if (pause) yield pause;
+        if (pause !== undefined) yield pause;
       }
     }
   }

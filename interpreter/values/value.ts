@@ -1,4 +1,4 @@
-import { FROM_PLAN, type Label } from "../labels/label.ts";
+import type { Label } from "../labels/label.ts";
 import { PLAN, type Sources, union } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
@@ -30,7 +30,7 @@ export type Kind =
 export abstract class Heap implements Mutable {
   abstract readonly kind: Kind;
   /** For a container, the label of its length, keys and order. For anything else, that of all its state. */
-  shape: Label = FROM_PLAN;
+  abstract shape: Label;
   owner: Machine | undefined = machine;
   /** The builtins are made before any machine runs. */
   born: Sources = this.owner?.tests ?? PLAN;
@@ -67,16 +67,10 @@ export const UNDEFINED = literal(undefined);
 export const isNullish = (raw: Raw): raw is null | undefined => raw === null || raw === undefined;
 
 export function kindOf(raw: Raw): Kind | undefined {
-  switch (typeof raw) {
-    case "string":
-      return "String";
-    case "number":
-      return "Number";
-    case "bigint":
-      return "BigInt";
-    case "boolean":
-      return "Boolean";
-    default:
-      return raw?.kind;
-  }
+  // Each `typeof` is a quick test. A `switch` would first make V8 find the type's name.
+  if (typeof raw === "string") return "String";
+  if (typeof raw === "object") return raw?.kind;
+  if (typeof raw === "number") return "Number";
+  if (typeof raw === "boolean") return "Boolean";
+  return raw === undefined ? undefined : "BigInt";
 }

@@ -1,0 +1,120 @@
+/** Literals of lists and objects. */
+import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
+import { writtenKey } from "../check/arguments.ts";
+import { PLAN, read, type Sources, union } from "../labels/sources.ts";
+import { isPause, type Paused } from "../runtime/pause.ts";
+import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
+import { Iteration } from "../values/iterate.ts";
+import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
+import { interned, type Layout, PropertyTable } from "../values/property-table.ts";
+import { literal, Value } from "../values/value.ts";
+import { Code, chain, gather, pair, Site, valuesOf } from "./code.ts";
+import type { Compiler } from "./compiler.ts";
+import type { Env } from "./env.ts";
+import { compileEach, compileExpression } from "./expressions.ts";
+
+/** A literal whose shape the plan spells out: an object with this layout, or else a list. */
+class PlainContainer {
+  private readonly parts: readonly Code[];
+  private readonly layout: Layout | undefined;
+
+  constructor(parts: readonly Code[], layout?: Layout) {
+    this.parts = parts;
+    this.layout = layout;
+  }
+
+  run(env: Env): Paused<Value> {
+    const values = valuesOf(this.parts, env);
+    return isPause(values) ? values.andThen(containerOf, this.layout) : containerOf(values, this.layout);
+  }
+}
+
+const containerOf = (values: Value[], layout: Layout | undefined): Value =>
+  literal(layout ? new PlanObject(undefined, new PropertyTable(layout, values)) : new PlanArray(values));
+
+/** The elements of a list or the arguments of a call, with the shapes of whatever was spread among them. */
+export class Elements {
+  readonly items: Slot[] = [];
+  content: Sources = PLAN;
+  choice: Sources = PLAN;
+  /** What chose the values that were spread. */
+  via: Sources = PLAN;
+
+  spread(source: Value, written: string): void {
+    const iteration = new Iteration(source, written);
+    iteration.rest(this.items as Value[]);
+    this.content = union(this.content, read(iteration.shape.content));
+    this.choice = union(this.choice, iteration.shape.choice);
+    this.via = union(this.via, iteration.via);
+  }
+}
+
+const HOLE = Code.of<Slot>(() => undefined);
+
+export function compileElements(
+  nodes: readonly (Expression | SpreadElement | null)[],
+  compiler: Compiler,
+): Code<Elements> {
+  const spreads = nodes.map((node) => (node?.type === "SpreadElement" ? compiler.quote(node.argument) : undefined));
+  const parts = nodes.map((node): Code<Slot> => {
+    return node ? compileExpression(node.type === "SpreadElement" ? node.argument : node, compiler) : HOLE;
+  });
+  return gather(
+    parts,
+    () => new Elements(),
+    (elements, part, index) => {
+      const written = spreads[index];
+      if (written === undefined) elements.items.push(part);
+      else elements.spread(part as Value, written);
+    },
+  );
+}
+
+export function compileArray({ elements }: ArrayExpression, compiler: Compiler): Code {
+  if (elements.every((element) => element && element.type !== "SpreadElement"))
+    return new Code(Site.Container, new PlainContainer(compileEach(elements as Expression[], compiler)));
+  return chain(compileElements(elements, compiler), ({ items, content, choice, via }) => {
+    return new Value(new PlanArray(items, { content, choice }), PLAN, via);
+  });
+}
+
+/** The key of a property in an object or a pattern. */
+export const compileKey = (property: Pick<Property, "key" | "computed">, compiler: Compiler): Code<Key> =>
+  property.computed
+    ? chain(compileExpression(property.key, compiler), toKey)
+    : Code.constant(literal(interned(writtenKey(property) ?? "")));
+
+type Member = { readonly key?: Key; readonly value: Value };
+
+const compileValue = (node: Property, compiler: Compiler): Code =>
+  compileExpression(node.value, compiler, writtenKey(node));
+
+function compileProperty(node: Property | SpreadElement, compiler: Compiler): Code<Member> {
+  if (node.type === "SpreadElement") return chain(compileExpression(node.argument, compiler), (value) => ({ value }));
+  return pair(compileKey(node, compiler), compileValue(node, compiler), (value, key) => ({ key, value }));
+}
+
+/** The layout of a literal that spells out each of its keys, once. */
+function layoutOf({ properties }: ObjectExpression): Layout | undefined {
+  const layout = new Map<string, number>();
+  for (const property of properties) {
+    const key = property.type === "Property" && !property.computed ? writtenKey(property) : undefined;
+    if (key === undefined || layout.has(key)) return undefined;
+    layout.set(interned(key), layout.size);
+  }
+  return layout;
+}
+
+export function compileObject(node: ObjectExpression, compiler: Compiler): Code {
+  const layout = layoutOf(node);
+  if (layout) {
+    const values = node.properties.map((property) => compileValue(property as Property, compiler));
+    return new Code(Site.Container, new PlainContainer(values, layout));
+  }
+  const object = gather(
+    node.properties.map((property) => compileProperty(property, compiler)),
+    () => new PlanObject(),
+    (made, { key, value }) => (key ? define(made, key, value) : copyProperties(made, value)),
+  );
+  return chain(object, literal);
+}

@@ -1,0 +1,36 @@
+/** What a plan tells a debugger as it runs. */
+import type { Node } from "acorn";
+import type { Scope } from "../resolve/scopes.ts";
+import { machine } from "../runtime/machine.ts";
+import type { Value } from "../values/value.ts";
+import { Code } from "./code.ts";
+import type { Compiler } from "./compiler.ts";
+import type { Env } from "./env.ts";
+
+function variablesOf(scopes: readonly Scope[], innermost: Env): Map<string, Value> {
+  const variables = new Map<string, Value>();
+  let env: Env | undefined = innermost;
+  for (const scope of scopes) {
+    for (const { name, slot } of scope.bindings.values()) {
+      const value = env?.slots[slot];
+      if (value && !variables.has(name)) variables.set(name, value);
+    }
+    env = env?.parent;
+  }
+  return variables;
+}
+
+/** Reports to the debugger, if the plan is being compiled for one, before `code` runs. */
+export function watched<T>(node: Node, code: Code<T>, compiler: Compiler): Code<T> {
+  const { observed, scopes } = compiler;
+  if (!observed) return code;
+  const [line, column] = [compiler.lineOf(node), (node.loc?.start.column ?? 0) + 1];
+  return Code.of((env) => {
+    const running = machine;
+    const { depth, context, scouting, session } = running;
+    const variables = (): Map<string, Value> => variablesOf(scopes, env);
+    const returned = (): boolean => running.depth < depth;
+    if (!scouting) session.options.observe?.({ line, column, depth, context, variables, returned });
+    return code.in(env);
+  });
+}
