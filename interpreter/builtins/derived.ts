@@ -9,7 +9,7 @@ import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
 import { DataWriter } from "../values/to-data.ts";
 import type { Heap, Value } from "../values/value.ts";
-import { type Builtin, each, type Parameter, signature, type Table } from "./builtin.ts";
+import { type Builtin, each, type Parameter, parameterAt, signature, type Table } from "./builtin.ts";
 
 /** What ICU spends on one locale, option or member of a list. */
 const STEPS_PER_OPTION = 40;
@@ -67,11 +67,17 @@ export function recordChange(target: Heap, label: Operands): void {
   target.shape = { content: label.content, choice: machine.writeTo(target, label.choice) };
 }
 
-/** A spread is slow, and nearly every builtin has three operands or fewer. */
-function apply<Result>(native: Native<Result>, operands: unknown[]): Result {
-  if (operands.length === 2) return native(operands[0], operands[1]);
-  if (operands.length === 3) return native(operands[0], operands[1], operands[2]);
-  return operands.length === 1 ? native(operands[0]) : native(...(operands as [unknown]));
+/** Calls `native` with the receiver and `count` arguments. Lists and spreads are slow, so only the rest come in one. */
+function apply<Result>(
+  native: Native<Result>,
+  count: number,
+  self: unknown,
+  first: unknown,
+  second: unknown,
+  rest: unknown[] | undefined,
+): Result {
+  if (rest !== undefined) return native(self, first, second, ...rest);
+  return count === 2 ? native(self, first, second) : count === 1 ? native(self, first) : native(self);
 }
 
 /** `label` is that of the result, and grows with each answer of a callback. */
@@ -92,7 +98,8 @@ class Derived implements Builtin {
   readonly variadic: boolean;
   private readonly compute: Native | SlowNative;
   private readonly kind: "plain" | "changing" | "slow";
-  private readonly steps: Cost["steps"];
+  private readonly scans: boolean;
+  private readonly steps: number | Native<number>;
   private readonly allocates: Cost["allocates"];
   private readonly makesText: boolean;
 
@@ -100,52 +107,59 @@ class Derived implements Builtin {
     ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
     this.compute = compute;
     this.kind = kind;
-    this.steps = cost.steps;
+    this.scans = cost.steps === undefined;
+    this.steps = cost.steps ?? 0;
     this.allocates = cost.allocates;
     this.makesText = !cost.shares && !cost.allocates;
   }
 
-  run(self: Value, args: Value[], name: string): Paused<Value> {
+  run(receiver: Value, args: Value[], name: string): Paused<Value> {
+    const { parameters, kind, steps, allocates } = this;
+    const count = this.variadic ? args.length : Math.min(args.length, parameters.length);
     const label = new Operands();
-    const operands = this.convert(self, args, label);
+    const self = toOperand(receiver, "any", label);
+    const first = count > 0 ? this.operand(args, 0, label) : undefined;
+    const second = count > 1 ? this.operand(args, 1, label) : undefined;
+    const rest = count > 2 ? this.restOf(args, count, label) : undefined;
     settle(label);
-    if (this.kind === "changing") recordChange(self.raw as Heap, label);
+    if (kind === "changing") recordChange(receiver.raw as Heap, label);
     let result: unknown;
     try {
-      if (this.kind === "slow") result = this.compute(label, operands[0], operands[1], operands[2]);
-      else result = this.charged(operands);
+      if (kind === "slow") {
+        result = this.compute(label, self, first, second);
+        if (isPause(result)) return finishLater(result, label, name);
+        label.read();
+      } else {
+        this.charge(self);
+        this.charge(first);
+        this.charge(second);
+        if (rest !== undefined) for (const operand of rest) this.charge(operand);
+        const work = typeof steps === "function" ? apply(steps, count, self, first, second, rest) : steps;
+        machine.spend(1 + count + work);
+        if (allocates !== undefined) machine.allocateText(apply(allocates, count, self, first, second, rest));
+        result = apply(this.compute as Native, count, self, first, second, rest);
+        if (this.makesText && typeof result === "string") machine.budget.chargeBytes(result.length);
+      }
     } catch (error) {
       throw fromNative(error, name, label);
     }
-    if (isPause(result)) return finishLater(result, label, name);
-    return fromUniformData(sized(result), label.read());
+    return fromUniformData(sized(result), label);
   }
 
-  /** The receiver, and then the arguments. */
-  private convert(self: Value, args: Value[], label: Operands): unknown[] {
-    const { parameters } = this;
-    const count = this.variadic ? args.length : Math.min(args.length, parameters.length);
-    const operands = new Array(count + 1);
-    operands[0] = toOperand(self, "any", label);
-    for (let index = 0; index < count; index++) {
-      const parameter = parameters[Math.min(index, parameters.length - 1)] as Parameter;
-      operands[index + 1] = toOperand(args[index] as Value, parameter, label);
-    }
-    return operands;
+  private operand(args: Value[], index: number, label: Operands): unknown {
+    return toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
   }
 
-  private charged(operands: unknown[]): unknown {
-    const { steps, allocates } = this;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (steps === undefined) inspect(operand);
-      else if (typeof operand === "string") machine.touch(operand);
-    }
-    machine.spend(operands.length + (typeof steps === "function" ? apply(steps, operands) : (steps ?? 0)));
-    if (allocates !== undefined) machine.allocateText(apply(allocates, operands));
-    const result = apply(this.compute as Native, operands);
-    if (typeof result === "string" && this.makesText) machine.budget.chargeBytes(result.length);
-    return result;
+  private restOf(args: Value[], count: number, label: Operands): unknown[] {
+    const rest: unknown[] = [];
+    for (let index = 2; index < count; index++) rest.push(this.operand(args, index, label));
+    return rest;
+  }
+
+  private charge(operand: unknown): void {
+    if (typeof operand !== "string") return;
+    if (this.scans) inspect(operand);
+    else machine.touch(operand);
   }
 }
 

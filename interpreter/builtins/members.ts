@@ -23,7 +23,7 @@ export function getMember(target: Value, key: Key): Value {
   const { raw } = target;
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
   const via = machine.decide(target);
-  if (raw instanceof Heap) {
+  if (typeof raw === "object" && raw !== null) {
     const selector = union(via, lookUp(key, raw));
     const own = ownProperty(raw, key.raw);
     if (own !== undefined) return own.chosenBy(selector);
@@ -41,9 +41,9 @@ export function getMember(target: Value, key: Key): Value {
 /** `target.name`, which plans spend most of their time on, and nearly always for a field that is there or a length. */
 export function getField(target: Value, field: Field): Value {
   const { raw } = target;
-  if (typeof raw === "string") return field.key === "length" ? textLength(target) : getMember(target, field.name);
   const found = raw instanceof PlanObject ? raw.select(field, machine.decide(target)) : undefined;
-  return found ?? getMember(target, field.name);
+  if (found !== undefined) return found;
+  return typeof raw === "string" && field.key === "length" ? textLength(target) : getMember(target, field.name);
 }
 
 function textLength(text: Value): Value {

@@ -42,12 +42,12 @@ export class Place {
   }
 
   get(found: Found, env: Env): Value {
-    return found ? getMember(found.target, found.key) : (this.base.in(env) as Value);
+    return found !== undefined ? getMember(found.target, found.key) : (this.base.in(env) as Value);
   }
 
   set(value: Value, found: Found, env: Env): Value {
-    if (found) setProperty(found.target, found.key, value);
-    else this.variable?.set(value, env);
+    if (found !== undefined) setProperty(found.target, found.key, value);
+    else (this.variable as Variable).set(value, env);
     return value;
   }
 }
@@ -87,7 +87,7 @@ class Assignment {
   }
 
   private store(given: Value, old: Value | undefined, found: Found, env: Env): Value {
-    return this.place.set(old ? applyBinary(this.operator as string, old, given) : given, found, env);
+    return this.place.set(old !== undefined ? applyBinary(this.operator as string, old, given) : given, found, env);
   }
 }
 

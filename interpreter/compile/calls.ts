@@ -89,8 +89,9 @@ class PlainCall {
 }
 
 function withFirst(first: Value, { method, invocation }: PlainCall, env: Env): Paused<Value> {
-  if (method) machine.line = invocation.line;
-  return invocation.of(method ? method.of(first) : first, env, method ? first : UNDEFINED);
+  if (method === undefined) return invocation.of(first, env, UNDEFINED);
+  machine.line = invocation.line;
+  return invocation.of(method.of(first), env, first);
 }
 
 export function compileCall(node: CallExpression, compiler: Compiler): Code {

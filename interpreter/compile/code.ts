@@ -7,7 +7,7 @@
  */
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import type { Value } from "../values/value.ts";
-import type { Env } from "./env.ts";
+import { type Env, listOf } from "./env.ts";
 
 export interface Runs<T> {
   run(env: Env): Paused<T>;
@@ -130,7 +130,7 @@ export function gather<Part, State>(
 
 /** The values of `parts`, in order, in a new list. */
 export const valuesOf = (parts: readonly Code[], env: Env): Paused<Value[]> =>
-  valuesFrom(0, parts, new Array(parts.length), env);
+  valuesFrom(0, parts, listOf(parts.length), env);
 
 function valuesFrom(first: number, parts: readonly Code[], values: Value[], env: Env): Paused<Value[]> {
   for (let index = first; index < parts.length; index++) {

@@ -17,11 +17,16 @@ export class Env implements Mutable {
   }
 
   ancestor(hops: number): Env {
-    let found: Env = this;
-    for (let hop = 0; hop < hops; hop++) found = found.parent as Env;
+    if (hops === 0) return this;
+    let found = this.parent as Env;
+    for (let hop = 1; hop < hops; hop++) found = found.parent as Env;
     return found;
   }
 }
+
+/** A list of empty slots. V8 makes one more quickly if it knows the length. */
+export const listOf = <T>(length: number): T[] =>
+  length === 1 ? new Array(1) : length === 2 ? new Array(2) : new Array(length);
 
 /** Makes the `Env` of one scope. A scope that declares nothing has none. */
 export class Frame {
@@ -39,7 +44,7 @@ export class Frame {
   }
 
   private open(parent: Env): Env {
-    const slots = new Array<Value | undefined>(this.size);
+    const slots = listOf<Value | undefined>(this.size);
     for (let index = 0; index < this.hoisted.length; index++) slots[this.hoisted[index] as number] = UNDEFINED;
     return new Env(parent, slots);
   }

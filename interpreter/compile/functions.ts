@@ -164,7 +164,7 @@ class Blueprint {
   }
 
   private body(env: Env): Paused<Value> {
-    if (this.expression) return this.expression.in(env);
+    if (this.expression !== undefined) return this.expression.in(env);
     const entered = machine.tests;
     const completion = (this.block as Block).run(env);
     return isPause(completion) ? completion.andThen(returned, entered) : returned(completion, entered);

@@ -35,7 +35,7 @@ export class Target {
   }
 
   bind(value: Value, env: Env, found?: Found): Paused<undefined> {
-    return this.variable ? this.variable.set(value, env) : this.other?.(value, env, found);
+    return this.variable !== undefined ? this.variable.set(value, env) : this.other?.(value, env, found);
   }
 }
 

@@ -31,14 +31,15 @@ export interface Labeller {
   keyLabel(key: string): Label;
   /** Whether the tool labels this field by name. Its label then also covers whether it is there. */
   declares(key: string): boolean;
-  /** The label of a primitive field whose presence rests on nothing else, in one step. Otherwise nothing. */
-  declaredLabel(key: string): Label | undefined;
+  /** The label of a primitive field, with what its presence rests on in its choice. Nothing if that takes longer. */
+  present(key: string): Label | undefined;
 }
 
 /** Gives one label to everything. */
 export class UniformLabeller implements Labeller {
   readonly own: Label;
   private cooked: Label | undefined = undefined;
+  private field: Label | undefined = undefined;
 
   constructor(label: Label) {
     this.own = label;
@@ -65,8 +66,12 @@ export class UniformLabeller implements Labeller {
     return false;
   }
 
-  declaredLabel(): undefined {
-    return undefined;
+  present(): Label {
+    if (this.field === undefined) {
+      const { content, choice } = this.own;
+      this.field = { content, choice: union(choice, this.shape.content) };
+    }
+    return this.field;
   }
 }
 
@@ -168,7 +173,7 @@ export class RecordLabeller implements Labeller {
     return this.partIndex(key) >= 0;
   }
 
-  declaredLabel(key: string): Label | undefined {
+  present(key: string): Label | undefined {
     const index = this.labelling.fields ? -1 : this.partIndex(key);
     return index < 0 ? undefined : this.part(index).own;
   }

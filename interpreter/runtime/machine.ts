@@ -148,6 +148,12 @@ export class Machine {
     return a + b;
   }
 
+  /** Charges for looking at all of a text. */
+  readAll(text: string): void {
+    this.touch(text);
+    this.scan(text.length);
+  }
+
   /** Charges for the copy that V8 makes when a concatenation is first read. Strings are told apart by length alone. */
   touch(text: string): void {
     if (text.length >= LONG_STRING) this.touchLong(text);

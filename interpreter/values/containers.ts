@@ -1,8 +1,8 @@
 import { FROM_PLAN, type Label } from "../labels/label.ts";
 import { PLAN, type Sources, union } from "../labels/sources.ts";
-import { machine } from "../runtime/machine.ts";
+import { type Machine, machine } from "../runtime/machine.ts";
 import { type Field, PropertyTable } from "./property-table.ts";
-import { Heap, type Kind, type Raw, type Value } from "./value.ts";
+import { Heap, type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
 
 /** What an empty container is charged as. */
 const OVERHEAD_SLOTS = 3;
@@ -26,8 +26,8 @@ export function indexOf(key: string | number): number {
 /** Plain data that stands in for an object's properties until something needs them all. It never changes. */
 export interface Backing {
   readonly shape: Label;
-  /** A primitive property as `object.key` reads it, given what chose the object. Nothing for any other. */
-  select(key: string, via: Sources, object: PlanObject): Value | undefined;
+  /** A primitive property as `object.key` reads it, given what chose the object. It may give nothing for any. */
+  select(key: string, via: Sources): Value | undefined;
   /** The property as it is stored, or nothing. `false` means that it has identity, and has yet to be made. */
   peek(key: string): Value | undefined | false;
   /** A backing that has made that property too, unless it holds many already. */
@@ -39,23 +39,25 @@ export interface Backing {
 
 export class PlanObject extends Heap {
   readonly kind: Kind = "Object";
+  owner: Machine | undefined = machine;
+  born: Sources = machine.tests;
+  frozen = false;
   private backing: Backing | undefined;
   private properties: PropertyTable | undefined;
   private keyLabels: Map<string, Label> | undefined = undefined;
-  /** Until something asks for it, the backing answers for the shape. */
+  /** Until the object is filled or reshaped, the backing answers for the shape. */
   private ownShape: Label | undefined;
 
   constructor(backing?: Backing, properties?: PropertyTable) {
     super();
     this.backing = backing;
     this.properties = properties;
-    this.ownShape = backing ? undefined : FROM_PLAN;
-    machine.allocateSlots(OVERHEAD_SLOTS + (properties?.size ?? 0) * SLOTS_PER_PROPERTY);
+    this.ownShape = backing === undefined ? FROM_PLAN : undefined;
+    machine.allocateSlots(OVERHEAD_SLOTS + (properties === undefined ? 0 : properties.size * SLOTS_PER_PROPERTY));
   }
 
   get shape(): Label {
-    this.ownShape ??= (this.backing as Backing).shape;
-    return this.ownShape;
+    return this.ownShape === undefined ? (this.backing as Backing).shape : this.ownShape;
   }
 
   set shape(shape: Label) {
@@ -87,8 +89,10 @@ export class PlanObject extends Heap {
 
   /** The quick way to `object.field`, given what chose the object. It may give nothing for a property that is there. */
   select(field: Field, via: Sources): Value | undefined {
-    if (this.properties === undefined) return this.backing?.select(field.key, via, this);
-    return this.properties.at(field)?.chosenBy(union(via, this.restsOn(field.key)));
+    const { ownShape, properties } = this;
+    if (ownShape === undefined) return (this.backing as Backing).select(field.key, via);
+    const found = properties === undefined ? undefined : properties.at(field);
+    return found === undefined ? undefined : found.chosenBy(union(via, this.restsOn(field.key)));
   }
 
   /** For a debugger, which must not fill an object that the plan has not: its properties, or what stands in for them. */
@@ -103,7 +107,10 @@ export class PlanObject extends Heap {
 
   /** What reading a key that the plan names rests on. Until a record is changed, each declared field answers for itself. */
   restsOn(key: string): Sources {
-    return this.backing?.presence(key) ?? union(this.shape.content, this.shape.choice);
+    const declared = this.backing === undefined ? undefined : this.backing.presence(key);
+    if (declared !== undefined) return declared;
+    const { content, choice } = this.shape;
+    return union(content, choice);
   }
 
   /** Call after changing the shape without changing a property. */
@@ -183,6 +190,9 @@ export type Slot = Value | undefined;
 
 export class PlanArray extends Heap {
   readonly kind: Kind = "Array";
+  owner: Machine | undefined = machine;
+  born: Sources = machine.tests;
+  frozen = false;
   shape: Label;
   items: Slot[];
   /** Named properties, such as the `index` and `groups` of a match. */
@@ -202,9 +212,8 @@ export interface Entry {
 }
 
 /** A `Map`, or a `Set`, whose members are both key and value. */
-export class PlanCollection extends Heap {
+export class PlanCollection extends OtherHeap {
   readonly kind: "Map" | "Set";
-  shape: Label = FROM_PLAN;
   readonly entries = new Map<Raw, Entry>();
 
   constructor(kind: "Map" | "Set") {
@@ -221,9 +230,8 @@ export interface Cursor {
   next(): Value | undefined;
 }
 
-export class PlanIterator extends Heap {
+export class PlanIterator extends OtherHeap {
   readonly kind: Kind = "Iterator";
-  shape: Label = FROM_PLAN;
   readonly cursor: Cursor;
   /** What it goes over, as its text names that. */
   readonly over: string;

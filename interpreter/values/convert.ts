@@ -114,7 +114,5 @@ export function textOf(raw: Primitive): string {
 
 /** Charges for an operation that may look at all of this primitive. */
 export function inspect(raw: unknown): void {
-  if (typeof raw !== "string" || raw.length < 64) return;
-  machine.touch(raw);
-  machine.scan(raw.length);
+  if (typeof raw === "string" && raw.length >= 64) machine.readAll(raw);
 }

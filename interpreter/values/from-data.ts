@@ -22,11 +22,9 @@ interface Kept {
 
 const MOST_KEPT = 4;
 
-/** Plain data inherits only functions and objects, so any primitive but `undefined` is its own. */
+/** Plain data inherits only functions and objects, so such a field is its own. */
 const isOwnPrimitive = (field: unknown): field is Primitive =>
-  typeof field === "string" || field === null || (field !== undefined && !isObjectOrFunction(field));
-
-const isObjectOrFunction = (field: unknown): boolean => typeof field === "object" || typeof field === "function";
+  typeof field === "string" || typeof field === "boolean" || typeof field === "number" || field === null;
 
 /** A mailbox has many fields that a plan never reads, so an object is labelled only as far as it is used. */
 class DataBacking implements Backing {
@@ -44,12 +42,11 @@ class DataBacking implements Backing {
     return this.labeller.shape;
   }
 
-  select(key: string, via: Sources, object: PlanObject): Value | undefined {
+  select(key: string, via: Sources): Value | undefined {
     const field = this.data[key];
     if (!isOwnPrimitive(field)) return undefined;
-    const declared = this.labeller.declaredLabel(key);
-    const { content, choice } = declared ?? this.labeller.child(key).own;
-    return new Value(field, content, union(choice, declared ? via : union(via, object.restsOn(key))));
+    const label = this.labeller.present(key);
+    return label === undefined ? undefined : new Value(field, label.content, union(label.choice, via));
   }
 
   peek(key: string): Value | undefined | false {
@@ -115,7 +112,7 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
     return new Value(data as Primitive, content, choice);
   }
   const heap = heapFrom(data, labeller, parent, depth);
-  if (parent) {
+  if (parent !== undefined) {
     heap.owner = parent.owner;
     heap.born = parent.born;
   }

@@ -9,11 +9,13 @@ import { labelled, literal, UNDEFINED, type Value } from "./value.ts";
 
 export const pairOf = (first: Value, second: Value): Value => literal(new PlanArray([first, second]));
 
+/** Past the end of any list that fits in memory, so that a cursor that has ended stays so if its list grows. */
+const ENDED = 2 ** 30 - 1;
+
 export class ListCursor implements Cursor {
   private readonly list: PlanArray;
   private readonly pick: ((item: Value, index: number) => Value) | undefined;
   private index = 0;
-  private ended = false;
 
   constructor(list: PlanArray, pick?: (item: Value, index: number) => Value) {
     this.list = list;
@@ -25,11 +27,15 @@ export class ListCursor implements Cursor {
   }
 
   next(): Value | undefined {
-    const { items } = this.list;
-    this.ended ||= this.index >= items.length;
-    if (this.ended) return undefined;
-    const item = items[this.index++] ?? UNDEFINED;
-    return this.pick ? this.pick(item, this.index - 1) : item;
+    const { index, list, pick } = this;
+    if (index >= list.items.length) {
+      this.index = ENDED;
+      return undefined;
+    }
+    this.index++;
+    const stored = list.items[index];
+    const item = stored === undefined ? UNDEFINED : stored;
+    return pick === undefined ? item : pick(item, index);
   }
 }
 
@@ -144,7 +150,8 @@ export class Iteration {
   }
 
   next(): Value | undefined {
-    return this.take()?.chosenBy(this.selector);
+    const item = this.take();
+    return item === undefined ? undefined : item.chosenBy(this.selector);
   }
 
   /** Takes all the remaining elements, as they are stored. */

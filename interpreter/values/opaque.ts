@@ -1,15 +1,12 @@
 /** Heap values that a plan cannot look inside. `shape` labels all of their state. */
 import type { z } from "zod";
 import type { JsonSchema } from "../json.ts";
-import { FROM_PLAN, type Label } from "../labels/label.ts";
 import type { Pattern } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
-import { Heap, type Kind, type Raw, type Value } from "./value.ts";
+import { type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
 
-export abstract class Opaque extends Heap {
-  shape: Label = FROM_PLAN;
-
+export abstract class Opaque extends OtherHeap {
   constructor(slots = 3) {
     super();
     machine.allocateSlots(slots);
@@ -101,9 +98,8 @@ export class PlanSchema extends Opaque {
 }
 
 /** Always settled, since calling an `async` function finishes it. */
-export class PlanPromise extends Heap {
+export class PlanPromise extends OtherHeap {
   readonly kind: Kind = "Promise";
-  shape: Label = FROM_PLAN;
   readonly outcome: Value;
   readonly rejected: boolean;
   readonly line: number;
@@ -119,9 +115,8 @@ export class PlanPromise extends Heap {
 }
 
 /** A function or a namespace. Plans cannot give these properties, so every run shares the built-in ones. */
-export abstract class Fixed extends Heap {
+export abstract class Fixed extends OtherHeap {
   abstract readonly name: string;
-  shape: Label = FROM_PLAN;
   members: ReadonlyMap<string, Value> | undefined = undefined;
 }
 

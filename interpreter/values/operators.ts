@@ -14,8 +14,10 @@ const LARGEST_BIGINT = 1n << BigInt(BIGINT_BITS);
 const bigIntTooLarge = (): Halt => new Halt("limit-bigint", `A BigInt needs more than ${BIGINT_BITS} bits.`);
 
 /** Charges for a result that may be a large BigInt. */
-export function sized<T>(raw: T): T {
-  if (typeof raw !== "bigint" || BigInt.asIntN(128, raw) === raw) return raw;
+export const sized = <T>(raw: T): T => (typeof raw === "bigint" ? sizedBigInt(raw) : raw);
+
+function sizedBigInt<T extends bigint>(raw: T): T {
+  if (BigInt.asIntN(128, raw) === raw) return raw;
   if (raw >= LARGEST_BIGINT || raw <= -LARGEST_BIGINT) throw bigIntTooLarge();
   machine.allocateSlots(BIGINT_BITS / 256);
   machine.spend(500);

@@ -1,4 +1,4 @@
-import type { Label } from "../labels/label.ts";
+import { FROM_PLAN, type Label } from "../labels/label.ts";
 import { PLAN, type Sources, union } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
@@ -31,6 +31,14 @@ export abstract class Heap implements Mutable {
   abstract readonly kind: Kind;
   /** For a container, the label of its length, keys and order. For anything else, that of all its state. */
   abstract shape: Label;
+  abstract owner: Machine | undefined;
+  abstract born: Sources;
+  abstract frozen: boolean;
+}
+
+/** Anything but an object or a list. Those set their own fields, since V8 is slow in a constructor that many share. */
+export abstract class OtherHeap extends Heap {
+  shape: Label = FROM_PLAN;
   owner: Machine | undefined = machine;
   /** The builtins are made before any machine runs. */
   born: Sources = this.owner?.tests ?? PLAN;
