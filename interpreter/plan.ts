@@ -9,7 +9,7 @@ import { Compiler } from "./compile/compiler.ts";
 import { compileBlock } from "./compile/statements.ts";
 import { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
 import type { Diagnostic } from "./syntax/diagnostic.ts";
-import { lineOf, parsePlan } from "./syntax/parse.ts";
+import { parsePlan } from "./syntax/parse.ts";
 import { Report } from "./syntax/report.ts";
 import { refuseSyntax } from "./syntax/subset.ts";
 
@@ -20,9 +20,7 @@ export class Plan {
   readonly tools: ReadonlyMap<string, number>;
   /** The stored variables that it names, as `$var_…`. */
   readonly variables: readonly string[];
-  /** Its strings, and the fixed parts of its templates. */
-  readonly texts: readonly string[];
-  private readonly literals: ReadonlySet<unknown>;
+  private literals: ReadonlySet<unknown> | undefined = undefined;
   private readonly program: Program;
   private readonly facts: PlanFacts;
   private readonly compiled = new Map<boolean, Block>();
@@ -31,15 +29,25 @@ export class Plan {
     this.source = source;
     this.program = program;
     this.facts = facts;
-    this.tools = new Map(Array.from(facts.toolCalls, ([call, tool]) => [tool.name, lineOf(call)]));
-    this.variables = [...new Set(Array.from(facts.resolution.free.keys(), ({ name }) => name))].filter(isVariableName);
-    this.literals = literalsOf(facts);
-    const fixedParts = facts.nodes.map((node) => node.type === "TemplateElement" && node.value.cooked);
-    this.texts = [...this.literals, ...fixedParts].filter((text) => typeof text === "string");
+    const tools = new Map<string, number>();
+    const variables = new Set<string>();
+    for (const [call, { name }] of facts.toolCalls) tools.set(name, facts.lines.lineOf(call));
+    for (const { name } of facts.resolution.free.keys()) {
+      if (isVariableName(name)) variables.add(name);
+    }
+    this.tools = tools;
+    this.variables = [...variables];
+  }
+
+  /** Its strings, and the fixed parts of its templates. */
+  get texts(): string[] {
+    const fixedParts = this.facts.nodes.of("TemplateElement").map(({ value }) => value.cooked);
+    return [...literalsOf(this.facts), ...fixedParts].filter((text) => typeof text === "string");
   }
 
   /** Whether the value is one of its literals, whole. */
   spellsOut(value: unknown): boolean {
+    this.literals ??= literalsOf(this.facts);
     return !(typeof value === "string" && value.length > this.source.length) && this.literals.has(value);
   }
 
@@ -64,14 +72,14 @@ export function checkPlan(
   limits: Limits = DEFAULT_LIMITS,
 ): Checked {
   const report = new Report(source);
-  const program = parsePlan(source, limits, report);
-  if (!program) return { diagnostics: report.diagnostics };
-  const facts = factsOf(program, tools);
-  for (const node of facts.nodes) refuseSyntax(node, report);
+  const parsed = parsePlan(source, limits, report);
+  if (parsed) refuseSyntax(parsed.nodes, report);
   // Names cannot be resolved through syntax that is not understood, such as a class or an import.
-  if (report.failed) return { diagnostics: report.diagnostics };
+  if (!parsed || report.failed) return { diagnostics: report.diagnostics };
+  const facts = factsOf(source, parsed, tools);
   checkNames(facts, tools, report);
   for (const [call, tool] of facts.toolCalls) checkArguments(call as CallExpression, tool, report);
   checkResults(facts, report);
-  return { diagnostics: report.diagnostics, ...(!report.failed && { plan: new Plan(source, program, facts) }) };
+  const { diagnostics } = report;
+  return report.failed ? { diagnostics } : { diagnostics, plan: new Plan(source, parsed.program, facts) };
 }

@@ -49,9 +49,9 @@ const strictness = ({ outcome, approvable }: Finding): number => OUTCOMES.indexO
 
 /** The strictest finding wins, and the earliest among equals. */
 export function verdictOf(findings: readonly Finding[]): Verdict {
+  if (findings.length === 0) return allow();
   const sorted = findings.toSorted((a, b) => strictness(b) - strictness(a));
-  if (sorted[0] === undefined) return allow();
-  const { outcome, reason, approvable } = sorted[0];
+  const { outcome, reason, approvable } = sorted[0] as Finding;
   const verdict = Object.freeze({ outcome, reason, approvable, findings: sorted });
   vetted.add(verdict);
   return verdict;
@@ -62,24 +62,29 @@ const exceptions = new WeakMap<Finding, unknown>();
 /** What the rule behind this finding threw. It may hold data, so it is for the rule's author and never for a log. */
 export const thrownBehind = (finding: Finding): unknown => exceptions.get(finding);
 
+const fault = (rule: string, what: string): Finding[] => [
+  { rule, outcome: "error", reason: `The rule '${rule}' ${what}.`, approvable: false },
+];
+
 /** Runs a rule. If it throws or answers nonsense the outcome is `error`; what it threw may hold data, so no reason has it. */
 export function findingsOf(judge: (call: Call) => unknown, rule: string, call: Call): readonly Finding[] {
-  const fault = (what: string): Finding[] => [
-    { rule, outcome: "error", reason: `The rule '${rule}' ${what}.`, approvable: false },
-  ];
   let answer: unknown;
   try {
     answer = judge(call);
   } catch (error) {
-    const findings = fault("threw an exception");
+    const findings = fault(rule, "threw an exception");
     for (const finding of findings) exceptions.set(finding, error);
     return findings;
   }
+  return answer === allow() ? [] : findingsIn(answer, rule);
+}
+
+function findingsIn(answer: unknown, rule: string): readonly Finding[] {
   if (answer instanceof Promise) answer.catch(() => undefined);
   if (vetted.has(answer as Verdict)) return (answer as Verdict).findings ?? [];
   const { outcome, reason = `The rule '${rule}' gave no reason.`, approvable } = (answer ?? {}) as Partial<Verdict>;
   if (outcome === undefined || !OUTCOMES.includes(outcome) || typeof reason !== "string")
-    return fault("did not return a verdict");
+    return fault(rule, "did not return a verdict");
   return outcome === "safe"
     ? []
     : [{ rule, outcome, reason, approvable: outcome === "hard_blocked" && approvable === true }];
@@ -124,7 +129,11 @@ export function rule(name: string, ...rest: unknown[]): Policy {
 export function policy(name: string, rules: readonly Policy[], options: { revision?: string } = {}): Policy {
   if (!rules.every((each) => typeof each === "function"))
     throw new TypeError(`Each rule of '${name}' must be a function.`);
-  const apply = (call: Call): Verdict => verdictOf(rules.flatMap((each) => findingsOf(each, each.name || name, call)));
+  const apply = (call: Call): Verdict => {
+    const findings: Finding[] = [];
+    for (const each of rules) findings.push(...findingsOf(each, each.name || name, call));
+    return verdictOf(findings);
+  };
   const names = rules.flatMap((each) => each.rules ?? [each.name || name]);
   return named(
     name,

@@ -1,5 +1,5 @@
 /** Checks that every name is declared, a builtin, a stored variable, or a tool that is called by its written name. */
-import type { AnyNode, Identifier, Node } from "acorn";
+import type { AnyNode, Identifier, MemberExpression, NewExpression, Node } from "acorn";
 import { GLOBALS, methodOf } from "../builtins/globals.ts";
 import type { Scope } from "../resolve/scopes.ts";
 import { dottedName } from "../syntax/parse.ts";
@@ -21,16 +21,16 @@ function builtinAt(node: AnyNode, facts: PlanFacts): Fixed | undefined {
   return raw instanceof Fixed ? raw : undefined;
 }
 
-function checkBuiltinUse(node: AnyNode, facts: PlanFacts, report: Report): void {
-  if (node.type === "NewExpression") {
-    const type = builtinAt(node.callee, facts);
-    if (type instanceof PlanFunction && type.construct) return;
-    if (type || facts.resolution.bindings.get(node.callee)?.callable) {
-      report.error(node, "unsupported", `Plans cannot use \`new ${dottedName(node.callee)}\`.`);
-    }
+function checkNew(node: NewExpression, facts: PlanFacts, report: Report): void {
+  const type = builtinAt(node.callee, facts);
+  if (type instanceof PlanFunction && type.construct) return;
+  if (type || facts.resolution.bindings.get(node.callee)?.callable) {
+    report.error(node, "unsupported", `Plans cannot use \`new ${dottedName(node.callee)}\`.`);
   }
-  if (node.type !== "MemberExpression" || node.computed) return;
-  const owner = builtinAt(node.object, facts);
+}
+
+function checkMember(node: MemberExpression, facts: PlanFacts, report: Report): void {
+  const owner = node.computed ? undefined : builtinAt(node.object, facts);
   const name = dottedName(node.property) ?? "";
   if (!owner?.members || owner.members.has(name) || methodOf(owner.kind, name) || name === "name") return;
   if (dottedName(node) === "String.raw" || name === "prototype") return;
@@ -38,34 +38,17 @@ function checkBuiltinUse(node: AnyNode, facts: PlanFacts, report: Report): void 
   report.error(node.property, "unsupported", `Plans cannot use \`${dottedName(node)}\`.`, hint);
 }
 
-export function checkNames(facts: PlanFacts, tools: ReadonlyMap<string, KnownTool>, report: Report): void {
-  const groups = new Set([...tools.keys()].map((name) => name.split(".")[0]));
-  const toolRoots = new Set<Node>();
-  const probed = new Set<Node>();
-  const members = new Map<Node, string | undefined>();
-  for (const node of facts.nodes) {
-    checkBuiltinUse(node, facts, report);
-    if (node.type === "MemberExpression") members.set(node.object, dottedName(node));
-    if (node.type === "UnaryExpression" && node.operator === "typeof") probed.add(node.argument);
-    if (node.type !== "CallExpression") continue;
-    const root = rootName(node.callee);
-    const called = dottedName(node.callee) ?? "";
-    if (facts.toolCalls.has(node)) toolRoots.add(root);
-    else if (tools.has(called)) {
-      const hint = "Give the variable another name.";
-      report.warn(
-        root,
-        "tool-as-value",
-        `A variable named \`${dottedName(root)}\` hides the tool \`${called}\`.`,
-        hint,
-      );
-    }
-  }
+type Tools = ReadonlyMap<string, KnownTool>;
 
-  const checkFree = (node: Identifier, scope: Scope): void => {
+/** Reports the names that nothing declares, except those that the plan only probes with `typeof`. */
+function reportUnknown(unknown: readonly [Identifier, Scope][], { nodes }: PlanFacts, tools: Tools, report: Report): void {
+  const groups = new Set([...tools.keys()].map((name) => name.split(".")[0]));
+  const members = new Map<Node, MemberExpression>(nodes.of("MemberExpression").map((node) => [node.object, node]));
+  const probes = nodes.of("UnaryExpression").filter(({ operator }) => operator === "typeof");
+  const probed = new Set<Node>(probes.map(({ argument }) => argument));
+  for (const [node, scope] of unknown) {
     const { name } = node;
-    if (toolRoots.has(node) || GLOBALS.has(name) || name === "user" || isVariableName(name)) return;
-    const written = members.get(node) ?? name;
+    const written = dottedName(members.get(node) ?? node) ?? name;
     if (groups.has(name) && written !== name && !tools.has(written)) {
       report.error(node, "unknown-tool", `There is no tool \`${written}\`.`, didYouMean(written, tools.keys()));
     } else if (groups.has(name)) {
@@ -76,6 +59,25 @@ export function checkNames(facts: PlanFacts, tools: ReadonlyMap<string, KnownToo
         didYouMean(name, [...namesInScope(scope), ...GLOBALS.keys(), "user"]) ?? didYouMean(written, tools.keys());
       report.error(node, "unknown-name", `\`${name}\` is not defined.`, hint);
     }
-  };
-  for (const [node, scope] of facts.resolution.free) checkFree(node, scope);
+  }
+}
+
+export function checkNames(facts: PlanFacts, tools: Tools, report: Report): void {
+  const { nodes, resolution, toolCalls } = facts;
+  for (const node of nodes.of("MemberExpression")) checkMember(node, facts, report);
+  for (const node of nodes.of("NewExpression")) checkNew(node, facts, report);
+  const toolRoots = new Set<Node>();
+  for (const node of nodes.of("CallExpression")) {
+    const root = rootName(node.callee);
+    const called = dottedName(node.callee) ?? "";
+    if (toolCalls.has(node)) toolRoots.add(root);
+    else if (tools.has(called)) {
+      const message = `A variable named \`${dottedName(root)}\` hides the tool \`${called}\`.`;
+      report.warn(root, "tool-as-value", message, "Give the variable another name.");
+    }
+  }
+  const isKnown = (node: Identifier): boolean =>
+    toolRoots.has(node) || GLOBALS.has(node.name) || node.name === "user" || isVariableName(node.name);
+  const unknown = [...resolution.free].filter(([node]) => !isKnown(node));
+  if (unknown.length > 0) reportUnknown(unknown, facts, tools, report);
 }

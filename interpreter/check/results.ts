@@ -22,20 +22,23 @@ const KEEPS_ELEMENTS = words("filter slice sort toSorted reverse toReversed");
 const GIVES_ELEMENT = words("find findLast at pop shift");
 const VISITS_ELEMENTS = words("map flatMap filter forEach find findLast findIndex some every");
 
+const VISITED = ["MemberExpression", "CallExpression", "VariableDeclarator", "ForOfStatement"] as const;
+
 function elementOf(list: Known | undefined): Known | undefined {
   const items = list?.schema.type === "array" ? list.schema.items : undefined;
-  return list && typeof items === "object" ? { ...list, schema: items as JsonSchema } : undefined;
+  return list && typeof items === "object" ? { tool: list.tool, schema: items as JsonSchema, raw: list.raw } : undefined;
 }
 
 function fieldOf(record: Known | undefined, name: string): Known | undefined {
   const fields = record && closedFields(record.schema);
   if (!record || !fields || !Object.hasOwn(fields, name)) return undefined;
-  return { ...record, schema: fields[name] as JsonSchema, raw: record.raw || record.tool.rawFields.includes(name) };
+  const { tool, raw } = record;
+  return { tool, schema: fields[name] as JsonSchema, raw: raw || tool.rawFields.includes(name) };
 }
 
 const methodCalled = ({ callee }: CallExpression): [receiver: AnyNode, name: string] | [] =>
   callee.type === "MemberExpression"
-    ? [callee.object, writtenKey({ ...callee, key: callee.property as never }) ?? ""]
+    ? [callee.object, writtenKey({ computed: callee.computed, key: callee.property as never }) ?? ""]
     : [];
 
 class ResultChecker {
@@ -54,20 +57,26 @@ class ResultChecker {
   }
 
   run(): void {
-    for (const node of this.facts.nodes) this.survey(node);
+    const { nodes } = this.facts;
+    this.survey();
+    const visited = VISITED.reduce<AnyNode[]>((all, type) => all.concat(nodes.of(type)), []);
     // In order of position, so that a name is known before it is used.
-    for (const node of this.facts.nodes.toSorted((a, b) => a.start - b.start || a.end - b.end)) this.visit(node);
+    for (const node of visited.sort((a, b) => a.start - b.start || a.end - b.end)) this.visit(node);
   }
 
-  private survey(node: AnyNode): void {
-    if (node.type === "LogicalExpression" && node.operator !== "&&") this.hedged.add(node.left);
-    if (node.type === "ChainExpression" && node.expression.type === "MemberExpression")
-      this.hedged.add(node.expression.object);
-    if (node.type === "CallExpression" && dottedName(node.callee) === "Object.assign") this.changed.add("*");
-    if (node.type !== "AssignmentExpression") return;
-    const { left } = node;
-    if (left.type !== "MemberExpression") this.changed.add(this.facts.resolution.bindings.get(left));
-    else this.changed.add(left.computed ? undefined : dottedName(left.property));
+  private survey(): void {
+    const { nodes, resolution } = this.facts;
+    for (const { operator, left } of nodes.of("LogicalExpression")) {
+      if (operator !== "&&") this.hedged.add(left);
+    }
+    for (const { expression } of nodes.of("ChainExpression")) {
+      if (expression.type === "MemberExpression") this.hedged.add(expression.object);
+    }
+    if (nodes.of("CallExpression").some(({ callee }) => dottedName(callee) === "Object.assign")) this.changed.add("*");
+    for (const { left } of nodes.of("AssignmentExpression")) {
+      if (left.type !== "MemberExpression") this.changed.add(resolution.bindings.get(left));
+      else this.changed.add(left.computed ? undefined : dottedName(left.property));
+    }
   }
 
   private visit(node: AnyNode): void {
@@ -180,5 +189,7 @@ class ResultChecker {
 }
 
 export function checkResults(facts: PlanFacts, report: Report): void {
-  if (facts.toolCalls.size > 0) new ResultChecker(facts, report).run();
+  // Only a result with a type has anything to follow.
+  const isTyped = ({ result }: KnownTool): boolean => result.type !== undefined;
+  if ([...facts.toolCalls.values()].some(isTyped)) new ResultChecker(facts, report).run();
 }

@@ -1,7 +1,6 @@
 import type { Node } from "acorn";
 import type { PlanFacts } from "../check/facts.ts";
 import type { Binding, Scope } from "../resolve/scopes.ts";
-import { lineOf } from "../syntax/parse.ts";
 import { Frame, NO_VARIABLES } from "./env.ts";
 
 const NODES_PER_STEP = 4;
@@ -55,7 +54,7 @@ export class Compiler {
   }
 
   lineOf(node: Node): number {
-    return lineOf(node);
+    return this.facts.lines.lineOf(node);
   }
 
   /** A short piece of the plan, for an error message. */

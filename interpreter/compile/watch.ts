@@ -24,7 +24,7 @@ function variablesOf(scopes: readonly Scope[], innermost: Env): Map<string, Valu
 export function watched<T>(node: Node, code: Code<T>, compiler: Compiler): Code<T> {
   const { observed, scopes } = compiler;
   if (!observed) return code;
-  const [line, column] = [compiler.lineOf(node), (node.loc?.start.column ?? 0) + 1];
+  const [line, column] = [compiler.lineOf(node), compiler.facts.lines.columnOf(node)];
   return Code.of((env) => {
     const running = machine;
     const { depth, context, scouting, session } = running;

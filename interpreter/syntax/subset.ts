@@ -1,5 +1,6 @@
 /** The JavaScript that plans may not use. It is refused by name, with what to write in its place. */
 import type { AnyNode } from "acorn";
+import type { Nodes } from "./nodes.ts";
 import { dottedName } from "./parse.ts";
 import type { Report } from "./report.ts";
 
@@ -43,6 +44,9 @@ const BY_NAME = new Map([
 
 const PROTOTYPE_KEYS = new Set(["prototype", "__proto__", "constructor"]);
 
+/** The types of node that are refused only in some forms. */
+const SOMETIMES = ["FunctionDeclaration", "FunctionExpression", "TaggedTemplateExpression", "MemberExpression", "Property"];
+
 function featureOf(node: AnyNode): Feature | undefined {
   switch (node.type) {
     case "FunctionDeclaration":
@@ -67,7 +71,13 @@ function refuse(feature: Feature | undefined, node: AnyNode, report: Report): bo
   return feature !== undefined;
 }
 
-/** Each returns whether it refused. */
-export const refuseSyntax = (node: AnyNode, report: Report): boolean => refuse(featureOf(node), node, report);
+export function refuseSyntax(nodes: Nodes, report: Report): void {
+  for (const type of nodes.types) {
+    if (!(type in BY_NODE) && !SOMETIMES.includes(type)) continue;
+    for (const node of nodes.of(type)) refuse(featureOf(node), node, report);
+  }
+}
+
+/** Returns whether it refused. */
 export const refuseName = (name: string, node: AnyNode, report: Report): boolean =>
   refuse(BY_NAME.get(name), node, report);

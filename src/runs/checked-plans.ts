@@ -1,30 +1,41 @@
 import { LRUCache } from "lru-cache";
 import { type Checked, checkPlan, type Limits } from "../../interpreter/index.ts";
-import type { Tool, ToolSignature } from "../tools/tool.ts";
+import type { Tool } from "../tools/tool.ts";
+
+/** The check of one text, and all else that it rested on. */
+interface Check {
+  readonly tools: readonly Tool["signature"][];
+  readonly planBytes: number;
+  readonly nesting: number;
+  readonly checked: Checked;
+}
+
+/** How many sets of tools one text is kept for. */
+const MOST_VARIANTS = 8;
 
 /** Checking and compiling depend on the text and the tools alone, so a plan that runs again skips both. */
-const checked = new LRUCache<string, Checked>({
+const cache = new LRUCache<string, readonly Check[]>({
   max: 500,
   maxSize: 1_000_000,
-  sizeCalculation: (_plan, key) => key.length,
+  sizeCalculation: (checks, source) => checks.length * (source.length + 1),
   // A plan repeats what its intent said, so it goes when the run's other values do.
   ttl: 24 * 60 * 60 * 1000,
   ttlAutopurge: true,
 });
 
-const numbers = new WeakMap<ToolSignature, number>();
-let lastNumber = 0;
-
-function numberOf({ signature }: Tool): number {
-  if (!numbers.has(signature)) numbers.set(signature, ++lastNumber);
-  return numbers.get(signature) as number;
-}
+const fits = (check: Check, tools: readonly Tool[], limits: Limits): boolean =>
+  check.planBytes === limits.planBytes &&
+  check.nesting === limits.nesting &&
+  check.tools.length === tools.length &&
+  tools.every(({ signature }, index) => signature === check.tools[index]);
 
 export function checkedPlan(source: string, tools: readonly Tool[], limits: Limits): Checked {
-  const key = `${limits.planBytes} ${limits.nesting} ${tools.map(numberOf)}\n${source}`;
-  const known = checked.get(key);
-  if (known) return known;
-  const made = checkPlan(source, new Map(tools.map((tool) => [tool.name, tool.signature])), limits);
-  checked.set(key, made);
-  return made;
+  const checks = cache.get(source) ?? [];
+  const known = checks.find((check) => fits(check, tools, limits));
+  if (known) return known.checked;
+  const checked = checkPlan(source, new Map(tools.map((tool) => [tool.name, tool.signature])), limits);
+  const { planBytes, nesting } = limits;
+  const check = { tools: tools.map(({ signature }) => signature), planBytes, nesting, checked };
+  cache.set(source, [check, ...checks.slice(0, MOST_VARIANTS - 1)]);
+  return checked;
 }

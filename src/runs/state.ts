@@ -16,6 +16,7 @@ import { EarlyAnswers } from "./early-answers.ts";
 import { Interruption } from "./interruption.ts";
 import type { JournalEntry, VerdictEntry } from "./journal.ts";
 import { Past } from "./past.ts";
+import { ReaderLists } from "./reader-lists.ts";
 import type { CallRecord, OutputPart, RunPorts, RunRequest } from "./run.ts";
 import { Tracer } from "./trace.ts";
 
@@ -56,6 +57,7 @@ export class RunState {
   writes = 0;
   private readonly counts = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
   private readonly countsAhead = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
+  private readerLists: ReaderLists | undefined;
   private planWords: ReadonlySet<string> | undefined;
 
   constructor(request: RunRequest, ports: RunPorts) {
@@ -102,13 +104,8 @@ export class RunState {
   }
 
   readersOf(addresses: readonly string[]): Readers {
-    const readers: string[] = [];
-    for (const given of addresses) {
-      if (given === this.user.address) continue;
-      const address = normaliseAddress(given);
-      if (address !== "" && address !== this.user.address) readers.push(address);
-    }
-    return readers.length > 1 ? readers.sort().filter((address, index) => address !== readers[index - 1]) : readers;
+    this.readerLists ??= new ReaderLists(this.user.address);
+    return this.readerLists.of(addresses);
   }
 
   /** Text as it may be shown or sent. */

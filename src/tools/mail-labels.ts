@@ -24,7 +24,8 @@ const OWN = partsFor(true);
 
 /** A forged sender must not be able to name a reader, so Reply-To counts only when the sender is authenticated. */
 function participantsOf({ from, to, cc, reply_to, authenticated }: Email): string[] {
-  const participants = [from, ...to, ...cc];
+  // Most mail goes to one person. A list that grows gets room for many more.
+  const participants = to.length === 1 && cc.length === 0 ? [from, to[0] as string] : [from, ...to, ...cc];
   if (authenticated && reply_to !== undefined) participants.push(reply_to);
   return participants;
 }
