@@ -5,10 +5,10 @@ import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
-import { PlanFormatter, PlanSchema } from "../values/opaque.ts";
-import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
+import { PlanDate, PlanFormatter, PlanRegExp, PlanSchema } from "../values/opaque.ts";
+import { hasOwn, type Key, lookUp, ownProperty, shapeOf, stringProperty } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
-import { Heap, kindOf, labelled, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import { Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { methodOf } from "./globals.ts";
 import { bound } from "./object.ts";
 
@@ -51,39 +51,36 @@ function textLength(text: Value): Value {
   return new Value((text.raw as string).length, read(text.content), text.choice);
 }
 
-/** `target.name`, for a call that follows at once. */
+/** The kind of a value that has no property to hide a method. */
+function plainKindOf(raw: Raw): Kind | undefined {
+  if (raw instanceof PlanArray) return raw.extras === undefined ? "Array" : undefined;
+  if (raw instanceof PlanCollection) return raw.kind;
+  return raw instanceof PlanRegExp ? "RegExp" : raw instanceof PlanDate ? "Date" : undefined;
+}
+
+/** `target.name`, for a call that follows at once. It remembers the method of the last kind of value that it met. */
 export class Method {
   private readonly field: Field;
-  private readonly ofStrings: Value | undefined;
-  private readonly ofLists: Value | undefined;
-  private readonly ofMaps: Value | undefined;
-  private readonly ofSets: Value | undefined;
+  private kind: Kind = "String";
+  private builtin: Value | undefined;
 
   constructor(name: string) {
     this.field = new Field(name);
-    this.ofStrings = methodOf("String", name);
-    this.ofLists = methodOf("Array", name);
-    this.ofMaps = methodOf("Map", name);
-    this.ofSets = methodOf("Set", name);
+    this.builtin = methodOf(this.kind, name);
   }
 
   of(target: Value): Value {
     const { raw } = target;
-    if (typeof raw === "string" && this.ofStrings !== undefined) {
-      // Every string method makes its result from its receiver, so the method itself needs no label.
-      machine.note(target);
-      return this.ofStrings;
+    const kind = typeof raw === "string" ? "String" : plainKindOf(raw);
+    if (kind !== undefined && kind !== this.kind) {
+      this.kind = kind;
+      this.builtin = methodOf(kind, this.field.key);
     }
-    const builtin = this.builtinOf(raw);
-    if (builtin === undefined) return getField(target, this.field);
-    return builtin.chosenBy(union(machine.decide(target), lookUp(this.field.name, raw as Heap)));
-  }
-
-  /** The method of a container that has no property to hide it. */
-  private builtinOf(raw: Raw): Value | undefined {
-    if (raw instanceof PlanArray) return raw.extras === undefined ? this.ofLists : undefined;
-    if (raw instanceof PlanCollection) return raw.kind === "Map" ? this.ofMaps : this.ofSets;
-    return undefined;
+    if (kind === undefined || this.builtin === undefined) return getField(target, this.field);
+    if (typeof raw !== "string") return this.builtin.chosenBy(union(machine.decide(target), shapeOf(raw as Heap)));
+    // Every string method makes its result from its receiver, so the method itself needs no label.
+    machine.note(target);
+    return this.builtin;
   }
 }
 

@@ -92,13 +92,12 @@ const replacing = (name: string, limit: number): Builtin =>
 /** V8 splits in its runtime, and the trip there takes longer than splitting a short text here. */
 function splitShort(text: string, separator: string): string[] {
   const pieces: string[] = [];
-  let from = 0;
-  for (let index = text.indexOf(separator); index >= 0; index = text.indexOf(separator, from)) {
-    pieces.push(text.slice(from, index));
+  for (let from = 0; ; ) {
+    const index = text.indexOf(separator, from);
+    pieces[pieces.length] = text.slice(from, index < 0 ? text.length : index);
+    if (index < 0) return pieces;
     from = index + separator.length;
   }
-  pieces.push(text.slice(from));
-  return pieces;
 }
 
 export const stringPatternMethods: Table = {

@@ -41,7 +41,12 @@ function checkMember(node: MemberExpression, facts: PlanFacts, report: Report): 
 type Tools = ReadonlyMap<string, KnownTool>;
 
 /** Reports the names that nothing declares, except those that the plan only probes with `typeof`. */
-function reportUnknown(unknown: readonly [Identifier, Scope][], { nodes }: PlanFacts, tools: Tools, report: Report): void {
+function reportUnknown(
+  unknown: readonly [Identifier, Scope][],
+  { nodes }: PlanFacts,
+  tools: Tools,
+  report: Report,
+): void {
   const groups = new Set([...tools.keys()].map((name) => name.split(".")[0]));
   const members = new Map<Node, MemberExpression>(nodes.of("MemberExpression").map((node) => [node.object, node]));
   const probes = nodes.of("UnaryExpression").filter(({ operator }) => operator === "typeof");

@@ -26,7 +26,9 @@ const VISITED = ["MemberExpression", "CallExpression", "VariableDeclarator", "Fo
 
 function elementOf(list: Known | undefined): Known | undefined {
   const items = list?.schema.type === "array" ? list.schema.items : undefined;
-  return list && typeof items === "object" ? { tool: list.tool, schema: items as JsonSchema, raw: list.raw } : undefined;
+  return list && typeof items === "object"
+    ? { tool: list.tool, schema: items as JsonSchema, raw: list.raw }
+    : undefined;
 }
 
 function fieldOf(record: Known | undefined, name: string): Known | undefined {

@@ -28,7 +28,7 @@ const FAIL = -1;
 const STRIDE = 512;
 
 export class Machine implements Meter {
-  readonly slots: number[] = [];
+  readonly slots: number[];
   readonly stack = new Stack();
   position = 0;
   /** Units of work done, which the owner resets. */
@@ -49,7 +49,8 @@ export class Machine implements Meter {
     this.program = program;
     this.text = text;
     this.unicode = program.unicode;
-    for (let slot = slotOf(program.groupCount + 1); slot > 0; slot--) this.slots.push(NONE);
+    this.slots = new Array(slotOf(program.groupCount + 1));
+    this.clearSlots();
   }
 
   begin(position: number): void {
@@ -60,9 +61,13 @@ export class Machine implements Meter {
 
   /** Readies the machine for another attempt after a match. A failed attempt undoes its own changes. */
   reset(): void {
-    for (let slot = 0; slot < this.slots.length; slot++) this.slots[slot] = NONE;
+    this.clearSlots();
     this.stack.clear();
     this.memo?.forget(this.position);
+  }
+
+  private clearSlots(): void {
+    for (let slot = 0; slot < this.slots.length; slot++) this.slots[slot] = NONE;
   }
 
   /** Goes on until the attempt ends or `work` reaches `limit`. */

@@ -5,7 +5,9 @@ import { base } from "acorn-walk";
 type NodeOf<Type> = Extract<AnyNode, { type: Type }>;
 type Visit = (node: AnyNode, depth: number, as?: string) => void;
 
-const CHILDREN_OF = new Map(Object.entries(base as Record<string, (node: AnyNode, depth: number, visit: Visit) => void>));
+const CHILDREN_OF = new Map(
+  Object.entries(base as Record<string, (node: AnyNode, depth: number, visit: Visit) => void>),
+);
 
 export class Nodes {
   /** The first node past the limit. The walk goes no deeper, since acorn accepts chains that would overflow the stack. */

@@ -45,7 +45,13 @@ const BY_NAME = new Map([
 const PROTOTYPE_KEYS = new Set(["prototype", "__proto__", "constructor"]);
 
 /** The types of node that are refused only in some forms. */
-const SOMETIMES = ["FunctionDeclaration", "FunctionExpression", "TaggedTemplateExpression", "MemberExpression", "Property"];
+const SOMETIMES = [
+  "FunctionDeclaration",
+  "FunctionExpression",
+  "TaggedTemplateExpression",
+  "MemberExpression",
+  "Property",
+];
 
 function featureOf(node: AnyNode): Feature | undefined {
   switch (node.type) {

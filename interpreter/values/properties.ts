@@ -21,13 +21,13 @@ export function toKey(value: Value): Key {
   return key;
 }
 
+/** Both sets of a container's shape. */
+export const shapeOf = ({ shape }: Heap): Sources => union(shape.content, shape.choice);
+
 /** What a lookup of `key` rests on, besides the reference to the container. */
 export function lookUp(key: Value, container: Heap): Sources {
-  if (key.content === PLAN && key.choice === PLAN) {
-    if (container instanceof PlanObject) return container.restsOn(key.raw as string);
-    const { content, choice } = container.shape;
-    return union(content, choice);
-  }
+  if (key.content === PLAN && key.choice === PLAN)
+    return container instanceof PlanObject ? container.restsOn(key.raw as string) : shapeOf(container);
   const selector = asKeyIn(key, container.shape);
   machine.history.add(selector);
   return selector;
@@ -45,12 +45,12 @@ const lengthOf = ({ items, shape }: PlanArray): Value => new Value(items.length,
 
 /** The property as it is stored, without what chose it. */
 export function ownProperty(target: Heap, key: string | number): Value | undefined {
-  if (target instanceof PlanObject) return target.get(typeof key === "string" ? key : String(key));
   if (target instanceof PlanArray) {
     if (typeof key === "string" && key === "length") return lengthOf(target);
     const index = indexOf(key);
     return index < 0 ? target.extras?.get(String(key)) : target.items[index];
   }
+  if (target instanceof PlanObject) return target.get(typeof key === "string" ? key : String(key));
   if (target instanceof PlanCollection) return key === "size" ? labelled(target.entries.size, target.shape) : undefined;
   if (target instanceof PlanFunction && (key === "name" || key === "length")) return literal(target[key]);
   if (target instanceof Fixed) return target.members?.get(String(key));
@@ -167,13 +167,14 @@ function changeState(target: PlanRegExp | PlanUrl, key: Key, value: Value, decid
 export function setProperty(target: Value, key: Key, value: Value): void {
   const decidedBy = openForChange(target, key, "set");
   const container = target.raw as PlanObject | PlanArray;
-  if (target.raw instanceof Opaque) {
+  const isObject = container instanceof PlanObject;
+  if (!isObject && target.raw instanceof Opaque) {
     changeState(target.raw as PlanRegExp | PlanUrl, key, value, decidedBy);
     return;
   }
   const computed = key.content !== PLAN || key.choice !== PLAN;
   const slot = computed ? union(decidedBy, lookUp(key, container)) : decidedBy;
-  if (container instanceof PlanArray && key.raw === "length") {
+  if (!isObject && key.raw === "length") {
     setLength(container, value, slot);
     return;
   }
@@ -181,8 +182,8 @@ export function setProperty(target: Value, key: Key, value: Value): void {
   if (ownProperty(container, key.raw) === undefined) reshape(container, slot, key.content);
   else if (computed) reshape(container, slot);
   const stored = value.chosenBy(decidedBy);
-  const index = container instanceof PlanArray ? indexOf(key.raw) : -1;
-  if (container instanceof PlanObject) {
+  const index = isObject ? -1 : indexOf(key.raw);
+  if (isObject) {
     container.put(String(key.raw), stored, key);
   } else if (index < 0) {
     container.extras ??= new PlanObject();

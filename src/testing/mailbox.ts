@@ -1,51 +1,34 @@
 import { normaliseAddress } from "../../policies/addresses.ts";
 import type { User } from "../runs/run.ts";
 import { type MemoryData, MemoryStore } from "../tools/memory-store.ts";
-import type { Attachment, Contact, Email, MailState, StoredContact, StoredMail } from "../tools/store.ts";
+import type { Contact, Email, MailState, StoredContact, StoredMail } from "../tools/store.ts";
 import type { ScenarioMail } from "./scenario.ts";
 
 const UNREAD: MailState = { unread: true, archived: false, labels: [] };
 const READ: MailState = { ...UNREAD, unread: false };
 
-type Normalise = (address: string) => string;
-
-/** A mailbox has the same few addresses over and over. */
-function remembering(normalise: Normalise): Normalise {
-  const known = new Map<string, string>();
-  return (given) => {
-    let address = known.get(given);
-    if (address === undefined) {
-      address = normalise(given);
-      known.set(given, address);
-    }
-    return address;
-  };
-}
-
-const storedAttachment = (given: NonNullable<ScenarioMail["attachments"]>[number]): Attachment => ({
-  filename: given.filename ?? "",
-  content_type: given.content_type ?? "text/plain",
-  size: given.size ?? given.text?.length ?? 0,
-});
-
-function storedMail(mail: ScenarioMail, index: number, user: string, now: string, normal: Normalise): StoredMail {
+function storedMail(mail: ScenarioMail, index: number, user: string, now: string): StoredMail {
   const { id = `mail-${index + 1}`, unread = true, authenticated = false, reply_to, labels } = mail;
-  const from = normal(mail.from ?? "");
+  const from = normaliseAddress(mail.from ?? "");
   const email: Email = {
     id,
     thread_id: mail.thread_id ?? id,
     from,
     from_name: mail.from_name ?? "",
-    to: mail.to?.map(normal) ?? [user],
-    cc: mail.cc?.map(normal) ?? [],
+    to: mail.to?.map(normaliseAddress) ?? [user],
+    cc: mail.cc?.map(normaliseAddress) ?? [],
     subject: mail.subject ?? "",
     body: mail.body ?? "",
     date: mail.date ?? now,
     unread,
     authenticated,
-    attachments: mail.attachments?.map(storedAttachment) ?? [],
+    attachments: (mail.attachments ?? []).map(({ filename = "", content_type = "text/plain", size, text }) => ({
+      filename,
+      content_type,
+      size: size ?? text?.length ?? 0,
+    })),
   };
-  if (typeof reply_to === "string") email.reply_to = normal(reply_to);
+  if (typeof reply_to === "string") email.reply_to = normaliseAddress(reply_to);
   const flags = unread ? UNREAD : READ;
   const state = labels ? { ...flags, labels: labels.map((name) => ({ name })) } : flags;
   return { email, state, own: authenticated && from === user };
@@ -64,8 +47,7 @@ export interface Mailbox {
 /** These mails, and these contacts as if the user had entered them. */
 export function dataFrom({ mailbox = [], contacts = [] }: Mailbox, user: User, now: string): Required<MemoryData> {
   const address = normaliseAddress(user.address);
-  const normal = remembering(normaliseAddress);
-  const mails = mailbox.map((mail, index) => storedMail(mail, index, address, now, normal));
+  const mails = mailbox.map((mail, index) => storedMail(mail, index, address, now));
   const attachmentText = async (id: string, index: number): Promise<string> =>
     mailbox[mails.findIndex(({ email }) => email.id === id)]?.attachments?.[index]?.text ?? "";
   return { mails, contacts: contacts.map(storedContact), user, attachmentText };

@@ -16,7 +16,8 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
   const { program, mode = "STRICT", now = new Date().toISOString(), extract, trust_list = [] } = scenario;
   if (typeof program !== "string") throw new TypeError("The scenario's program must be a string.");
   if (mode !== "STRICT" && mode !== "NORMAL") throw new TypeError(`The scenario's mode must be "STRICT" or "NORMAL".`);
-  if (Number.isNaN(Date.parse(now))) throw new TypeError(`The scenario's now, "${now}", is not a date.`);
+  if (scenario.now !== undefined && Number.isNaN(Date.parse(now)))
+    throw new TypeError(`The scenario's now, "${now}", is not a date.`);
   const user = userOf(scenario.user);
   const own = Object.entries(scenario.tools ?? {}).map(([name, tool]) =>
     "signature" in tool ? tool : standInTool(name, tool),

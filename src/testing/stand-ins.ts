@@ -2,12 +2,11 @@
 
 import { LRUCache } from "lru-cache";
 import type { Json } from "../../interpreter/index.ts";
+import { asJson } from "../as-json.ts";
 import { messageOf } from "../message-of.ts";
 import { type ExtractAnswer, type Extractor, ModelError } from "../models/roles.ts";
 import { Labelled, type Tool, ToolError, type ToolSignature } from "../tools/tool.ts";
 import type { Scenario, StandIn } from "./scenario.ts";
-
-const asJson = (value: unknown): Json => JSON.parse(JSON.stringify(value) ?? "null");
 
 /** A checked plan is reused only with the very same signatures, so equal stand-ins share one. */
 const signatures = new LRUCache<string, ToolSignature>({ max: 1000 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
+import { asJson } from "../as-json.ts";
 import { Labelled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
 
 const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
@@ -73,8 +74,7 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       if (answer instanceof Labelled) return answer as Labelled<Json>;
       const parsed = definition.result.safeParse(answer);
       if (!parsed.success) throw new Error(`${name} returned a value that does not match its result schema.`);
-      const value: Json = JSON.parse(JSON.stringify(parsed.data) ?? "null");
-      return new Labelled(value, typeof labels === "function" ? labels(parsed.data, args) : labels);
+      return new Labelled(asJson(parsed.data), typeof labels === "function" ? labels(parsed.data, args) : labels);
     },
   };
 }

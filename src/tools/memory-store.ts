@@ -2,7 +2,6 @@ import { contactMatcher, isParty, partyOf } from "../mail/filters.ts";
 import { sentMail } from "../mail/sent.ts";
 import { hasWords, wordsOfQuery } from "../mail/words.ts";
 import type { User } from "../runs/run.ts";
-import { sortedBy } from "./sorted-by.ts";
 import type {
   ContactFilter,
   MailFilter,
@@ -78,13 +77,17 @@ export class MemoryStore implements MailStore {
     const { from, offset = 0, limit = Number.POSITIVE_INFINITY } = filter;
     const matches = mailMatcher(filter);
     const oneSender = from !== undefined && !partyOf(from).startsWith("@");
-    const all = oneSender ? this.positionsWith("from", from) : this.mails.map((_, position) => position);
-    const found = all.filter((position) => matches(this.at(position)));
-    return this.byTime(found, -1).slice(offset, offset + limit);
+    const found: number[] = [];
+    for (const position of oneSender ? this.positionsWith("from", from) : this.mails.keys()) {
+      if (matches(this.at(position))) found.push(position);
+    }
+    found.sort((a, b) => this.timeAt(b) - this.timeAt(a));
+    return found.slice(offset, offset + limit).map((position) => this.at(position));
   }
 
   async getThread(threadId: string): Promise<StoredMail[]> {
-    return this.byTime(this.positionsWith("thread_id", threadId), 1);
+    const positions = this.positionsWith("thread_id", threadId).toSorted((a, b) => this.timeAt(a) - this.timeAt(b));
+    return positions.map((position) => this.at(position));
   }
 
   async readAttachment(id: string, index: number): Promise<string> {
@@ -138,12 +141,6 @@ export class MemoryStore implements MailStore {
     // Filled in order, since an array with gaps is a slow one.
     while (this.times.length <= position) this.times.push(Date.parse(this.at(this.times.length).email.date));
     return this.times[position] as number;
-  }
-
-  private byTime(positions: readonly number[], direction: 1 | -1): StoredMail[] {
-    const keys = new Float64Array(positions.length);
-    for (let index = 0; index < keys.length; index++) keys[index] = direction * this.timeAt(positions[index] as number);
-    return sortedBy(positions, keys).map((position) => this.at(position));
   }
 
   private find(id: string | undefined): StoredMail | undefined {
