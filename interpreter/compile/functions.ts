@@ -3,7 +3,6 @@ import { promiseOf } from "../builtins/promise.ts";
 import type { PlanFacts } from "../check/facts.ts";
 import type { Sources } from "../labels/sources.ts";
 import { mayRunAhead } from "../resolve/run-ahead.ts";
-import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
@@ -57,12 +56,14 @@ class Closure extends PlanFunction {
   }
 
   invoke(args: Value[]): Paused<Value> {
-    const { line, budget } = machine;
-    if (++machine.depth > budget.limits.callDepth) {
-      throw new Halt("limit-call-depth", `Calls are nested more than ${budget.limits.callDepth} deep.`);
-    }
-    const result = this.blueprint.run(args, this.env);
+    const { line } = machine;
+    const turn = machine.enterFunction();
+    const result = turn === undefined ? this.blueprint.run(args, this.env) : this.later(turn, args);
     return isPause(result) ? result.andThen(leaveFunction, line) : leaveFunction(result, line);
+  }
+
+  private later(turn: Pause, args: Value[]): Pause {
+    return turn.andThen(() => this.blueprint.run(args, this.env));
   }
 }
 

@@ -33,6 +33,10 @@ export class Budget {
     return new Halt("limit-memory", `The run made more than ${this.limits.valueBytes} bytes of values.`);
   }
 
+  tooDeep(): Halt {
+    return new Halt("limit-call-depth", `Calls are nested more than ${this.limits.callDepth} deep.`);
+  }
+
   outOfTime(): Halt {
     return new Halt("limit-time", `The run took longer than ${this.limits.milliseconds} ms.`);
   }

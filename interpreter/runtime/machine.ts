@@ -17,6 +17,7 @@ const BYTES_PER_SLOT = 32;
 /** Shorter strings cost too little to copy for it to matter whether V8 has done so yet. */
 const LONG_STRING = 1024;
 const LONG_KEY = 16_384;
+const CALLS_ON_STACK = 20;
 
 const tooMuchAtOnce = (): Halt =>
   new Halt("limit-operation", `One operation needs more than ${STEPS_PER_OPERATION} steps.`);
@@ -39,6 +40,8 @@ export class Machine {
   tests: Sources;
   line = 1;
   depth = 0;
+  /** The calls up to this depth have left the host's stack, and wait as frames of a pause. */
+  private floor = 0;
   /** Above zero while a builtin has called the plan back and has no way to wait. */
   pinned = 0;
   /** The `map` callback that is running, if it may run ahead, and how many host calls and maps it has begun. */
@@ -101,6 +104,16 @@ export class Machine {
   writeTo(target: Mutable, choice: Sources, tests = this.tests): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
     return this.strict && tests !== target.born ? union(choice, tests) : choice;
+  }
+
+  /** Counts a call of one of the plan's functions. A deep recursion pauses now and then, which empties the host's stack. */
+  enterFunction(): Pause | undefined {
+    if (this.depth < this.floor) this.floor = this.depth;
+    if (++this.depth > this.budget.limits.callDepth) throw this.budget.tooDeep();
+    if (this.depth - this.floor <= CALLS_ON_STACK || this.pinned > 0) return undefined;
+    this.floor = this.depth;
+    this.spend(this.depth);
+    return pauseUntil(Promise.resolve(), false);
   }
 
   /** Charges steps at a point where the plan can wait, and returns a pause if its time slice is over. */

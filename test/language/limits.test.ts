@@ -40,6 +40,11 @@ test("a busy plan lets other work run", async () => {
 
 test.for([
   ["calls 199 deep", "const f = (n) => (n ? 1 + f(n - 1) : 0); print(f(199));", "199"],
+  [
+    "calls 199 deep, each inside 15 loops",
+    `function f(n) { ${"for (const x of [1]) ".repeat(15)} return n ? 1 + f(n - 1) : 0; } print(f(199));`,
+    "199",
+  ],
   ["a list of 500,000", "print(Array.from({ length: 5e5 }, (_, i) => i).length);", "500000"],
   ["JSON of 300,000 objects", "print(JSON.stringify(Array(3e5).fill({ a: [1] })).length);", "3000001"],
   [
