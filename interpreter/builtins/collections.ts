@@ -113,11 +113,12 @@ export function* pairsIn(flow: Flow, source: Value): Generator<[Value, Value]> {
   }
 }
 
-function collectionOf(kind: "Map" | "Set", flow: Flow, pairs: Iterable<[Value, Value]>): Value {
+function* collectionOf(kind: "Map" | "Set", flow: Flow, pairs: Iterable<[Value, Value]>): Task<Value> {
   const collection = new PlanCollection(kind);
   for (const [key, value] of pairs) {
     insert(collection, key.chosenBy(flow.selector), value);
-    machine.permit(collection.entries.size * 8);
+    const turn = machine.tick(1);
+    if (turn !== undefined) yield turn;
   }
   reshape(collection, flow.choice, flow.content);
   return literal(collection);
@@ -155,14 +156,13 @@ export const MapType = builtinType("Map", {
   },
 });
 
+function* twice(members: readonly Value[]): Generator<[Value, Value]> {
+  for (const member of members) yield [member, member];
+}
+
 export const SetType = builtinType("Set", {
-  constructed: selects("list", (flow, _self, [source = UNDEFINED]) => {
-    const members = isNullish(source.raw) ? [] : flow.elements(source);
-    return collectionOf(
-      "Set",
-      flow,
-      members.map((member) => [member, member]),
-    );
-  }),
+  constructed: selects("list", (flow, _self, [source = UNDEFINED]) =>
+    collectionOf("Set", flow, twice(isNullish(source.raw) ? [] : flow.elements(source))),
+  ),
   recognises: (raw) => raw instanceof PlanCollection && raw.kind === "Set",
 });

@@ -169,3 +169,21 @@ describe("a stored label", () => {
     expect(recordsIn(restored.content)).toHaveLength(remembered);
   });
 });
+
+describe("a field that is there", () => {
+  test("rests on nothing more if the tool declares it, and is otherwise left to the slow path", () => {
+    const record = labellerFor({ parts: [{ fields: ["a"] }, { fields: ["b", "c"], trusted: true }] }, call());
+    for (const key of ["a", "c"]) expect(record.present(key)).toBe(record.child(key).own);
+    expect(record.present("other")).toBeUndefined();
+    expect(labellerFor({ parts: [{ fields: ["a"] }], fields: { a: {} } }, call()).present("a")).toBeUndefined();
+  });
+
+  test("rests on the shape under one label for everything", () => {
+    const uniform = labellerFor({ raw: true, decidedBy: [stored(fact(["c"]))] }, call());
+    const { content, choice } = uniform.present("x");
+    expect(content).toBe(uniform.own.content);
+    expect(choice).toMatchObject({ trusted: false, raw: false });
+    expect(sourcesIn(choice)).toEqual(expect.arrayContaining(sourcesIn(uniform.own.choice)));
+    expect(uniform.present("y")).toBe(uniform.present("x"));
+  });
+});
