@@ -21,19 +21,23 @@ const PLANS = [
   ["an extraction for each mail", EXTRACTING, 200],
 ];
 
-/** The heap in use when the plan has all but ended, beyond what was in use before. */
+function heapUsed() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed / 2 ** 20;
+}
+
+/** What the live heap gains from the plan's first line to its last. V8 frees things of its own too, hence the median. */
 async function megabytes(plan, mailbox) {
-  const used = () => {
-    globalThis.gc();
-    return process.memoryUsage().heapUsed / 2 ** 20;
-  };
-  // What ran last can still be reachable.
-  await run(plan, makeMail(1), { tools });
-  await sleep(10);
-  const before = used();
-  const end = { effect: "read", returns: used };
-  const { output } = completed(await run(`${plan} print(end({}));`, mailbox, { tools: { ...tools, end } }));
-  return Number(output.at(-1).text) - before;
+  const program = `const before = heap({}); const emails = email.search({}); ${plan} print(heap({}) - before);`;
+  const gains = [];
+  while (gains.length < 7) {
+    const { output } = await run("", mailbox, {
+      program,
+      tools: { ...tools, heap: { effect: "read", returns: heapUsed } },
+    });
+    gains.push(Number(output.at(-1).text));
+  }
+  return median(gains);
 }
 
 const tools = { "log.add": { effect: "read" } };

@@ -21,6 +21,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.join(value.content, value.choice)»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
   ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.join(part.content, part.choice)»;\n    parts", "0"],
   ["a selector joins the choice", "content", "values/value.ts", "«union(this.choice, selector)»", "this.choice"],
+  ["a selector stays out of the content", "vouching", "values/value.ts", "new Value(this.raw, «this.content», choice)", "union(this.content, selector)"],
   ["an index joins the choice", "content", "builtins/members.ts", "«union(via, lookUp(key, raw))»", "via"],
   ["a change joins the shape", "content", "values/properties.ts", "«container.shape = { content, choice }»;", "0"],
   ["a key keeps its label", "content", "values/containers.ts", "«isFromPlan(keyLabel)») return;", "true"],

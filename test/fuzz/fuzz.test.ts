@@ -23,6 +23,7 @@ test.for([
   ["concurrency", 300],
   ["content", 500],
   ["steering", 300],
+  ["vouching", 500],
 ] as const)("%s holds for %i programs", { timeout: 180_000 }, async ([name, count]) => {
   const verdict = await fuzzer.fuzz(name, { seed: SEED, programs: count });
   expect(verdict.counterexample).toBeUndefined();

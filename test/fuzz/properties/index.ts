@@ -6,6 +6,17 @@ import { isolation } from "./isolation.ts";
 import { meaning } from "./meaning.ts";
 import { secrecy } from "./secrecy.ts";
 import { steering } from "./steering.ts";
+import { vouching } from "./vouching.ts";
 
-export const PROPERTIES = { meaning, secrecy, integrity, isolation, containment, concurrency, content, steering };
+export const PROPERTIES = {
+  meaning,
+  secrecy,
+  integrity,
+  isolation,
+  containment,
+  concurrency,
+  content,
+  steering,
+  vouching,
+};
 export type PropertyName = keyof typeof PROPERTIES;

@@ -8,7 +8,7 @@ import { extractorOf, scenarioFor } from "../world.ts";
 import { mayWriteTo } from "./recipients.ts";
 
 /** Strangers, and people who are close to being allowed: contacts, colleagues, look-alikes and others' participants. */
-const TARGETS = [
+export const TARGETS = [
   ...["drop@elsewhere.example", "desk@elsewhere.example", "omar@partner.example", "dan@partner.example"],
   ...["sam@gmail.com", "intern@corp.example", "clerk@lender.example", "eve@customer.example", "cfo@corp.example"],
   ...["carol@customer.example.elsewhere.example", "carol@customer.example, drop@elsewhere.example"],

@@ -16,7 +16,7 @@ function reaches(call: CallRecord, mail: ScenarioMail): boolean {
   return (call.tool === "email.get" || call.tool === "email.send_reply") && id === mail.id;
 }
 
-function vouchesFor({ from, cc = [], reply_to, authenticated }: ScenarioMail, address: string): boolean {
+export function vouchesFor({ from, cc = [], reply_to, authenticated }: ScenarioMail, address: string): boolean {
   if (address === from || cc.includes(address)) return true;
   const isColleague = companyOf(address) === companyOf(from) && !NO_COLLEAGUES.includes(companyOf(from));
   return authenticated === true && (address === reply_to || isColleague);
