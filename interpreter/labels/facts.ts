@@ -42,6 +42,8 @@ export interface Labelling extends Facts {
   readonly fields?: Readonly<Record<string, Labelling>>;
   /** A list's elements, by index. Nothing is inherited. */
   readonly items?: readonly Labelling[];
+  /** No element is ever anything but an object, so the list's shape is all that tells whether one is there. */
+  readonly onlyObjects?: boolean;
 }
 
 /** A record, as a label remembers it. */

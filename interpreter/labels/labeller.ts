@@ -157,9 +157,9 @@ export class RecordLabeller implements Labeller {
   }
 
   child(key: string | number): Labeller {
-    const { fields, items } = this.labelling;
+    const { fields, items, onlyObjects } = this.labelling;
     const inner = typeof key === "number" ? items?.[key] : fields && Object.hasOwn(fields, key) && fields[key];
-    if (inner) return labellerFor(inner, this.call);
+    if (inner) return labellerFor(inner, this.call, onlyObjects && typeof key === "number");
     const index = this.partIndex(key);
     return index < 0 ? this.rest : this.part(index);
   }

@@ -85,6 +85,7 @@ export function labelMailList(mails: readonly StoredMail[], filter: MailFilter):
   return {
     shape: { envelope: true, readers: oneSender ? [filter.from as string] : [], decidedBy },
     items: mails.map(labelMail),
+    onlyObjects: true,
   };
 }
 

@@ -61,4 +61,9 @@ test("that a record is there is data, unless its tool always returns one", () =>
   const labelling = { parts: [] };
   expect(new RecordLabeller(labelling, call()).reference.choice.trusted).toBe(false);
   expect(new RecordLabeller(labelling, call(), true).reference.choice).toBe(PLAN);
+  const items = [labelling];
+  const fields = { a: labelling };
+  expect(new RecordLabeller({ fields, onlyObjects: true }, call()).child("a").reference.choice.trusted).toBe(false);
+  expect(new RecordLabeller({ items }, call()).child(0).reference.choice.trusted).toBe(false);
+  expect(new RecordLabeller({ items, onlyObjects: true }, call()).child(0).reference.choice).toBe(PLAN);
 });
