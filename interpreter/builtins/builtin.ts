@@ -104,7 +104,7 @@ export class BuiltinFunction extends PlanFunction {
   }
 }
 
-export const NO_RECEIVER = literal(undefined);
+const NO_RECEIVER = literal(undefined);
 
 export function functionsOf(table: Table, receiver?: Kind): Map<string, Value> {
   return new Map(

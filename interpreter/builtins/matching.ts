@@ -1,6 +1,6 @@
 /** Running a pattern for a plan: charged as it goes, and with `lastIndex` as JavaScript has it. */
 import type { Label, Operands } from "../labels/label.ts";
-import { compilePattern, type Match, type Pattern, PatternTooLarge, search } from "../regex/index.ts";
+import { compilePattern, type Match, type Pattern, PatternTooLarge, patternKey, search } from "../regex/index.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
@@ -15,17 +15,19 @@ const WORK_PER_STEP = 2;
 const asHalt = (error: unknown): unknown =>
   error instanceof PatternTooLarge ? new Halt("limit-pattern", error.message) : error;
 
-/** `known` is what an earlier call with the same text gave. It is charged for all the same. */
-export function patternOf(source: string, flags: string, known?: Pattern): Pattern {
+/** A literal works its `key` out once. */
+export function patternOf(source: string, flags: string, key = patternKey(source, flags)): Pattern {
   machine.spend(source.length >> 2);
+  return machine.patterns.get(key) ?? firstUse(source, flags, key);
+}
+
+function firstUse(source: string, flags: string, key: string): Pattern {
   try {
-    const pattern = known ?? compilePattern(source, flags);
-    const { patterns } = machine;
-    if (!patterns.has(pattern.source)) {
-      patterns.add(pattern.source);
-      machine.allocateSlots(pattern.size);
-      machine.spend(Math.ceil(pattern.cost / WORK_PER_STEP));
-    }
+    const pattern = compilePattern(source, flags);
+    machine.allocateSlots(pattern.size);
+    machine.allocateText(key.length);
+    machine.spend(Math.ceil(pattern.cost / WORK_PER_STEP));
+    machine.patterns.set(key, pattern);
     return pattern;
   } catch (error) {
     throw asHalt(error);

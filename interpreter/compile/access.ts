@@ -40,7 +40,7 @@ export function optionally<Extra>(node: AnyNode & { optional: boolean }, link: L
   };
 }
 
-export const compileMemberKey = ({ property, computed }: MemberExpression, compiler: Compiler): Code<Key> =>
+const compileMemberKey = ({ property, computed }: MemberExpression, compiler: Compiler): Code<Key> =>
   compileKey({ key: property as never, computed }, compiler);
 
 /** The part of `target.key` that comes after the target. */

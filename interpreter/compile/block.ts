@@ -13,6 +13,9 @@ export type Completion =
 
 export type Statement = Code<Completion | undefined>;
 
+/** For a block or a hoisted function, which is no place that an error could be reported at. */
+export const SAME_LINE = 0;
+
 export interface Line {
   readonly line: number;
   readonly steps: number;
@@ -38,7 +41,7 @@ export class Block {
     const { lines } = this;
     for (let index = first; index < lines.length; index++) {
       const { line, steps, code, completes } = lines[index] as Line;
-      machine.line = line;
+      if (line !== SAME_LINE) machine.line = line;
       const turn = machine.tick(steps);
       const result = turn !== undefined ? runLater(turn, code, env) : code.in(env);
       if (result === undefined) continue;

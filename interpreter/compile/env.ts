@@ -3,6 +3,8 @@ import type { Sources } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 
+const SLOTS_PER_STEP = 16;
+
 /** The variables of one run of one scope. A slot is empty until its declaration has run. */
 export class Env implements Mutable {
   readonly parent: Env | undefined;
@@ -44,6 +46,7 @@ export class Frame {
   }
 
   private open(parent: Env): Env {
+    if (this.size > SLOTS_PER_STEP) machine.spend(Math.floor(this.size / SLOTS_PER_STEP));
     const slots = listOf<Value | undefined>(this.size);
     for (let index = 0; index < this.hoisted.length; index++) slots[this.hoisted[index] as number] = UNDEFINED;
     return new Env(parent, slots);

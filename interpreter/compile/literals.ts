@@ -3,7 +3,7 @@ import type { Literal, TemplateLiteral } from "acorn";
 import { patternOf } from "../builtins/matching.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { blend, union } from "../labels/sources.ts";
-import type { Pattern } from "../regex/index.ts";
+import { patternKey } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { toText } from "../values/convert.ts";
@@ -17,11 +17,10 @@ import type { Env } from "./env.ts";
 import { compileEach } from "./expressions.ts";
 
 function compilePatternLiteral(source: string, flags: string): Code {
-  let pattern: Pattern | undefined;
+  const key = patternKey(source, flags);
   return Code.of(() => {
     try {
-      pattern = patternOf(source, flags, pattern);
-      return literal(new PlanRegExp(pattern));
+      return literal(new PlanRegExp(patternOf(source, flags, key)));
     } catch (error) {
       throw fromNative(error, "RegExp", FROM_PLAN);
     }

@@ -126,6 +126,7 @@ const restOf = (iteration: Iteration): Value =>
   new Value(new PlanArray(iteration.rest(), iteration.shape), PLAN, iteration.via);
 
 function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Purpose): Bind {
+  compiler.nodes += node.elements.length;
   const parts = node.elements.map((element): Part<Iteration> => {
     if (element === null) return (iteration) => void iteration.take();
     const isRest = element.type === "RestElement";

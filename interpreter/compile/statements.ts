@@ -4,7 +4,7 @@ import { isPause, type Paused } from "../runtime/pause.ts";
 import { dottedName } from "../syntax/parse.ts";
 import { Thrown } from "../values/errors.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { Block, type Completion, type Line, leaveStatement, type Statement } from "./block.ts";
+import { Block, type Completion, type Line, leaveStatement, SAME_LINE, type Statement } from "./block.ts";
 import { Code, chain, gather, Site } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileSwitch, compileTry } from "./control.ts";
@@ -41,7 +41,7 @@ export function compileHoisting(nodes: readonly AnyNode[], compiler: Compiler): 
     .filter((node) => node.type === "FunctionDeclaration")
     .map((node) => {
       const code = declaration(compileFunction(node, compiler), compilePattern(node.id as never, compiler, "declare"));
-      return { line: compiler.lineOf(node), steps: 0, code, completes: false };
+      return { line: SAME_LINE, steps: 1, code, completes: false };
     });
 }
 
@@ -161,12 +161,7 @@ function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[
 /** `labels` are those written directly before the statement. */
 function compileLine(node: AnyNode, compiler: Compiler, labels: readonly string[] = []): Line {
   const [bare, steps] = compiler.costed(() => compileBare(node, compiler, labels));
-  const isBlock = node.type === "BlockStatement";
-  const code = isBlock ? bare : watched(node, bare, compiler);
-  return {
-    line: compiler.lineOf(node),
-    steps: isBlock ? 0 : steps,
-    code,
-    completes: node.type !== "ExpressionStatement",
-  };
+  if (node.type === "BlockStatement") return { line: SAME_LINE, steps, code: bare, completes: true };
+  const code = watched(node, bare, compiler);
+  return { line: compiler.lineOf(node), steps, code, completes: node.type !== "ExpressionStatement" };
 }

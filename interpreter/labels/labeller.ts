@@ -201,8 +201,10 @@ export class RecordLabeller implements Labeller {
     return this.labelOf(facts, this.readersIn(facts) ?? this.readers, fields);
   }
 
+  /** A tool in plain JavaScript can say anything here. What is neither a list nor `public` lets nobody read. */
   private readersIn({ readers }: Facts): Readers | undefined {
-    return typeof readers === "object" ? this.call.readersOf(readers) : readers;
+    if (readers === undefined || isPublic(readers)) return readers;
+    return Array.isArray(readers) ? this.call.readersOf(readers) : USER_ALONE;
   }
 
   private labelOf(facts: Facts, readers: Readers, fields?: readonly string[]): Label {

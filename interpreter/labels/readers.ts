@@ -4,7 +4,7 @@ import type { Readers } from "./facts.ts";
 export const USER_ALONE: Readers = Object.freeze([]);
 
 /** V8 tests a type far more quickly than it compares a list with a string. */
-export const isPublic = (readers: Readers): readers is "public" => typeof readers === "string";
+export const isPublic = (readers: Readers): readers is "public" => typeof readers === "string" && readers === "public";
 
 /** Whether everyone in `others` is among `readers`. */
 export function covers(readers: Readers, others: Readers): boolean {

@@ -30,9 +30,11 @@ const cache = new LRUCache<string, Pattern>({
   ttlAutopurge: true,
 });
 
+export const patternKey = (source: string, flags: string): string => `${flags.length}/${flags}/${source}`;
+
 /** Throws a `SyntaxError` for a bad pattern or bad flags, and `PatternTooLarge` past `patternLimits`. */
 export function compilePattern(source: string, flags: string): Pattern {
-  const key = `${flags.length}/${flags}/${source}`;
+  const key = patternKey(source, flags);
   const cached = cache.get(key);
   if (cached !== undefined) return cached;
   const parsed = parsePattern(source, flags);

@@ -1,6 +1,7 @@
 import type { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import { meter, read, type Sources, union } from "../labels/sources.ts";
+import type { Pattern } from "../regex/index.ts";
 import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
 import { Abandoned, Halt } from "./halt.ts";
@@ -47,7 +48,9 @@ export class Machine {
   /** The `map` callback that is running, if it may run ahead, and how many host calls and maps it has begun. */
   position = { path: "", count: 0 };
   /** The patterns whose compilation has been charged for. */
-  readonly patterns = new Set<string>();
+  readonly patterns = new Map<string, Pattern>();
+  /** While it is not running: the label nodes that it has made and not yet been charged for. */
+  nodes = 0;
 
   private granted = 0;
   private fuel = 0;
@@ -112,7 +115,7 @@ export class Machine {
     if (++this.depth > this.budget.limits.callDepth) throw this.budget.tooDeep();
     if (this.depth - this.floor <= CALLS_ON_STACK || this.pinned > 0) return undefined;
     this.floor = this.depth;
-    this.spend(this.depth);
+    this.spend(CALLS_ON_STACK);
     return pauseUntil(Promise.resolve(), false);
   }
 
@@ -227,10 +230,11 @@ export let machine: Machine;
 export function runAs<T>(current: Machine, work: () => T): T {
   const outer = machine;
   machine = current;
-  meter.nodes = 0;
+  meter.nodes = current.nodes;
   try {
     return work();
   } finally {
+    current.nodes = meter.nodes;
     machine = outer;
   }
 }

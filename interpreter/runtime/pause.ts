@@ -12,26 +12,34 @@ interface Frame {
   readonly fail: ((error: unknown) => unknown) | undefined;
   readonly first: unknown;
   readonly second: unknown;
+  /** The frame that runs after it. */
+  outer: Frame | undefined;
 }
 
-export class Wait {
+class Wait {
   readonly until: Promise<unknown>;
   /** Whether it waits for a tool or the extractor, and not merely for its turn. */
   readonly onHost: boolean;
-  readonly frames: Frame[] = [];
+  private innermost: Frame | undefined = undefined;
+  private outermost: Frame | undefined = undefined;
 
   constructor(until: Promise<unknown>, onHost: boolean) {
     this.until = until;
     this.onHost = onHost;
   }
 
+  /** Frames are linked, so a wait takes over those of the last one at no cost. They are the last that it gets. */
+  add(frame: Frame | undefined): void {
+    if (this.outermost === undefined) this.innermost = frame;
+    else this.outermost.outer = frame;
+    this.outermost = frame;
+  }
+
   /** Runs the frames on what the wait gave, which is an exception if `failed`. */
   resume(input: unknown, failed: boolean): unknown {
-    const { frames } = this;
     let result = input;
     let throwing = failed;
-    for (let index = 0; index < frames.length; index++) {
-      const frame = frames[index] as Frame;
+    for (let frame = this.innermost; frame !== undefined; frame = frame.outer) {
       if (throwing && !frame.fail) continue;
       try {
         result = throwing ? frame.fail?.(result) : frame.next(result, frame.first, frame.second);
@@ -40,7 +48,7 @@ export class Wait {
         result = error;
         throwing = true;
       }
-      if (isPause(result)) return result.add(frames.slice(index + 1));
+      if (isPause(result)) return result.add(frame.outer);
     }
     if (throwing) throw result;
     return result;
@@ -57,15 +65,15 @@ export class Pause {
     first?: First,
     second?: Second,
   ): this {
-    return this.add([{ next, fail: undefined, first, second }]);
+    return this.add({ next, fail: undefined, first, second, outer: undefined });
   }
 
   andThenOrCatch(next: (input: unknown) => unknown, fail: (error: unknown) => unknown): this {
-    return this.add([{ next, fail, first: undefined, second: undefined }]);
+    return this.add({ next, fail, first: undefined, second: undefined, outer: undefined });
   }
 
-  add(frames: readonly Frame[]): this {
-    for (const frame of frames) (this.wait as Wait).frames.push(frame);
+  add(frame: Frame | undefined): this {
+    (this.wait as Wait).add(frame);
     return this;
   }
 

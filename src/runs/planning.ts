@@ -1,7 +1,6 @@
 /** Gets a run its plans: from the journal, the request, the cache or the planner, whose faults go back to it. */
 import { randomInt } from "node:crypto";
-import type { Checked, Diagnostic, Failure, Plan } from "../../interpreter/index.ts";
-import { restore } from "../../interpreter/index.ts";
+import { type Checked, type Diagnostic, type Failure, type Plan, restore } from "../../interpreter/index.ts";
 import { type Attempt, ModelError, type PlanRequest } from "../models/roles.ts";
 import { isWorthPlanning, loadVariable } from "./admission.ts";
 import { checkedPlan } from "./checked-plans.ts";

@@ -41,6 +41,13 @@ describe("a declaration", () => {
     });
   });
 
+  test.each(["private", "Public", "bob@corp.example", null, 1])(
+    "whose readers are %j is the user's alone",
+    (readers) => {
+      expect(source({ readers })).toMatchObject({ public: false, readers: [] });
+    },
+  );
+
   test("that has no structure gives every part the same label, and a shape that is not raw", () => {
     const uniform = labellerFor({ raw: true }, call());
     for (const each of [uniform.reference, uniform.child("x").child(0).own, uniform.keyLabel("x")])

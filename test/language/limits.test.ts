@@ -16,6 +16,26 @@ describe("ends in a limit that it cannot catch", () => {
   });
 });
 
+const many = (piece: (index: number) => string) => Array.from({ length: 5000 }, (_, index) => piece(index)).join("");
+
+test.for([
+  ["empty blocks", many(() => "{}")],
+  ["holes in a pattern", `const [${many(() => ",")}] = [];`],
+  ["variables that are never reached", `(() => { return; var x${many((index) => `,x${index}`)}; })();`],
+])("is charged for %s", async ([, body]) => {
+  const { error } = await run(`for (let i = 0; i < 1000; i++) { ${body} }`, { limits });
+  expect(error?.code).toBe("limit-steps");
+});
+
+test.for([
+  ["a deep recursion", "f(30)"],
+  ["a tool call", "email.current()"],
+])("is charged for the labels that it makes before %s", async ([, pausing]) => {
+  const program = `const f = (n) => n && f(n - 1); const [a, b, c, d] = [1, 2, 3, 4].map(secret); let x = 0;
+    for (let i = 0; i < 200; i++) { ${"x = x + a + b + c + d;".repeat(100)} ${pausing}; }`;
+  expect((await run(program, { limits: { valueBytes: 1_000_000 } })).error?.code).toBe("limit-memory");
+});
+
 test.for([
   ["plan-too-large", `"${"é".repeat(33_000)}"`],
   ["plan-too-deep", `${"[".repeat(201)}${"]".repeat(201)}`],

@@ -10,3 +10,7 @@ test.each(['"plain words"', "email.current().body"])("but not what the extractor
   expect(error.code).toBe("thrown");
   expect(error.message).not.toContain("payload");
 });
+
+test("a hoisted function does not move an error's line", async () => {
+  expect((await run("for (const [a] of [[1], 2]) {\nfunction g() {}\n}")).error.line).toBe(1);
+});
