@@ -1,34 +1,25 @@
 /** POST /execute with the sample request, against replicas in their own processes. */
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { Agent, request } from "node:http";
 import pg from "pg";
 import { API_PREFIX } from "../../src/client/paths.ts";
 import type { Replica } from "../support/processes.ts";
 import { type Callers, CUSTOMER, mailFrom } from "../support/service-callers.ts";
+import { poster } from "./service-wire.ts";
 
 export const SAMPLE_PLAN = `const mail = email.current();
 const body = extract("Write a short reply that thanks the customer.", mail.body, z.string());
 email.send_reply({ id: mail.id, body });
 print("Replied.");`;
 
-const agent = new Agent({ keepAlive: true });
-
 /** Gives a function that sends one request, to each replica in turn, and resolves to its status. */
 export async function sampleSender(callers: Callers, replicas: readonly Replica[]) {
   const { email_id } = await callers.genie.addMessage(mailFrom(CUSTOMER, "The parcel came today. Thank you!"));
   const tools_available = ["email.send_reply", "crm.update_contact"];
-  const body = JSON.stringify({ user_intent: "Reply to this email thanking the customer.", email_id, tools_available });
-  const headers = { authorization: `Bearer ${callers.tokens.genie}`, "content-type": "application/json" };
+  const body = { user_intent: "Reply to this email thanking the customer.", email_id, tools_available };
+  const posters = replicas.map(({ url }) => poster(`${url}${API_PREFIX}/execute`, callers.tokens.genie, body));
   let turn = 0;
-  return () =>
-    new Promise<number>((resolve, reject) => {
-      const url = `${replicas[turn++ % replicas.length].url}${API_PREFIX}/execute`;
-      const sent = request(url, { method: "POST", agent, headers }, (response) => {
-        response.resume().on("end", () => resolve(Number(response.statusCode)));
-      });
-      sent.on("error", reject).end(body);
-    });
+  return () => posters[turn++ % posters.length]();
 }
 
 /** Keeps `clients` busy for some seconds or some number of operations. The figures are by result. */

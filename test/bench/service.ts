@@ -4,7 +4,7 @@ import { chmod, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Keyring } from "../../src/service/keys/keyring.ts";
-import { answer, plan, startModelServer } from "../support/model-server.ts";
+import { answer, plan } from "../support/model-server.ts";
 import { PostgresServer } from "../support/postgres-server.ts";
 import { killSpawned, type Replica, spawnReplica } from "../support/processes.ts";
 import { AUTHSERV_ID, callersOf } from "../support/service-callers.ts";
@@ -12,6 +12,7 @@ import { dashboardFigures } from "./dashboard.ts";
 import { ownProcessorMs, processorMs } from "./processor.ts";
 import { auditFigures } from "./service-audit.ts";
 import { bareInserts, load, residentMegabytes, SAMPLE_PLAN, sampleSender } from "./service-load.ts";
+import { startInstantModels } from "./service-wire.ts";
 
 const CLIENTS = 16;
 const SECONDS = 10;
@@ -21,11 +22,7 @@ const folder = await mkdtemp(join(tmpdir(), "camel-bench-"));
 await chmod(folder, 0o711);
 const postgres = await new PostgresServer(join(folder, "postgres")).create({ durable: true });
 const url = await postgres.url();
-const models = await startModelServer({
-  planner: [plan(SAMPLE_PLAN)],
-  extractor: [answer("Thank you for your note.")],
-});
-setInterval(() => models.requests.splice(0), 1000).unref();
+const models = await startInstantModels({ planner: plan(SAMPLE_PLAN), extractor: answer("Thank you for your note.") });
 const environment = { ...models.env, DATABASE_URL: url, CAMEL_SECRET: randomUUID(), CAMEL_AUTHSERV_ID: AUTHSERV_ID };
 const first = await spawnReplica(environment);
 const newTenant = () => callersOf(() => first.url, new Keyring([environment.CAMEL_SECRET]));
