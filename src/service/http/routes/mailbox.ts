@@ -1,28 +1,12 @@
-import type { onRequestAsyncHookHandler } from "fastify";
 import { z } from "zod";
 import { identify } from "../../../../policies/index.ts";
 import * as Api from "../../../client/schemas/index.ts";
 import { enterContacts, ingestMessage, MAX_MESSAGE_BYTES } from "../../../mail/index.ts";
 import type { Context } from "../../context.ts";
-import { busy, invalid } from "../../refusal.ts";
+import { invalid } from "../../refusal.ts";
 import { MAILBOX_ROLES } from "../access.ts";
+import { limitUploads } from "../uploads.ts";
 import type { Routes } from "./api.ts";
-
-const MOST_BYTES_IN_FLIGHT = 8 * MAX_MESSAGE_BYTES;
-
-/** A message is held in memory whole, so only so many bytes of them are taken in at once. */
-function limitUploads(): onRequestAsyncHookHandler {
-  let inFlight = 0;
-  return async (request, reply) => {
-    const bytes = Math.min(Number(request.headers["content-length"] ?? MAX_MESSAGE_BYTES), MAX_MESSAGE_BYTES);
-    if (inFlight + bytes > MOST_BYTES_IN_FLIGHT) throw busy("This replica is taking in as much mail as it can.");
-    if (reply.raw.closed) return;
-    inFlight += bytes;
-    reply.raw.once("close", () => {
-      inFlight -= bytes;
-    });
-  };
-}
 
 export function mailboxRoutes(api: Routes, { storage, config, mail, toolset }: Context): void {
   api.get(
