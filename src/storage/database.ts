@@ -1,8 +1,13 @@
+/** The type in which a value of a merged statement travels. */
+export type Carrier = "text" | "bytea";
+
 export interface QueryOptions {
   /** Plan it once for each connection. For a fixed, frequent text whose best plan does not depend on the values. */
   readonly prepared?: boolean;
   /** It takes well under a millisecond and changes no setting, so it may share its commit with other callers'. */
   readonly brief?: boolean;
+  /** The same statement for several callers, with an array for each parameter. `mergeable` writes it. */
+  readonly merged?: { readonly text: string; readonly carriers: readonly Carrier[] };
 }
 
 /** For the statements that every run makes. */

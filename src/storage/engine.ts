@@ -5,7 +5,7 @@ export interface Statement extends QueryOptions {
   readonly parameters: readonly unknown[];
 }
 
-/** Opens each transaction, to set its role and tenant. Repeating one of these statements changes nothing. */
+/** Opens each transaction. The first statement sets its role and tenant. Any others are guards, which pass or raise. */
 export type Prelude = readonly Statement[];
 
 export interface Session extends Sql {

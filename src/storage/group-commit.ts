@@ -5,6 +5,7 @@
  */
 import { DatabaseUnavailableError } from "./database.ts";
 import type { Prelude, Statement } from "./engine.ts";
+import { type Call, GroupLayout } from "./group-layout.ts";
 
 /** While so many groups are out, statements wait to fill the next. */
 const LANES = 2;
@@ -12,18 +13,20 @@ const LANES = 2;
 const LANE_MS = 50;
 const LARGEST_GROUP = 64;
 
-/** A member that waits for a lock would keep the others waiting. */
-const IMPATIENT: Statement = {
-  text: "SELECT set_config('lock_timeout', '200ms', true)",
+/**
+ * A member that waits for a lock would keep the others waiting. The rest is for the plans, which are kept: each is made
+ * once, whatever the length of its arrays, and uses an index however small its table is at the time.
+ */
+const SETTINGS: Statement = {
+  text: `SELECT set_config('lock_timeout', '200ms', true), set_config('plan_cache_mode', 'force_generic_plan', true),
+    set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`,
   parameters: [],
   prepared: true,
 };
 
 type Rows = unknown[];
 
-interface Member {
-  readonly prelude: Prelude;
-  readonly statement: Statement;
+interface Member extends Call {
   resolve(rows: Rows | Promise<Rows>): void;
   reject(error: unknown): void;
 }
@@ -39,7 +42,7 @@ export class GroupCommit {
   }
 
   run(prelude: Prelude, statement: Statement): Promise<Rows> {
-    if (!statement.brief) return this.#alone(prelude, statement);
+    if (!statement.brief || prelude.length === 0) return this.#alone(prelude, statement);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ prelude, statement, resolve, reject });
       this.#openLane();
@@ -69,24 +72,15 @@ export class GroupCommit {
   }
 
   async #together(members: readonly Member[]): Promise<void> {
-    const statements = [IMPATIENT];
-    const inForce = new Map<string, string>();
-    const positions = members.map(({ prelude, statement }) => {
-      for (const step of prelude) {
-        const parameters = JSON.stringify(step.parameters);
-        if (inForce.get(step.text) !== parameters) statements.push(step);
-        inForce.set(step.text, parameters);
-      }
-      return statements.push(statement) - 1;
-    });
     try {
-      const results = await this.#send(statements);
-      for (const [index, member] of members.entries()) member.resolve(results[positions[index] as number] as Rows);
+      const layout = new GroupLayout(members);
+      const results = (await this.#send([SETTINGS, ...layout.statements])).slice(1);
+      for (const member of members) member.resolve(layout.rowsOf(member, results));
     } catch (error) {
       for (const member of members) {
         // After a broken connection the group may have committed, so nothing is repeated.
         if (error instanceof DatabaseUnavailableError) member.reject(error);
-        else member.resolve(this.#alone(member.prelude, member.statement));
+        else member.resolve(this.#alone(member.prelude, { ...member.statement, prepared: false }));
       }
     }
   }

@@ -1,10 +1,11 @@
 import type { Database } from "./database.ts";
 import type { Engine, Prelude, Session, Statement } from "./engine.ts";
 import { type StorageLocation, storageLocation } from "./location.ts";
+import { mergeable } from "./mergeable.ts";
 import { type Migrated, migrate } from "./migrate.ts";
 
 export { type Database, DatabaseUnavailableError, HOT, type Sql } from "./database.ts";
-export { type StorageLocation, storageLocation };
+export { mergeable, type StorageLocation, storageLocation };
 
 const SERVICE_ROLE = "cyberos_app";
 const WORKER_ROLE = "camel_worker";
@@ -19,10 +20,21 @@ export interface Storage extends Database {
   asWorker<T>(work: (session: Session) => Promise<T>): Promise<T>;
 }
 
-const step = (text: string, ...parameters: string[]): Statement => ({ text, parameters, prepared: true });
+const enter = (role: string, tenantId = ""): Statement => ({
+  text: "SELECT set_config('role', $1, true), set_config('auth.tenant_id', $2, true)",
+  parameters: [role, tenantId],
+  prepared: true,
+});
 
-const enter = (role: string, tenantId = ""): Statement =>
-  step("SELECT set_config('role', $1, true), set_config('auth.tenant_id', $2, true)", role, tenantId);
+const HOLD = mergeable(
+  { plan_id: "uuid", token: "uuid" },
+  (given) => `WITH given AS ${given} SELECT caller, camel_hold(plan_id, token) FROM given`,
+);
+
+function hold(plan_id: string, token: string): Statement {
+  const [text, parameters, options] = HOLD({ plan_id, token });
+  return { text, parameters, ...options };
+}
 
 function databaseOn(engine: Engine, ...guards: Statement[]): Database {
   function prelude(tenantId: string): Prelude {
@@ -51,7 +63,7 @@ export async function storageOn(engine: Engine): Promise<Storage> {
   return {
     ...databaseOn(engine),
     migrated,
-    fenced: (planId, token) => databaseOn(engine, step("SELECT camel_hold($1, $2)", planId, token)),
+    fenced: (planId, token) => databaseOn(engine, hold(planId, token)),
     asWorker: (work) => engine.transaction([enter(WORKER_ROLE)], work),
   };
 }

@@ -5,7 +5,8 @@
  *   sample                       from a mailbox with sample mail; never goes
  *   held ─ release ─► queued ◄─► sending ─► sent | partly_sent | refused | unknown
  */
-import { HOT, type Sql } from "../../storage/database.ts";
+import type { Sql } from "../../storage/database.ts";
+import { mergeable } from "../../storage/mergeable.ts";
 import type { StoredMail } from "../../tools/store.ts";
 import { type Mailbox, scopedId } from "../database/keys.ts";
 import { contentOf } from "../database/rows.ts";
@@ -20,24 +21,51 @@ export type Fate = Report & { readonly state: OutboxState };
 /** The waits double from a minute, so the last attempt is about 17 hours after the first. */
 const MAX_ATTEMPTS = 11;
 
-const ENQUEUE = `
-  WITH parent AS (
-    SELECT thread_id, lineage FROM mail WHERE id = $3 AND owner IS NOT DISTINCT FROM $2
+const INPUTS = {
+  id: "uuid",
+  owner: "text",
+  replies_to: "uuid",
+  forwards: "uuid",
+  date: "timestamptz",
+  message_id: "text",
+  thread_key: "uuid",
+  mail_state: "text",
+  written: "text",
+  content: "text",
+  terms: "text",
+  unindexed: "text",
+  message: "text",
+  state: "text",
+} as const;
+
+// `OFFSET 0` keeps a lookup from being planned as a join.
+const ENQUEUE = mergeable(
+  INPUTS,
+  (given) => `
+  WITH given AS ${given}, sent AS (
+    SELECT given.*, coalesce(parent.thread_id, id) AS thread_id, concat_ws(' ', parent.lineage, message_id) AS lineage,
+      EXISTS (SELECT FROM mail WHERE owner = given.owner AND sample OFFSET 0) AS sample
+    FROM given LEFT JOIN LATERAL (
+      SELECT thread_id, lineage FROM mail WHERE id = replies_to AND owner IS NOT DISTINCT FROM given.owner OFFSET 0
+    ) AS parent ON true
   ), copy AS (
     INSERT INTO mail (id, tenant_id, owner, received_at, thread_id, own, authenticated, unread,
                       attachments_of, message_id, lineage, state, written, content)
-    VALUES ($1, camel_tenant(), $2, $5, coalesce((SELECT thread_id FROM parent), $1), true, true, false,
-            (SELECT coalesce(attachments_of, id) FROM mail WHERE id = $4 AND owner IS NOT DISTINCT FROM $2),
-            $6::text, concat_ws(' ', (SELECT lineage FROM parent), $6::text), $7, $8, $9)
+    SELECT id, camel_tenant(), owner, date, thread_id, true, true, false,
+      (SELECT coalesce(attachments_of, id) FROM mail WHERE id = forwards AND owner IS NOT DISTINCT FROM sent.owner),
+      message_id, lineage, mail_state, written, content
+    FROM sent
   ), link AS (
-    INSERT INTO mail_threads VALUES ($10, camel_tenant(), coalesce((SELECT thread_id FROM parent), $1))
+    INSERT INTO mail_threads SELECT thread_key, camel_tenant(), thread_id FROM sent
   ), terms AS (
-    INSERT INTO mail_terms VALUES ($1, camel_tenant(), string_to_array($11, ' '), $12)
+    INSERT INTO mail_terms SELECT id, camel_tenant(), string_to_array(terms, ' '), unindexed FROM sent
+  ), queued AS (
+    INSERT INTO outbox (id, tenant_id, owner, message, state)
+    SELECT id, camel_tenant(), owner, message, CASE WHEN sample THEN 'sample' ELSE state END FROM sent
+    RETURNING id, state
   )
-  INSERT INTO outbox (id, tenant_id, owner, message, state)
-  VALUES ($1, camel_tenant(), $2, $13,
-          CASE WHEN EXISTS (SELECT FROM mail WHERE owner = $2 AND sample) THEN 'sample' ELSE $14 END)
-  RETURNING state`;
+  SELECT caller, queued.state FROM queued JOIN sent USING (id)`,
+);
 
 /** Puts a mail in the mailbox and the outbox, in one statement. */
 export async function enqueue(
@@ -50,12 +78,23 @@ export async function enqueue(
   const { email } = copy;
   const messageId = messageIdFor(email.id, email.from);
   const { terms, unindexed } = termsOfMail(email);
-  const parameters = [
-    ...[email.id, mailbox.owner, message.repliesTo ?? null, message.forwards ?? null, email.date, messageId],
-    ...[JSON.stringify(copy.state), JSON.stringify(copy.written), contentOf(email), scopedId(mailbox, messageId)],
-    ...[`${mailboxTerm(mailbox)} ${terms}`, unindexed, JSON.stringify(message), canSend ? "queued" : "held"],
-  ];
-  const [row] = await sql.query<{ state: OutboxState }>(ENQUEUE, parameters, HOT);
+  const query = ENQUEUE({
+    id: email.id,
+    owner: mailbox.owner,
+    replies_to: message.repliesTo,
+    forwards: message.forwards,
+    date: email.date,
+    message_id: messageId,
+    thread_key: scopedId(mailbox, messageId),
+    mail_state: JSON.stringify(copy.state),
+    written: JSON.stringify(copy.written),
+    content: contentOf(email),
+    terms: `${mailboxTerm(mailbox)} ${terms}`,
+    unindexed,
+    message: JSON.stringify(message),
+    state: canSend ? "queued" : "held",
+  });
+  const [row] = await sql.query<{ state: OutboxState }>(...query);
   return (row as { state: OutboxState }).state;
 }
 

@@ -1,7 +1,7 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. */
 import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
 import type { VerdictEntry } from "../../runs/journal.ts";
-import { HOT, type Sql } from "../../storage/index.ts";
+import { mergeable, type Sql } from "../../storage/index.ts";
 import type { Vault } from "../keys/keyring.ts";
 import type { Batch } from "./batch.ts";
 import type { HeldRun, StopAs } from "./records.ts";
@@ -13,34 +13,56 @@ export interface Ending {
   readonly pending?: readonly VerdictEntry[];
 }
 
-// Every insert selects from `run`, which is empty when the token is no longer the run's: that is the fence.
-const COMMIT = `
-  WITH run AS (
+const INPUTS = {
+  run_id: "uuid",
+  token: "uuid",
+  lease_seconds: "float8",
+  new_status: "text",
+  new_error_code: "text",
+  new_reply: "bytea",
+  entries: "bytea",
+  steps: "json",
+  variables: "json",
+  log: "json",
+  events: "json",
+  approval_id: "uuid",
+  calls: "bytea",
+} as const;
+
+// Every insert selects from `run`, which lacks a run whose token is no longer the given one: that is the fence.
+// Only the `ANY` can use an index, so the runs are looked up once, whatever the statistics.
+const COMMIT = mergeable(
+  INPUTS,
+  (given) => `
+  WITH given AS ${given}, run AS (
     UPDATE camel_runs SET
-      lease_until = now() + make_interval(secs => $3),
-      lease_token = CASE WHEN $4::text IS NULL THEN lease_token END,
-      status = coalesce($4, status),
-      queued_since = CASE WHEN $4 = 'running' THEN coalesce(queued_since, now()) WHEN $4 IS NULL THEN queued_since END,
-      error_code = $5,
-      reply = coalesce($6, reply),
-      first_reply = CASE WHEN idempotency_key IS NOT NULL THEN coalesce(first_reply, $6) END
-    WHERE plan_id = $1 AND lease_token = $2
-    RETURNING tenant_id, plan_id, session_id, trace_id, user_address, stop_as
+      lease_until = now() + make_interval(secs => lease_seconds),
+      lease_token = CASE WHEN new_status IS NULL THEN lease_token END,
+      status = coalesce(new_status, status),
+      queued_since = CASE
+        WHEN new_status = 'running' THEN coalesce(queued_since, now()) WHEN new_status IS NULL THEN queued_since END,
+      error_code = new_error_code,
+      reply = coalesce(new_reply, reply),
+      first_reply = CASE WHEN idempotency_key IS NOT NULL THEN coalesce(first_reply, new_reply) END
+    FROM given
+    WHERE plan_id = ANY (ARRAY(SELECT run_id FROM given)) AND plan_id IS NOT DISTINCT FROM run_id AND lease_token = token
+    RETURNING tenant_id, plan_id, session_id, trace_id, user_address, stop_as,
+      caller, entries, steps, variables, log, events, approval_id, calls
   ), journal AS (
     INSERT INTO camel_journal (tenant_id, plan_id, entries, steps)
-    SELECT tenant_id, plan_id, $7, $8 FROM run WHERE $7::bytea IS NOT NULL
+    SELECT tenant_id, plan_id, entries, steps FROM run WHERE entries IS NOT NULL
   ), variables AS (
     INSERT INTO camel_variables (var_id, tenant_id, user_address, session_id, trace_id, source_email_id, variable)
     SELECT var_id, tenant_id, user_address, session_id, trace_id, source_email_id, decode(variable, 'base64')
-    FROM run, json_to_recordset($9) AS given (var_id uuid, source_email_id uuid, variable text)
+    FROM run, json_to_recordset(variables) AS listed (var_id uuid, source_email_id uuid, variable text)
   ), log AS (
     INSERT INTO camel_audit_log (
       tenant_id, plan_id, session_id, trace_id, user_address, log_id, tool_name, outcome, variables_referenced,
       blocked_reason, source_email_id, trust_list_bypass, rule, policy_name, policy_revision, sender_domain,
       ciso_audit_ids, approval_id, held
     )
-    SELECT tenant_id, plan_id, session_id, trace_id, user_address, given.*
-    FROM run, json_to_recordset($10) AS given (
+    SELECT tenant_id, plan_id, session_id, trace_id, user_address, listed.*
+    FROM run, json_to_recordset(log) AS listed (
       log_id uuid, tool_name text, outcome text, variables_referenced uuid[],
       blocked_reason text, source_email_id uuid, trust_list_bypass boolean, rule text, policy_name text,
       policy_revision text, sender_domain text, ciso_audit_ids uuid[], approval_id uuid, held boolean
@@ -48,12 +70,13 @@ const COMMIT = `
   ), events AS (
     INSERT INTO camel_audit_events (tenant_id, plan_id, trace_id, user_address, kind, body)
     SELECT tenant_id, plan_id, trace_id, user_address, kind, body
-    FROM run, json_to_recordset($11) AS given (kind text, body json)
+    FROM run, json_to_recordset(events) AS listed (kind text, body json)
   ), approval AS (
     INSERT INTO camel_approvals (approval_id, tenant_id, plan_id, user_address, calls)
-    SELECT $12, tenant_id, plan_id, user_address, $13 FROM run WHERE $12::uuid IS NOT NULL
+    SELECT approval_id, tenant_id, plan_id, user_address, calls FROM run WHERE approval_id IS NOT NULL
   )
-  SELECT stop_as FROM run`;
+  SELECT caller, stop_as FROM run`,
+);
 
 const listOrNull = (rows: readonly unknown[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
 
@@ -66,18 +89,21 @@ export async function commitBatch(
   leaseSeconds: number,
   { status, reply, pending }: Partial<Ending> = {},
 ): Promise<{ stop_as: StopAs | null } | undefined> {
-  const parameters = [
-    plan_id,
+  const query = COMMIT({
+    run_id: plan_id,
     token,
-    leaseSeconds,
-    status,
-    reply?.error?.code,
-    reply && vault.seal(`reply ${plan_id}`, reply),
-    batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
-    ...[batch.steps, batch.variables, batch.log, batch.events].map(listOrNull),
-    pending && reply?.approval_id,
-    pending && vault.seal(`approval ${reply?.approval_id}`, pending),
-  ].map((parameter) => parameter ?? null);
-  const [row] = await sql.query<{ stop_as: StopAs | null }>(COMMIT, parameters, HOT);
+    lease_seconds: leaseSeconds,
+    new_status: status,
+    new_error_code: reply?.error?.code,
+    new_reply: reply && vault.seal(`reply ${plan_id}`, reply),
+    entries: batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
+    steps: listOrNull(batch.steps),
+    variables: listOrNull(batch.variables),
+    log: listOrNull(batch.log),
+    events: listOrNull(batch.events),
+    approval_id: pending && reply?.approval_id,
+    calls: pending && vault.seal(`approval ${reply?.approval_id}`, pending),
+  });
+  const [row] = await sql.query<{ stop_as: StopAs | null }>(...query);
   return row;
 }

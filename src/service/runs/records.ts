@@ -44,7 +44,8 @@ const SUMMARY_COLUMNS = `plan_id, session_id, trace_id, user_address, status, er
   ${iso("created_at")}, ${iso("expires_at")}, CASE WHEN ${UNEXPIRED} THEN request END AS request`;
 export const RUN_COLUMNS = `${SUMMARY_COLUMNS}, CASE WHEN ${UNEXPIRED} THEN reply END AS reply`;
 
-export const RUNS: Listing<RunRow> = { table: "camel_runs", id: "plan_id", columns: SUMMARY_COLUMNS };
+/** The condition is always true. It is that of `camel_runs_user_idx`, which only a listing should use. */
+export const RUNS: Listing<RunRow> = { table: "camel_runs", id: "plan_id", columns: SUMMARY_COLUMNS, where: "seq > 0" };
 
 /** A run that this replica holds the lease of. */
 export interface HeldRun {

@@ -1,18 +1,15 @@
-/** From a request to a run that the database knows of. */
+/** From a request to a run that is under way. */
 import { randomUUID } from "node:crypto";
-import { identify } from "../../../policies/index.ts";
 import type { ExecuteRequest, RunReply } from "../../client/schemas/index.ts";
-import { DatabaseStore } from "../../mail/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
-import { HOT } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Caller } from "../identity/tokens.ts";
-import { invalid, notFound, Refused } from "../refusal.ts";
+import { invalid, Refused } from "../refusal.ts";
 import { tooManyRuns } from "./active.ts";
-import { checkTokenBudget } from "./budget.ts";
+import { admit } from "./admit.ts";
 import { launch } from "./drive.ts";
-import { firstAnswer, type Idempotency, idempotencyOf } from "./idempotency.ts";
-import type { HeldRun, StoredRequest } from "./records.ts";
+import { firstAnswer, idempotencyOf } from "./idempotency.ts";
+import type { HeldRun } from "./records.ts";
 
 export interface Submission {
   readonly traceId: string;
@@ -22,13 +19,6 @@ export interface Submission {
   /** Whether the caller has hung up. The run goes on regardless. */
   hasLeft(): boolean;
 }
-
-const INSERT = `
-  INSERT INTO camel_runs
-    (plan_id, tenant_id, user_address, session_id, trace_id, lease_token, lease_until, idempotency_key, request)
-  SELECT $1, camel_tenant(), $2, $3, $4, $5, now() + make_interval(secs => $6), $7, $8
-  WHERE (SELECT count(*) FROM camel_runs WHERE status = 'running') < $9
-  ON CONFLICT DO NOTHING RETURNING plan_id`;
 
 function runRequestOf({ config, toolset }: Context, caller: Caller, body: ExecuteRequest): RunRequest {
   const tenant = config.tenant(caller.tenantId);
@@ -50,32 +40,6 @@ function runRequestOf({ config, toolset }: Context, caller: Caller, body: Execut
     approvals: tenant.approvals,
     ...tenant.tuning,
   };
-}
-
-/** Nothing, if the tenant has no room for the run or its idempotency key has just been taken. */
-async function admit(context: Context, run: HeldRun, idempotency?: Idempotency): Promise<HeldRun | undefined> {
-  const { storage, keyring, toolset, settings } = context;
-  const { ids, owner, request } = run;
-  const { policy, budgets } = context.config.tenant(owner.tenantId);
-  const sql = storage.tenant(owner.tenantId);
-  await checkTokenBudget(sql, budgets.tokensPerDay);
-  const store = new DatabaseStore(storage, owner.tenantId, request.user);
-  const mail = request.emailId === undefined ? undefined : await store.getMail(request.emailId);
-  if (request.emailId !== undefined && !mail) throw notFound("mail (email_id)");
-
-  const stored: StoredRequest = {
-    request,
-    toolset: toolset.digest,
-    policy: identify(policy),
-    bodyDigest: idempotency?.body,
-  };
-  const sealed = keyring.vault(owner.tenantId).seal(`request ${ids.plan_id}`, stored);
-  const parameters = [
-    ...[ids.plan_id, owner.address, ids.session_id, ids.trace_id, run.token, settings.CAMEL_LEASE_SECONDS],
-    ...[idempotency?.key ?? null, sealed, budgets.concurrentRuns],
-  ];
-  const inserted = await sql.query(INSERT, parameters, HOT);
-  return inserted.length > 0 ? { mail, ...run } : undefined;
 }
 
 export async function submit(

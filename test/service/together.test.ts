@@ -1,0 +1,92 @@
+/** Runs that are admitted, commit or send in the same instant, and so on PostgreSQL in the same statement. */
+import { randomUUID } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { admit } from "../../src/service/runs/admit.ts";
+import { BatchBuilder } from "../../src/service/runs/batch.ts";
+import { commitBatch } from "../../src/service/runs/commit.ts";
+import type { HeldRun } from "../../src/service/runs/records.ts";
+import { ENGINES } from "../support/databases.ts";
+import { answer, plan } from "../support/model-server.ts";
+import { mailFrom } from "../support/service.ts";
+import { PLANS, TOOLS, useService } from "./support.ts";
+
+const TWO_RUNS = randomUUID();
+
+describe.each(ENGINES)("runs side by side on %s", (engine) => {
+  const world = useService(engine, { config: { tenants: { [TWO_RUNS]: { budgets: { concurrentRuns: 2 } } } } });
+
+  function newRun(emailId?: string, address = world.as.address): HeldRun {
+    const user = world.service.context.config.tenant(world.as.tenantId).user(address);
+    return {
+      ids: { plan_id: randomUUID(), session_id: randomUUID(), trace_id: "0".repeat(32) },
+      owner: { tenantId: world.as.tenantId, address },
+      token: randomUUID(),
+      request: { intent: "Wait.", user, now: new Date().toISOString(), emailId },
+      past: [],
+    };
+  }
+
+  test("only as many are admitted as the budget has room for, and none for a mail that is not its user's", async () => {
+    await world.enter(TWO_RUNS);
+    const { emailId } = world;
+    const runs = [newRun(emailId, "ben@acme.example"), newRun(emailId), newRun(), newRun(emailId)];
+    const settled = await Promise.allSettled(runs.map((run) => admit(world.service.context, run)));
+    expect(settled).toMatchObject([
+      { reason: { status: 404 } },
+      { value: { mail: { email: { id: emailId } } } },
+      { value: { mail: undefined } },
+      { value: undefined },
+    ]);
+    expect(await world.service.admin("SELECT FROM camel_runs WHERE tenant_id = $1", [TWO_RUNS])).toHaveLength(2);
+  });
+
+  test("a commit with a stale token, or another run's, writes nothing", async () => {
+    const { context, admin } = world.service;
+    const { tenantId } = world.as;
+    const [first, second] = [newRun(), newRun()];
+    await Promise.all([first, second].map((run) => admit(context, run)));
+    const vault = context.keyring.vault(tenantId);
+    const holders = [{ ...first, token: randomUUID() }, first, { ...second, token: first.token }];
+    const rows = await Promise.all(
+      holders.map((run, round) => {
+        const batch = new BatchBuilder(vault, []);
+        batch.add({ type: "plan", round, source: "", seed: 0 });
+        return commitBatch(context.storage.tenant(tenantId), vault, run, batch.take(), 60);
+      }),
+    );
+    expect(rows.map(Boolean)).toEqual([false, true, false]);
+    const { plan_id } = first.ids;
+    expect(await admin("SELECT plan_id, steps FROM camel_journal WHERE tenant_id = $1", [tenantId])).toEqual([
+      { plan_id, steps: [{ type: "plan", round: 1 }] },
+    ]);
+    expect(await admin("SELECT plan_id FROM camel_audit_events WHERE tenant_id = $1", [tenantId])).toEqual([
+      { plan_id },
+    ]);
+  });
+
+  test("each user's run reads, audits and answers that user's own mail", async () => {
+    world.service.models.script({
+      planner: [plan(PLANS.thank)],
+      extractor: ({ raw }) => answer(/parcel \d/.exec(raw)?.[0]),
+    });
+    const users = [];
+    for (let index = 0; index < 8; index++) {
+      const callers = await world.service.callers(world.as.tenantId, `user${index}@acme.example`);
+      const sender = `sender${index}@customer.example`;
+      users.push({ callers, sender, ...(await callers.genie.addMessage(mailFrom(sender, `parcel ${index}`))) });
+    }
+    const replies = await Promise.all(
+      users.map(({ callers, email_id }) =>
+        callers.genie.execute({ user_intent: "Thank them.", email_id, tools_available: TOOLS }),
+      ),
+    );
+    const sent = await world.sent();
+    for (const [index, { callers, sender, email_id }] of users.entries()) {
+      const { items } = await world.as.ciso.auditLog({ plan_id: replies[index].plan_id });
+      const row = { user_address: callers.address, source_email_id: email_id };
+      expect(items).toMatchObject(["email.send_reply", "email.current"].map((tool_name) => ({ ...row, tool_name })));
+      const own = sent.filter(({ owner }) => owner.endsWith(callers.address));
+      expect(own.map(({ message }) => JSON.parse(message))).toMatchObject([{ to: [sender], body: `parcel ${index}` }]);
+    }
+  });
+});
