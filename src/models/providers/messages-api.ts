@@ -1,12 +1,12 @@
 /** One try at the Messages API. This is the only file that loads the SDK, and no text of its errors leaves it. */
 import { setMaxListeners } from "node:events";
-import Anthropic, { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
+import Anthropic, { APIError } from "@anthropic-ai/sdk";
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import type { ModelReply, ModelRequest } from "../model.ts";
 import { ModelError, type ModelErrorCode } from "../roles.ts";
 import type { AnthropicOptions } from "./anthropic.ts";
 import { fitsStructuredOutput } from "./structured-output.ts";
-import { fetchWhole } from "./transport.ts";
+import { fetchWhole, TimedOutError } from "./transport.ts";
 
 type Failure = { readonly error: ModelError; readonly transient: boolean };
 type Try = { readonly reply: ModelReply } | Failure;
@@ -65,6 +65,13 @@ function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelReply
   };
 }
 
+/** The SDK's own time-out makes two abort signals for each request, and each outlives several collections. */
+class Client extends Anthropic {
+  override fetchWithTimeout(url: unknown, init: RequestInit | undefined, timeoutMs: number): Promise<Response> {
+    return fetchWhole(String(url), init ?? {}, timeoutMs);
+  }
+}
+
 export class MessagesApi {
   readonly #options: AnthropicOptions;
   readonly #timeoutMs: number;
@@ -73,10 +80,9 @@ export class MessagesApi {
   constructor(options: AnthropicOptions & { readonly apiKey: string }) {
     this.#options = options;
     this.#timeoutMs = options.timeoutMs ?? 60_000;
-    this.#client = new Anthropic({
+    this.#client = new Client({
       apiKey: options.apiKey,
       baseURL: options.baseURL ?? null,
-      fetch: fetchWhole,
       timeout: this.#timeoutMs,
       // The SDK's own retries obey any `retry-after`, however long, and its log and traces can hold mail.
       maxRetries: 0,
@@ -86,7 +92,7 @@ export class MessagesApi {
   }
 
   async send(request: ModelRequest, signal: AbortSignal): Promise<Try> {
-    // The SDK listens for as long as a request lasts, and a run may have dozens under way.
+    // Each request listens for as long as it lasts, and a run may have dozens under way.
     setMaxListeners(0, signal);
     try {
       const message = await this.#create(request, signal);
@@ -94,7 +100,7 @@ export class MessagesApi {
       return lasting("model-malformed", "The model's provider answered with something that is not a message.");
     } catch (error) {
       signal.throwIfAborted();
-      if (!(error instanceof APIConnectionTimeoutError)) return failureOf(error);
+      if (!(error instanceof TimedOutError)) return failureOf(error);
       return passing("model-timeout", `The model did not answer within ${this.#timeoutMs} ms.`);
     }
   }

@@ -1,10 +1,16 @@
 /**
- * The SDK's `fetch`, on Node's HTTP client and its global agents, which keep connections open. The built-in `fetch`
- * makes two web streams for each request, and that was the largest single cost of a run.
+ * Carries the SDK's requests on Node's HTTP client and its global agents, which keep connections open. The built-in
+ * `fetch` makes two web streams for each request, and that was the largest single cost of a run.
  */
 import { request as http, type IncomingMessage } from "node:http";
 import { request as https } from "node:https";
-import { text } from "node:stream/consumers";
+import { urlToHttpOptions } from "node:url";
+
+const decoder = new TextDecoder();
+
+export class TimedOutError extends Error {
+  override readonly name = "TimedOutError";
+}
 
 /** A response that has been read to its end. The SDK asks only for its JSON or its text. */
 function responseOf({ statusCode, headers }: IncomingMessage, body: string): Response {
@@ -14,20 +20,39 @@ function responseOf({ statusCode, headers }: IncomingMessage, body: string): Res
   });
 }
 
-/** Resolves once the body is in, so the SDK's time-out covers that too. It follows no redirect: the key would go along. */
-export async function fetchWhole(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const target = new URL(String(url));
-  const send = target.protocol === "https:" ? https : http;
-  const headers = { ...Object.fromEntries(init.headers as Headers), "accept-encoding": "identity" };
-  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
-    send(target, { method: init.method, headers, signal: init.signal ?? undefined }, resolve)
-      .on("error", reject)
-      .end(init.body);
-  });
-  const body = await text(incoming).catch((error) => {
-    // Node reports an aborted body as a reset connection.
-    init.signal?.throwIfAborted();
-    throw error;
-  });
-  return responseOf(incoming, body);
+/** Node writes a list of headers out as it is, where it would file those of an object first. It then adds none itself. */
+function headerList(target: URL, auth: string | null | undefined, given: Headers, body: Buffer): string[] {
+  const list = ["host", target.host, "content-length", String(body.length), "accept-encoding", "identity"];
+  for (const [name, value] of given) list.push(name, value);
+  if (auth && !given.has("authorization")) list.push("authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
+  return list;
+}
+
+/** Resolves once the body is in, so the time-out covers that too. It follows no redirect: the key would go along. */
+export async function fetchWhole(url: string, init: RequestInit, timeoutMs: number): Promise<Response> {
+  const { method, signal } = init;
+  signal?.throwIfAborted();
+  const target = new URL(url);
+  const { protocol, hostname, port, path, auth } = urlToHttpOptions(target);
+  const body = Buffer.from(String(init.body ?? ""));
+  const headers = headerList(target, auth, init.headers as Headers, body);
+  const outgoing = (protocol === "https:" ? https : http)({ protocol, hostname, port, path, method, headers });
+
+  const abort = (): void => void outgoing.destroy(signal?.reason);
+  const timer = setTimeout(() => outgoing.destroy(new TimedOutError()), timeoutMs);
+  signal?.addEventListener("abort", abort);
+  try {
+    const chunks: Buffer[] = [];
+    const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
+      outgoing.on("error", reject).on("response", (response) => {
+        response.on("error", reject).on("end", () => resolve(response));
+        response.on("data", (chunk) => chunks.push(chunk));
+      });
+      outgoing.end(body);
+    });
+    return responseOf(incoming, decoder.decode(Buffer.concat(chunks)));
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  }
 }
