@@ -2,15 +2,15 @@
  * Brief statements that arrive together share one transaction, and so one round trip and one wait for the disk. Each
  * still runs under its own prelude, and none is answered before the commit. If the group fails, it has done nothing,
  * and each statement runs again alone, so that only the faulty one fails.
+ *
+ * One group is out at a time, and the next fills meanwhile: fewer and larger groups cost both sides less.
  */
 import { DatabaseUnavailableError } from "./database.ts";
 import type { Prelude, Statement } from "./engine.ts";
 import { type Call, GroupLayout } from "./group-layout.ts";
 
-/** While so many groups are out, statements wait to fill the next. */
-const LANES = 2;
 /** A group that takes longer than this no longer holds the next one back. */
-const LANE_MS = 50;
+const PATIENCE_MS = 50;
 const LARGEST_GROUP = 64;
 
 /**
@@ -35,7 +35,8 @@ export class GroupCommit {
   /** Runs statements as one transaction, and gives the rows of each. */
   readonly #send: (statements: readonly Statement[]) => Promise<Rows[]>;
   readonly #waiting: Member[] = [];
-  #out = 0;
+  #out: readonly Member[] | undefined;
+  #scheduled = false;
 
   constructor(send: (statements: readonly Statement[]) => Promise<Rows[]>) {
     this.#send = send;
@@ -45,7 +46,7 @@ export class GroupCommit {
     if (!statement.brief || prelude.length === 0) return this.#alone(prelude, statement);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ prelude, statement, resolve, reject });
-      this.#openLane();
+      this.#sendSoon();
     });
   }
 
@@ -53,35 +54,49 @@ export class GroupCommit {
     return (await this.#send([...prelude, statement])).at(-1) as Rows;
   }
 
-  #openLane(): void {
-    if (this.#out >= LANES || this.#waiting.length === 0) return;
-    this.#out++;
-    setImmediate(async () => {
-      const members = this.#waiting.splice(0, LARGEST_GROUP);
-      let timer: NodeJS.Timeout | undefined;
-      if (members.length > 0) {
-        await new Promise((free) => {
-          timer = setTimeout(free, LANE_MS);
-          this.#together(members).then(free);
-        });
-      }
-      clearTimeout(timer);
-      this.#out--;
-      this.#openLane();
+  /** Waits for the end of this turn of the event loop, in which more statements may come. */
+  #sendSoon(): void {
+    if (this.#scheduled || this.#out) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      this.#scheduled = false;
+      void this.#sendWaiting();
     });
   }
 
-  async #together(members: readonly Member[]): Promise<void> {
-    try {
-      const layout = new GroupLayout(members);
-      const results = (await this.#send([SETTINGS, ...layout.statements])).slice(1);
-      for (const member of members) member.resolve(layout.rowsOf(member, results));
-    } catch (error) {
-      for (const member of members) {
-        // After a broken connection the group may have committed, so nothing is repeated.
-        if (error instanceof DatabaseUnavailableError) member.reject(error);
-        else member.resolve(this.#alone(member.prelude, { ...member.statement, prepared: false }));
-      }
+  async #sendWaiting(): Promise<void> {
+    if (this.#out || this.#waiting.length === 0) return;
+    const members = this.#waiting.splice(0, LARGEST_GROUP);
+    this.#out = members;
+    const makeWay = (): void => {
+      clearTimeout(timer);
+      if (this.#out !== members) return;
+      this.#out = undefined;
+      void this.#sendWaiting();
+    };
+    const timer = setTimeout(makeWay, PATIENCE_MS);
+    const rowsOf = await this.#commit(members)
+      .finally(makeWay)
+      .catch((error) => this.#recover(members, error));
+    if (!rowsOf) return;
+    // The pool hands over a connection on the next tick. The database can then work while these callers do.
+    await new Promise((resume) => process.nextTick(resume));
+    for (const member of members) member.resolve(rowsOf(member));
+  }
+
+  /** Rejects only if the group has not committed, or nobody can tell. Gives what finds each member's rows. */
+  async #commit(members: readonly Member[]): Promise<(member: Member) => Rows> {
+    const layout = new GroupLayout(members);
+    const [, ...results] = await this.#send([SETTINGS, ...layout.statements]);
+    return (member) => layout.rowsOf(member, results);
+  }
+
+  #recover(members: readonly Member[], error: unknown): void {
+    for (const member of members) {
+      // After a broken connection the group may have committed, so nothing is repeated.
+      if (error instanceof DatabaseUnavailableError) member.reject(error);
+      // Not prepared, since a plan that is kept must be made under the group's settings.
+      else member.resolve(this.#alone(member.prelude, { ...member.statement, prepared: false }));
     }
   }
 }
