@@ -13,7 +13,7 @@ const RUNS_PER_POLL = 64;
 
 async function resume(context: Context, job: RunJob): Promise<void> {
   // Its heartbeat is late because this replica is busy, and it is still at work here.
-  if (context.active.leases.has(job.planId)) return;
+  if (context.active.leaseOf(job.planId)) return;
   const release = context.active.reserve(job.tenantId);
   try {
     // Not a transaction, so that a run which cannot be read back still has its takeover counted.

@@ -42,6 +42,7 @@ export class Keyring {
   /** Names the current secret without revealing it. */
   readonly currentId: string;
   readonly #secrets: ReadonlyMap<string, string>;
+  readonly #vaults = new LRUCache<string, Vault>({ max: 5000, memoMethod: (tenantId) => this.#vaultOf(tenantId) });
   readonly #keys = new LRUCache<string, KeyObject>({ max: 10_000 });
 
   constructor(secrets: readonly [string, ...string[]]) {
@@ -63,12 +64,19 @@ export class Keyring {
   }
 
   vault(tenantId: string): Vault {
+    return this.#vaults.memo(tenantId);
+  }
+
+  #vaultOf(tenantId: string): Vault {
+    const keyId = Buffer.from(this.currentId, "hex");
+    const sealKey = this.#key(this.currentId, `seal ${tenantId}`);
+    const hashKey = this.#key(this.currentId, `hash ${tenantId}`);
     const sealJson = (place: string, json: string): Buffer => {
       const nonce = nonces.next().value;
-      const cipher = createCipheriv(CIPHER, this.#key(this.currentId, `seal ${tenantId}`), nonce);
+      const cipher = createCipheriv(CIPHER, sealKey, nonce);
       const text = cipher.setAAD(Buffer.from(place)).update(json);
       cipher.final();
-      return Buffer.concat([Buffer.from(this.currentId, "hex"), nonce, cipher.getAuthTag(), text]);
+      return Buffer.concat([keyId, nonce, cipher.getAuthTag(), text]);
     };
     return {
       sealJson,
@@ -83,7 +91,7 @@ export class Keyring {
         return JSON.parse(text.toString());
       },
       hash: (value) =>
-        createHmac("sha256", this.#key(this.currentId, `hash ${tenantId}`))
+        createHmac("sha256", hashKey)
           .update(JSON.stringify(value ?? null))
           .digest("hex"),
     };

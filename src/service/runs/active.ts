@@ -9,8 +9,11 @@ export const tooManyRuns = (limit: number): Refused =>
 
 /** The runs that this replica is working on. Past its capacity it refuses at once, so its memory stays flat. */
 export class ActiveRuns {
-  /** By plan id. */
-  readonly leases = new Map<string, Lease>();
+  /**
+   * By plan id. A busy Map's outgrown tables stay in V8's old generation with all that they refer to, so each lease is
+   * in a slot that is emptied. Otherwise every run's state would be copied there, and kept until a full collection.
+   */
+  readonly #leases = new Map<string, { lease?: Lease }>();
   readonly #capacity: number;
   readonly #byTenant = new Map<string, number>();
   readonly #events = new EventEmitter();
@@ -41,11 +44,25 @@ export class ActiveRuns {
     return () => this.#add(tenantId, -1);
   }
 
+  leaseOf(planId: string): Lease | undefined {
+    return this.#leases.get(planId)?.lease;
+  }
+
+  /** Returns what forgets the lease again. */
+  track(planId: string, lease: Lease): () => void {
+    const slot: { lease?: Lease } = { lease };
+    this.#leases.set(planId, slot);
+    return () => {
+      slot.lease = undefined;
+      if (this.#leases.get(planId) === slot) this.#leases.delete(planId);
+    };
+  }
+
   /** Takes no more runs, lets these finish for a while, and leaves the rest to other replicas. */
   async drain(graceMs: number): Promise<void> {
     this.#draining = true;
     await this.#idleWithin(graceMs);
-    await Promise.all([...this.leases.values()].map((lease) => lease.handOver()));
+    await Promise.all([...this.#leases.values()].map(({ lease }) => lease?.handOver()));
     await this.#idleWithin(1000);
   }
 

@@ -40,7 +40,7 @@ export async function cancelRun(context: Context, owner: Owner, planId: string):
   // Asked again each time, because the holder may park or queue the run before it hears.
   for (const deadline = Date.now() + WAIT_MS; isOpen(status) && Date.now() < deadline; status = await statusNow()) {
     const unheld = await storage.asTenant(owner.tenantId, (sql) => requestStop(context, sql, owner, planId));
-    active.leases.get(planId)?.stop("cancelled");
+    active.leaseOf(planId)?.stop("cancelled");
     await (unheld ? drive(context, unheld) : sleep(POLL_MS));
   }
 }

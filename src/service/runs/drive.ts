@@ -104,10 +104,9 @@ async function settle(context: Context, run: HeldRun, lease: Lease): Promise<Run
 
 /** Rejects only with a 503, and then the run is still there for a replica to take over. */
 export async function drive(context: Context, run: HeldRun): Promise<RunReply> {
-  const { leases } = context.active;
   const planId = run.ids.plan_id;
   const lease = new Lease(context, run);
-  leases.set(planId, lease);
+  const forget = context.active.track(planId, lease);
   try {
     return await settle(context, run, lease);
   } catch (error) {
@@ -116,7 +115,7 @@ export async function drive(context: Context, run: HeldRun): Promise<RunReply> {
     const message = `The run was interrupted, and will go on from its journal. Follow it at /runs/${planId}.`;
     throw new Refused(503, "interrupted", message, { planId, retryAfterSeconds: 5 });
   } finally {
-    if (leases.get(planId) === lease) leases.delete(planId);
+    forget();
   }
 }
 
