@@ -1,8 +1,9 @@
 /** Takes the values out of journal entries. Members are listed one by one, so that a new one stays out until it is added. */
 import type { TraceStep } from "../../client/schemas/traces.ts";
 import { isUuid } from "../../mail/ids.ts";
-import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
+import type { JournalEntry, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
 import type { Vault } from "../keys/keyring.ts";
+import { packSet, withSets } from "./packed.ts";
 
 /** A record's own id may be data: a contact's is its address, and a page's its URL. */
 function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
@@ -14,14 +15,8 @@ function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   return { ...trace, sources };
 }
 
-const disguiseLabel = ({ content, choice }: LabelTrace, vault: Vault): LabelTrace => ({
-  content: disguiseSources(content, vault),
-  choice: disguiseSources(choice, vault),
-});
-
-function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefined): TraceStep {
+function verdictStep(entry: VerdictEntry, logId: string | undefined): TraceStep {
   const { type, step, line, tool, effect, audience, outcome, rule, reason, findings, held, variables, trace } = entry;
-  const args = Object.entries(trace.args).map(([field, label]) => [field, disguiseLabel(label, vault)]);
   return {
     type,
     log_id: logId,
@@ -37,11 +32,11 @@ function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefine
     held,
     approval_id: entry.approvalId,
     variables,
-    trace: { args: Object.fromEntries(args), context: disguiseSources(trace.context, vault) },
+    trace,
   };
 }
 
-export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): TraceStep {
+function stepOf(entry: JournalEntry, logId: string | undefined): TraceStep {
   switch (entry.type) {
     case "plan":
       return { type: "plan", round: entry.round };
@@ -55,10 +50,10 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         variable_id: entry.variableId,
         answered: entry.variable !== undefined,
         source_email_id: entry.sourceEmailId,
-        trace: disguiseLabel(entry.trace, vault),
+        trace: entry.trace,
       };
     case "verdict":
-      return verdictStep(entry, vault, logId);
+      return verdictStep(entry, logId);
     case "result":
       return {
         type: "result",
@@ -71,3 +66,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
       return { type: "approval", approval_id: entry.id };
   }
 }
+
+/** In its stored form. */
+export const traceStepOf = (entry: JournalEntry, vault: Vault, logId?: string): object =>
+  withSets(stepOf(entry, logId), (set) => packSet(disguiseSources(set, vault)));
