@@ -12,12 +12,15 @@ const body = extract("Write a short reply that thanks the customer.", mail.body,
 email.send_reply({ id: mail.id, body });
 print("Replied.");`;
 
-/** Gives a function that sends one request, to each replica in turn, and resolves to its status. */
-export async function sampleSender(callers: Callers, replicas: readonly Replica[]) {
-  const { email_id } = await callers.genie.addMessage(mailFrom(CUSTOMER, "The parcel came today. Thank you!"));
+/** Gives a function that sends one request, for each tenant and to each replica in turn, and resolves to its status. */
+export async function sampleSender(tenants: readonly Callers[], replicas: readonly Replica[]) {
   const tools_available = ["email.send_reply", "crm.update_contact"];
-  const body = { user_intent: "Reply to this email thanking the customer.", email_id, tools_available };
-  const posters = replicas.map(({ url }) => poster(`${url}${API_PREFIX}/execute`, callers.tokens.genie, body));
+  const posters: (() => Promise<number>)[] = [];
+  for (const { genie, tokens } of tenants) {
+    const { email_id } = await genie.addMessage(mailFrom(CUSTOMER, "The parcel came today. Thank you!"));
+    const body = { user_intent: "Reply to this email thanking the customer.", email_id, tools_available };
+    posters.push(...replicas.map(({ url }) => poster(`${url}${API_PREFIX}/execute`, tokens.genie, body)));
+  }
   let turn = 0;
   return () => posters[turn++ % posters.length]();
 }

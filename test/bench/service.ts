@@ -49,8 +49,14 @@ const benchmarks: Record<string, () => Promise<object>> = {
     const share = (rate: number, baseline: number) => `${((100 * rate) / baseline).toFixed(1)}%`;
     const figures: Record<string, object> = { "tenant-scoped insert": scoped, "insert alone": alone };
     const second = await spawnReplica(environment);
-    for (const replicas of [[first], [first, second]]) {
-      const send = await sampleSender(await newTenant(), replicas);
+    // Only runs of one tenant share statements, so a tenant for each client is the worst case.
+    const loads = [
+      { replicas: [first], tenants: 1 },
+      { replicas: [first, second], tenants: 1 },
+      { replicas: [first], tenants: CLIENTS },
+    ];
+    for (const { replicas, tenants } of loads) {
+      const send = await sampleSender(await Promise.all(Array.from({ length: tenants }, newTenant)), replicas);
       // V8 takes some thousands of runs to compile their path, however long those last.
       await load(CLIENTS, { count: WARM_UP_RUNS * replicas.length }, send);
       for (const runs of await costed(send, replicas)) {
@@ -58,14 +64,14 @@ const benchmarks: Record<string, () => Promise<object>> = {
           "of scoped": share(runs.perSecond, scoped.perSecond),
           "of alone": share(runs.perSecond, alone.perSecond),
         };
-        figures[`execute ${runs.result}, ${replicas.length} replica(s)`] = { ...runs, ...shares };
+        figures[`execute ${runs.result}, ${replicas.length} replica(s), ${tenants} tenant(s)`] = { ...runs, ...shares };
       }
     }
     await second.kill();
     return figures;
   },
   async overload() {
-    const send = await sampleSender(await newTenant(), [first]);
+    const send = await sampleSender([await newTenant()], [first]);
     // These clients ignore Retry-After, but for a tenth of a second.
     const refused = (status: number) =>
       status === 200 ? status : new Promise((wake) => setTimeout(wake, 100, status));
@@ -75,7 +81,7 @@ const benchmarks: Record<string, () => Promise<object>> = {
     );
   },
   async soak() {
-    const send = await sampleSender(await newTenant(), [first]);
+    const send = await sampleSender([await newTenant()], [first]);
     const figures = [];
     for (let runs = 10_000; runs <= 100_000; runs += 10_000) {
       const results = await load(CLIENTS, { count: 10_000 }, send);
