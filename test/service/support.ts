@@ -30,6 +30,8 @@ email.send_reply({ id: mail.id, body: mail.body });`,
 export const STRANGER = "attacker@evil.example";
 export const TOOLS = ["email.send_reply", "email.send", "email.mark_read", "crm.update_contact", "crm.find_contacts"];
 export const POLL = { timeout: 30_000, interval: 50 };
+export const WAITING_FOR_LOCKS =
+  "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
 
 /** One service for a suite, and for each test a new tenant whose user has one mail. */
 export function useService(engine: EngineName, options?: TestServiceOptions) {

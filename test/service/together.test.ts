@@ -8,12 +8,17 @@ import type { HeldRun } from "../../src/service/runs/records.ts";
 import { ENGINES } from "../support/databases.ts";
 import { answer, plan } from "../support/model-server.ts";
 import { mailFrom } from "../support/service.ts";
-import { PLANS, TOOLS, useService } from "./support.ts";
+import { PLANS, POLL, TOOLS, useService, WAITING_FOR_LOCKS } from "./support.ts";
 
 const TWO_RUNS = randomUUID();
+const THREE_RUNS = randomUUID();
+const tenants = {
+  [TWO_RUNS]: { budgets: { concurrentRuns: 2 } },
+  [THREE_RUNS]: { budgets: { concurrentRuns: 3 } },
+};
 
 describe.each(ENGINES)("runs side by side on %s", (engine) => {
-  const world = useService(engine, { config: { tenants: { [TWO_RUNS]: { budgets: { concurrentRuns: 2 } } } } });
+  const world = useService(engine, { config: { tenants } });
 
   function newRun(emailId?: string, address = world.as.address): HeldRun {
     const user = world.service.context.config.tenant(world.as.tenantId).user(address);
@@ -38,6 +43,49 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
       { value: undefined },
     ]);
     expect(await world.service.admin("SELECT FROM camel_runs WHERE tenant_id = $1", [TWO_RUNS])).toHaveLength(2);
+  });
+
+  test("a repeat of an idempotency key takes no place from another run", async () => {
+    await world.enter(THREE_RUNS);
+    const admitted = async (key: string, run = newRun()) =>
+      admit(world.service.context, run, { key, body: "" }).then(Boolean, ({ status }) => status);
+    await admitted("earlier");
+    const answers = await Promise.all([
+      admitted("earlier"),
+      admitted("new", newRun(randomUUID())),
+      admitted("new"),
+      admitted("new"),
+      admitted("new", newRun(undefined, "ben@acme.example")),
+      admitted("one too many"),
+    ]);
+    expect(answers).toEqual([false, 404, true, false, true, false]);
+  });
+
+  test.runIf(engine === "postgres")("commits that wait for a takeover and a cancellation see both", async () => {
+    const { context, admin } = world.service;
+    const { tenantId } = world.as;
+    const runs = [newRun(), newRun(), newRun()];
+    await Promise.all(runs.map((run) => admit(context, run)));
+    const vault = context.keyring.vault(tenantId);
+    const commit = (run: HeldRun, round: number) => {
+      const batch = new BatchBuilder(vault, []);
+      batch.add({ type: "plan", round, source: "", seed: 0 });
+      return commitBatch(context.storage.tenant(tenantId), vault, run, batch.take(), 60);
+    };
+    const [taken, cancelled, untouched] = runs.map(({ ids }) => ids.plan_id);
+    const commits = await context.storage.asTenant(tenantId, async (sql) => {
+      await sql.query("UPDATE camel_runs SET lease_token = gen_random_uuid() WHERE plan_id = $1", [taken]);
+      await sql.query("UPDATE camel_runs SET stop_as = 'cancelled' WHERE plan_id = $1", [cancelled]);
+      const started = runs.map(commit);
+      await expect.poll(() => admin(WAITING_FOR_LOCKS), { ...POLL, interval: 5 }).not.toEqual([]);
+      return started;
+    });
+    expect(await Promise.all(commits)).toMatchObject([undefined, { stop_as: "cancelled" }, { stop_as: null }]);
+    const journal = "SELECT plan_id, steps FROM camel_journal WHERE tenant_id = $1 ORDER BY steps::text";
+    expect(await admin(journal, [tenantId])).toEqual([
+      { plan_id: cancelled, steps: [{ type: "plan", round: 1 }] },
+      { plan_id: untouched, steps: [{ type: "plan", round: 2 }] },
+    ]);
   });
 
   test("a commit with a stale token, or another run's, writes nothing", async () => {

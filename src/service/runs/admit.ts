@@ -24,7 +24,8 @@ const INPUTS = {
   mailbox: "text",
 } as const;
 
-// The count does not see this statement's own rows, so each run adds its place among them.
+// The count does not see this statement's own rows, so each run adds its place among them. A repeat of an idempotency
+// key will get no row, and so takes no place. `OFFSET 0` keeps a lookup from being planned as a join or a scan.
 const ADMIT = mergeable(
   INPUTS,
   (given) => `
@@ -32,12 +33,23 @@ const ADMIT = mergeable(
     SELECT * FROM given LEFT JOIN LATERAL (
       SELECT ${MAIL_COLUMNS} FROM mail WHERE id = email_id AND owner IS NOT DISTINCT FROM mailbox OFFSET 0
     ) AS mail ON true
+  ), valid AS (
+    SELECT * FROM asked WHERE id IS NOT DISTINCT FROM email_id
+  ), placed AS (
+    SELECT *, row_number() OVER () AS place FROM valid
+    WHERE idempotency_key IS NULL OR NOT EXISTS (
+      SELECT FROM (
+        SELECT user_address, idempotency_key FROM valid AS earlier WHERE earlier.caller < valid.caller
+        UNION ALL SELECT user_address, idempotency_key FROM camel_runs
+      ) AS used
+      WHERE used.user_address = valid.user_address AND used.idempotency_key = valid.idempotency_key OFFSET 0
+    )
   ), inserted AS (
     INSERT INTO camel_runs
       (plan_id, tenant_id, user_address, session_id, trace_id, lease_token, lease_until, idempotency_key, request)
     SELECT plan_id, camel_tenant(), user_address, session_id, trace_id, token,
       now() + make_interval(secs => lease_seconds), idempotency_key, request
-    FROM (SELECT *, row_number() OVER () AS place FROM asked WHERE id IS NOT DISTINCT FROM email_id) AS valid
+    FROM placed
     WHERE (SELECT count(*) FROM camel_runs WHERE status = 'running') + place <= most_runs
     ON CONFLICT DO NOTHING RETURNING plan_id
   )
