@@ -2,7 +2,7 @@
  * A message is held in memory whole, so a replica takes in only so many bytes of them at once. A tenant may have half
  * of what the other tenants leave, so however slowly it uploads, it leaves as much room as it takes.
  */
-import type { onRequestAsyncHookHandler } from "fastify";
+import type { FastifyRequest, RouteShorthandOptions } from "fastify";
 import { MAX_MESSAGE_BYTES } from "../../mail/index.ts";
 import { busy, Refused } from "../refusal.ts";
 
@@ -13,7 +13,9 @@ const tooManyUploads = (): Refused =>
     retryAfterSeconds: 1,
   });
 
-export function limitUploads(): onRequestAsyncHookHandler {
+/** Hooks for the route. */
+export function limitUploads(): Pick<RouteShorthandOptions, "onRequest" | "onRequestAbort" | "onSend"> {
+  const taken = new WeakMap<FastifyRequest, number>();
   const byTenant = new Map<string, number>();
   let inFlight = 0;
 
@@ -24,14 +26,26 @@ export function limitUploads(): onRequestAsyncHookHandler {
     inFlight += change;
   }
 
-  return async ({ caller: { tenantId }, headers }, reply) => {
-    const bytes = Math.min(Number(headers["content-length"] ?? MAX_MESSAGE_BYTES), MAX_MESSAGE_BYTES);
+  async function take(request: FastifyRequest): Promise<void> {
+    const { tenantId } = request.caller;
+    const bytes = Math.min(Number(request.headers["content-length"] ?? MAX_MESSAGE_BYTES), MAX_MESSAGE_BYTES);
     const held = byTenant.get(tenantId) ?? 0;
     const share = (MOST_BYTES_IN_FLIGHT - (inFlight - held)) / 2;
     if (bytes > share) throw busy("This replica is taking in as much mail as it can.");
     if (held + bytes > share) throw tooManyUploads();
-    if (reply.raw.closed) return;
+    if (request.raw.destroyed) return;
+    taken.set(request, bytes);
     add(tenantId, bytes);
-    reply.raw.once("close", () => add(tenantId, -bytes));
-  };
+  }
+
+  async function giveBack(request: FastifyRequest): Promise<void> {
+    const bytes = taken.get(request);
+    if (bytes === undefined) return;
+    taken.delete(request);
+    add(request.caller.tenantId, -bytes);
+  }
+
+  // An upload breaks off or is answered. The response's `close` would not do: it comes when the caller hangs up, though
+  // the message is still being stored, and never for a response that waits behind another on its connection.
+  return { onRequest: take, onRequestAbort: giveBack, onSend: giveBack };
 }

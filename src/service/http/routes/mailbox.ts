@@ -55,7 +55,7 @@ export function mailboxRoutes(api: Routes, { storage, config, mail, toolset }: C
       {
         config: { roles: MAILBOX_ROLES },
         bodyLimit: MAX_MESSAGE_BYTES,
-        onRequest: limitUploads(),
+        ...limitUploads(),
         schema: {
           summary: "Store one message in your mailbox",
           consumes: ["message/rfc822"],
