@@ -82,6 +82,7 @@ test.each(["headers", "body"])("a stall in the %s times out after one retry", as
 
 test.each([
   ["a redirect", (response) => response.writeHead(307, { location: `${server.url}/v1/messages` }).end()],
+  ["a change of protocol", (response) => response.writeHead(101, { connection: "upgrade", upgrade: "other" }).end()],
   ["a body that breaks off", (response) => response.writeHead(200).write("{", () => response.destroy())],
 ])("%s is a failure, and the key goes nowhere else", async (_name, respond) => {
   const other = createServer((_request, response) => respond(response));

@@ -48,6 +48,11 @@ export async function fetchWhole(url: string, init: RequestInit, timeoutMs: numb
         response.on("error", reject).on("end", () => resolve(response));
         response.on("data", (chunk) => chunks.push(chunk));
       });
+      // Unheard, a 101 closes the request with no event, and neither the time-out nor an abort could end the wait.
+      outgoing.on("upgrade", (_response, socket) => {
+        socket.destroy();
+        reject(new Error("The server changed protocols."));
+      });
       outgoing.end(body);
     });
     return responseOf(incoming, decoder.decode(Buffer.concat(chunks)));
