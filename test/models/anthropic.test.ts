@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { anthropicModel, createPlanner, metered, modelsFromEnvironment } from "../../src/models/index.ts";
 import {
   cutOff,
@@ -92,6 +92,21 @@ test.each([
     code: "model-unavailable",
   });
   expect(server.requests).toEqual([]);
+});
+
+test("a header from ANTHROPIC_CUSTOM_HEADERS is never sent beside the transport's own", async () => {
+  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "Host: gateway.example\nAccept-Encoding: gzip\nContent-Length: 1");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const heard = [];
+  const other = createServer((request, response) => {
+    heard.push(request.headersDistinct);
+    response.end('{"content":[]}');
+  });
+  await once(other.listen(0, "127.0.0.1"), "listening");
+  const model = modelReplying([], { baseURL: `http://127.0.0.1:${other.address().port}` });
+  await model.complete(ask, signal).catch(() => {});
+  other.close();
+  expect(heard).toMatchObject([{ host: ["gateway.example"], "accept-encoding": ["identity"] }]);
 });
 
 test("a long retry-after is handed to the caller", async () => {

@@ -7,6 +7,8 @@ import { request as https } from "node:https";
 import { urlToHttpOptions } from "node:url";
 
 const decoder = new TextDecoder();
+/** The SDK also passes on `ANTHROPIC_CUSTOM_HEADERS`, and a second copy of one of these would spoil the request. */
+const OWN_HEADERS = new Set(["host", "content-length", "accept-encoding"]);
 
 export class TimedOutError extends Error {
   override readonly name = "TimedOutError";
@@ -22,8 +24,9 @@ function responseOf({ statusCode, headers }: IncomingMessage, body: string): Res
 
 /** Node writes a list of headers out as it is, where it would file those of an object first. It then adds none itself. */
 function headerList(target: URL, auth: string | null | undefined, given: Headers, body: Buffer): string[] {
-  const list = ["host", target.host, "content-length", String(body.length), "accept-encoding", "identity"];
-  for (const [name, value] of given) list.push(name, value);
+  const host = given.get("host") ?? target.host;
+  const list = ["host", host, "content-length", String(body.length), "accept-encoding", "identity"];
+  for (const [name, value] of given) if (!OWN_HEADERS.has(name)) list.push(name, value);
   if (auth && !given.has("authorization")) list.push("authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
   return list;
 }
