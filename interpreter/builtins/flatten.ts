@@ -12,8 +12,9 @@ export function flattenInto(
   holes = false,
   depth = 0,
 ): void {
-  machine.spend(items.length);
-  for (const item of items) {
+  machine.spend(items.length + 1);
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
     if (item === undefined && !holes) continue;
     if (item !== undefined && levels > 0) flow.sortOut(item);
     if (levels > 0 && item?.raw instanceof PlanArray) {

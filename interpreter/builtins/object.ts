@@ -26,7 +26,7 @@ const listing = (pick: (key: Value<string>, value: Value) => Value): Builtin =>
   selects("object", (flow, _self, [source = UNDEFINED]) => {
     const { entries, shape } = ownEntries(requireObject(source));
     flow.include(shape);
-    return flow.list(entries.map(([key, value]) => pick(key, value)));
+    return flow.list(entries.map((entry) => pick(entry[0], entry[1])));
   });
 
 function objectOf(flow: Flow, pairs: Iterable<[Value, Value]>): Value {

@@ -63,7 +63,7 @@ const isRejected = ({ raw }: Value): boolean => raw instanceof PlanPromise && ra
 
 function report(member: Value): Value {
   const outcome = member.raw instanceof PlanPromise ? member.raw.outcome.chosenBy(bothSets(member)) : member;
-  machine.spend(24);
+  machine.spend(32);
   const entry = new PlanObject();
   entry.put("status", literal(isRejected(member) ? "rejected" : "fulfilled").chosenBy(member.choice));
   entry.put(isRejected(member) ? "reason" : "value", outcome);

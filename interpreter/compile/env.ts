@@ -35,21 +35,24 @@ export class Frame {
   readonly size: number;
   /** The slots of `var`, which are never empty. */
   private readonly hoisted: readonly number[];
+  private readonly isSimple: boolean;
 
   constructor(size: number, hoisted: readonly number[]) {
     this.size = size;
     this.hoisted = hoisted;
+    this.isSimple = size < SLOTS_PER_STEP && hoisted.length === 0;
   }
 
   enter(parent: Env): Env {
-    return this.size === 0 ? parent : this.open(parent);
+    if (this.size === 0) return parent;
+    return new Env(parent, this.isSimple ? listOf(this.size) : this.slots());
   }
 
-  private open(parent: Env): Env {
-    if (this.size > SLOTS_PER_STEP) machine.spend(Math.floor(this.size / SLOTS_PER_STEP));
-    const slots = listOf<Value | undefined>(this.size);
-    for (let index = 0; index < this.hoisted.length; index++) slots[this.hoisted[index] as number] = UNDEFINED;
-    return new Env(parent, slots);
+  private slots(): Env["slots"] {
+    machine.spend(Math.floor(this.size / SLOTS_PER_STEP));
+    const slots: Env["slots"] = listOf(this.size);
+    for (const slot of this.hoisted) slots[slot] = UNDEFINED;
+    return slots;
   }
 }
 

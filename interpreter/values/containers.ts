@@ -23,6 +23,8 @@ export function indexOf(key: string | number): number {
   return (typeof key === "number" ? index === key : String(index) === key) && index < 2 ** 32 - 1 ? index : -1;
 }
 
+const isIndex = (key: string): boolean => indexOf(key) >= 0;
+
 /** Plain data that stands in for an object's properties until something needs them all. It never changes. */
 export interface Backing {
   readonly shape: Label;
@@ -143,18 +145,19 @@ export class PlanObject extends Heap {
   }
 
   keyLabel(key: string): Label {
-    return (this.has(key) && this.keyLabels?.get(key)) || FROM_PLAN;
+    void this.all;
+    return this.keyLabels?.get(key) ?? FROM_PLAN;
   }
 
   /** In JavaScript's order: indexes ascending, then the rest as they were added. */
   keys(): string[] {
     machine.spend(this.all.size);
     machine.permit(this.all.size * STEPS_PER_ENTRY);
-    const keys = [...this.all.keys()];
-    const indexes = keys.filter((key) => indexOf(key) >= 0);
-    if (indexes.length === 0) return keys;
+    const keys = Array.from(this.all.keys());
+    if (!keys.some(isIndex)) return keys;
+    const indexes = keys.filter(isIndex);
     machine.spend(indexes.length * 4);
-    return [...Array.from(Uint32Array.from(indexes, Number).sort(), String), ...keys.filter((key) => indexOf(key) < 0)];
+    return [...Array.from(Uint32Array.from(indexes, Number).sort(), String), ...keys.filter((key) => !isIndex(key))];
   }
 }
 

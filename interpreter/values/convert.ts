@@ -26,19 +26,21 @@ export function joinText(
   list: Value<PlanArray>,
   separator: Value<string>,
   depth = 0,
-  write: (item: Value, depth: number) => Value<string> = toText,
+  write?: (item: Value, depth: number) => Value<string>,
 ): Value<string> {
   const { items, shape } = list.raw;
   const label = new Operands().add(list).add(separator).chosenBy(bothSets(shape));
   const inner = deeper(depth);
-  const parts: string[] = [];
   let length = separator.raw.length * items.length;
   machine.spend(items.length + 6);
-  for (const item of items) {
-    const part = isNullish(item?.raw) ? labelled("", item ?? UNDEFINED) : write(item, inner);
+  const parts = new Array<string>(items.length);
+  for (let index = 0; index < parts.length; index++) {
+    const item = items[index] ?? UNDEFINED;
+    const part = write && !isNullish(item.raw) ? write(item, inner) : toPrimitive(item, "string", inner);
+    const text = isNullish(item.raw) ? "" : textOf(part.raw);
     label.join(part.content, part.choice);
-    parts.push(part.raw);
-    length += part.raw.length;
+    parts[index] = text;
+    length += text.length;
   }
   machine.allocateText(length);
   // Copying text beyond Latin-1 into fresh memory is slower than scanning it.
@@ -74,7 +76,7 @@ function objectToPrimitive(object: PlanObject, label: Operands, hint: Hint, dept
 function opaqueToPrimitive(raw: Heap, hint: Hint): Primitive {
   if (raw instanceof PlanDate) {
     if (hint === "number") return raw.time;
-    machine.spend(200);
+    machine.spend(300);
     return dateTimeString(raw.time, machine.session.options.user.timeZone);
   }
   if (raw instanceof PlanRegExp) return `/${raw.pattern.source}/${raw.pattern.flags}`;

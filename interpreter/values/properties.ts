@@ -96,9 +96,9 @@ export function ownEntries(target: Value): { entries: [Value<string>, Value][]; 
   if (raw instanceof PlanArray) {
     machine.spend(raw.items.length * 4);
     machine.permit(raw.items.length * STEPS_PER_ENTRY);
-    for (const [index, item] of raw.items.entries()) {
-      if (item) entries.push([literal(`${index}`), item]);
-    }
+    raw.items.forEach((item, index) => {
+      if (item !== undefined) entries.push([literal(`${index}`), item]);
+    });
   }
   const object = raw instanceof PlanArray ? raw.extras : raw;
   if (object instanceof PlanObject) {

@@ -5,12 +5,12 @@ import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
 import { drive, type Paused, type Task } from "../runtime/pause.ts";
 import { callPinned } from "./call.ts";
-import { PlanArray, PlanObject } from "./containers.ts";
+import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { deeper, toText } from "./convert.ts";
 import { typeError } from "./errors.ts";
 import { PlanDate, PlanFunction, PlanUrl } from "./opaque.ts";
 import type { Key } from "./properties.ts";
-import { Heap, labelled, literal, UNDEFINED, type Value } from "./value.ts";
+import { Heap, labelled, literal, UNDEFINED, Value } from "./value.ts";
 
 /** Sets a property whose key may be `__proto__`. */
 export function setField<T>(object: Record<string, T>, key: string, value: T): void {
@@ -21,6 +21,7 @@ export function setField<T>(object: Record<string, T>, key: string, value: T): v
 
 function applyToJson(value: Value, key: Key): Value {
   const { raw } = value;
+  if (typeof raw !== "object") return value;
   if (raw instanceof PlanDate) {
     machine.spend(30);
     return labelled(new Date(raw.time).toJSON(), new Operands().add(value).add(raw.shape));
@@ -63,7 +64,7 @@ export class JsonWriter {
     const converted = applyToJson(given, key);
     const value = this.replacer ? this.replacer(toText(key).chosenBy(via), converted.chosenBy(via)) : converted;
     const { raw } = value;
-    this.label.add(value).chosenBy(via);
+    this.label.join(value.content, value.choice).chosenBy(via);
     this.length += 4;
     this.indents += depth;
     machine.permit(this.length / JSON_CHARACTERS_PER_STEP);
@@ -72,10 +73,11 @@ export class JsonWriter {
     if (!(raw instanceof Heap)) {
       return this.writeLeaf(typeof raw === "number" ? (Number.isFinite(raw) ? raw + 0 : null) : raw, value, via);
     }
-    const inside = union(union(via, bothSets(value)), bothSets(raw.shape));
+    const inside = union(union(via, union(value.content, value.choice)), bothSets(raw.shape));
     this.label.chosenBy(inside);
-    machine.spend(12);
-    const [leaves, postponed] = [this.leaves?.length, this.postponed.length];
+    machine.spend(16);
+    const leaves = this.leaves?.length;
+    const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
@@ -116,27 +118,33 @@ export class JsonWriter {
   }
 
   private writeList(list: PlanArray, via: Sources, depth: number): Json {
-    const json: Json[] = [];
     const { items } = list;
-    const writeAt = (index: number): void => {
-      const item = items[index] ?? UNDEFINED;
-      const written = this.write(item, via, literal(index), depth);
-      json.push(written === undefined ? this.writeLeaf(null, item, via) : written);
-    };
     const { length } = items;
-    if (length > LONG_LIST && !this.replacer) this.postponed.push({ length, writeAt });
-    else for (let index = 0; index < length; index++) writeAt(index);
+    if (length > LONG_LIST && !this.replacer) {
+      const json: Json[] = [];
+      this.postponed.push({ length, writeAt: (index) => json.push(this.writeItem(items, index, via, depth)) });
+      return json;
+    }
+    const json = new Array<Json>(Math.min(length, LONG_LIST));
+    for (let index = 0; index < length; index++) json[index] = this.writeItem(items, index, via, depth);
     return json;
+  }
+
+  private writeItem(items: readonly Slot[], index: number, via: Sources, depth: number): Json {
+    const item = items[index] ?? UNDEFINED;
+    const written = this.write(item, via, literal(index), depth);
+    return written === undefined ? this.writeLeaf(null, item, via) : written;
   }
 
   private writeObject(object: PlanObject, via: Sources, depth: number): Json {
     const json: JsonObject = {};
     for (const name of object.keys()) {
-      const key = labelled(name, object.keyLabel(name));
+      const { content, choice } = object.keyLabel(name);
+      const key = new Value(name, content, choice);
       const field = this.write(object.get(name) ?? UNDEFINED, via, key, depth);
       if (field === undefined) continue;
       setField(json, name, field);
-      this.label.add(key);
+      this.label.join(content, choice);
       if (key.content === PLAN) this.measure(name);
       else this.writeLeaf(name, key, via);
     }

@@ -25,7 +25,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["an index joins the choice", "content", "builtins/members.ts", "«union(via, lookUp(key, raw))»", "via"],
   ["a change joins the shape", "content", "values/properties.ts", "«container.shape = { content, choice }»;", "0"],
   ["a key keeps its label", "content", "values/containers.ts", "«isFromPlan(keyLabel)») return;", "true"],
-  ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.add(value)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],
+  ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.join(value.content, value.choice)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],
   ["a tool's declaration gives the readers", "secrecy", "labels/labeller.ts", "source.readers = «readers»;", '"public"'],
   ["a tool's declaration gives the trust", "integrity", "labels/labeller.ts", "if («facts.trusted») return;", "true"],
   ["arguments join a result", "content", "builtins/host-calls.ts", "outcome.labeller).chosenBy(«decidedBy»)", "PLAN"],
