@@ -1,11 +1,10 @@
 /** Turns journal entries into the rows that one commit writes. */
 import { randomUUID } from "node:crypto";
 import { Halt } from "../../../interpreter/index.ts";
-import type { AuditRow, EventKind } from "../../client/schemas/index.ts";
+import type { AuditRow, EventKind, TraceStep } from "../../client/schemas/index.ts";
 import { isUuid } from "../../mail/ids.ts";
 import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal.ts";
 import type { Vault } from "../keys/keyring.ts";
-import { packed } from "./packed.ts";
 import { traceStepOf } from "./trace.ts";
 import { sealVariable, uuidOfVariable } from "./variables.ts";
 
@@ -15,9 +14,9 @@ export type LogRow = Omit<
 >;
 
 export interface Batch {
-  /** Each as JSON. Here and in the steps, traces are packed. */
+  /** Each as JSON. */
   readonly entries: string[];
-  readonly steps: object[];
+  readonly steps: TraceStep[];
   readonly variables: { var_id: string; source_email_id: string | null; variable: string }[];
   readonly log: LogRow[];
   readonly events: { kind: EventKind; body: object }[];
@@ -89,7 +88,7 @@ export class BatchBuilder {
   }
 
   add(entry: JournalEntry): void {
-    const json = JSON.stringify(packed(entry));
+    const json = JSON.stringify(entry);
     this.#bytes += Buffer.byteLength(json);
     // What became of a write is always kept.
     const endsWrite = entry.type === "result" && this.#verdicts.get(entry.step)?.effect === "write";

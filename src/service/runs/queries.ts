@@ -4,7 +4,6 @@ import type { Context } from "../context.ts";
 import type { Caller, Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { mapPage, type PageRequest, readPage } from "../paging.ts";
-import { unpacked } from "./packed.ts";
 import { idsOf, RUNS, type RunRow, readJournal, readRun, replyOf, requestOf } from "./records.ts";
 import { replyFromJournal } from "./reply.ts";
 
@@ -50,12 +49,5 @@ export async function showTrace({ storage }: Context, caller: Caller, planId: st
     [planId],
   );
   const { user_address: user, status, error_code, created_at } = row;
-  return {
-    ...idsOf(row),
-    user,
-    status,
-    error_code,
-    created_at,
-    steps: commits.flatMap(({ steps }) => steps).map(unpacked),
-  };
+  return { ...idsOf(row), user, status, error_code, created_at, steps: commits.flatMap(({ steps }) => steps) };
 }

@@ -9,7 +9,6 @@ import type { Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { iso, type Listing } from "../paging.ts";
 import { notFound } from "../refusal.ts";
-import { unpacked } from "./packed.ts";
 
 export type RunIds = Pick<RunReply, "plan_id" | "session_id" | "trace_id">;
 export type StopAs = "cancelled" | "denied";
@@ -83,5 +82,5 @@ export async function readJournal(sql: Sql, vault: Vault, planId: string): Promi
     "SELECT entries FROM camel_journal WHERE plan_id = $1 AND entries IS NOT NULL ORDER BY seq",
     [planId],
   );
-  return rows.flatMap(({ entries }) => vault.open<JournalEntry[]>(`journal ${planId}`, entries)).map(unpacked);
+  return rows.flatMap(({ entries }) => vault.open<JournalEntry[]>(`journal ${planId}`, entries));
 }

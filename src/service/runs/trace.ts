@@ -1,9 +1,8 @@
 /** Takes the values out of journal entries. Members are listed one by one, so that a new one stays out until it is added. */
 import type { TraceStep } from "../../client/schemas/traces.ts";
 import { isUuid } from "../../mail/ids.ts";
-import type { JournalEntry, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
 import type { Vault } from "../keys/keyring.ts";
-import { packSet, withSets } from "./packed.ts";
 
 /** A record's own id may be data: a contact's is its address, and a page's its URL. */
 function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
@@ -15,8 +14,14 @@ function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   return { ...trace, sources };
 }
 
-function verdictStep(entry: VerdictEntry, logId: string | undefined): TraceStep {
+const disguiseLabel = ({ content, choice }: LabelTrace, vault: Vault): LabelTrace => ({
+  content: disguiseSources(content, vault),
+  choice: disguiseSources(choice, vault),
+});
+
+function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefined): TraceStep {
   const { type, step, line, tool, effect, audience, outcome, rule, reason, findings, held, variables, trace } = entry;
+  const args = Object.entries(trace.args).map(([field, label]) => [field, disguiseLabel(label, vault)]);
   return {
     type,
     log_id: logId,
@@ -32,11 +37,11 @@ function verdictStep(entry: VerdictEntry, logId: string | undefined): TraceStep 
     held,
     approval_id: entry.approvalId,
     variables,
-    trace,
+    trace: { args: Object.fromEntries(args), context: disguiseSources(trace.context, vault) },
   };
 }
 
-function stepOf(entry: JournalEntry, logId: string | undefined): TraceStep {
+export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): TraceStep {
   switch (entry.type) {
     case "plan":
       return { type: "plan", round: entry.round };
@@ -50,10 +55,10 @@ function stepOf(entry: JournalEntry, logId: string | undefined): TraceStep {
         variable_id: entry.variableId,
         answered: entry.variable !== undefined,
         source_email_id: entry.sourceEmailId,
-        trace: entry.trace,
+        trace: disguiseLabel(entry.trace, vault),
       };
     case "verdict":
-      return verdictStep(entry, logId);
+      return verdictStep(entry, vault, logId);
     case "result":
       return {
         type: "result",
@@ -66,7 +71,3 @@ function stepOf(entry: JournalEntry, logId: string | undefined): TraceStep {
       return { type: "approval", approval_id: entry.id };
   }
 }
-
-/** In its stored form. */
-export const traceStepOf = (entry: JournalEntry, vault: Vault, logId?: string): object =>
-  withSets(stepOf(entry, logId), (set) => packSet(disguiseSources(set, vault)));
