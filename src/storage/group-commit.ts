@@ -12,6 +12,8 @@ import { type Call, GroupLayout } from "./group-layout.ts";
 /** A group that takes longer than this no longer holds the next one back. */
 const PATIENCE_MS = 50;
 const LARGEST_GROUP = 64;
+/** A statement with a longer value goes alone: the others would wait for it, and fail with it if it timed out. */
+const LONGEST_VALUE = 256 * 1024;
 
 /**
  * A member that waits for a lock would keep the others waiting. The rest is for the plans, which are kept: each is made
@@ -31,6 +33,9 @@ interface Member extends Call {
   reject(error: unknown): void;
 }
 
+const isSmall = ({ parameters }: Statement): boolean =>
+  parameters.every((value) => ((value as { length?: number } | null)?.length ?? 0) <= LONGEST_VALUE);
+
 export class GroupCommit {
   /** Runs statements as one transaction, and gives the rows of each. */
   readonly #send: (statements: readonly Statement[]) => Promise<Rows[]>;
@@ -44,6 +49,7 @@ export class GroupCommit {
 
   run(prelude: Prelude, statement: Statement): Promise<Rows> {
     if (!statement.brief || prelude.length === 0) return this.#alone(prelude, statement);
+    if (!isSmall(statement)) return this.#apart(prelude, statement);
     return new Promise((resolve, reject) => {
       this.#waiting.push({ prelude, statement, resolve, reject });
       this.#sendSoon();
@@ -52,6 +58,11 @@ export class GroupCommit {
 
   async #alone(prelude: Prelude, statement: Statement): Promise<Rows> {
     return (await this.#send([...prelude, statement])).at(-1) as Rows;
+  }
+
+  /** A brief statement outside any group. Not prepared: a plan that is kept must be made under a group's settings. */
+  #apart(prelude: Prelude, statement: Statement): Promise<Rows> {
+    return this.#alone(prelude, { ...statement, prepared: false });
   }
 
   /** Waits for the end of this turn of the event loop, in which more statements may come. */
@@ -95,8 +106,7 @@ export class GroupCommit {
     for (const member of members) {
       // After a broken connection the group may have committed, so nothing is repeated.
       if (error instanceof DatabaseUnavailableError) member.reject(error);
-      // Not prepared, since a plan that is kept must be made under the group's settings.
-      else member.resolve(this.#alone(member.prelude, { ...member.statement, prepared: false }));
+      else member.resolve(this.#apart(member.prelude, member.statement));
     }
   }
 }

@@ -6,9 +6,6 @@
 import { binaryArray } from "./binary-array.ts";
 import type { Prelude, Statement } from "./engine.ts";
 
-/** Merging copies the values once more, and many large ones would pass the limit on a message. */
-const LARGEST_MERGED = 256 * 1024;
-
 export interface Call {
   readonly prelude: Prelude;
   readonly statement: Statement;
@@ -25,9 +22,6 @@ function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key):
   }
   return groups.values();
 }
-
-const isSmall = ({ parameters }: Statement): boolean =>
-  parameters.every((value) => ((value as { length?: number } | null)?.length ?? 0) <= LARGEST_MERGED);
 
 export class GroupLayout {
   readonly statements: Statement[] = [];
@@ -46,7 +40,7 @@ export class GroupLayout {
   }
 
   #add(statements: readonly Statement[]): void {
-    for (const alike of groupBy(statements, (each) => (each.merged && isSmall(each) ? each.merged : each))) {
+    for (const alike of groupBy(statements, (each) => each.merged ?? each)) {
       const [first] = alike;
       const position = this.statements.length;
       if (!first.merged || alike.length === 1) {
