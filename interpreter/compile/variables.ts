@@ -56,7 +56,7 @@ export class Variable {
     this.name = node.name;
     this.hops = binding ? compiler.hopsTo(binding) : -1;
     this.slot = binding?.slot ?? -1;
-    this.isConstant = !binding || binding.kind === "const";
+    this.isConstant = binding?.kind === "const";
     this.isFirst = purpose === "declare" && binding?.kind !== "var" && this.hops === 0;
   }
 
@@ -66,9 +66,9 @@ export class Variable {
   }
 
   private change(value: Value, env: Env): void {
-    if (this.isConstant) throw typeError("Assignment to constant variable.");
-    const home = env.ancestor(this.hops);
-    if (home.slots[this.slot] === undefined) tooEarly(this.name);
+    const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
+    if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
+    if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
     home.slots[this.slot] = value.chosenBy(machine.writeTo(home, PLAN));
   }
 }

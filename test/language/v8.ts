@@ -43,6 +43,20 @@ const ES2024 = {
   Object: withMembers(Object, { groupBy: (items, keyOf) => Object.fromEntries(grouped(items, keyOf, String)) }),
 };
 
+function holdsUrl(value: unknown, seen = new Set()): boolean {
+  if (typeof value !== "object" || value === null || seen.has(value)) return false;
+  if (/^URL/.test(value[Symbol.toStringTag] ?? "")) return true;
+  seen.add(value);
+  const inside = value instanceof Map || value instanceof Set ? [...value] : Object.values(value);
+  return [...inside, value.cause].some((part) => holdsUrl(part, seen));
+}
+
+/** The standard cannot clone a URL or its parts. Node 20 makes an empty object of one. */
+function clone(...args: [unknown]): unknown {
+  if (holdsUrl(args[0])) throw namedError("DataCloneError", "A URL could not be cloned");
+  return structuredClone(...args);
+}
+
 function stoppedClock(now: number): object {
   const stopped = (formatter: Intl.DateTimeFormat) => {
     const [format, toParts] = [formatter.format, formatter.formatToParts.bind(formatter)];
@@ -86,7 +100,7 @@ function scopeFor(world: Surroundings, output: string[]): Record<string, unknown
   function NotEnoughInformationError(...args: []) {
     return Object.defineProperty(new Error(...args), "name", { value: "NotEnoughInformationError", writable: true });
   }
-  return { ...scope, NotEnoughInformationError, secret: (value: unknown) => structuredClone(value) };
+  return { ...scope, NotEnoughInformationError, structuredClone: clone, secret: clone };
 }
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;

@@ -23,8 +23,7 @@ export const meaning = () =>
     fc.pre(result.status !== "blocked" && !OURS_ALONE.test(result.error?.code ?? ""));
     // The check refuses a field that a tool's result cannot have, where V8 would read `undefined`.
     fc.pre(result.error?.code !== "unknown-field");
-    // In Node, `for…in` lists what a URL and its parts inherit, and they are cloned as empty objects.
+    // In Node, `for…in` lists what a URL and its parts inherit.
     fc.pre(!(/const \w+ in /.test(program) && /link|URL/.test(program)));
-    fc.pre(!(result.error?.message.includes("could not be cloned") && /link|URL/.test(program)));
     assert.deepEqual(ours, await v8());
   });

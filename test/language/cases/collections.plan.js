@@ -41,3 +41,4 @@ const m = new Map([[1, 1], [2, 2]]); for (const [k] of m) m.delete(k + 1); print
 print(`${new Map().keys()} ${new Set().values()} ${[].entries()} ${"a".matchAll(/a/g)} ${new Intl.Collator()}`);
 const list = [2, 1]; list.sort((a, b) => (list.push(0), a - b)); print(list);
 try { Intl.PluralRules("en"); } catch (e) { print(e.name); }
+for (const copy of [secret, structuredClone]) try { copy([new URL("https://a.example")]); } catch (e) { print(e.name); }

@@ -2,6 +2,7 @@
 var a = 1; { var a = 2; let b = 3; } print(a, typeof hoisted); function hoisted() {}
 const fns = []; for (let i = 0; i < 3; i++) fns.push(() => i); print(fns.map((f) => f()));
 const fns = []; for (var i = 0; i < 3; i++) fns.push(() => i); print(fns.map((f) => f()));
+try { const x = (x = 0); } catch (e) { print(e.name, e.message); }
 const x = [1]; try { for (const x of x) print(x); } catch (e) { print(e.name, e.message); }
 const n = 5; const f = (x = n) => { const n = 1; return x + n; }; print(f());
 const f = (a, b = a * 2, { c = b + 1 } = {}) => [a, b, c]; print(f(1), f(1, undefined, { c: null }));
