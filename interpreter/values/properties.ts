@@ -195,7 +195,7 @@ export function setProperty(target: Value, key: Key, value: Value): void {
 }
 
 export function deleteProperty(target: Value, key: Key): Value {
-  if (!(target.raw instanceof Heap) && !isNullish(target.raw)) {
+  if (target.raw instanceof Heap ? target.raw.frozen : !isNullish(target.raw)) {
     const isFixed = hasOwn(target, key);
     const selector = machine.decide(isFixed);
     if (isFixed.raw) throw typeError("Cannot delete this property", isFixed);

@@ -100,7 +100,7 @@ function scopeFor(world: Surroundings, output: string[]): Record<string, unknown
   function NotEnoughInformationError(...args: []) {
     return Object.defineProperty(new Error(...args), "name", { value: "NotEnoughInformationError", writable: true });
   }
-  return { ...scope, NotEnoughInformationError, structuredClone: clone, secret: clone };
+  return { ...scope, NotEnoughInformationError, structuredClone: clone, secret: (value: unknown) => clone(value) };
 }
 
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;

@@ -80,8 +80,8 @@ export const content = () =>
       for (const [index, call] of one.calls.entries()) {
         const twin = other.calls[index];
         if (!twin || JSON.stringify(call.args) === JSON.stringify(twin.args)) continue;
-        // Which fields there are is part of a call's context, and of no argument's label.
-        if (fieldsOf(call) !== fieldsOf(twin)) continue;
+        // Which fields there are is a decision like a branch: the history holds it, and the stores differ from here on.
+        if (fieldsOf(call) !== fieldsOf(twin)) return;
         assert.ok(
           restsOnIt(call) && restsOnIt(twin),
           `${JSON.stringify([call.args, twin.args])}: a label lacks the source`,

@@ -42,3 +42,4 @@ print(`${new Map().keys()} ${new Set().values()} ${[].entries()} ${"a".matchAll(
 const list = [2, 1]; list.sort((a, b) => (list.push(0), a - b)); print(list);
 try { Intl.PluralRules("en"); } catch (e) { print(e.name); }
 for (const copy of [secret, structuredClone]) try { copy([new URL("https://a.example")]); } catch (e) { print(e.name); }
+const o = Object.freeze({ b: 1 }), l = Object.freeze([1]); print(delete o.a, delete l[3]); for (const f of [() => delete o.b, () => delete l[0], () => delete l.length]) try { f(); } catch (e) { print(e.name); }

@@ -19,3 +19,6 @@ try { delete s[2]; web.fetch({ n: 1 }); } catch {}
 try { [d].toLocaleString("bad locale"); web.fetch({ n: 1 }); } catch {}
 try { new Map([d]); web.fetch({ n: 1 }); } catch {}
 try { 1n + d; web.fetch({ n: 1 }); } catch {}
+// Whether a key or an argument is there
+let n = 0; try { delete Object.freeze({ ...d }).a; n++; } catch {} web.fetch({ n });
+crm.update_contact({ email: "zed@partner.example", title: d?.a && "Head" }); web.fetch({ n: crm.find_contacts({ email: "zed@partner.example" })[0].title === undefined });
