@@ -173,8 +173,10 @@ export const arrayMethods: Table = {
   }),
   sort: changes("callback", function* (flow, list: PlanArray, [comparator]) {
     const inOrder = yield* sorted(flow, list, comparator);
-    // The comparator may have added to the list.
+    // The comparator may have changed the list's length, and holes do not make up for what it took away.
+    const length = Math.max(list.items.length, inOrder.findLastIndex((item) => item !== undefined) + 1);
     list.items = inOrder.concat(list.items.slice(inOrder.length));
+    list.items.length = length;
     return literal(list);
   }),
 };

@@ -51,9 +51,12 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
     return raw;
   }
   if (parameter === "callback" && raw instanceof PlanFunction) return value;
-  const primitive = toPrimitive(value, parameter === "number" || parameter === "options" ? "number" : "string");
+  const hint = parameter === "number" || parameter === "options" ? "number" : "string";
+  const primitive = toPrimitive(value, hint);
   label.add(primitive);
-  return primitive.raw;
+  if (primitive.raw !== undefined) return primitive.raw;
+  // A native function would take `undefined` for an argument that was left out.
+  return hint === "number" ? Number.NaN : "undefined";
 }
 
 /** Reads the operands so far, as an operation that may now throw. */

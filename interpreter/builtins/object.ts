@@ -12,10 +12,11 @@ import { PlanFunction } from "../values/opaque.ts";
 import { copyProperties, define, hasOwn, ownEntries, reshape, setProperty, toKey } from "../values/properties.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { arrayLike } from "./array.ts";
-import { type Builtin, builtinType, each, special, type Table } from "./builtin.ts";
+import { type Builtin, builtinType, special, type Table } from "./builtin.ts";
 import { groups, pairsIn } from "./collections.ts";
 import { derived } from "./derived.ts";
 import { type Flow, selects } from "./flow.ts";
+import { getMember } from "./members.ts";
 
 function requireObject(value: Value): Value {
   if (isNullish(value.raw)) throw typeError("Cannot convert undefined or null to object", value);
@@ -93,12 +94,11 @@ export const ObjectType = builtinType("Object", {
 
 export const universalMethods: Table = {
   hasOwnProperty: special("key", (self, [key = UNDEFINED]) => hasOwn(self, toKey(key))),
-  ...each("toString toLocaleString", () =>
-    special("", (self) => {
-      const text = toText(self);
-      return labelled(text.raw, new Operands().add(text).read());
-    }),
-  ),
+  toString: special("", (self) => {
+    const text = toText(self);
+    return labelled(text.raw, new Operands().add(text).read());
+  }),
+  toLocaleString: special("", (self) => call(getMember(self, literal("toString")), [], self)),
   valueOf: selects("", (_flow, _self, _args, receiver) => receiver),
 };
 

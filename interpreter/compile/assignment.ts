@@ -3,7 +3,7 @@ import { getMember } from "../builtins/members.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { applyBinary, applyUnary, toNumeric } from "../values/operators.ts";
-import { type Key, setProperty, toKey } from "../values/properties.ts";
+import { setProperty, toKey } from "../values/properties.ts";
 import { interned } from "../values/property-table.ts";
 import { literal, type Value } from "../values/value.ts";
 import { branch, settles } from "./branches.ts";
@@ -14,8 +14,8 @@ import { compileExpression } from "./expressions.ts";
 import { compilePattern } from "./patterns.ts";
 import { compileRead, Variable } from "./variables.ts";
 
-/** The property that an assignment is to. For a variable there is none. */
-export type Found = { readonly target: Value; readonly key: Key } | undefined;
+/** The property that an assignment is to. For a variable there is none. As in V8, each use converts the key. */
+export type Found = { readonly target: Value; readonly key: Value } | undefined;
 
 /** Something that can be assigned to. `locate` runs once, and `get` and `set` work on what it found. */
 export class Place {
@@ -42,11 +42,11 @@ export class Place {
   }
 
   get(found: Found, env: Env): Value {
-    return found !== undefined ? getMember(found.target, found.key) : (this.base.in(env) as Value);
+    return found !== undefined ? getMember(found.target, toKey(found.key)) : (this.base.in(env) as Value);
   }
 
   set(value: Value, found: Found, env: Env): Value {
-    if (found !== undefined) setProperty(found.target, found.key, value);
+    if (found !== undefined) setProperty(found.target, toKey(found.key), value);
     else (this.variable as Variable).set(value, env);
     return value;
   }
@@ -57,7 +57,7 @@ function withTarget(target: Value, keyOf: Code, env: Env): Paused<Found> {
   return isPause(key) ? key.andThen(property, target) : property(key, target);
 }
 
-const property = (key: Value, target: Value): Found => ({ target, key: toKey(key) });
+const property = (key: Value, target: Value): Found => ({ target, key });
 
 /** `=`, and the operators such as `+=` that always assign. */
 class Assignment {

@@ -30,7 +30,7 @@ export function* split(
   text: string,
   limit?: number,
 ): Generator<number, (string | undefined)[], void> {
-  const most = (limit ?? -1) >>> 0;
+  const most = (limit === undefined ? -1 : limit) >>> 0;
   const scanner = new Scanner(pattern, text, 0, false);
   const pieces: (string | undefined)[] = [];
   let pieceStart = 0;

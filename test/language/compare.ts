@@ -16,7 +16,7 @@ export interface Behaviour {
 export const allowEverything = () => allow();
 
 /** The product makes links inert in some text. That is the policy's doing, and no part of the language. */
-const withLiveLinks = (text: string): string => text.replace(/\[([.:])\]/g, "$1");
+const withLiveLinks = (text: string): string => text.replace(/\[([.:&]|[/\\]{2})\]/g, "$1");
 
 interface Exchange {
   /** Just the tool's name if the arguments did not fit it, since the journal then has none. */

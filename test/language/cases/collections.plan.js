@@ -43,3 +43,6 @@ const list = [2, 1]; list.sort((a, b) => (list.push(0), a - b)); print(list);
 try { Intl.PluralRules("en"); } catch (e) { print(e.name); }
 for (const copy of [secret, structuredClone]) try { copy([new URL("https://a.example")]); } catch (e) { print(e.name); }
 const o = Object.freeze({ b: 1 }), l = Object.freeze([1]); print(delete o.a, delete l[3]); for (const f of [() => delete o.b, () => delete l[0], () => delete l.length]) try { f(); } catch (e) { print(e.name); }
+print([{ toString: () => 1 }.toLocaleString(), {}.toLocaleString(), true.toLocaleString(), [{ toString: () => 2 }].toLocaleString()]);
+const key = [1], o = {}; o[key] = key[0] = 0; o[key] += key[0] = 2; print(o);
+for (const change of [(list) => (list.length = 0), (list) => list.pop(), (list) => list.push(7)]) { const list = [3, , 1]; list.sort(() => change(list) * 0); print(list, list.length); }

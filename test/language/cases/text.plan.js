@@ -60,3 +60,5 @@ print(JSON.stringify({ a: [1, { b: [] }], c: {} }, null, 2), JSON.stringify([1],
 print(JSON.stringify({ b: 1, a: { b: 2, c: 3 } }, ["a", "b"]), JSON.stringify({ s: new Set([1]), n: 2n }, (k, v) => v instanceof Set ? [...v] : typeof v === "bigint" ? `${v}` : v));
 print(JSON.parse('{"d":"2026-01-02","n":[1,2]}', (k, v) => k === "d" ? new Date(v) : typeof v === "number" ? v * 2 : v), JSON.stringify({ toJSON: () => "x" }));
 const data = JSON.parse('{"__proto__":{"a":1},"constructor":2}'); print(Object.keys(data), data.a, { ...data }, ({}).a);
+print("a".split(/a/, null), "a".split("a", null));
+const nothing = { toString() {} }; print("abc".slice(1, nothing), "a".padEnd(3, nothing)); try { (0).toString(nothing); } catch (e) { print(e.name); }
