@@ -117,8 +117,17 @@ const refiners = (names: string, takes = ""): Table =>
 const textAsDate = (given: unknown): unknown =>
   typeof given === "string" ? new Date(parseDate(given, machine.session.options.user.timeZone)) : given;
 
+const AS_TEXT = z.coerce.string();
+
+/** `new Date` reads a list as its text. One whose text cannot be made is left for zod to refuse. */
+function listAsDate(given: unknown): unknown {
+  const text = Array.isArray(given) ? AS_TEXT.safeParse(given).data : undefined;
+  return textAsDate(text ?? given);
+}
+
 /** JSON has no dates, so the extractor answers with text. zod would read that in the host's time zone. */
-const dateBuilder = (date: () => z.ZodType): Builtin => builder("", () => z.preprocess(textAsDate, date()));
+const dateBuilder = (date: () => z.ZodType, convert = textAsDate): Builtin =>
+  builder("", () => z.preprocess(convert, date()));
 
 const FORMATS = "email url uuid";
 
@@ -138,7 +147,10 @@ export const zodNamespace = namespace("z", {
     ZodError: builtinType("ZodError", { recognises: (raw) => raw instanceof PlanError && raw.type === "ZodError" }),
     iso: namespace("iso", { functions: buildersOf(z.iso, "date time datetime duration") }),
     coerce: namespace("coerce", {
-      functions: { ...buildersOf(z.coerce, "string number boolean"), date: dateBuilder(() => z.coerce.date()) },
+      functions: {
+        ...buildersOf(z.coerce, "string number boolean"),
+        date: dateBuilder(() => z.coerce.date(), listAsDate),
+      },
     }),
   },
 });

@@ -73,12 +73,13 @@ function objectToPrimitive(object: PlanObject, label: Operands, hint: Hint, dept
   throw typeError("Cannot convert object to primitive value", label);
 }
 
+export function dateText(time: number): string {
+  machine.spend(300);
+  return dateTimeString(time, machine.session.options.user.timeZone);
+}
+
 function opaqueToPrimitive(raw: Heap, hint: Hint): Primitive {
-  if (raw instanceof PlanDate) {
-    if (hint === "number") return raw.time;
-    machine.spend(300);
-    return dateTimeString(raw.time, machine.session.options.user.timeZone);
-  }
+  if (raw instanceof PlanDate) return hint === "number" ? raw.time : dateText(raw.time);
   if (raw instanceof PlanRegExp) return `/${raw.pattern.source}/${raw.pattern.flags}`;
   if (raw instanceof PlanFunction) return raw.text;
   if (raw instanceof PlanIterator) return `[object ${raw.over} Iterator]`;

@@ -141,12 +141,18 @@ function resize(list: PlanArray, length: number): void {
 }
 
 function setLength(list: PlanArray, value: Value, decidedBy: Sources): void {
-  const length = toPrimitive(value, "number");
+  // JavaScript converts it twice, and requires the same number.
+  const [first, length] = [toPrimitive(value, "number"), toPrimitive(value, "number")];
   // Where the list is cut is an index into it.
-  const selector = union(machine.decide(length), lookUp(length, list));
+  const selector = union(union(machine.decide(first), machine.decide(length)), lookUp(length, list));
+  inspect(first.raw);
   inspect(length.raw);
-  if (typeof length.raw === "bigint" || indexOf(Number(length.raw)) < 0) {
-    throw planError("RangeError", "Invalid array length", length);
+  if (
+    typeof length.raw === "bigint" ||
+    indexOf(Number(length.raw)) < 0 ||
+    Number(first.raw) >>> 0 !== Number(length.raw)
+  ) {
+    throw planError("RangeError", "Invalid array length", new Operands().add(first).add(length));
   }
   resize(list, Number(length.raw));
   reshape(list, union(decidedBy, selector), length.content);

@@ -2,11 +2,18 @@ import { bothSets, type Operands } from "../labels/label.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection } from "./containers.ts";
-import { deeper, inspect } from "./convert.ts";
+import { dateText, deeper, inspect } from "./convert.ts";
 import { PlanDate } from "./opaque.ts";
 import { ownEntries } from "./properties.ts";
 import { setField } from "./to-json.ts";
 import { Heap, UNDEFINED, type Value } from "./value.ts";
+
+/** A library may turn a date into text, which must not show the host's time zone. */
+class UsersDate extends Date {
+  override toString(): string {
+    return dateText(this.getTime());
+  }
+}
 
 /**
  * Copies values for a library to read, and joins the label of everything inside them. Unlike JSON, the copy keeps
@@ -45,7 +52,7 @@ export class DataWriter {
 
   /** Only the plan makes these, so the history already holds what decided that there is one. */
   protected writeOther({ raw }: Value<Heap>, depth: number): unknown {
-    if (raw instanceof PlanDate) return new Date(raw.time);
+    if (raw instanceof PlanDate) return new UsersDate(raw.time);
     if (!(raw instanceof PlanCollection) || raw.kind !== "Set")
       throw unsupported(`pass a value of type ${raw.kind} to \`z\` or \`Intl\``);
     return new Set(Array.from(raw.entries.values(), ({ key }) => this.write(key, deeper(depth))));

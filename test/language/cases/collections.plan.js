@@ -46,3 +46,4 @@ const o = Object.freeze({ b: 1 }), l = Object.freeze([1]); print(delete o.a, del
 print([{ toString: () => 1 }.toLocaleString(), {}.toLocaleString(), true.toLocaleString(), [{ toString: () => 2 }].toLocaleString()]);
 const key = [1], o = {}; o[key] = key[0] = 0; o[key] += key[0] = 2; print(o);
 for (const change of [(list) => (list.length = 0), (list) => list.pop(), (list) => list.push(7)]) { const list = [3, , 1]; list.sort(() => change(list) * 0); print(list, list.length); }
+let n = 0; const list = [1, 2]; list.length = { valueOf: () => (n++, 1) }; print(n, list); try { list.length = { valueOf: () => n++ }; } catch (e) { print(e.name); }

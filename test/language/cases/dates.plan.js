@@ -27,3 +27,4 @@ const f = new Intl.DateTimeFormat("en-US", { year: "numeric", month: "2-digit", 
 const f = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" }); print(f.formatRange(new Date(2026, 2, 8, 1), new Date(2026, 2, 8, 4)), [new Date(0)].map(f.format));
 print(Intl.DateTimeFormat("en", { timeZone: "Europe/Paris" }).resolvedOptions().timeZone, new Date(0).toLocaleString("ja-JP-u-ca-japanese"));
 print(new Date().toISOString().replace(/[-:]|\.\d+/g, ""), new Date().toISOString().split("T")[0]);
+print(z.coerce.date().parse(["2026-03-17T14:00"]), z.coerce.date().safeParse([{ toString: 1 }]).success, z.coerce.string().parse(new Date(0)));
