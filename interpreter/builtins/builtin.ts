@@ -18,10 +18,11 @@ export type LabelRule = keyof typeof LABEL_RULES;
 
 /**
  * What a builtin takes in one position. It decides how the argument is converted and whether it is a decision, and
- * tells the fuzzer what to pass. A `value` is only moved, never looked at.
+ * tells the fuzzer what to pass. A `value` is only moved, never looked at. A `needle` is text, and never a pattern.
  */
 export type Parameter =
   | "text"
+  | "needle"
   | "number"
   | "any"
   | "locale"

@@ -3,7 +3,7 @@ import { Operands } from "../labels/label.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
-import { fromNative } from "../values/errors.ts";
+import { fromNative, typeError } from "../values/errors.ts";
 import { fromUniformData } from "../values/from-data.ts";
 import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
@@ -38,6 +38,9 @@ export function toOperand(value: Value, parameter: Parameter, label: Operands): 
   return raw;
 }
 
+/** A native function would take `undefined` itself for an argument that was left out. */
+const CONVERTS_TO_UNDEFINED = Object.freeze({ [Symbol.toPrimitive]: (): undefined => undefined });
+
 function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Operands): unknown {
   if ((parameter === "locale" || parameter === "options") && !(raw instanceof Opaque)) {
     const writer = new DataWriter(label);
@@ -50,13 +53,12 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
     if (raw instanceof Opaque) label.add(raw.shape);
     return raw;
   }
+  if (parameter === "needle" && raw instanceof PlanRegExp)
+    throw typeError("The text to look for must not be a regular expression", label);
   if (parameter === "callback" && raw instanceof PlanFunction) return value;
-  const hint = parameter === "number" || parameter === "options" ? "number" : "string";
-  const primitive = toPrimitive(value, hint);
+  const primitive = toPrimitive(value, parameter === "number" || parameter === "options" ? "number" : "string");
   label.add(primitive);
-  if (primitive.raw !== undefined) return primitive.raw;
-  // A native function would take `undefined` for an argument that was left out.
-  return hint === "number" ? Number.NaN : "undefined";
+  return primitive.raw === undefined ? CONVERTS_TO_UNDEFINED : primitive.raw;
 }
 
 /** Reads the operands so far, as an operation that may now throw. */

@@ -43,10 +43,10 @@ export const stringMethods: Table = {
   trim: derived("", (text: string) => text.trim(), { shares: true }),
   toLowerCase: derived("", (text: string) => mapped(text).toLowerCase(), FREE),
   toUpperCase: derived("", (text: string) => mapped(text).toUpperCase(), FREE),
-  includes: derived("text number", (text: string, part, from) => searched(text, part).includes(part, from), FREE),
+  includes: derived("needle number", (text: string, part, from) => searched(text, part).includes(part, from), FREE),
   indexOf: derived("text number", (text: string, part, from) => searched(text, part).indexOf(part, from), FREE),
-  startsWith: derived("text number", (text: string, part, from) => text.startsWith(compared(part), from), FREE),
-  endsWith: derived("text number", (text: string, part, end) => text.endsWith(compared(part), end), FREE),
+  startsWith: derived("needle number", (text: string, part, from) => text.startsWith(compared(part), from), FREE),
+  endsWith: derived("needle number", (text: string, part, end) => text.endsWith(compared(part), end), FREE),
   ...nativeMethods(String, "lastIndexOf", "text number", {
     steps: (text, part) => scanned(text.length * String(part).length),
   }),

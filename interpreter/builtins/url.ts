@@ -19,7 +19,7 @@ const PARSING = { steps: (_self: unknown, ...parts: unknown[]): number => PlanUr
 export const UrlType = builtinType("URL", {
   constructed: derived("text text", (_self, text, base) => new PlanUrl(new URL(text, base)), PARSING),
   recognises: (raw) => raw instanceof PlanUrl,
-  functions: { canParse: derived("text text", (_self, text, base) => URL.canParse(text, base), PARSING) },
+  functions: { canParse: derived("text text", (_self, ...args) => URL.canParse(...(args as [string])), PARSING) },
 });
 
 export const urlMethods: Table = each("toString toJSON", () => derived("", (url: PlanUrl) => url.native.href));

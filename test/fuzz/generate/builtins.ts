@@ -4,6 +4,7 @@ import type { Kind } from "./grammar.ts";
 
 const ARGUMENTS: Readonly<Record<Parameter, readonly string[]>> = {
   text: ["#text"],
+  needle: ["#text"],
   number: ["#number"],
   index: ["#number"],
   any: ["#any"],

@@ -62,3 +62,4 @@ print(JSON.parse('{"d":"2026-01-02","n":[1,2]}', (k, v) => k === "d" ? new Date(
 const data = JSON.parse('{"__proto__":{"a":1},"constructor":2}'); print(Object.keys(data), data.a, { ...data }, ({}).a);
 print("a".split(/a/, null), "a".split("a", null));
 const nothing = { toString() {} }; print("abc".slice(1, nothing), "a".padEnd(3, nothing)); try { (0).toString(nothing); } catch (e) { print(e.name); }
+for (const name of ["includes", "startsWith", "endsWith", "indexOf"]) try { print("/a/"[name](/a/)); } catch (e) { print(e.name); }
