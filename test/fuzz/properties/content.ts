@@ -77,9 +77,13 @@ export const content = () =>
       requireContent([...one.calls, ...other.calls]);
       // NORMAL does not follow what a branch assigns.
       if (mode === "NORMAL" || one.path !== other.path || one.calls.length !== other.calls.length) return;
+      let sentOtherText = false;
       for (const [index, call] of one.calls.entries()) {
+        // A search has the labels of the sent mail that it finds, and not of what it misses. The history has both.
+        if (sentOtherText && call.tool === "email.search" && call.argument("query")) return;
         const twin = other.calls[index];
         if (!twin || JSON.stringify(call.args) === JSON.stringify(twin.args)) continue;
+        sentOtherText ||= call.recipients.length > 0;
         // Which fields there are is a decision like a branch: the history holds it, and the stores differ from here on.
         if (fieldsOf(call) !== fieldsOf(twin)) return;
         assert.ok(

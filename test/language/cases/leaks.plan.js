@@ -22,3 +22,4 @@ try { 1n + d; web.fetch({ n: 1 }); } catch {}
 // Whether a key or an argument is there
 let n = 0; try { delete Object.freeze({ ...d }).a; n++; } catch {} web.fetch({ n });
 crm.update_contact({ email: "zed@partner.example", title: d?.a && "Head" }); web.fetch({ n: crm.find_contacts({ email: "zed@partner.example" })[0].title === undefined });
+email.send({ to: [user.address], subject: "Note", body: s }); web.fetch({ n: email.search({ query: "yes", from: user.address }).length });
