@@ -18,6 +18,8 @@ const BYTES_PER_SLOT = 32;
 /** Shorter strings cost too little to copy for it to matter whether V8 has done so yet. */
 const LONG_STRING = 1024;
 const LONG_KEY = 16_384;
+/** One such character makes V8 keep a whole string at two bytes for each. */
+const TWO_BYTES = /[\u0100-\uffff]/;
 const CALLS_ON_STACK = 20;
 
 const tooMuchAtOnce = (): Halt =>
@@ -182,6 +184,7 @@ export class Machine {
     // Most such copies are garbage at once, so they count for a quarter.
     this.budget.chargeBytes(text.length >> 2);
     this.scan(text.length);
+    if (TWO_BYTES.test(text)) this.budget.chargeBytes(text.length >> 2);
   }
 
   /** Charges for finding a key in a table. V8 hashes a long one by its length, and so compares it with all its like. */

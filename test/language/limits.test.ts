@@ -37,6 +37,14 @@ test.for([
 });
 
 test.for([
+  ["a", undefined],
+  ["€", "limit-memory"],
+])("is charged for copies of text made of %s by their bytes", async ([character, code]) => {
+  const program = `const t = "${character}".repeat(1e5); for (let i = 0; i < 30; i++) (t + i).at(5);`;
+  expect((await run(program, { limits: { valueBytes: 1_000_000 } })).error?.code).toBe(code);
+});
+
+test.for([
   ["plan-too-large", `"${"é".repeat(33_000)}"`],
   ["plan-too-deep", `${"[".repeat(201)}${"]".repeat(201)}`],
   ["plan-too-deep", `user${".a".repeat(20_000)}`],
