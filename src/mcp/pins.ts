@@ -6,6 +6,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { asJson } from "../as-json.ts";
 
 export const PIN_FILE = "camel.mcp.json";
 
@@ -24,7 +25,7 @@ export type Definition = z.output<typeof definitionSchema>;
 /** The accepted definitions, by server. */
 export type Pins = Map<string, Definition[]>;
 
-export const definitionOf = (listed: unknown): Definition => definitionSchema.parse(JSON.parse(JSON.stringify(listed)));
+export const definitionOf = (listed: unknown): Definition => definitionSchema.parse(asJson(listed));
 
 export type Standing = "accepted" | "new" | "changed";
 
