@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { Machine, runAs } from "./runtime/machine.ts";
 import type { Session } from "./runtime/session.ts";
 import { type Backing, PlanArray, PlanCollection, PlanError, PlanObject } from "./values/containers.ts";
+import { Layout } from "./values/layout.ts";
 import { Fixed, PlanDate, PlanPromise } from "./values/opaque.ts";
 import { PropertyTable } from "./values/property-table.ts";
 import { Heap, UNDEFINED, type Value } from "./values/value.ts";
@@ -22,12 +23,12 @@ class Onlooker extends Machine {
   override permit(): void {}
 }
 
-const NO_PROPERTIES = new PropertyTable();
+const NO_PROPERTIES = new PropertyTable(Layout.ofLiteral(new Map()));
 const copies = new WeakMap<Backing, PropertyTable>();
 
 function copyFrom(backing: Backing): PropertyTable {
   const { nodes } = meter;
-  const session = { options: { strict: false } } as Session;
+  const session = { options: { strict: false }, emptyLayout: Layout.empty() } as Session;
   const copy = runAs(new Onlooker(session, new Budget(DEFAULT_LIMITS), new History(), PLAN, false), () => {
     const object = new PlanObject();
     backing.fill(object);

@@ -9,18 +9,22 @@ const DOTS = /[.。．｡]/g;
 /** Punctuation inside a word. A word without any is no link. */
 const CLUE = /[.。．｡:/\\\]&]\S/g;
 const WORD_END = /\s|$/g;
-const PLAIN_ADDRESS = /^[("'<[]*[\w.+'-]+@[\w.-]+[)"'>\],:;!?]*$/;
+/** A whole word. A quote can open it or begin the address, and trying both for each would take quadratic time. */
+const PLAIN_ADDRESS = /(?:[("'<[]*[("<[])?[\w.+'-]+@[\w.-]+[)"'>\],:;!?]*(?!\S)/y;
 const SCHEME = /(?<=[a-z0-9]\\?):(?=[/\\])|(?<=\b(?:https?|ftp|file|mailto|tel|sms|data|javascript)\\?):(?=\S)/gi;
 const NO_SCHEME = /(?<=^|[("'<=])[/\\]{2}(?=\S)/g;
 const ENTITY = /&(?=#|period;|colon;|sol;)/gi;
 const HOST = /[\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]+/gu;
 const IP_ADDRESS = /\d{1,3}(?:\.\d{1,3}){3}/;
+/** Anything longer is taken for a host unread, since normalising combining marks takes quadratic time. */
+const LONGEST_READ = 1000;
 const PRIVATE_ENDINGS = new Set(["example", "test", "invalid", "localhost", "local", "internal", "corp", "lan"]);
 
 const isEnding = (label: string): boolean =>
   label.length < 64 && (PRIVATE_ENDINGS.has(label) || parse(`x.${label}`, { extractHostname: false }).isIcann === true);
 
 function isHost(run: string): boolean {
+  if (run.length > LONGEST_READ) return true;
   const host = run
     .replace(/[\p{Cf}\\]/gu, "")
     .normalize("NFKC")
@@ -54,16 +58,30 @@ export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
   content.mixed || content.steered || ((choice.steered || context.steered) && !content.trusted);
 
+function wordStart(text: string, inside: number): number {
+  let start = inside;
+  for (; start > 0; start--) {
+    const code = text.charCodeAt(start - 1);
+    const isVisibleAscii = code > 0x20 && code < 0x7f;
+    if (!isVisibleAscii && /\s/.test(text[start - 1] as string)) break;
+  }
+  return start;
+}
+
 export function makeLinksInert(text: string, written: ReadonlySet<string>): string {
   let [result, done] = ["", 0];
   for (CLUE.lastIndex = 0; CLUE.test(text); ) {
-    let start = CLUE.lastIndex - 2;
-    while (start > 0 && !/\s/.test(text[start - 1] as string)) start--;
+    const start = wordStart(text, CLUE.lastIndex - 2);
+    PLAIN_ADDRESS.lastIndex = start;
+    if (PLAIN_ADDRESS.test(text)) {
+      CLUE.lastIndex = PLAIN_ADDRESS.lastIndex;
+      continue;
+    }
     WORD_END.lastIndex = start;
     const end = WORD_END.exec(text)?.index ?? text.length;
     const word = text.slice(start, end);
     CLUE.lastIndex = end;
-    if (PLAIN_ADDRESS.test(word) || written.has(withoutPunctuation(word))) continue;
+    if (written.has(withoutPunctuation(word))) continue;
     result += text.slice(done, start) + inertWord(word);
     done = end;
   }

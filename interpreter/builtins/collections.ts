@@ -2,14 +2,7 @@
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
-import {
-  type Entry,
-  PlanArray,
-  PlanCollection,
-  PlanIterator,
-  PlanObject,
-  STEPS_TO_REHASH,
-} from "../values/containers.ts";
+import { Entry, PlanArray, PlanCollection, PlanIterator, PlanObject, STEPS_TO_REHASH } from "../values/containers.ts";
 import { inspect } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { CollectionCursor, Iteration, pairOf } from "../values/iterate.ts";
@@ -39,7 +32,7 @@ export function insert(collection: PlanCollection, key: Value, value: Value): vo
   machine.spend(4);
   machine.permit(collection.entries.size * STEPS_TO_REHASH);
   const kept = Object.is(key.raw, -0) ? labelled(0, key) : key;
-  collection.entries.set(key.raw, { key: kept, value: collection.kind === "Map" ? value : kept });
+  collection.entries.set(key.raw, new Entry(kept, collection.kind === "Map" ? value : kept));
 }
 
 const iterating = (pick: (entry: Entry) => Value): Builtin =>

@@ -46,15 +46,19 @@ const setters = Object.entries(FIELDS).flatMap(([field, count]) => {
   ];
 });
 
+function getter(name: string, timeOf: (date: PlanDate) => number): Builtin {
+  const method: () => unknown = Reflect.get(Date.prototype, name);
+  return derived("", (date: PlanDate) => method.call(new Date(timeOf(date))), COST);
+}
+
 const getters = [...Object.keys(FIELDS), "Day"].map((field) => `get${field}`);
 
 export const dateMethods: Table = {
-  ...each(getters.join(" "), (name) =>
-    derived("", (date: PlanDate) => onDate(toWallClock(date.time, zone()), utcTwin(name)), COST),
+  ...each(getters.join(" "), (name) => getter(utcTwin(name), (date) => toWallClock(date.time, zone()))),
+  ...each(`${getters.map(utcTwin).join(" ")} toISOString toJSON toUTCString`, (name) =>
+    getter(name, (date) => date.time),
   ),
-  ...each(`${getters.map(utcTwin).join(" ")} getTime valueOf toISOString toJSON toUTCString`, (name) =>
-    derived("", (date: PlanDate) => onDate(date.time, name), COST),
-  ),
+  ...each("getTime valueOf", () => derived("", (date: PlanDate) => date.time, COST)),
   ...Object.fromEntries(setters),
   setTime: setter("number", (date, args) => onDate(date.time, "setTime", args) as number),
   getTimezoneOffset: derived("", (date: PlanDate) => timezoneOffset(date.time, zone()), COST),

@@ -1,5 +1,5 @@
 /** The label rule of builtins that compute: the result is made of every operand, and any operand could make them throw. */
-import { Operands } from "../labels/label.ts";
+import { labelOf, Operands } from "../labels/label.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
@@ -69,7 +69,7 @@ export function settle(label: Operands): void {
 
 /** Call before changing the state of an opaque value, which is then made from these operands. */
 export function recordChange(target: Heap, label: Operands): void {
-  target.shape = { content: label.content, choice: machine.writeTo(target, label.choice) };
+  target.shape = labelOf(label.content, machine.writeTo(target, label.choice));
 }
 
 /** Calls `native` with the receiver and `count` arguments. Lists and spreads are slow, so only the rest come in one. */

@@ -1,6 +1,6 @@
 /** The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
-import { asKeyIn, bothSets, type Label } from "../labels/label.ts";
-import { blend, PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
+import { asKeyIn, asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
+import { blend, PLAN, read, type Sources, union } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { drive, isPause, type Pause, type Paused, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
@@ -122,16 +122,12 @@ export class Flow implements Label {
 
   /** A new list, whose shape is all that the call has rested on. */
   list(items: Slot[]): Value<PlanArray> {
-    return literal(new PlanArray(items, this.shape()));
-  }
-
-  shape(): Label {
-    return { content: withoutRaw(this.content), choice: this.choice };
+    return literal(new PlanArray(items, asShape(this)));
   }
 
   /** Call before changing a container. Returns what joins the choice of the values that are put in it. */
   change(target: Heap): Sources {
-    if (target.frozen) throw typeError("Cannot change a frozen value");
+    if (target.frozen) throw typeError("Cannot change a frozen value", labelOf(PLAN, this.selector));
     return machine.writeTo(target, this.via, this.tests);
   }
 
@@ -150,16 +146,19 @@ const isTask = (outcome: unknown): outcome is Task<unknown> =>
 
 type FlowRule = "selects" | "answers" | "changes";
 
-class Flowing<Self, Result> implements Builtin {
+export class Flowing<Self, Result> implements Builtin {
   readonly rule: FlowRule;
   readonly parameters: readonly Parameter[];
   readonly variadic: boolean;
   private readonly body: Body<Self, Result>;
+  /** Keys and values are only compared and moved. Anything else may be called, if only to convert it. */
+  private readonly callsBack: boolean;
 
   constructor(rule: FlowRule, takes: string, body: Body<Self, Result>) {
     this.rule = rule;
     ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
     this.body = body;
+    this.callsBack = this.parameters.length === 0 || this.parameters.some((each) => each !== "key" && each !== "value");
   }
 
   run(self: Value, args: Value[]): Paused<Value> {
@@ -171,8 +170,9 @@ class Flowing<Self, Result> implements Builtin {
       if (parameter !== undefined && parameter !== "value")
         flow.via = union(flow.via, machine.decide(args[index] as Value));
     }
-    if (typeof raw === "object" && raw !== null) flow.over(raw.shape);
-    else machine.enterBranch(flow.via);
+    const isHeap = typeof raw === "object" && raw !== null;
+    if (isHeap) flow.include(raw.shape);
+    if (this.callsBack || !isHeap) machine.enterBranch(flow.selector);
     if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? drive(outcome as Task<Result>) : (outcome as Result);

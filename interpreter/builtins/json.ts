@@ -39,15 +39,19 @@ function stringify(
   });
 }
 
+const STEPS_PER_VALUE = 5;
+
 /** Plain text is quick to parse. What takes time is each value, which one of these characters comes before. */
 function parsingSteps(text: string): number {
   machine.scan(text.length * 2);
-  let values = 0;
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (character === "," || character === ":" || character === "{" || character === "[") values++;
+  let steps = 0;
+  for (const mark of ",:{[") {
+    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
+      steps += STEPS_PER_VALUE;
+      machine.permit(steps);
+    }
   }
-  return values * 5;
+  return steps;
 }
 
 const parseText = derived("text", (_self, text) => JSON.parse(text), {
@@ -59,7 +63,7 @@ function revive(key: Value, value: Value, reviver: Value, depth: number): Value 
   if (value.raw instanceof PlanObject || value.raw instanceof PlanArray) {
     const { entries, shape } = ownEntries(value);
     const inside = reviver.chosenBy(machine.decideOn(shape));
-    for (const [name, field] of entries) {
+    for (const { key: name, value: field } of entries) {
       const revived = revive(name, field, inside, deeper(depth));
       const slot = name.chosenBy(machine.decide(revived));
       if (revived.raw === undefined) deleteProperty(value, slot);

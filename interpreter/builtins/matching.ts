@@ -1,6 +1,17 @@
 /** Running a pattern for a plan: charged as it goes, and with `lastIndex` as JavaScript has it. */
 import type { Label, Operands } from "../labels/label.ts";
-import { compilePattern, type Match, type Pattern, PatternTooLarge, patternKey, search } from "../regex/index.ts";
+import {
+  compilePattern,
+  type HostPattern,
+  type Match,
+  type Meter,
+  type Pattern,
+  PatternTooLarge,
+  patternKey,
+  plainlyFails,
+  search,
+  split,
+} from "../regex/index.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
@@ -11,6 +22,11 @@ import type { Value } from "../values/value.ts";
 import { recordChange } from "./derived.ts";
 
 const WORK_PER_STEP = 2;
+/** Each group adds a piece to each match of a split. */
+const FEW_GROUPS = 3;
+const LONGEST_AT_ONCE = 500_000;
+/** Without these, all that the matches quote is no longer than the text. */
+const QUOTES_SURROUNDINGS = /\$[`']/;
 
 const asHalt = (error: unknown): unknown =>
   error instanceof PatternTooLarge ? new Halt("limit-pattern", error.message) : error;
@@ -35,17 +51,12 @@ function firstUse(source: string, flags: string, key: string): Pattern {
 }
 
 /** Runs work that reports how much it has done, letting others have their turn in between. */
-export function metered<T>(work: Generator<number, T, void>, text: string): Paused<T> {
-  machine.touch(text);
-  return goOn(undefined, work);
-}
-
-function goOn<T>(_turn: unknown, work: Generator<number, T, void>): Paused<T> {
+function metered<T>(_turn: unknown, work: Generator<number, T, void>): Paused<T> {
   try {
     for (let step = work.next(); ; step = work.next()) {
       if (step.done) return step.value;
       const turn = machine.tick(Math.ceil(step.value / WORK_PER_STEP));
-      if (turn !== undefined) return turn.andThen(goOn<T>, work);
+      if (turn !== undefined) return turn.andThen(metered<T>, work);
     }
   } catch (error) {
     throw asHalt(error);
@@ -57,14 +68,56 @@ function charged(matches: Match[]): Match[] {
   return matches;
 }
 
+/** The host's form of the pattern, if it may search this text. Only one that roams may look for more than one match. */
+const hostFor = ({ host }: Pattern, text: string, all: boolean): HostPattern | undefined =>
+  host !== undefined && (host.roams || !all) && host.takes(text) ? host : undefined;
+
+function paidFor<T>(result: T, { work }: Meter): T {
+  machine.spend(Math.ceil(work / WORK_PER_STEP));
+  return result;
+}
+
 export function findFrom({ pattern }: PlanRegExp, text: string, from: number, all: boolean): Paused<Match[]> {
   if (from > text.length) return [];
-  return after(metered(search(pattern, text, from, { all, sticky: pattern.sticky }), text), charged);
+  machine.touch(text);
+  const meter = { work: 0 };
+  const host = hostFor(pattern, text, all);
+  if (host !== undefined) return charged(paidFor(host.find(text, from, all, meter), meter));
+  const { sticky, opening } = pattern;
+  if (!sticky && !opening.anchored && paidFor(plainlyFails(opening, text, from, meter), meter)) return [];
+  return after(metered(undefined, search(pattern, text, from, { all, sticky })), charged);
+}
+
+export function splitBy({ pattern }: PlanRegExp, text: string, limit?: number): Paused<(string | undefined)[]> {
+  machine.touch(text);
+  const host = pattern.program.groupCount <= FEW_GROUPS ? hostFor(pattern, text, true) : undefined;
+  if (host === undefined) return metered(undefined, split(pattern, text, limit));
+  const meter = { work: 0 };
+  return paidFor(host.split(text, limit, meter), meter);
+}
+
+/** Replaces every match in one go, if the host may and the result cannot be long. */
+export function replaceAtOnce(label: Operands, regExp: PlanRegExp, text: string, template: string): string | undefined {
+  const isShort = template.length * (text.length + 1) <= LONGEST_AT_ONCE && !QUOTES_SURROUNDINGS.test(template);
+  const host = isShort && regExp.pattern.global ? hostFor(regExp.pattern, text, true) : undefined;
+  if (host === undefined) return undefined;
+  machine.touch(text);
+  rewind(label, regExp);
+  const meter = { work: 0 };
+  const replaced = paidFor(host.replaceAll(text, template, meter), meter);
+  machine.allocateText(replaced.length);
+  machine.spend(template.includes("$") ? (template.length * text.length) >> 4 : 0);
+  return replaced;
 }
 
 function moveTo(label: Operands, regExp: PlanRegExp, index: number): void {
   recordChange(regExp, label);
   regExp.lastIndex = index;
+}
+
+/** A pattern that is shared between mails must not take on their labels when nothing about it changes. */
+function rewind(label: Operands, regExp: PlanRegExp): void {
+  if (regExp.lastIndex !== 0) moveTo(label, regExp, 0);
 }
 
 /** The match that `exec` finds, if there is one. */
@@ -79,8 +132,7 @@ export function nextMatch(label: Operands, regExp: PlanRegExp, text: string): Pa
 /** What `match` and `replace` work on: every match of a global pattern, and otherwise the next one. */
 export function matchesOf(label: Operands, regExp: PlanRegExp, text: string): Paused<Match[]> {
   if (!regExp.pattern.global) return nextMatch(label, regExp, text);
-  // A pattern that is shared between mails must not take on their labels when nothing about it changes.
-  if (regExp.lastIndex !== 0) moveTo(label, regExp, 0);
+  rewind(label, regExp);
   return findFrom(regExp, text, 0, true);
 }
 

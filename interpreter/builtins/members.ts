@@ -1,14 +1,16 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
-import { Operands } from "../labels/label.ts";
+import { bothSets, Operands } from "../labels/label.ts";
 import { read, union } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { PlanDate, PlanFormatter, PlanRegExp, PlanSchema } from "../values/opaque.ts";
-import { hasOwn, type Key, lookUp, ownProperty, shapeOf, stringProperty } from "../values/properties.ts";
+import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
 import { Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import type { BuiltinFunction } from "./builtin.ts";
+import { Flowing } from "./flow.ts";
 import { methodOf } from "./globals.ts";
 import { bound } from "./object.ts";
 
@@ -62,25 +64,29 @@ function plainKindOf(raw: Raw): Kind | undefined {
 export class Method {
   private readonly field: Field;
   private kind: Kind = "String";
-  private builtin: Value | undefined;
+  private builtin: Value | undefined = undefined;
+  /** Whether the method gives its result all that finding it rested on, so that it needs no label itself. */
+  private coversItself = true;
 
   constructor(name: string) {
     this.field = new Field(name);
-    this.builtin = methodOf(this.kind, name);
+    this.meet("String");
   }
 
   of(target: Value): Value {
     const { raw } = target;
     const kind = typeof raw === "string" ? "String" : plainKindOf(raw);
-    if (kind !== undefined && kind !== this.kind) {
-      this.kind = kind;
-      this.builtin = methodOf(kind, this.field.key);
-    }
+    if (kind !== undefined && kind !== this.kind) this.meet(kind);
     if (kind === undefined || this.builtin === undefined) return getField(target, this.field);
-    if (typeof raw !== "string") return this.builtin.chosenBy(union(machine.decide(target), shapeOf(raw as Heap)));
-    // Every string method makes its result from its receiver, so the method itself needs no label.
+    if (!this.coversItself) return this.builtin.chosenBy(union(machine.decide(target), bothSets((raw as Heap).shape)));
     machine.note(target);
     return this.builtin;
+  }
+
+  private meet(kind: Kind): void {
+    this.kind = kind;
+    this.builtin = methodOf(kind, this.field.key);
+    this.coversItself = kind === "String" || (this.builtin?.raw as BuiltinFunction)?.called instanceof Flowing;
   }
 }
 

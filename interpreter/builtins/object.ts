@@ -27,7 +27,7 @@ const listing = (pick: (key: Value<string>, value: Value) => Value): Builtin =>
   selects("object", (flow, _self, [source = UNDEFINED]) => {
     const { entries, shape } = ownEntries(requireObject(source));
     flow.include(shape);
-    return flow.list(entries.map((entry) => pick(entry[0], entry[1])));
+    return flow.list(entries.map(({ key, value }) => pick(key, value)));
   });
 
 function objectOf(flow: Flow, pairs: Iterable<[Value, Value]>): Value {
@@ -50,7 +50,7 @@ function assign(flow: Flow, _self: undefined, [target = UNDEFINED, ...sources]: 
     }
     const { entries, shape } = ownEntries(source);
     flow.include(shape);
-    for (const [key, value] of entries) setProperty(target.chosenBy(flow.selector), key, value);
+    for (const { key, value } of entries) setProperty(target.chosenBy(flow.selector), key, value);
   }
   return target;
 }

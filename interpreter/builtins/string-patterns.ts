@@ -1,8 +1,8 @@
 /** The string methods that take a pattern, which is a regular expression or plain text. */
 import { bothSets, type Label, Operands } from "../labels/label.ts";
-import { expandReplacement, type Match, split } from "../regex/index.ts";
+import { expandReplacement, type Match } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Task } from "../runtime/pause.ts";
+import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import { PlanArray, PlanIterator } from "../values/containers.ts";
 import { inspect, toText } from "../values/convert.ts";
@@ -12,7 +12,7 @@ import { PlanRegExp } from "../values/opaque.ts";
 import { Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { derivedSlowly } from "./derived.ts";
-import { findFrom, matchArray, matchesOf, metered, patternOf } from "./matching.ts";
+import { findFrom, matchArray, matchesOf, patternOf, replaceAtOnce, splitBy } from "./matching.ts";
 
 const toRegExp = (pattern: unknown, flags: string): PlanRegExp =>
   pattern instanceof PlanRegExp
@@ -58,7 +58,14 @@ function* answerFor(match: Match, text: string, callback: Value, found: Label): 
   return toText(yield call(callback.chosenBy(bothSets(found)), args));
 }
 
-function* replaceEach(matches: Match[], text: string, replacement: unknown, label: Operands): Task<string> {
+interface Replacing {
+  readonly text: string;
+  /** A callback, or what converts to a template. */
+  readonly replacement: unknown;
+  readonly label: Operands;
+}
+
+function* replaceEach(matches: Match[], { text, replacement, label }: Replacing): Task<string> {
   const found = new Operands().add(label);
   const pieces: string[] = [];
   let from = 0;
@@ -81,12 +88,16 @@ function* replaceEach(matches: Match[], text: string, replacement: unknown, labe
   return pieces.join("");
 }
 
+const replaceIn = (matches: Match[], job: Replacing): Paused<string> =>
+  matches.length === 0 ? job.text : drive(replaceEach(matches, job));
+
 const replacing = (name: string, limit: number): Builtin =>
   derivedSlowly("pattern callback", (label, text: string, pattern: unknown, replacement: unknown) => {
     if (limit > 1) requireGlobal(pattern, name);
-    const found =
-      pattern instanceof PlanRegExp ? matchesOf(label, pattern, text) : occurrences(text, String(pattern), limit);
-    return after(found, (matches) => drive(replaceEach(matches, text, replacement, label)));
+    if (!(pattern instanceof PlanRegExp))
+      return replaceIn(occurrences(text, String(pattern), limit), { text, replacement, label });
+    const atOnce = typeof replacement === "string" ? replaceAtOnce(label, pattern, text, replacement) : undefined;
+    return atOnce ?? after(matchesOf(label, pattern, text), replaceIn, { text, replacement, label });
   });
 
 /** V8 splits in its runtime, and the trip there takes longer than splitting a short text here. */
@@ -107,7 +118,7 @@ export const stringPatternMethods: Table = {
   split: derivedSlowly("pattern number", (_label, text: string, pattern: unknown, limit?: number) => {
     if (text.length < 64 && typeof pattern === "string" && pattern !== "" && limit === undefined)
       return splitShort(text, pattern);
-    if (pattern instanceof PlanRegExp) return metered(split(pattern.pattern, text, limit), text);
+    if (pattern instanceof PlanRegExp) return splitBy(pattern, text, limit);
     const most = limit === undefined ? Number.POSITIVE_INFINITY : limit >>> 0;
     // Counting first means that a list that is too long is refused before it is made.
     if (text.length > 4096 && pattern !== undefined) occurrences(text, String(pattern), most);

@@ -50,11 +50,14 @@ export const stringMethods: Table = {
   ...nativeMethods(String, "lastIndexOf", "text number", {
     steps: (text, part) => scanned(text.length * String(part).length),
   }),
-  // Putting combining marks in order is quadratic in the length of a run of them.
+  // Putting combining marks in order is quadratic in the length of a run of them. Two Japanese signs become such marks.
   normalize: derived("text", (text: string, form) => text.normalize(form), {
     steps: (text: string) => {
       machine.spend(mappingSteps(text, 6));
-      return (text.match(/\p{M}{32,}/gu) ?? []).reduce((steps, marks) => steps + scanned(marks.length ** 2), 0);
+      return (text.match(/[\uff9e\uff9f\p{M}]{32,}/gu) ?? []).reduce(
+        (steps, marks) => steps + scanned(marks.length ** 2),
+        0,
+      );
     },
   }),
   concat: derived("...text", (text: string, ...parts) => text.concat(...parts), {

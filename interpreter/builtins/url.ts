@@ -55,7 +55,7 @@ function* pairsFor(flow: Flow, source: Value): Generator<Value[]> {
   if (!isIterable(source)) {
     const { entries, shape } = ownEntries(source);
     flow.include(shape);
-    return yield* entries;
+    return yield* entries.map(({ key, value }) => [key, value]);
   }
   for (const pair of flow.each(source)) {
     flow.sortOut(pair);

@@ -46,6 +46,10 @@ const compileMemberKey = ({ property, computed }: MemberExpression, compiler: Co
 /** The part of `target.key` that comes after the target. */
 export function compileLookup(node: MemberExpression, compiler: Compiler, apply = getMember): Link {
   const line = compiler.lineOf(node.property);
+  if (apply === getMember && node.property.type === "Identifier" && !node.computed) {
+    const place = { field: new Field(node.property.name), line };
+    return optionally(node, (target) => readField(target, place));
+  }
   const withKey = (key: Key, target: Value): Value => {
     machine.line = line;
     return apply(target, key);
@@ -76,7 +80,7 @@ class FieldRead {
   }
 }
 
-function readField(target: Value, { field, line }: FieldRead): Value {
+function readField(target: Value, { field, line }: Pick<FieldRead, "field" | "line">): Value {
   machine.line = line;
   return getField(target, field);
 }

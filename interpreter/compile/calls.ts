@@ -5,13 +5,12 @@ import type { KnownTool } from "../check/facts.ts";
 import { union } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
-import { call } from "../values/call.ts";
-import { typeError } from "../values/errors.ts";
-import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
+import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
+import { call, construct } from "../values/call.ts";
+import { MOST_ARGUMENTS } from "../values/opaque.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 import { compileLookup, inOptionalChain, optionally, plainName } from "./access.ts";
-import { Code, chain, pair, Site, valuesOf } from "./code.ts";
+import { Code, chain, Site, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileElements, type Elements } from "./containers.ts";
 import type { Env } from "./env.ts";
@@ -35,17 +34,19 @@ function compileToolCall(node: CallExpression, tool: KnownTool, compiler: Compil
   });
 }
 
-/** The part of a call that comes after its function. */
+/** The part of a call, or of a `new`, that comes after its function. */
 class Invocation {
   readonly line: number;
+  private readonly constructs: boolean;
   private readonly written: string;
   private readonly plain: readonly Code[] | undefined;
   private readonly spread: Code<Elements> | undefined;
 
-  constructor(node: CallExpression, compiler: Compiler) {
+  constructor(node: CallExpression | NewExpression, compiler: Compiler) {
     const { callee } = node;
     const spreads = node.arguments.some(({ type }) => type === "SpreadElement");
-    this.line = compiler.lineOf(callee.type === "MemberExpression" ? callee.property : node);
+    this.constructs = node.type === "NewExpression";
+    this.line = compiler.lineOf(callee.type === "MemberExpression" && !this.constructs ? callee.property : node);
     this.written = compiler.quote(callee);
     this.plain = spreads ? undefined : compileEach(node.arguments, compiler);
     this.spread = spreads ? compileElements(node.arguments, compiler) : undefined;
@@ -60,8 +61,12 @@ class Invocation {
     const turn = machine.tick(1);
     if (turn !== undefined) return this.later(turn, target, self, args);
     machine.line = this.line;
-    if (this.plain === undefined) return call(...spreadInto(args as Elements, target), self, this.written);
-    return call(target, args as Value[], self, this.written);
+    if (this.plain === undefined) return this.apply(...spreadInto(args as Elements, target), self);
+    return this.apply(target, args as Value[], self);
+  }
+
+  private apply(target: Value, args: Value[], self: Value): Paused<Value> {
+    return this.constructs ? construct(target, args, this.written) : call(target, args, self, this.written);
   }
 
   /** Without `args`, the pause is for them. */
@@ -116,19 +121,8 @@ export function compileCall(node: CallExpression, compiler: Compiler): Code {
   });
 }
 
-export function compileNew(node: NewExpression, compiler: Compiler): Code {
-  const line = compiler.lineOf(node);
-  const written = compiler.quote(node.callee);
-  return pair(
-    compileExpression(node.callee, compiler),
-    compileElements(node.arguments, compiler),
-    (elements, callee) => {
-      const [type, args] = spreadInto(elements, callee);
-      const selector = machine.decide(type);
-      machine.line = line;
-      const construct = type.raw instanceof PlanFunction ? type.raw.construct : undefined;
-      if (!construct) throw typeError(`${written} is not a constructor`, type);
-      return after(construct(args), (made) => made.chosenBy(selector));
-    },
+export const compileNew = (node: NewExpression, compiler: Compiler): Code =>
+  new Code(
+    Site.Call,
+    new PlainCall(compileExpression(node.callee, compiler), undefined, new Invocation(node, compiler)),
   );
-}

@@ -29,7 +29,8 @@ export const Site = {
   Declaration: 11,
   If: 12,
   Return: 13,
-  Other: 14,
+  Iterating: 14,
+  Other: 15,
 } as const;
 type Site = (typeof Site)[keyof typeof Site];
 
@@ -85,6 +86,7 @@ export class Code<T = Value> {
       case 11: return this.node.run(env);
       case 12: return this.node.run(env);
       case 13: return this.node.run(env);
+      case 14: return this.node.run(env);
       default: return this.node.run(env);
     }
   }

@@ -1,12 +1,15 @@
 /** Literals of lists and objects. */
+
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
+import { labelOf } from "../labels/label.ts";
 import { PLAN, read, type Sources, union } from "../labels/sources.ts";
 import { isPause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
+import { Layout } from "../values/layout.ts";
 import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
-import { interned, type Layout, PropertyTable } from "../values/property-table.ts";
+import { interned, PropertyTable } from "../values/property-table.ts";
 import { literal, Value } from "../values/value.ts";
 import { Code, chain, gather, pair, Site, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
@@ -74,7 +77,7 @@ export function compileArray({ elements }: ArrayExpression, compiler: Compiler):
   if (elements.every((element) => element && element.type !== "SpreadElement"))
     return new Code(Site.Container, new PlainContainer(compileEach(elements as Expression[], compiler)));
   return chain(compileElements(elements, compiler), ({ items, content, choice, via }) => {
-    return new Value(new PlanArray(items, { content, choice }), PLAN, via);
+    return new Value(new PlanArray(items, labelOf(content, choice)), PLAN, via);
   });
 }
 
@@ -102,10 +105,11 @@ function layoutOf({ properties }: ObjectExpression): Layout | undefined {
     if (key === undefined || layout.has(key)) return undefined;
     layout.set(interned(key), layout.size);
   }
-  return layout;
+  return Layout.ofLiteral(layout);
 }
 
 export function compileObject(node: ObjectExpression, compiler: Compiler): Code {
+  if (node.properties.length === 0) return Code.of(() => literal(new PlanObject()));
   const layout = layoutOf(node);
   if (layout) {
     const values = node.properties.map((property) => compileValue(property as Property, compiler));

@@ -1,5 +1,5 @@
 /** Destructuring. It reads through the same functions as member access and iteration, and so loses no label. */
-import type { ArrayPattern, AssignmentPattern, ObjectPattern, Pattern } from "acorn";
+import type { ArrayPattern, AssignmentPattern, AssignmentProperty, ObjectPattern, Pattern } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
 import { PLAN, union } from "../labels/sources.ts";
@@ -107,8 +107,29 @@ function compileObjectPart(
     });
 }
 
+/** A part such as `name` or `name: variable`, which never waits. Most patterns have no other kind. */
+interface PlainPart {
+  readonly field: Field;
+  readonly target: Target;
+}
+
+function compilePlainParts(
+  { properties }: ObjectPattern,
+  compiler: Compiler,
+  purpose: Purpose,
+): PlainPart[] | undefined {
+  const isPlain = (part: ObjectPattern["properties"][number]): part is AssignmentProperty =>
+    part.type === "Property" && !part.computed && part.value.type === "Identifier";
+  if (!properties.every(isPlain)) return undefined;
+  return properties.map((part) => ({
+    field: new Field(writtenKey(part) as string),
+    target: compilePattern(part.value, compiler, purpose),
+  }));
+}
+
 function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: Purpose, written: string): Bind {
-  const parts = node.properties.map((part) => compileObjectPart(part, compiler, purpose));
+  const plain = compilePlainParts(node, compiler, purpose);
+  const parts = plain ? [] : node.properties.map((part) => compileObjectPart(part, compiler, purpose));
   const hasRest = node.properties.at(-1)?.type === "RestElement";
   const [first] = node.properties;
   const name = first?.type === "Property" ? writtenKey(first) : undefined;
@@ -116,7 +137,9 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
   return (source, env) => {
     machine.note(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
-    return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
+    if (plain === undefined) return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
+    for (const { field, target } of plain) target.bind(getField(source, field), env);
+    return undefined;
   };
 }
 

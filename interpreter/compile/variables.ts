@@ -22,7 +22,8 @@ function runGlobal(name: string): Value {
     value: { address, name: userName, timeZone },
     label: FROM_PLAN,
   };
-  const global = globals.get(name) ?? fromData(value, new UniformLabeller(label), BEFORE_THE_PLAN);
+  const global =
+    globals.get(name) ?? fromData(value, new UniformLabeller(label.content, label.choice), BEFORE_THE_PLAN);
   globals.set(name, global);
   return global;
 }

@@ -1,4 +1,4 @@
-import { PLAN, Source, type Sources, union } from "./sources.ts";
+import { extend, PLAN, Source, type Sources, union } from "./sources.ts";
 
 let lastId = 0;
 
@@ -32,7 +32,7 @@ export class History {
       current.inHistory = this.id;
       // A blend of steered content has fewer steered readers than its parts, so it is kept whole.
       if (current instanceof Source || current.steered) {
-        this.sources = union(this.sources, current);
+        this.sources = extend(this.sources, current);
         continue;
       }
       node = current.left;

@@ -1,5 +1,5 @@
 import { covers } from "./readers.ts";
-import { blend, PLAN, questions, read, type Sources, steer, union } from "./sources.ts";
+import { blend, PLAN, questions, read, type Sources, steer, union, withoutRaw } from "./sources.ts";
 
 export interface Label {
   /** What the value is made of. */
@@ -8,7 +8,26 @@ export interface Label {
   readonly choice: Sources;
 }
 
-export const FROM_PLAN: Label = { content: PLAN, choice: PLAN };
+/**
+ * What a run keeps for each of its elements is made by a class, like this one. V8 learns to put a long-lived literal in
+ * its old generation, where a dead one keeps a whole run's labels alive until a full collection.
+ */
+class Sets implements Label {
+  readonly content: Sources;
+  readonly choice: Sources;
+
+  constructor(content: Sources, choice: Sources) {
+    this.content = content;
+    this.choice = choice;
+  }
+}
+
+export const labelOf = (content: Sources, choice: Sources): Label => new Sets(content, choice);
+
+export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
+
+/** A shape is never raw. */
+export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content), label.choice);
 
 export const bothSets = (label: Label): Sources => union(label.content, label.choice);
 

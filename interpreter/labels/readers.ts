@@ -1,10 +1,11 @@
 /** Sets of readers. A list here is sorted, has no repeats and leaves out the user, who may read everything. */
 import type { Readers } from "./facts.ts";
 
-export const USER_ALONE: Readers = Object.freeze([]);
+export const USER_ALONE: readonly string[] = Object.freeze([]);
 
 /** V8 tests a type far more quickly than it compares a list with a string. */
-export const isPublic = (readers: Readers): readers is "public" => typeof readers === "string" && readers === "public";
+export const isPublic = (readers: Readers | undefined): readers is "public" =>
+  typeof readers === "string" && readers === "public";
 
 /** Whether everyone in `others` is among `readers`. */
 export function covers(readers: Readers, others: Readers): boolean {
@@ -23,6 +24,7 @@ function holdsAll(readers: readonly string[], others: readonly string[]): boolea
 
 /** Returns one of its operands where it can, so that a long run of joins allocates nothing. */
 export function intersect(a: Readers, b: Readers): Readers {
+  if (a.length === 0 || b.length === 0) return USER_ALONE;
   if (covers(a, b)) return b;
   return covers(b, a) ? a : common(a as readonly string[], b as readonly string[]);
 }

@@ -1,55 +1,80 @@
 /**
  * Sets of sources. A set is a node in a shared graph whose leaves are sources, so a union costs one node however
- * large its operands are. Each node carries a summary of everything beneath it, which answers most questions at once.
+ * large its operands are. A node's flags and summary answer most questions at once.
+ *
+ * Most unions only ever go into a larger set that is as strict as a set can be, so a summary is worked out when it is
+ * first needed. Both operands have theirs by then, so that is never more than one join.
  */
 import type { Author, Readers, RecordFacts } from "./facts.ts";
-import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
+import { covers, isPublic, USER_ALONE } from "./readers.ts";
+import {
+  allSteered,
+  DATA,
+  GATES,
+  joinSummaries,
+  MIXED,
+  RAW,
+  STEERED,
+  STRICTEST,
+  type Summary,
+  sameRecord,
+  summaryOf,
+  TEXT,
+  UNASKED,
+  UNTRUSTED,
+  VARIABLE,
+} from "./summary.ts";
 
-// A flag is set when any source has it. Stored labels hold these numbers, so they never change.
-export const UNTRUSTED = 1;
-export const RAW = 2;
-export const STEERED = 4;
-export const MIXED = 8;
-/** An outsider's text: untrusted, and free enough to ask a question. */
-export const TEXT = 16;
-/** Not written in the plan. */
-export const DATA = 32;
-/** Data that no lookup by the user's own words returned. */
-export const UNASKED = 64;
-export const VARIABLE = 128;
-
-/** Tells one record from another. Without an `id`, it is equal only to itself. */
-export type Identity = { readonly kind?: string; readonly id?: string };
-export const SEVERAL: Identity = {};
-
-const NO_TOOLS: readonly string[] = [];
+export const NO_TOOLS: readonly string[] = [];
 
 /** The nodes made since the running plan was last charged for them. */
 export const meter = { nodes: 0 };
 
 export class Sources {
-  flags = 0;
-  readers: Readers = "public";
-  /** Who may read the outsider's text in it. `public` also stands for an unknown reader. */
-  askers: Readers = USER_ALONE;
-  /** Who may read every steered source. */
-  steeredReaders: Readers = "public";
-  /** The record that all the outsider's text is from, and the one that all that is not public is from. */
-  textRecord: Identity | undefined = undefined;
-  privateRecord: Identity | undefined = undefined;
-  /** The author of every untrusted source, when they have one and the same. */
-  author: Author | undefined = undefined;
+  readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
-  tools: readonly string[] = NO_TOOLS;
-
-  left: Sources | undefined = undefined;
-  right: Sources | undefined = undefined;
+  readonly tools: readonly string[];
+  /** Its summary, unless it is a union that has yet to be asked for that. */
+  known: Summary | undefined;
+  readonly left: Sources | undefined;
+  readonly right: Sources | undefined;
 
   /** Scratch space for `History`, for `walk` and for `union`. */
   inHistory = 0;
   visited = 0;
-  lastPartner: Sources | undefined = undefined;
-  lastUnion: Sources | undefined = undefined;
+  last: Sources | undefined = undefined;
+
+  constructor(flags: number, tools: readonly string[], known: Summary | undefined, left?: Sources, right?: Sources) {
+    this.flags = flags;
+    this.tools = tools;
+    this.known = known;
+    this.left = left;
+    this.right = right;
+  }
+
+  get summary(): Summary {
+    this.known ??= summarise(this.left as Sources, this.right as Sources);
+    return this.known;
+  }
+
+  get readers(): Readers {
+    return this.summary.readers;
+  }
+
+  /** Who may read the outsider's text in it. `public` also stands for an unknown reader. */
+  get askers(): Readers {
+    return this.outsiderText ? this.summary.askers : USER_ALONE;
+  }
+
+  /** Who may read every steered source. */
+  get steeredReaders(): Readers {
+    return this.steered ? this.summary.steeredReaders : "public";
+  }
+
+  /** The author of every untrusted source, when they have one and the same. */
+  get author(): Author | undefined {
+    return this.trusted ? undefined : this.summary.author;
+  }
 
   get trusted(): boolean {
     return (this.flags & UNTRUSTED) === 0;
@@ -95,21 +120,6 @@ export class Sources {
   readableBy(address: string): boolean {
     return this.readers === "public" || this.readers.includes(address);
   }
-
-  /** Takes on the summary of `set`, and remembers it as what this is made from. */
-  wrap(set: Sources): this {
-    meter.nodes++;
-    this.flags = set.flags;
-    this.readers = set.readers;
-    this.askers = set.askers;
-    this.steeredReaders = set.steeredReaders;
-    this.textRecord = set.textRecord;
-    this.privateRecord = set.privateRecord;
-    this.author = set.author;
-    this.tools = set.tools;
-    this.left = set;
-    return this;
-  }
 }
 
 /** How a source came into the run. */
@@ -123,66 +133,68 @@ export interface Origin {
   readonly records?: readonly RecordFacts[];
 }
 
+/** What the sources of one record, or a source that is in none, have to say of where they are from. */
+export interface Provenance {
+  readonly origin: Origin;
+  readonly record?: RecordFacts | undefined;
+}
+
 /** One origin of data, which is also the set that holds only it. */
 export class Source extends Sources {
-  readonly origin: Origin;
-  readonly record: RecordFacts | undefined;
   readonly fields: readonly string[] | undefined;
+  private readonly provenance: Provenance;
 
-  constructor(origin: Origin, record?: RecordFacts, fields?: readonly string[]) {
-    super();
-    this.origin = origin;
-    this.record = record;
+  constructor(
+    provenance: Provenance,
+    flags: number,
+    tools: readonly string[],
+    summary: Summary,
+    madeFrom?: Sources,
+    fields?: readonly string[],
+  ) {
+    super(flags, tools, summary, madeFrom);
+    this.provenance = provenance;
     this.fields = fields;
+  }
+
+  get origin(): Origin {
+    return this.provenance.origin;
+  }
+
+  get record(): RecordFacts | undefined {
+    return this.provenance.record;
   }
 }
 
 /** The plan is trusted and public, so it adds nothing to a set: it is the empty one. Every run shares it. */
-export const PLAN: Sources = new Sources();
+export const PLAN: Sources = new Sources(0, NO_TOOLS, summaryOf({}));
 
-function sameRecord(a: Identity | undefined, b: Identity | undefined): boolean {
-  if (a === undefined || b === undefined || a === SEVERAL) return false;
-  return a === b || (a.id !== undefined && a.id === b.id && a.kind === b.kind);
-}
-
-function commonRecord(a: Identity | undefined, b: Identity | undefined): Identity | undefined {
-  if (a === undefined) return b;
-  return b === undefined || sameRecord(a, b) ? a : SEVERAL;
-}
-
-function commonAuthor(a: Sources, b: Sources): Author | undefined {
-  if (a.trusted) return b.author;
-  if (b.trusted) return a.author;
-  if (a.author === undefined || b.author === undefined || a.author.address !== b.author.address) return undefined;
-  return a.author.authenticated ? b.author : a.author;
-}
-
-/** Exact when one side includes the other, and otherwise anyone, which keeps the summary small. */
-function allAskers(a: Readers, b: Readers): Readers {
-  if (covers(a, b)) return a;
-  return covers(b, a) ? b : "public";
-}
-
-function allTools(a: readonly string[], b: readonly string[]): readonly string[] {
+export function allTools(a: readonly string[], b: readonly string[]): readonly string[] {
   if (a === b || covers(a, b)) return a;
   return covers(b, a) ? b : [...new Set([...a, ...b])].sort();
 }
 
-function link(a: Sources, b: Sources): Sources {
-  meter.nodes++;
-  const set = new Sources();
-  set.flags = a.flags | b.flags;
-  set.readers = intersect(a.readers, b.readers);
-  set.askers = allAskers(a.askers, b.askers);
-  set.steeredReaders = intersect(a.steeredReaders, b.steeredReaders);
-  set.textRecord = commonRecord(a.textRecord, b.textRecord);
-  set.privateRecord = commonRecord(a.privateRecord, b.privateRecord);
-  set.author = commonAuthor(a, b);
-  set.tools = allTools(a.tools, b.tools);
-  set.left = a;
-  set.right = b;
-  return set;
+const summarise = (a: Sources, b: Sources): Summary => joinSummaries(a.summary, a.flags, b.summary, b.flags);
+
+/** Whether nothing in `part` could make the summary of `set` any stricter. */
+const absorbs = (set: Sources, part: Sources): boolean =>
+  set.known === STRICTEST && (part.flags & ~set.flags & GATES) === 0;
+
+/** The summary of a union, if that takes no work. If not, it leaves both operands with theirs. */
+function readySummary(a: Sources, b: Sources): Summary | undefined {
+  if (absorbs(a, b) || absorbs(b, a)) return STRICTEST;
+  if (a.summary === b.summary) return a.known;
+  return absorbs(a, b) || absorbs(b, a) ? STRICTEST : undefined;
 }
+
+function link(a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources {
+  meter.nodes++;
+  return new Sources(a.flags | b.flags | flags, allTools(a.tools, b.tools), summary, a, b);
+}
+
+/** A new node for the union, for a caller who knows that there is none to be found. */
+export const extend = (set: Sources, part: Sources): Sources =>
+  set === PLAN ? part : link(set, part, 0, readySummary(set, part));
 
 /** A quick look near the top of a union. It keeps a loop that joins the same sets from growing the graph. */
 function plainlyHolds(set: Sources, part: Sources): boolean {
@@ -199,20 +211,28 @@ export function union(a: Sources, b: Sources): Sources {
   return a === PLAN ? b : unite(a, b);
 }
 
+/** The node that `part` last went into, if it joins just these, with these flags. */
+function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
+  const { last } = part;
+  return last !== undefined && last.left === left && last.flags === flags ? last : undefined;
+}
+
 /** The rarer half of `union`, kept apart so that V8 can inline the rest everywhere. */
 function unite(a: Sources, b: Sources): Sources {
-  if (b.lastPartner === a) return b.lastUnion as Sources;
+  const known = recall(b, a, a.flags | b.flags);
+  if (known !== undefined) return known;
   if (plainlyHolds(a, b)) return a;
   if (plainlyHolds(b, a)) return b;
-  b.lastPartner = a;
-  b.lastUnion = link(a, b);
-  return b.lastUnion;
+  b.last = extend(a, b);
+  return b.last;
 }
 
 /** Whether `text` holds an outsider's text, and `data` something from another record that they may not read. */
 export function questions(text: Sources, data: Sources): boolean {
-  if ((text.flags & TEXT) === 0) return false;
-  return !sameRecord(text.textRecord, data.privateRecord) && !covers(data.readers, text.askers);
+  if (!text.outsiderText) return false;
+  const asking = text.summary;
+  const asked = data.summary;
+  return !sameRecord(asking.textRecord, asked.privateRecord) && !covers(asked.readers, asking.askers);
 }
 
 /** Joins content. The result is mixed if an outsider's text meets data that they may not read. */
@@ -222,32 +242,38 @@ export function blend(a: Sources, b: Sources): Sources {
 }
 
 function meet(a: Sources, b: Sources): Sources {
-  const mixes = questions(a, b) || questions(b, a);
-  if (!mixes && !a.steered && !b.steered) return unite(a, b);
-  const set = link(a, b);
-  if (mixes) set.flags |= MIXED;
+  const flags = a.flags | b.flags;
+  const mixes = (flags & (TEXT | MIXED)) === TEXT && (questions(a, b) || questions(b, a));
   // One steered part makes all of the content steered.
-  if (set.steered) set.steeredReaders = set.readers;
-  return set;
+  if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a))
+    return link(a, b, mixes ? MIXED : 0, allSteered(readySummary(a, b) ?? summarise(a, b)));
+  if (!mixes) return unite(a, b);
+  b.last = recall(b, a, flags | MIXED) ?? link(a, b, MIXED, readySummary(a, b));
+  return b.last;
 }
 
-const STEERING: Origin = { kind: "steered" };
-
-/** Marks a source as the answer to an outsider's question. */
-export function markSteered(source: Source): Source {
-  source.flags = (source.flags | STEERED) & ~MIXED;
-  source.steeredReaders = source.readers;
-  return source;
+/** A source that stands for `set`, and remembers it as what it is made from. */
+export function sourceFrom(set: Sources, provenance: Provenance, flags: number, summary: Summary): Source {
+  meter.nodes++;
+  return new Source(provenance, flags, set.tools, summary, set);
 }
 
-export const steer = (set: Sources): Sources => markSteered(new Source(STEERING).wrap(set));
+const STEERING: Provenance = { origin: { kind: "steered" } };
+
+/** The flags of the answer to an outsider's question. */
+export const asSteered = (flags: number): number => (flags | STEERED) & ~MIXED;
+
+export function steer(set: Sources): Sources {
+  const flags = asSteered(set.flags);
+  set.last = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, allSteered(set.summary));
+  return set.last;
+}
 
 /** Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
 export const read = (content: Sources): Sources => (content.flags & MIXED ? steer(content) : content);
 
 export function withoutRaw(set: Sources): Sources {
   if (!set.raw) return set;
-  const cooked = new Sources().wrap(set);
-  cooked.flags &= ~RAW;
-  return cooked;
+  meter.nodes++;
+  return new Sources(set.flags & ~RAW, set.tools, set.summary, set);
 }

@@ -1,8 +1,9 @@
 /** Labels that outlive their run. */
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
-import { intersect } from "./readers.ts";
-import { blend, DATA, type Origin, PLAN, Source, type Sources, TEXT, UNASKED, union, VARIABLE } from "./sources.ts";
+import { intersect, isPublic } from "./readers.ts";
+import { blend, type Origin, PLAN, Source, type Sources, union } from "./sources.ts";
+import { DATA, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 
 /** A variable made from more sources than this forgets its records, and so vouches for no recipient. */
@@ -25,34 +26,33 @@ export function storeVariableLabel(label: Label): StoredLabel {
   return { content: summarise(label.content, records), choice: summarise(label.choice) };
 }
 
-/** Gives a new source a stored summary, for no more than these readers. */
-export function restoreInto(source: Source, stored: StoredSources, readers: Readers): Source {
+export const restoredFlags = ({ flags }: StoredSources): number => (flags & ~VARIABLE) | DATA | UNASKED;
+
+/** A stored summary as that of a record of its own, for no more than these readers. */
+export function restoredSummary(stored: StoredSources, most: Readers): Summary {
   const identity = {};
-  source.flags = (stored.flags & ~VARIABLE) | DATA | UNASKED;
-  source.readers = intersect(stored.readers, readers);
-  source.steeredReaders = source.steered ? intersect(stored.steeredReaders, readers) : "public";
-  source.author = stored.author;
-  source.tools = stored.tools;
-  if (!source.public) source.privateRecord = identity;
-  if (source.flags & TEXT) {
-    source.textRecord = identity;
-    source.askers = source.readers.length === 0 ? "public" : stored.askers;
-  }
-  return source;
+  const readers = intersect(stored.readers, most);
+  return summaryOf({
+    readers,
+    privateRecord: isPublic(readers) ? undefined : identity,
+    author: stored.author,
+    askers: readers.length === 0 ? "public" : stored.askers,
+    textRecord: identity,
+    steeredReaders: intersect(stored.steeredReaders, most),
+  });
 }
 
-const STORED: Origin = { kind: "stored" };
+const restoreAs = (origin: Origin, stored: StoredSources, flags: number): Source =>
+  new Source({ origin }, restoredFlags(stored) | flags, stored.tools, restoredSummary(stored, "public"));
 
 export function restore(stored: StoredSources): Sources {
   const onlyThePlan = stored.flags === 0 && stored.readers === "public";
-  return onlyThePlan ? PLAN : restoreInto(new Source(STORED), stored, "public");
+  return onlyThePlan ? PLAN : restoreAs({ kind: "stored" }, stored, 0);
 }
 
-export function restoreVariableLabel(variableId: string, stored: StoredLabel): Label {
-  const { records } = stored.content;
-  const content = restoreInto(new Source({ kind: "variable", variableId, records }), stored.content, "public");
-  content.flags |= VARIABLE;
-  return { content, choice: restore(stored.choice) };
+export function restoreVariableLabel(variableId: string, { content, choice }: StoredLabel): Label {
+  const origin: Origin = { kind: "variable", variableId, records: content.records };
+  return { content: restoreAs(origin, content, VARIABLE), choice: restore(choice) };
 }
 
 /** The label of text that is made by appending one stored text to another. */

@@ -14,6 +14,7 @@ export class CharacterSet {
   private readonly flags: string;
   private readonly table = new Uint8Array(TABLE_SIZE);
   private native: RegExp | undefined;
+  private finder: RegExp | undefined;
 
   constructor(source: string, flags: string) {
     this.source = source;
@@ -24,6 +25,12 @@ export class CharacterSet {
     if (code === END_OF_TEXT) return false;
     const known = code < TABLE_SIZE ? this.table[code] : UNKNOWN;
     return known === UNKNOWN ? this.askHost(code) : known === MEMBER;
+  }
+
+  /** Where its first member is in a text, or -1. */
+  firstIn(text: string): number {
+    this.finder ??= new RegExp(this.source, this.flags);
+    return text.search(this.finder);
   }
 
   private askHost(code: number): boolean {

@@ -3,6 +3,11 @@ import { type Instruction, type Meter, Op, type Program } from "./program.ts";
 
 const MAX_PREFIX = 16;
 const MAX_FIRST_SETS = 64;
+/** After this many characters that cannot begin a match, it pays to have the host look for the next one. */
+const NEAR = 12;
+/** A set that is written in no more than this is quick to test. */
+const SHORT_SET = 64;
+const LONGEST_GLANCE = 16_384;
 
 /** What every match must begin with, so that a search can pass over most of a text without running the program. */
 export interface Opening {
@@ -10,11 +15,26 @@ export interface Opening {
   readonly anchored: boolean;
   readonly prefix: string;
   readonly first: CharacterSet | undefined;
+  /** A character that every match holds somewhere, or the empty string. */
+  readonly needs: string;
 }
 
 export function openingOf(program: Program, flags: string): Opening {
   const leading = leadingInstructions(program, isTextStart);
-  return { anchored: leading.every(isTextStart), prefix: literalPrefix(program), first: firstSet(program, flags) };
+  return {
+    anchored: leading.every(isTextStart),
+    prefix: literalPrefix(program),
+    first: firstSet(program, flags),
+    needs: neededCharacter(program),
+  };
+}
+
+/** Whether a short text lacks what the pattern needs, from `from` on. Most texts do, and that is quick to see. */
+export function plainlyFails({ needs }: Opening, text: string, from: number, meter: Meter): boolean {
+  if (text.length - from > LONGEST_GLANCE) return false;
+  const found = text.indexOf(needs, from);
+  meter.work += 1 + (((found < 0 ? text.length : found) - from) >> 4);
+  return found < 0;
 }
 
 /** The first position from `from` up to `to` where a match could begin, or else one at or just past `to`. */
@@ -33,16 +53,21 @@ export function nextCandidate(
     meter.work += 2 + ((position - from) >> 4);
     return unicode && splitsPair(text, position) ? position + 1 : position;
   }
+  if (first === undefined) return from;
+  const near = unicode || first.source.length > SHORT_SET ? to : Math.min(to, from + NEAR);
   let position = from;
   let quarters = 0;
-  while (first !== undefined && position < to) {
+  while (position < near) {
     const code = characterAt(text, position, 1, unicode);
     quarters += quartersToTest(code);
     if (first.has(code)) break;
     position += widthOf(code);
   }
   meter.work += quarters >> 2;
-  return position;
+  if (position < near || near === to) return position;
+  const offset = first.firstIn(text.slice(position, to));
+  meter.work += 2 + ((offset < 0 ? to - position : offset) >> 2);
+  return offset < 0 ? to : position + offset;
 }
 
 function isTextStart({ op, value, direction }: Instruction): boolean {
@@ -56,6 +81,19 @@ function literalPrefix({ code }: Program): string {
     else if (op !== Op.Save && op !== Op.Boundary) break;
   }
   return prefix;
+}
+
+/** A literal that no jump passes over. The rarer kinds come first: those that are no letter, digit, space or dot. */
+function neededCharacter({ code }: Program): string {
+  const needed: string[] = [];
+  let passedUpTo = 0;
+  for (const [at, { op, value, target }] of code.entries()) {
+    // Under `u`, a search that starts inside a surrogate pair steps back.
+    if (op === Op.Literal && at >= passedUpTo && value < 0xd800) needed.push(String.fromCharCode(value));
+    if (op === Op.Branch || op === Op.Jump || op === Op.Look) passedUpTo = Math.max(passedUpTo, target);
+    if (op === Op.Branch) passedUpTo = Math.max(passedUpTo, value);
+  }
+  return needed.find((character) => !/[\w\s.]/.test(character)) ?? needed[0] ?? "";
 }
 
 function firstSet(program: Program, flags: string): CharacterSet | undefined {

@@ -13,7 +13,7 @@ const TOKEN = /\\[pP]\{\w*|\\q\{|\\.|[()[\]]/gs;
 /** Under the `v` flag a class can hold strings, which no test of one character could match. */
 const SET_OF_STRINGS = /^\\(?:q\{|p\{(?:RGI_|Basic_Emoji|Emoji_Keycap_Sequence))/;
 
-/** The host's constructor only checks and normalises the pattern, in its own words. It is never run. */
+/** The host's constructor checks and normalises the pattern, in its own words. */
 export function parsePattern(source: string, flags: string): ParsedPattern {
   const propertyEscapes = screen(source, flags.includes("v"));
   const checked = new RegExp(source, flags);

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { compile } from "./compile.ts";
+import { HostPattern } from "./host.ts";
 import { type Opening, openingOf } from "./opening.ts";
 import { parsePattern } from "./parse.ts";
 import type { Program } from "./program.ts";
@@ -17,6 +18,8 @@ export interface Pattern {
   readonly cost: number;
   readonly program: Program;
   readonly opening: Opening;
+  /** Absent if the host's engine could be slow on any text. */
+  readonly host: HostPattern | undefined;
 }
 
 const WORK = { pattern: 500, sourceCharacter: 50, instruction: 20, set: 2000, propertyEscape: 30_000 };
@@ -57,6 +60,7 @@ export function compilePattern(source: string, flags: string): Pattern {
     cost,
     program,
     opening,
+    host: HostPattern.of(source, parsed.flags, program, opening.anchored),
   });
   cache.set(key, pattern);
   return pattern;

@@ -2,6 +2,7 @@ import type { Json } from "../json.ts";
 import type { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import type { Sources } from "../labels/sources.ts";
+import { Layout } from "../values/layout.ts";
 import type { PlanPromise } from "../values/opaque.ts";
 import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
@@ -55,12 +56,18 @@ export class Session {
   /** All the scouts of a run share a second budget, so they never make the run itself fail. */
   scoutBudget: Budget | undefined = undefined;
   randomState: number;
+  private firstLayout: Layout | undefined = undefined;
   private sliceStart = performance.now();
   private lastTurn = Promise.resolve();
 
   constructor(options: PlanOptions) {
     this.options = options;
     this.randomState = options.seed;
+  }
+
+  get emptyLayout(): Layout {
+    this.firstLayout ??= Layout.empty();
+    return this.firstLayout;
   }
 
   /** Nothing while the time slice lasts. The run and its scouts share it, and queue for one turn of the event loop each. */

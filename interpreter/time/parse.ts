@@ -8,6 +8,8 @@ import { HOUR } from "./zone.ts";
 /** An ISO date with no time is UTC by definition. */
 const ISO_DATE = /^(?:\d{4}|[+-]\d{6})(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?$/;
 const ISO_LOCAL_TIME = /^(?:\d{4}|[+-]\d{6})(?:-\d\d){0,2}T[\d:.]+$/i;
+/** The form of a mail's date. */
+const ISO_INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 /** This is no year: the parser drops its digits and reads on. */
 const MINUS_ZERO_YEAR = /^-0{6}(?!\d)/;
 /** The parser takes everything from "A" upwards for a letter, except spaces. */
@@ -21,6 +23,7 @@ const TRIAL_OFFSETS = [
 ] as const;
 
 export function parseDate(text: string, zone: string): number {
+  if (ISO_INSTANT.test(text)) return Date.parse(text);
   const wall = readWallClock(withoutComments(text).replace(MINUS_ZERO_YEAR, "- "));
   return Number.isNaN(wall) ? Date.parse(text) : fromWallClock(wall, zone);
 }

@@ -1,6 +1,6 @@
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { isPause, type Paused } from "../runtime/pause.ts";
+import { after, isPause, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
 import { UNDEFINED, type Value } from "./value.ts";
@@ -20,6 +20,15 @@ export function call(callee: Value, args: Value[], self: Value = UNDEFINED, writ
   const outer = machine.enterBranch(selector);
   const result = target.invoke(args, self);
   return isPause(result) ? result.andThen(leaveBranch, selector, outer) : leaveBranch(result, selector, outer);
+}
+
+const picked = (made: Value, selector: Sources): Value => made.chosenBy(selector);
+
+export function construct(type: Value, args: Value[], written: string): Paused<Value> {
+  const selector = machine.decide(type);
+  const make = type.raw instanceof PlanFunction ? type.raw.construct : undefined;
+  if (!make) throw typeError(`${written} is not a constructor`, type);
+  return after(make(args), picked, selector);
 }
 
 /** Calls a `toString`, `valueOf`, `toJSON` or the like, from the middle of an operation that cannot wait. */

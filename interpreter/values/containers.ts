@@ -1,7 +1,7 @@
 import { FROM_PLAN, type Label } from "../labels/label.ts";
-import { PLAN, type Sources, union } from "../labels/sources.ts";
+import { type Sources, union } from "../labels/sources.ts";
 import { type Machine, machine } from "../runtime/machine.ts";
-import { type Field, PropertyTable } from "./property-table.ts";
+import { type Field, type Property, PropertyTable } from "./property-table.ts";
 import { Heap, type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
 
 /** What an empty container is charged as. */
@@ -14,8 +14,6 @@ export const STEPS_PER_ENTRY = 15;
 /** Any new entry may be the one for which V8 moves all the others to a larger table. */
 export const STEPS_TO_REHASH = 2;
 
-const isFromPlan = (label: Label): boolean => label.content === PLAN && label.choice === PLAN;
-
 /** The array index that a key stands for, or -1. */
 export function indexOf(key: string | number): number {
   if (typeof key === "string" && !(key.charCodeAt(0) <= 57)) return -1;
@@ -23,7 +21,15 @@ export function indexOf(key: string | number): number {
   return (typeof key === "number" ? index === key : String(index) === key) && index < 2 ** 32 - 1 ? index : -1;
 }
 
-const isIndex = (key: string): boolean => indexOf(key) >= 0;
+/** In JavaScript's order: indexes ascending, then the rest as they were added. */
+function inKeyOrder<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  const isIndex = (item: Item): boolean => indexOf(keyOf(item)) >= 0;
+  if (!items.some(isIndex)) return items;
+  const byIndex = new Map(items.filter(isIndex).map((item) => [Number(keyOf(item)), item]));
+  machine.spend(byIndex.size * 6);
+  const sorted = Array.from(Uint32Array.from(byIndex.keys()).sort(), (index) => byIndex.get(index) as Item);
+  return sorted.concat(items.filter((item) => !isIndex(item)));
+}
 
 /** Plain data that stands in for an object's properties until something needs them all. It never changes. */
 export interface Backing {
@@ -46,7 +52,6 @@ export class PlanObject extends Heap {
   frozen = false;
   private backing: Backing | undefined;
   private properties: PropertyTable | undefined;
-  private keyLabels: Map<string, Label> | undefined = undefined;
   /** Until the object is filled or reshaped, the backing answers for the shape. */
   private ownShape: Label | undefined;
 
@@ -73,7 +78,7 @@ export class PlanObject extends Heap {
   private fill(): PropertyTable {
     const { backing, shape } = this;
     this.ownShape = shape;
-    this.properties = new PropertyTable();
+    this.properties = new PropertyTable(machine.session.emptyLayout);
     backing?.fill(this);
     this.backing = backing;
     return this.properties;
@@ -129,35 +134,34 @@ export class PlanObject extends Heap {
   put(key: string, value: Value, keyLabel: Label = FROM_PLAN): void {
     const { all } = this;
     this.backing = undefined;
-    if (!all.set(key, value)) return;
+    if (!all.set(key, value, keyLabel)) return;
     machine.allocateSlots(SLOTS_PER_PROPERTY);
     machine.lookFor(key, true);
     machine.permit(all.size * STEPS_TO_REHASH);
-    if (isFromPlan(keyLabel)) return;
-    this.keyLabels ??= new Map();
-    this.keyLabels.set(key, keyLabel);
   }
 
   delete(key: string): void {
     this.all.delete(key);
     this.backing = undefined;
-    this.keyLabels?.delete(key);
   }
 
   keyLabel(key: string): Label {
-    void this.all;
-    return this.keyLabels?.get(key) ?? FROM_PLAN;
+    return this.all.keyLabel(key);
   }
 
-  /** In JavaScript's order: indexes ascending, then the rest as they were added. */
   keys(): string[] {
-    machine.spend(this.all.size);
-    machine.permit(this.all.size * STEPS_PER_ENTRY);
-    const keys = Array.from(this.all.keys());
-    if (!keys.some(isIndex)) return keys;
-    const indexes = keys.filter(isIndex);
-    machine.spend(indexes.length * 4);
-    return [...Array.from(Uint32Array.from(indexes, Number).sort(), String), ...keys.filter((key) => !isIndex(key))];
+    return inKeyOrder([...this.listed().keys()], (key) => key);
+  }
+
+  entries(): Property[] {
+    return inKeyOrder(this.listed().properties(), ({ key }) => key.raw);
+  }
+
+  private listed(): PropertyTable {
+    const { all } = this;
+    machine.spend(all.size);
+    machine.permit(all.size * STEPS_PER_ENTRY);
+    return all;
   }
 }
 
@@ -209,9 +213,14 @@ export class PlanArray extends Heap {
   }
 }
 
-export interface Entry {
+export class Entry {
   readonly key: Value;
   value: Value;
+
+  constructor(key: Value, value: Value) {
+    this.key = key;
+    this.value = value;
+  }
 }
 
 /** A `Map`, or a `Set`, whose members are both key and value. */

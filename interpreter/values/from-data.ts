@@ -13,11 +13,20 @@ const STEPS_PER_ELEMENT = 5;
 type Data = Readonly<Record<string, unknown>>;
 
 /** A property with identity that has been made ahead of the others. */
-interface Kept {
+class Kept {
   readonly key: string;
   readonly value: Value;
   readonly earlier: Kept | undefined;
-  readonly count: number;
+
+  constructor(key: string, value: Value, earlier: Kept | undefined) {
+    this.key = key;
+    this.value = value;
+    this.earlier = earlier;
+  }
+
+  get count(): number {
+    return 1 + (this.earlier?.count ?? 0);
+  }
 }
 
 const MOST_KEPT = 4;
@@ -57,11 +66,10 @@ class DataBacking implements Backing {
 
   keeping(key: string, object: PlanObject): Backing | undefined {
     const { data, labeller, kept } = this;
-    const count = (kept?.count ?? 0) + 1;
-    if (count > MOST_KEPT) return undefined;
+    if (kept?.count === MOST_KEPT) return undefined;
     machine.allocateSlots(2);
     const value = fromData(data[key], labeller.child(key), object);
-    return new DataBacking(data, labeller, { key, value, earlier: kept, count });
+    return new DataBacking(data, labeller, new Kept(key, value, kept));
   }
 
   presence(key: string): Sources | undefined {
@@ -123,5 +131,5 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
 /** Gives one label to all of `data`. A heap value in it must be new, since it takes that label too. */
 export function fromUniformData(data: unknown, { content, choice }: Label): Value {
   if (typeof data !== "object" || data === null) return new Value(data as Primitive, content, choice);
-  return fromData(data, new UniformLabeller({ content, choice }));
+  return fromData(data, new UniformLabeller(content, choice));
 }

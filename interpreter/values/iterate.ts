@@ -1,5 +1,5 @@
-import { type Label, Operands } from "../labels/label.ts";
-import { type Sources, union, withoutRaw } from "../labels/sources.ts";
+import { asShape, type Label, labelOf, Operands } from "../labels/label.ts";
+import { type Sources, union } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
 import { typeError } from "./errors.ts";
@@ -64,7 +64,7 @@ export function queryCursor(query: PlanQuery, part: "keys" | "values" | "entries
   query.charge();
   const items = query.native[part]();
   return {
-    shape: () => ({ content: withoutRaw(query.shape.content), choice: query.shape.choice }),
+    shape: () => asShape(query.shape),
     next() {
       const { value, done } = items.next();
       return done ? undefined : fromUniformData(value, query.shape);
@@ -76,7 +76,7 @@ function textCursor(text: Value<string>): Cursor {
   machine.touch(text.raw);
   const characters = text.raw[Symbol.iterator]();
   const label = new Operands().add(text).read();
-  const shape = { content: withoutRaw(label.content), choice: label.choice };
+  const shape = asShape(label);
   return {
     shape: () => shape,
     next() {
@@ -97,7 +97,7 @@ function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
     next() {
       // Taking an element changes which one comes next.
       const choice = union(iterator.shape.choice, machine.writeTo(iterator, via));
-      iterator.shape = { content: iterator.shape.content, choice };
+      iterator.shape = labelOf(iterator.shape.content, choice);
       return cursor.next();
     },
   };

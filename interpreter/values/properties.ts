@@ -1,5 +1,5 @@
 /** A value's own properties, and what reading and changing them does to labels. */
-import { asKeyIn, asSelector, FROM_PLAN, type Label, Operands } from "../labels/label.ts";
+import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -9,6 +9,7 @@ import { fromNative, planError, typeError } from "./errors.ts";
 import { fromUniformData } from "./from-data.ts";
 import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.ts";
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
+import type { Property } from "./property-table.ts";
 import { Heap, isNullish, labelled, literal, Value } from "./value.ts";
 
 export type Key = Value<string | number>;
@@ -21,13 +22,10 @@ export function toKey(value: Value): Key {
   return key;
 }
 
-/** Both sets of a container's shape. */
-export const shapeOf = ({ shape }: Heap): Sources => union(shape.content, shape.choice);
-
 /** What a lookup of `key` rests on, besides the reference to the container. */
 export function lookUp(key: Value, container: Heap): Sources {
   if (key.content === PLAN && key.choice === PLAN)
-    return container instanceof PlanObject ? container.restsOn(key.raw as string) : shapeOf(container);
+    return container instanceof PlanObject ? container.restsOn(key.raw as string) : bothSets(container.shape);
   const selector = asKeyIn(key, container.shape);
   machine.history.add(selector);
   return selector;
@@ -38,7 +36,7 @@ export function reshape(container: Heap, decidedBy: Sources, key: Sources = PLAN
   const old = container.shape;
   const content = union(old.content, withoutRaw(read(key)));
   const choice = union(old.choice, decidedBy);
-  if (content !== old.content || choice !== old.choice) container.shape = { content, choice };
+  if (content !== old.content || choice !== old.choice) container.shape = labelOf(content, choice);
 }
 
 const lengthOf = ({ items, shape }: PlanArray): Value => new Value(items.length, shape.content, shape.choice);
@@ -83,28 +81,24 @@ export function hasOwn(target: Value, key: Key): Value<boolean> {
 }
 
 /** The key and value of each enumerable property, and the label of which there are. */
-export function ownEntries(target: Value): { entries: [Value<string>, Value][]; shape: Label } {
+export function ownEntries(target: Value): { entries: Property[]; shape: Label } {
   const { raw } = target;
+  if (raw instanceof PlanObject) return { entries: raw.entries(), shape: raw.shape };
   if (typeof raw === "string") {
     const label = new Operands().add(target).read();
     machine.allocateSlots(raw.length * 4);
     machine.permit(raw.length * STEPS_PER_ENTRY);
-    const entries = raw.split("").map((unit, i): [Value<string>, Value] => [literal(`${i}`), labelled(unit, label)]);
-    return { entries, shape: { content: withoutRaw(label.content), choice: label.choice } };
+    const entries = raw.split("").map((unit, index) => ({ key: literal(`${index}`), value: labelled(unit, label) }));
+    return { entries, shape: asShape(label) };
   }
-  const entries: [Value<string>, Value][] = [];
-  if (raw instanceof PlanArray) {
-    machine.spend(raw.items.length * 4);
-    machine.permit(raw.items.length * STEPS_PER_ENTRY);
-    raw.items.forEach((item, index) => {
-      if (item !== undefined) entries.push([literal(`${index}`), item]);
-    });
-  }
-  const object = raw instanceof PlanArray ? raw.extras : raw;
-  if (object instanceof PlanObject) {
-    for (const key of object.keys()) entries.push([labelled(key, object.keyLabel(key)), object.get(key) as Value]);
-  }
-  return { entries, shape: raw instanceof Heap ? raw.shape : FROM_PLAN };
+  if (!(raw instanceof PlanArray)) return { entries: [], shape: raw instanceof Heap ? raw.shape : FROM_PLAN };
+  machine.spend(raw.items.length * 4);
+  machine.permit(raw.items.length * STEPS_PER_ENTRY);
+  const entries: Property[] = [];
+  raw.items.forEach((value, index) => {
+    if (value !== undefined) entries.push({ key: literal(`${index}`), value });
+  });
+  return { entries: entries.concat(raw.extras?.entries() ?? []), shape: raw.shape };
 }
 
 /** Why this target cannot change in this way. Only objects and lists are ever frozen. */
@@ -228,12 +222,12 @@ export function define(object: PlanObject, key: Key, value: Value): void {
 export function copyProperties(object: PlanObject, source: Value, decidedBy = PLAN, except: readonly Key[] = []): void {
   const { entries, shape } = ownEntries(source);
   const via = union(decidedBy, union(machine.decide(source), machine.decideOn(shape)));
-  const skipped = new Set(except.map((key) => String(key.raw)));
+  const skipped = except.length === 0 ? undefined : new Set(except.map((key) => String(key.raw)));
   // The two sets of keys meet here, but tell an outsider nothing until something reads the shape.
   object.shape = new Operands().add(object.shape).add(shape).chosenBy(via);
   object.detach();
   for (const key of except) reshape(object, source.raw instanceof Heap ? lookUp(key, source.raw) : asSelector(key));
-  for (const [key, value] of entries) {
-    if (!skipped.has(key.raw)) object.put(key.raw, value.chosenBy(via), key);
+  for (const { key, value } of entries) {
+    if (!skipped?.has(key.raw)) object.put(key.raw, value.chosenBy(via), key);
   }
 }

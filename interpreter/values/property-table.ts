@@ -1,11 +1,8 @@
-/** Where an object keeps its properties: the values in a list, and each key's position in a map that objects can share. */
-import { literal, type Value } from "./value.ts";
-
-/** The positions of an object literal's keys. Every object that the literal makes shares it until its keys change. */
-export type Layout = ReadonlyMap<string, number>;
-
-const NO_KEYS: Layout = new Map();
-const ABSENT = -1;
+/** Where an object keeps its properties: the values in a list, and each key's position in a layout or a map of its own. */
+import { FROM_PLAN, type Label } from "../labels/label.ts";
+import { PLAN } from "../labels/sources.ts";
+import { ABSENT, type Layout } from "./layout.ts";
+import { labelled, literal, type Value } from "./value.ts";
 
 /** V8's own copy of a string, which it compares by address. */
 export function interned<Text extends string>(text: Text): Text {
@@ -19,7 +16,7 @@ export function interned<Text extends string>(text: Text): Text {
 export class Field {
   readonly key: string;
   readonly name: Value<string>;
-  layout: Layout = NO_KEYS;
+  layoutId = 0;
   position = ABSENT;
 
   constructor(key: string) {
@@ -28,57 +25,104 @@ export class Field {
   }
 }
 
-export class PropertyTable {
-  private positions: Layout;
-  private shared = true;
-  private readonly values: (Value | undefined)[];
+export interface Property {
+  readonly key: Value<string>;
+  readonly value: Value;
+}
 
-  constructor(layout: Layout = NO_KEYS, values: Value[] = []) {
-    this.positions = layout;
+const isFromPlan = (label: Label): boolean => label.content === PLAN && label.choice === PLAN;
+
+export class PropertyTable {
+  /** It has one of these two. */
+  private layout: Layout | undefined;
+  private positions: Map<string, number> | undefined = undefined;
+  private readonly values: (Value | undefined)[];
+  /** By position, as far as the last key that is made from data. */
+  private keyLabels: Label[] | undefined = undefined;
+
+  constructor(layout: Layout, values: Value[] = []) {
+    this.layout = layout;
     this.values = values;
   }
 
   get size(): number {
-    return this.positions.size;
+    return this.layout === undefined ? this.ownPositions().size : this.layout.size;
   }
 
+  /** These two are in the order in which the keys were added. */
   keys(): Iterable<string> {
-    return this.positions.keys();
+    return this.layout === undefined ? this.ownPositions().keys() : this.layout.keys;
+  }
+
+  properties(): Property[] {
+    const at = (key: string, position: number): Property => ({
+      key: labelled(key, this.keyLabelAt(position)),
+      value: this.values[position] as Value,
+    });
+    return this.layout?.keys.map(at) ?? Array.from(this.ownPositions(), (entry) => at(entry[0], entry[1]));
   }
 
   get(key: string): Value | undefined {
-    const position = this.positions.get(key);
-    return position === undefined ? undefined : this.values[position];
+    const position = this.positionOf(key);
+    return position === ABSENT ? undefined : this.values[position];
   }
 
-  /** A field outlives the run, so it remembers only the plan's own layouts. */
   at(field: Field): Value | undefined {
-    if (field.layout !== this.positions) {
-      if (!this.shared) return this.get(field.key);
-      field.layout = this.positions;
-      field.position = this.positions.get(field.key) ?? ABSENT;
+    const { layout } = this;
+    if (layout === undefined) return this.get(field.key);
+    if (field.layoutId !== layout.id) {
+      field.layoutId = layout.id;
+      field.position = layout.positionOf(field.key);
     }
     return field.position === ABSENT ? undefined : this.values[field.position];
   }
 
-  /** Returns whether the key is new. */
-  set(key: string, value: Value): boolean {
-    const position = this.positions.get(key);
-    if (position === undefined) this.ownPositions().set(key, this.values.push(value) - 1);
-    else this.values[position] = value;
-    return position === undefined;
+  keyLabel(key: string): Label {
+    return this.keyLabels === undefined ? FROM_PLAN : this.keyLabelAt(this.positionOf(key));
+  }
+
+  /** Returns whether the key is new. One that is not keeps its label. */
+  set(key: string, value: Value, keyLabel: Label): boolean {
+    const wider = this.layout?.followedBy(key);
+    const position = wider === undefined ? this.positionOf(key) : ABSENT;
+    if (position !== ABSENT) {
+      this.values[position] = value;
+      return false;
+    }
+    const next = wider ?? this.layout?.with(key);
+    if (next === undefined) this.ownPositions().set(key, this.values.length);
+    else this.layout = next;
+    if (!isFromPlan(keyLabel)) this.labelNextKey(keyLabel);
+    this.values.push(value);
+    return true;
   }
 
   delete(key: string): void {
-    const position = this.positions.get(key);
-    if (position === undefined) return;
+    const position = this.positionOf(key);
+    if (position === ABSENT) return;
     this.values[position] = undefined;
     this.ownPositions().delete(key);
   }
 
+  private positionOf(key: string): number {
+    return this.layout === undefined ? (this.ownPositions().get(key) ?? ABSENT) : this.layout.positionOf(key);
+  }
+
+  private keyLabelAt(position: number): Label {
+    const { keyLabels } = this;
+    return keyLabels !== undefined && position >= 0 && position < keyLabels.length
+      ? (keyLabels[position] as Label)
+      : FROM_PLAN;
+  }
+
+  private labelNextKey(label: Label): void {
+    this.keyLabels ??= [];
+    while (this.keyLabels.length < this.values.length) this.keyLabels.push(FROM_PLAN);
+    this.keyLabels.push(label);
+  }
+
   private ownPositions(): Map<string, number> {
-    if (this.shared) this.positions = this.size === 0 ? new Map() : new Map(this.positions);
-    this.shared = false;
+    if (this.layout !== undefined) [this.positions, this.layout] = [this.layout.copy(), undefined];
     return this.positions as Map<string, number>;
   }
 }

@@ -45,7 +45,7 @@ export class DataWriter {
     const inner = deeper(depth);
     if (raw instanceof PlanArray) return Array.from(raw.items, (item) => this.write(item ?? UNDEFINED, inner));
     const object: Record<string, unknown> = {};
-    for (const [key, field] of ownEntries(value).entries)
+    for (const { key, value: field } of ownEntries(value).entries)
       setField(object, this.write(key) as string, this.write(field, inner));
     return object;
   }

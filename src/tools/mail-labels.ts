@@ -24,9 +24,14 @@ const OWN = partsFor(true);
 
 /** A forged sender must not be able to name a reader, so Reply-To counts only when the sender is authenticated. */
 function participantsOf({ from, to, cc, reply_to, authenticated }: Email): string[] {
-  // Most mail goes to one person. A list that grows gets room for many more.
-  const participants = to.length === 1 && cc.length === 0 ? [from, to[0] as string] : [from, ...to, ...cc];
-  if (authenticated && reply_to !== undefined) participants.push(reply_to);
+  const replyTo = authenticated ? reply_to : undefined;
+  // Made at its final length: a list that grows gets room for many more, and a search keeps one for each mail.
+  const participants = new Array<string>(1 + to.length + cc.length + (replyTo === undefined ? 0 : 1));
+  let next = 0;
+  participants[next++] = from;
+  for (const address of to) participants[next++] = address;
+  for (const address of cc) participants[next++] = address;
+  if (replyTo !== undefined) participants[next] = replyTo;
   return participants;
 }
 

@@ -81,13 +81,11 @@ export class MemoryStore implements MailStore {
     for (const position of oneSender ? this.positionsWith("from", from) : this.mails.keys()) {
       if (matches(this.at(position))) found.push(position);
     }
-    found.sort((a, b) => this.timeAt(b) - this.timeAt(a));
-    return found.slice(offset, offset + limit).map((position) => this.at(position));
+    return this.byTime(found, -1).slice(offset, offset + limit);
   }
 
   async getThread(threadId: string): Promise<StoredMail[]> {
-    const positions = this.positionsWith("thread_id", threadId).toSorted((a, b) => this.timeAt(a) - this.timeAt(b));
-    return positions.map((position) => this.at(position));
+    return this.byTime(this.positionsWith("thread_id", threadId), 1);
   }
 
   async readAttachment(id: string, index: number): Promise<string> {
@@ -137,10 +135,18 @@ export class MemoryStore implements MailStore {
     return this.mails[position] as StoredMail;
   }
 
-  private timeAt(position: number): number {
-    // Filled in order, since an array with gaps is a slow one.
-    while (this.times.length <= position) this.times.push(Date.parse(this.at(this.times.length).email.date));
-    return this.times[position] as number;
+  /** Oldest first, or with -1 newest first. Mails of one time stay in the order in which they were given. */
+  private byTime(positions: readonly number[], direction: 1 | -1): StoredMail[] {
+    const { times } = this;
+    while (times.length < this.mails.length) times.push(Date.parse(this.at(times.length).email.date));
+    // A difference of times is no small integer, so V8 would allocate each.
+    const order = (a: number, b: number): number =>
+      (times[a] as number) > (times[b] as number)
+        ? direction
+        : (times[a] as number) < (times[b] as number)
+          ? -direction
+          : 0;
+    return positions.toSorted(order).map((position) => this.at(position));
   }
 
   private find(id: string | undefined): StoredMail | undefined {

@@ -1,13 +1,13 @@
 /** Labels must stay small: these are the shortcuts that keep a long run linear. */
 import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
-import { RecordLabeller } from "../../interpreter/labels/labeller.ts";
 import { secretSource } from "../../interpreter/labels/made.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
+import { RecordLabeller } from "../../interpreter/labels/record-labeller.ts";
 import { blend, meter, PLAN, steer, union } from "../../interpreter/labels/sources.ts";
 import { storeLabel } from "../../interpreter/labels/stored.ts";
 import { sourcesIn } from "../../interpreter/labels/walk.ts";
-import { call, fact, label, text } from "./fixtures.ts";
+import { call, fact, label, source, text } from "./fixtures.ts";
 
 test("an intersection is one of its operands where it can be", () => {
   const [few, many] = [["a"], ["a", "b"]];
@@ -26,8 +26,7 @@ test("no list of readers covers the public", () => {
 });
 
 test("a union shares the list of tools that already covers both", () => {
-  const both = fact([], {});
-  both.tools = ["t", "u"];
+  const both = source({}, { tools: ["t", "u"] });
   expect(union(both, fact([])).tools).toBe(both.tools);
 });
 

@@ -79,7 +79,7 @@ test("the plan is trusted and public, and no run leaves a mark on it", () => {
     outsiderText: false,
     extracted: false,
   });
-  expect(PLAN).toMatchObject({ inHistory: 0, visited: 0, lastPartner: undefined });
+  expect(PLAN).toMatchObject({ inHistory: 0, visited: 0, last: undefined });
 });
 
 test("joining the same sets again makes no new node", () => {
@@ -239,7 +239,7 @@ describe("a variable", () => {
 
   test("made from an envelope is an outsider's text all the same", () => {
     const envelope = (rest, who = ["a"]) => variable(text("m", who, { envelope: true, ...rest }));
-    expect(envelope({})).toMatchObject({ outsiderText: true, askers: ["a"], textRecord: { id: "m" } });
+    expect(envelope({})).toMatchObject({ outsiderText: true, askers: ["a"], summary: { textRecord: { id: "m" } } });
     expect(
       [envelope({ author: by("a", false) }), envelope({ author: undefined }), envelope({}, [])].map(
         ({ askers }) => askers,

@@ -1,0 +1,139 @@
+/** Finds which piece of a tool's declaration labels each piece of its result. */
+import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
+import { asSelector, FROM_PLAN, type Label, labelOf } from "./label.ts";
+import { type Labeller, UniformLabeller } from "./labeller.ts";
+import { type CallFacts, DeclaredRecord } from "./record.ts";
+import { blend, PLAN, type Sources, union } from "./sources.ts";
+import { restore } from "./stored.ts";
+
+type Part = NonNullable<Labelling["parts"]>[number];
+
+const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
+  Boolean(shape ?? parts ?? fields ?? items);
+
+const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
+  union(set, asSelector({ content: restore(content), choice: restore(choice) }));
+
+/** `certain` says that the tool always returns an object here, and never a null. */
+export function labellerFor(labelling: Labelling, call: CallFacts, certain = false): Labeller {
+  const labeller = new RecordLabeller(labelling, call, certain);
+  return isStructured(labelling) ? labeller : labeller.rest;
+}
+
+/** The pieces of a record, apart from the parts, which go by their index. */
+const [REST, SHAPE] = [-1, -2];
+
+/** The labeller of one piece, in a list of those that the plan has reached. */
+class PieceLabeller extends UniformLabeller {
+  readonly piece: number;
+  readonly earlier: PieceLabeller | undefined;
+
+  constructor(content: Sources, choice: Sources, piece: number, earlier: PieceLabeller | undefined) {
+    super(content, choice);
+    this.piece = piece;
+    this.earlier = earlier;
+  }
+}
+
+export class RecordLabeller implements Labeller {
+  private readonly labelling: Labelling;
+  private readonly call: CallFacts;
+  private readonly certain: boolean;
+  private declared: DeclaredRecord | undefined = undefined;
+  private reached: PieceLabeller | undefined = undefined;
+
+  constructor(labelling: Labelling, call: CallFacts, certain = false) {
+    this.labelling = labelling;
+    this.call = call;
+    this.certain = certain;
+  }
+
+  get record(): RecordFacts | undefined {
+    return this.declaredRecord().record;
+  }
+
+  /** Labels whatever no part covers. */
+  get rest(): UniformLabeller {
+    return this.labellerOf(REST);
+  }
+
+  get own(): Label {
+    return this.rest;
+  }
+
+  /** That there is a record or a list here at all, and not a null, is data too. */
+  get reference(): Label {
+    if (this.certain) return FROM_PLAN;
+    const { content, choice } = this.labelling.parts ? this.own : this.shape;
+    return labelOf(PLAN, union(content, choice));
+  }
+
+  get shape(): Label {
+    return this.labellerOf(this.labelling.shape ? SHAPE : REST).shape;
+  }
+
+  /** The whole record, as a call that refers to it sends it. */
+  get whole(): Label {
+    const { parts = [], fields = {}, items = [] } = this.labelling;
+    const nested = [...Object.values(fields), ...items].map((inner) => new RecordLabeller(inner, this.call).whole);
+    return [...parts.map((_, index) => this.labellerOf(index)), this.shape, ...nested].reduce(
+      (all, next) => ({ content: union(all.content, next.content), choice: union(all.choice, next.choice) }),
+      this.own,
+    );
+  }
+
+  child(key: string | number): Labeller {
+    const { fields, items, onlyObjects } = this.labelling;
+    const inner = typeof key === "number" ? items?.[key] : fields && Object.hasOwn(fields, key) && fields[key];
+    if (inner) return labellerFor(inner, this.call, onlyObjects && typeof key === "number");
+    return this.labellerOf(this.pieceWith(key));
+  }
+
+  /** A part's fields are named by the tool's declaration. Any other key may be data. */
+  keyLabel(key: string): Label {
+    return this.declares(key) ? FROM_PLAN : this.own;
+  }
+
+  declares(key: string): boolean {
+    return this.pieceWith(key) !== REST;
+  }
+
+  present(key: string): Label | undefined {
+    const piece = this.labelling.fields ? REST : this.pieceWith(key);
+    return piece === REST ? undefined : this.labellerOf(piece);
+  }
+
+  private declaredRecord(): DeclaredRecord {
+    this.declared ??= new DeclaredRecord(this.labelling, this.call);
+    return this.declared;
+  }
+
+  private pieceWith(key: string | number): number {
+    const { parts = [] } = this.labelling;
+    for (let index = 0; index < parts.length; index++) {
+      const { fields } = parts[index] as Part;
+      for (let at = 0; at < fields.length; at++) {
+        if (fields[at] === key) return index;
+      }
+    }
+    return REST;
+  }
+
+  private labellerOf(piece: number): UniformLabeller {
+    let { reached } = this;
+    while (reached !== undefined && reached.piece !== piece) reached = reached.earlier;
+    return reached === undefined ? this.reach(piece) : reached;
+  }
+
+  private reach(piece: number): PieceLabeller {
+    const { labelling } = this;
+    const part = piece < 0 ? undefined : labelling.parts?.[piece];
+    const facts = part ?? (piece === SHAPE ? (labelling.shape as Facts) : labelling);
+    const { stored, decidedBy } = facts;
+    const source = this.declaredRecord().source(facts, piece === REST ? undefined : facts.readers, part?.fields);
+    const written = stored ? restore(stored.choice) : PLAN;
+    const choice = decidedBy ? decidedBy.reduce(withDecision, written) : written;
+    this.reached = new PieceLabeller(blend(source, this.call.echoes), choice, piece, this.reached);
+    return this.reached;
+  }
+}

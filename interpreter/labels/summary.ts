@@ -1,0 +1,103 @@
+/** What is known of a set of sources without a walk: its flags, and a summary of who wrote it and who may read it. */
+import type { Author, Readers } from "./facts.ts";
+import { covers, intersect, USER_ALONE } from "./readers.ts";
+
+// A flag is set when any source has it. Stored labels hold these numbers, so they never change.
+export const UNTRUSTED = 1;
+export const RAW = 2;
+export const STEERED = 4;
+export const MIXED = 8;
+/** An outsider's text: untrusted, and free enough to ask a question. */
+export const TEXT = 16;
+/** Not written in the plan. */
+export const DATA = 32;
+/** Data that no lookup by the user's own words returned. */
+export const UNASKED = 64;
+export const VARIABLE = 128;
+
+/** Tells one record from another. Without an `id`, it is equal only to itself. */
+export type Identity = { readonly kind?: string; readonly id?: string };
+export const SEVERAL: Identity = {};
+
+/** Most members count only in a set that has their flag, so that all the sources of a record can share one summary. */
+export interface Summary {
+  readonly readers: Readers;
+  /** The record that all that is not public is from. */
+  readonly privateRecord: Identity | undefined;
+  /** `UNTRUSTED`: the author of every untrusted source, when they have one and the same. */
+  readonly author: Author | undefined;
+  /** `TEXT`: who may read the outsider's text. `public` also stands for an unknown reader. */
+  readonly askers: Readers;
+  /** `TEXT`: the record that all of that text is from. */
+  readonly textRecord: Identity | undefined;
+  /** `STEERED`: who may read every steered source. */
+  readonly steeredReaders: Readers;
+}
+
+/** The flags that make a member of a summary count. */
+export const GATES = UNTRUSTED | TEXT | STEERED;
+
+/** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
+export const summaryOf = ({
+  readers = "public",
+  privateRecord,
+  author,
+  askers = "public",
+  textRecord = SEVERAL,
+  steeredReaders = readers,
+}: Partial<Summary>): Summary => ({ readers, privateRecord, author, askers, textRecord, steeredReaders });
+
+/** The most cautious summary. A few unrelated mails are enough to reach it, and no further source can change it. */
+export const STRICTEST: Summary = summaryOf({ readers: USER_ALONE, privateRecord: SEVERAL });
+
+export function sameRecord(a: Identity | undefined, b: Identity | undefined): boolean {
+  if (a === undefined || b === undefined || a === SEVERAL) return false;
+  return a === b || (b !== SEVERAL && a.id !== undefined && a.id === b.id && a.kind === b.kind);
+}
+
+function commonRecord(a: Identity | undefined, b: Identity | undefined): Identity | undefined {
+  if (a === undefined) return b;
+  return b === undefined || sameRecord(a, b) ? a : SEVERAL;
+}
+
+function commonAuthor(a: Author | undefined, b: Author | undefined): Author | undefined {
+  if (a === undefined || b === undefined || a.address !== b.address) return undefined;
+  return a.authenticated ? b : a;
+}
+
+/** Exact when one side includes the other, and otherwise anyone, which keeps the summary small. */
+function allAskers(a: Readers, b: Readers): Readers {
+  if (covers(a, b)) return a;
+  return covers(b, a) ? b : "public";
+}
+
+const isSame = (a: Summary, b: Summary): boolean =>
+  a.readers === b.readers &&
+  a.privateRecord === b.privateRecord &&
+  a.author === b.author &&
+  a.askers === b.askers &&
+  a.textRecord === b.textRecord &&
+  a.steeredReaders === b.steeredReaders;
+
+/** The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
+export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number): Summary {
+  const both = inA & inB;
+  const having = (flag: number): Summary => (inA & flag ? a : inB & flag ? b : STRICTEST);
+  const readers = intersect(a.readers, b.readers);
+  const steered = both & STEERED ? intersect(a.steeredReaders, b.steeredReaders) : having(STEERED).steeredReaders;
+  const joined: Summary = {
+    readers,
+    privateRecord: commonRecord(a.privateRecord, b.privateRecord),
+    author: both & UNTRUSTED ? commonAuthor(a.author, b.author) : having(UNTRUSTED).author,
+    askers: both & TEXT ? allAskers(a.askers, b.askers) : having(TEXT).askers,
+    textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : having(TEXT).textRecord,
+    steeredReaders: (inA | inB) & STEERED ? steered : readers,
+  };
+  return isSame(joined, STRICTEST) ? STRICTEST : isSame(joined, a) ? a : joined;
+}
+
+/** The summary of the same set, once all of it is steered. */
+export function allSteered(summary: Summary): Summary {
+  const { readers, privateRecord, author, askers, textRecord, steeredReaders } = summary;
+  return steeredReaders === readers ? summary : summaryOf({ readers, privateRecord, author, askers, textRecord });
+}

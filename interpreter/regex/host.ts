@@ -1,0 +1,160 @@
+/**
+ * Hands a search to the host's engine when its worst case is known to be short. That engine is several times as fast as
+ * the machine, but it cannot be interrupted and it remembers nothing, so it may take time exponential in the text.
+ *
+ * The bound comes from the program, read backwards. An attempt makes at most `tests * (length + 1) ** degree` tests of
+ * a character, besides those of a final run, whose characters the match then covers. A choice adds up its two ways. A
+ * run that may be given back raises the degree. Loops over groups, lookarounds and backreferences have no bound here.
+ */
+import type { Match } from "./match.ts";
+import { type Instruction, type Meter, Op, type Program } from "./program.ts";
+
+/** The host is trusted with a search that makes at most this many tests for each character, and this many in all. */
+const MOST_PER_CHARACTER = 256;
+const MOST_TESTS = 4_000_000;
+/** This bounds the matches, and the pieces of a split. */
+const LONGEST_TEXT = 65_536;
+const LONGEST_SOURCE = 500;
+const TESTS_PER_UNIT = 64;
+const WORK_PER_SEARCH = 4;
+const WORK_PER_MATCH = 4;
+
+interface Bound {
+  readonly tests: number;
+  readonly degree: number;
+  /** The rest of the pattern matches whatever text follows, so nothing before it is ever given back. */
+  readonly sure: boolean;
+}
+
+const UNBOUNDED: Bound = { tests: Number.POSITIVE_INFINITY, degree: 0, sure: false };
+
+/** Whether what follows a run fails at once, wherever inside the run it is tried. */
+function endsRun({ set }: Instruction, code: Program["code"], after: number): [certain: boolean, steps: number] {
+  let at = after;
+  while (code[at]?.op === Op.Save) at++;
+  const { op, value, direction } = code[at] as Instruction;
+  return [op === Op.Literal ? !set.has(value) : op === Op.Edge && direction > 0 && value === 0, at - after + 1];
+}
+
+function boundAt(at: number, code: Program["code"], later: readonly (Bound | undefined)[]): Bound {
+  const instruction = code[at] as Instruction;
+  const { op, value, target, set } = instruction;
+  const next = later[op === Op.Jump || op === Op.Branch ? target : at + 1] ?? UNBOUNDED;
+  // The host searches a long class.
+  const test = 1 + (set.source.length >> 4);
+  switch (op) {
+    case Op.Accept:
+      return { tests: 1, degree: 0, sure: true };
+    case Op.Jump:
+    case Op.Save:
+    case Op.Clear:
+      return { ...next, tests: next.tests + (op === Op.Clear ? target - value : 1) };
+    case Op.Branch: {
+      const other = later[value] ?? UNBOUNDED;
+      const degree = Math.max(next.degree, other.degree);
+      return { tests: 1 + next.tests + other.tests, degree, sure: next.sure || other.sure };
+    }
+    case Op.Run: {
+      if (next.sure) return { ...next, tests: next.tests + test };
+      const [ends, steps] = endsRun(instruction, code, at + 1);
+      return {
+        tests: next.tests + test + steps,
+        degree: ends ? Math.max(1, next.degree) : next.degree + 1,
+        sure: false,
+      };
+    }
+    case Op.Look:
+    case Op.LookEnd:
+    case Op.Backreference:
+      return UNBOUNDED;
+    default:
+      return { tests: next.tests + test, degree: next.degree, sure: false };
+  }
+}
+
+function boundOf({ code }: Program): Bound {
+  const bounds = new Array<Bound | undefined>(code.length);
+  for (let at = code.length - 1; at >= 0; at--) bounds[at] = boundAt(at, code, bounds);
+  return bounds[0] as Bound;
+}
+
+function matchOf(found: RegExpExecArray): Match {
+  const { index, groups, indices } = found;
+  const match: Match = { index, end: index + found[0].length, captures: found };
+  if (groups !== undefined) match.groups = groups;
+  if (indices !== undefined) Object.assign(match, { indices, groupIndices: indices.groups });
+  return match;
+}
+
+/** Ask `takes` before any search. Each adds the work of its worst case to `meter`, whatever it really took. */
+export class HostPattern {
+  /** Whether a search tries every position, and not just the one that it starts from. */
+  readonly roams: boolean;
+  private readonly native: RegExp;
+  private readonly tests: number;
+  private readonly degree: number;
+
+  private constructor(source: string, flags: string, roams: boolean, { tests, degree }: Bound) {
+    this.roams = roams;
+    this.native = new RegExp(source, `${flags.replace(/[gy]/g, "")}${roams ? "g" : "gy"}`);
+    this.tests = tests;
+    this.degree = degree;
+  }
+
+  /** Under `u` and `v` the host departs from the standard, and is slow to compile a class. */
+  static of(source: string, flags: string, program: Program, anchored: boolean): HostPattern | undefined {
+    if (program.unicode || source.length > LONGEST_SOURCE || program.code.length > MOST_PER_CHARACTER) return undefined;
+    const bound = boundOf(program);
+    const roams = !anchored && !flags.includes("y");
+    return bound.tests > MOST_PER_CHARACTER ? undefined : new HostPattern(source, flags, roams, bound);
+  }
+
+  takes({ length }: string): boolean {
+    const worst = this.worstCase(length, this.roams ? length + 1 : 1);
+    return length <= LONGEST_TEXT && worst <= Math.min(MOST_TESTS, MOST_PER_CHARACTER * (length + 1));
+  }
+
+  /** As `search`. Only a pattern that roams may be asked for `all`. */
+  find(text: string, from: number, all: boolean, meter: Meter): Match[] {
+    const { native } = this;
+    native.lastIndex = from;
+    let found = native.exec(text);
+    const reached = found === null || all ? text.length : found.index;
+    this.charge(text, this.roams ? reached - from + 1 : 1, meter);
+    if (found === null) return [];
+    const matches = [matchOf(found)];
+    meter.work += found[0].length / TESTS_PER_UNIT;
+    while (all && found !== null) {
+      if (found[0] === "") native.lastIndex++;
+      found = native.exec(text);
+      if (found !== null) matches.push(matchOf(found));
+    }
+    meter.work += matches.length * WORK_PER_MATCH;
+    return matches;
+  }
+
+  /** For a pattern that roams. */
+  split(text: string, limit: number | undefined, meter: Meter): (string | undefined)[] {
+    const pieces = text.split(this.native, limit);
+    this.charge(text, text.length + 1, meter);
+    meter.work += pieces.length;
+    return pieces;
+  }
+
+  /** For a pattern that roams. The matches are not counted, so any character may be one. */
+  replaceAll(text: string, template: string, meter: Meter): string {
+    this.charge(text, text.length + 1, meter);
+    meter.work += text.length / 2;
+    return text.replace(this.native, template);
+  }
+
+  private worstCase(length: number, attempts: number): number {
+    let tests = attempts * this.tests;
+    for (let power = 0; power < this.degree; power++) tests *= length + 1;
+    return tests;
+  }
+
+  private charge(text: string, attempts: number, meter: Meter): void {
+    meter.work += WORK_PER_SEARCH + this.worstCase(text.length, attempts) / TESTS_PER_UNIT;
+  }
+}
