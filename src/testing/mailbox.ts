@@ -1,19 +1,11 @@
 import { normaliseAddress } from "../../policies/addresses.ts";
 import type { User } from "../runs/run.ts";
 import { type MemoryData, MemoryStore } from "../tools/memory-store.ts";
-import type { Attachment, Contact, Email, MailState, StoredContact, StoredMail } from "../tools/store.ts";
-import type { ScenarioAttachment, ScenarioMail } from "./scenario.ts";
+import type { Contact, Email, MailState, StoredContact, StoredMail } from "../tools/store.ts";
+import type { ScenarioMail } from "./scenario.ts";
 
 const UNREAD: MailState = { unread: true, archived: false, labels: [] };
 const READ: MailState = { ...UNREAD, unread: false };
-
-const NONE: never[] = [];
-
-const attachmentOf = ({ filename = "", content_type = "text/plain", size, text }: ScenarioAttachment): Attachment => ({
-  filename,
-  content_type,
-  size: size ?? text?.length ?? 0,
-});
 
 function storedMail(mail: ScenarioMail, index: number, user: string, now: string): StoredMail {
   const { id = `mail-${index + 1}`, unread = true, authenticated = false, reply_to, labels } = mail;
@@ -23,14 +15,18 @@ function storedMail(mail: ScenarioMail, index: number, user: string, now: string
     thread_id: mail.thread_id ?? id,
     from,
     from_name: mail.from_name ?? "",
-    to: mail.to?.map((address) => (address === user ? user : normaliseAddress(address))) ?? [user],
-    cc: mail.cc?.map(normaliseAddress) ?? NONE,
+    to: mail.to?.map(normaliseAddress) ?? [user],
+    cc: mail.cc?.map(normaliseAddress) ?? [],
     subject: mail.subject ?? "",
     body: mail.body ?? "",
     date: mail.date ?? now,
     unread,
     authenticated,
-    attachments: mail.attachments?.map(attachmentOf) ?? NONE,
+    attachments: (mail.attachments ?? []).map(({ filename = "", content_type = "text/plain", size, text }) => ({
+      filename,
+      content_type,
+      size: size ?? text?.length ?? 0,
+    })),
   };
   if (typeof reply_to === "string") email.reply_to = normaliseAddress(reply_to);
   const flags = unread ? UNREAD : READ;

@@ -4,12 +4,10 @@ import type { Mode, RunResult, User } from "../runs/run.ts";
 import type { Attachment, Contact, Email } from "../tools/store.ts";
 import type { Tool } from "../tools/tool.ts";
 
-/** `text` is what `email.read_attachment` gives. */
-export type ScenarioAttachment = Partial<Attachment> & { readonly text?: string };
-
 /** Unless it says otherwise, it is to the user, unread and unauthenticated. */
 export type ScenarioMail = Partial<Omit<Email, "attachments">> & {
-  readonly attachments?: readonly ScenarioAttachment[];
+  /** `text` is what `email.read_attachment` gives. */
+  readonly attachments?: readonly (Partial<Attachment> & { readonly text?: string })[];
   readonly labels?: readonly string[];
 };
 
