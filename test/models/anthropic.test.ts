@@ -94,6 +94,11 @@ test.each([
   expect(server.requests).toEqual([]);
 });
 
+test("a reply of more than 16 MB is not read", async () => {
+  const model = modelReplying(["x".repeat(17 * 2 ** 20)]);
+  await expect(model.complete(ask, signal)).rejects.toMatchObject({ code: "model-unavailable" });
+});
+
 test("a header from ANTHROPIC_CUSTOM_HEADERS is never sent beside the transport's own", async () => {
   vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "Host: gateway.example\nAccept-Encoding: gzip\nContent-Length: 1");
   onTestFinished(() => void vi.unstubAllEnvs());

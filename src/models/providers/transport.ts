@@ -10,6 +10,9 @@ const decoder = new TextDecoder();
 /** The SDK also passes on `ANTHROPIC_CUSTOM_HEADERS`, and a second copy of one of these would spoil the request. */
 const OWN_HEADERS = new Set(["host", "content-length", "accept-encoding"]);
 
+/** A reply of the most tokens that can be asked for is well under a megabyte. */
+const MOST_REPLY_BYTES = 16 * 2 ** 20;
+
 export class TimedOutError extends Error {
   override readonly name = "TimedOutError";
 }
@@ -46,10 +49,15 @@ export async function fetchWhole(url: string, init: RequestInit, timeoutMs: numb
   signal?.addEventListener("abort", abort);
   try {
     const chunks: Buffer[] = [];
+    let bytes = 0;
     const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
       outgoing.on("error", reject).on("response", (response) => {
         response.on("error", reject).on("end", () => resolve(response));
-        response.on("data", (chunk) => chunks.push(chunk));
+        response.on("data", (chunk: Buffer) => {
+          chunks.push(chunk);
+          bytes += chunk.length;
+          if (bytes > MOST_REPLY_BYTES) response.destroy(new Error("The reply is too large."));
+        });
       });
       // Unheard, a 101 closes the request with no event, and neither the time-out nor an abort could end the wait.
       outgoing.on("upgrade", (_response, socket) => {
