@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
+import type { Labelling } from "../../interpreter/labels/facts.ts";
 import { asJson } from "../as-json.ts";
-import { Labelled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
+import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
 
 const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
 
@@ -17,6 +18,10 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
   const expected = issue.code === "invalid_type" ? `, expected ${issue.expected}` : "";
   return `${declared ? `'${field}'` : "the argument"} (${issue.code.replaceAll("_", " ")}${expected})`;
 }
+
+/** A plan reads a result and its labels only as it needs them, and by then the tool may have changed what it gave. */
+const snapshotOf = (value: unknown, labels: Labelling): Labelled<Json> =>
+  new Labelled(asJson(value), asJson(labels) as Labelling);
 
 /**
  * Declares a tool that plans may call.
@@ -70,11 +75,12 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
         if (error instanceof ToolError && typeof labels === "object") error.readers ??= labels.readers;
         throw error;
       }
-      // Labels go by field and index, so a result that brings its own is taken exactly as it is.
-      if (answer instanceof Labelled) return answer as Labelled<Json>;
+      if (answer instanceof Settled) return answer as Labelled<Json>;
+      // Labels go by field and index, so a result that brings its own does not go through the schema.
+      if (answer instanceof Labelled) return snapshotOf(answer.value, answer.labels);
       const parsed = definition.result.safeParse(answer);
       if (!parsed.success) throw new Error(`${name} returned a value that does not match its result schema.`);
-      return new Labelled(asJson(parsed.data), typeof labels === "function" ? labels(parsed.data, args) : labels);
+      return snapshotOf(parsed.data, typeof labels === "function" ? labels(parsed.data, args) : labels);
     },
   };
 }

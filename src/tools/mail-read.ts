@@ -6,7 +6,7 @@ import { defineTool } from "./define.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./mail-labels.ts";
 import { emailSchema, fields, LONGEST_FILTER, requireShort, text } from "./schemas.ts";
 import type { Email, MailFilter, StoredMail } from "./store.ts";
-import { Labelled, type Tool, type ToolContext, ToolError } from "./tool.ts";
+import { Labelled, Settled, type Tool, type ToolContext, ToolError } from "./tool.ts";
 
 const LOOKUP = { effect: "read", audience: "nobody", lookup: true, rawFields: RAW_FIELDS } as const;
 const byId = fields({ id: text });
@@ -17,10 +17,10 @@ export async function requireMail(id: string | undefined, { store }: ToolContext
   return mail;
 }
 
-const one = (mail: StoredMail): Labelled<Email> => new Labelled(mail.email, labelMail(mail));
+const one = (mail: StoredMail): Labelled<Email> => new Settled(mail.email, labelMail(mail));
 
 const many = (mails: StoredMail[], filter: MailFilter): Labelled<Email[]> =>
-  new Labelled(
+  new Settled(
     mails.map(({ email }) => email),
     labelMailList(mails, filter),
   );

@@ -72,6 +72,9 @@ export class Labelled<Result> {
   }
 }
 
+/** One that nothing will ever change, such as the mail that a search found. It is not copied. */
+export class Settled<Result> extends Labelled<Result> {}
+
 /**
  * A failure that the plan may catch. From a write it promises that nothing was done: any other exception from a
  * write means that its fate is unknown, and ends the run. The message must not quote a record's raw text.

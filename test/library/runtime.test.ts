@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { allow } from "../../policies/index.ts";
-import { createRuntime, defineTool, modelsFromEnvironment, z } from "../../src/index.ts";
+import { createRuntime, defineTool, Labelled, modelsFromEnvironment, z } from "../../src/index.ts";
 import { answer, plan, startModelServer } from "../support/model-server.ts";
 
 const user = "ana@corp.example";
@@ -42,6 +42,22 @@ test("a variable reaches a later run of the same runtime with its label, and nev
   expect((await runtime.run(`Show $${id}.`)).output).toEqual([{ text: "Carol", trusted: false }]);
   expect(server.requests[0].raw).not.toContain("Carol");
   expect((await createRuntime({ user }).run({ program: `print($${id});` })).status).toBe("blocked");
+});
+
+test("what a tool changes after it has answered changes neither the answer nor its label", async () => {
+  const note = { text: "old" };
+  const readers = [];
+  const tool = (name, run) =>
+    defineTool({ name, description: "", args: z.object({}), result: z.any(), effect: "read", audience: "nobody", run });
+  const tools = [
+    tool("read", () => new Labelled(note, { trusted: true, readers })),
+    tool("share", () => readers.push("bo@corp.example") && Object.assign(note, { text: "new" }) && null),
+  ];
+  const seen = [];
+  const policy = (call) => seen.push(call.argument("body")?.content.readers) && allow();
+  const program = `const note = read({}); share({}); email.send({ to: ["bo@corp.example"], subject: "", body: note.text });`;
+  const { calls } = await createRuntime({ user, mailbox, tools, policy }).run({ program });
+  expect([calls.at(-1).args.body, seen.at(-1)]).toEqual(["old", []]);
 });
 
 describe("a blocked call", () => {
