@@ -22,11 +22,7 @@ import type { Value } from "../values/value.ts";
 import { recordChange } from "./derived.ts";
 
 const WORK_PER_STEP = 2;
-/** Each group adds a piece to each match of a split. */
-const FEW_GROUPS = 3;
 const LONGEST_AT_ONCE = 500_000;
-/** Without these, all that the matches quote is no longer than the text. */
-const QUOTES_SURROUNDINGS = /\$[`']/;
 
 const asHalt = (error: unknown): unknown =>
   error instanceof PatternTooLarge ? new Halt("limit-pattern", error.message) : error;
@@ -90,15 +86,15 @@ export function findFrom({ pattern }: PlanRegExp, text: string, from: number, al
 
 export function splitBy({ pattern }: PlanRegExp, text: string, limit?: number): Paused<(string | undefined)[]> {
   machine.touch(text);
-  const host = pattern.program.groupCount <= FEW_GROUPS ? hostFor(pattern, text, true) : undefined;
+  const host = hostFor(pattern, text, true);
   if (host === undefined) return metered(undefined, split(pattern, text, limit));
   const meter = { work: 0 };
   return paidFor(host.split(text, limit, meter), meter);
 }
 
-/** Replaces every match in one go, if the host may and the result cannot be long. */
+/** Replaces every match in one go, if the host may, and the template is plain text that cannot make a long result. */
 export function replaceAtOnce(label: Operands, regExp: PlanRegExp, text: string, template: string): string | undefined {
-  const isShort = template.length * (text.length + 1) <= LONGEST_AT_ONCE && !QUOTES_SURROUNDINGS.test(template);
+  const isShort = template.length * (text.length + 1) <= LONGEST_AT_ONCE && !template.includes("$");
   const host = isShort && regExp.pattern.global ? hostFor(regExp.pattern, text, true) : undefined;
   if (host === undefined) return undefined;
   machine.touch(text);
@@ -106,7 +102,6 @@ export function replaceAtOnce(label: Operands, regExp: PlanRegExp, text: string,
   const meter = { work: 0 };
   const replaced = paidFor(host.replaceAll(text, template, meter), meter);
   machine.allocateText(replaced.length);
-  machine.spend(template.includes("$") ? (template.length * text.length) >> 4 : 0);
   return replaced;
 }
 

@@ -12,10 +12,12 @@ import { type Instruction, type Meter, Op, type Program } from "./program.ts";
 /** The host is trusted with a search that makes at most this many tests for each character, and this many in all. */
 const MOST_PER_CHARACTER = 256;
 const MOST_TESTS = 4_000_000;
-/** This bounds the matches, and the pieces of a split. */
-const LONGEST_TEXT = 65_536;
+/** Of the matches and captures that a text could hold. */
+const MOST_RESULTS = 131_072;
 const LONGEST_SOURCE = 500;
 const TESTS_PER_UNIT = 64;
+/** The host runs a counted repetition as a loop, in which each test takes this many times as long. */
+const COUNTING = 3;
 const WORK_PER_SEARCH = 4;
 const WORK_PER_MATCH = 4;
 
@@ -79,10 +81,9 @@ function boundOf({ code }: Program): Bound {
 }
 
 function matchOf(found: RegExpExecArray): Match {
-  const { index, groups, indices } = found;
+  const { index, groups } = found;
   const match: Match = { index, end: index + found[0].length, captures: found };
   if (groups !== undefined) match.groups = groups;
-  if (indices !== undefined) Object.assign(match, { indices, groupIndices: indices.groups });
   return match;
 }
 
@@ -93,25 +94,27 @@ export class HostPattern {
   private readonly native: RegExp;
   private readonly tests: number;
   private readonly degree: number;
+  private readonly captures: number;
 
-  private constructor(source: string, flags: string, roams: boolean, { tests, degree }: Bound) {
-    this.roams = roams;
-    this.native = new RegExp(source, `${flags.replace(/[gy]/g, "")}${roams ? "g" : "gy"}`);
-    this.tests = tests;
+  private constructor(source: string, flags: string, program: Program, anchored: boolean) {
+    const { tests, degree } = boundOf(program);
+    this.roams = !anchored && !flags.includes("y");
+    this.native = new RegExp(source, `${flags.replace(/[gy]/g, "")}${this.roams ? "g" : "gy"}`);
+    this.tests = source.includes("{") ? tests * COUNTING : tests;
     this.degree = degree;
+    this.captures = program.groupCount + 1;
   }
 
-  /** Under `u` and `v` the host departs from the standard, and is slow to compile a class. */
+  /** Under `u` and `v` the host departs from the standard and is slow to compile a class. Under `d` a match is costly. */
   static of(source: string, flags: string, program: Program, anchored: boolean): HostPattern | undefined {
-    if (program.unicode || source.length > LONGEST_SOURCE || program.code.length > MOST_PER_CHARACTER) return undefined;
-    const bound = boundOf(program);
-    const roams = !anchored && !flags.includes("y");
-    return bound.tests > MOST_PER_CHARACTER ? undefined : new HostPattern(source, flags, roams, bound);
+    const isSmall = source.length <= LONGEST_SOURCE && program.code.length <= MOST_PER_CHARACTER;
+    return isSmall && !/[duv]/.test(flags) ? new HostPattern(source, flags, program, anchored) : undefined;
   }
 
   takes({ length }: string): boolean {
-    const worst = this.worstCase(length, this.roams ? length + 1 : 1);
-    return length <= LONGEST_TEXT && worst <= Math.min(MOST_TESTS, MOST_PER_CHARACTER * (length + 1));
+    const positions = length + 1;
+    if (this.tests > MOST_PER_CHARACTER || positions * this.captures > MOST_RESULTS) return false;
+    return this.worstCase(length, this.roams ? positions : 1) <= Math.min(MOST_TESTS, MOST_PER_CHARACTER * positions);
   }
 
   /** As `search`. Only a pattern that roams may be asked for `all`. */
@@ -141,11 +144,11 @@ export class HostPattern {
     return pieces;
   }
 
-  /** For a pattern that roams. The matches are not counted, so any character may be one. */
-  replaceAll(text: string, template: string, meter: Meter): string {
+  /** For a pattern that roams, and a replacement with no `$`. The matches are not counted, so any character may be one. */
+  replaceAll(text: string, replacement: string, meter: Meter): string {
     this.charge(text, text.length + 1, meter);
-    meter.work += text.length / 2;
-    return text.replace(this.native, template);
+    meter.work += text.length / 4;
+    return text.replace(this.native, replacement);
   }
 
   private worstCase(length: number, attempts: number): number {

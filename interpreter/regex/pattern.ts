@@ -18,7 +18,7 @@ export interface Pattern {
   readonly cost: number;
   readonly program: Program;
   readonly opening: Opening;
-  /** Absent if the host's engine could be slow on any text. */
+  /** Absent if the host's engine is never to run it. */
   readonly host: HostPattern | undefined;
 }
 

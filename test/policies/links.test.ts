@@ -49,6 +49,13 @@ test.each([
   expect(inert(text)).toBe(text);
 });
 
+test("a long run of quotes or of combining marks is got through", () => {
+  const quotes = "'".repeat(500_000);
+  const marks = "\u0301\u0316".repeat(250_000);
+  expect(inert(`${quotes}a.com ${quotes}x@a.com`) === `${quotes}a[.]com ${quotes}x@a.com`).toBe(true);
+  expect(inert(`x${marks}.unknownending`).slice(-16)).toBe("[.]unknownending");
+});
+
 test("a link that the plan wrote is kept, but only whole", () => {
   const written = "Book at  (https://acme.example/book).";
   expect(inert('"<https://acme.example/book>",', written)).toBe('"<https://acme.example/book>",');

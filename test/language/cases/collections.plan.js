@@ -47,3 +47,9 @@ print([{ toString: () => 1 }.toLocaleString(), {}.toLocaleString(), true.toLocal
 const key = [1], o = {}; o[key] = key[0] = 0; o[key] += key[0] = 2; print(o);
 for (const change of [(list) => (list.length = 0), (list) => list.pop(), (list) => list.push(7)]) { const list = [3, , 1]; list.sort(() => change(list) * 0); print(list, list.length); }
 let n = 0; const list = [1, 2]; list.length = { valueOf: () => (n++, 1) }; print(n, list); try { list.length = { valueOf: () => n++ }; } catch (e) { print(e.name); }
+
+// Objects that share their keys, and then part ways
+const make = (...keys) => { const o = {}; for (const key of keys) o[key] = key; return o; }; const all = [make("a", "b", "c"), make("a", "b"), make("a", "c", "b"), make("a", "b", "d"), make("a")]; print(all, all.map((o) => [o.b, o.c, "d" in o, Object.keys(o)]));
+const a = { ...{ x: 1, y: 2 } }, b = { ...a }; delete a.x; b.z = 3; a.x = 4; b.x = 5; print(a, b, { ...a, ...b }, [a, b].map(({ x, z }) => [x, z]));
+const wide = {}, other = {}; for (let i = 0; i < 40; i++) wide["k" + i] = other["k" + (i % 35)] = i; print(wide.k31, wide.k32, other.k35, Object.keys(wide).length, Object.values(other).join());
+const many = Array.from({ length: 700 }, (_, i) => ({ ["k" + i]: i, same: 1, [i % 3]: 2 })); print(many.map((o) => o.same + Object.keys(o).join()).join());

@@ -40,6 +40,7 @@ const t = "a".repeat(2e5); for (;;) Object.entries(t); // error limit
 const t = "a".repeat(2e6); for (;;) t.includes(`${"a".repeat(200)}b${"a".repeat(40)}`); // error limit
 const t = "a".repeat(3e7); for (;;) t.indexOf("aaaaab"); // error limit
 const t = "ΐß".repeat(3e6); for (;;) t.toUpperCase(); // error limit
+const t = "\u0301\uff9e".repeat(1e5); for (;;) t.normalize("NFKC"); // error limit
 const t = "ﷺ".repeat(3e6); for (;;) t.normalize("NFKD"); // error limit
 const t = "\u0301\u0323".repeat(3e4); for (;;) t.localeCompare(`${t}a`); // error limit
 const t = "€".repeat(3e6); for (;;) encodeURIComponent(t); // error limit
@@ -110,6 +111,12 @@ for (;;) /(a+)+$/.test(`${"a".repeat(1e5)}!`); // error limit
 new RegExp("(a{1000}){1000}"); // error limit-pattern
 for (let i = 0; ; i++) new RegExp(`\\p{L}[\\p{N}${i}]`, "iu").test("a"); // error limit
 const t = "a".repeat(5e5); for (;;) [...t.matchAll(/(a)/g)]; // error limit
+const t = "a".repeat(1.5e4); for (;;) /a{80}b/.test(t); // error limit
+const t = "語".repeat(3e4); for (;;) /(?:[^a]|[^b]){5}[^語]/i.test(t); // error limit
+const t = "a".repeat(6e4); for (;;) t.replace(/a/g, ""); // error limit
+const t = "a".repeat(6e4); for (;;) t.split(/(a)/); // error limit
+const t = "a".repeat(6e4); for (;;) t.match(/(?<n>a)/g); // error limit
+for (let i = 0; ; i++) new RegExp("[\\0-\\ufffe]".repeat(40) + i, "i").test("語".repeat(2000)); // error limit
 const t = "a".repeat(1e7); for (;;) /(?:a|b)*c/.test(t); // error limit
 // Schemas
 for (;;) z.string().regex(/^(a*)*\1b$/).safeParse("a".repeat(200)); // error limit

@@ -63,3 +63,5 @@ const data = JSON.parse('{"__proto__":{"a":1},"constructor":2}'); print(Object.k
 print("a".split(/a/, null), "a".split("a", null));
 const nothing = { toString() {} }; print("abc".slice(1, nothing), "a".padEnd(3, nothing)); try { (0).toString(nothing); } catch (e) { print(e.name); }
 for (const name of ["includes", "startsWith", "endsWith", "indexOf"]) try { print("/a/"[name](/a/)); } catch (e) { print(e.name); }
+const r = /a+/g; r.lastIndex = 2; print("aa b a".replace(r, "-"), r.lastIndex, "ab".replace(/x*/g, "."), "aab".replace(/^a/g, ""), "aab".replace(/a/gy, ""), "a,b".split(/,/y), "aab".split(/^a/));
+for (const t of ["a1 ".repeat(9), "a1 ".repeat(5e4)]) print(t.replace(/\d/g, "#").length, t.split(/\s+/).length, t.match(/(a)(x)?/g).length, t.search(/\d /), /\w+@\w+/.test(t), /[x-z]+ \d/.exec(`${t}yz 4`).index);
