@@ -1,4 +1,4 @@
-import { extend, PLAN, Source, type Sources, union } from "./sources.ts";
+import { absorbs, extend, PLAN, Source, type Sources, union } from "./sources.ts";
 
 let lastId = 0;
 
@@ -30,8 +30,8 @@ export class History {
       node = undefined;
       if (current.inHistory === this.id) continue;
       current.inHistory = this.id;
-      // A blend of steered content has fewer steered readers than its parts, so it is kept whole.
-      if (current instanceof Source || current.steered) {
+      // A blend of steered content has fewer steered readers than its parts, so it is kept whole if that can matter.
+      if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
         this.sources = extend(this.sources, current);
         continue;
       }

@@ -177,7 +177,7 @@ export function allTools(a: readonly string[], b: readonly string[]): readonly s
 const summarise = (a: Sources, b: Sources): Summary => joinSummaries(a.summary, a.flags, b.summary, b.flags);
 
 /** Whether nothing in `part` could make the summary of `set` any stricter. */
-const absorbs = (set: Sources, part: Sources): boolean =>
+export const absorbs = (set: Sources, part: Sources): boolean =>
   set.known === STRICTEST && (part.flags & ~set.flags & GATES) === 0;
 
 /** The summary of a union, if that takes no work. If not, it leaves both operands with theirs. */
@@ -187,23 +187,25 @@ function readySummary(a: Sources, b: Sources): Summary | undefined {
   return absorbs(a, b) || absorbs(b, a) ? STRICTEST : undefined;
 }
 
-function link(a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources {
+function counted<Node extends Sources>(node: Node): Node {
   meter.nodes++;
-  return new Sources(a.flags | b.flags | flags, allTools(a.tools, b.tools), summary, a, b);
+  return node;
 }
+
+const link = (a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources =>
+  counted(new Sources(a.flags | b.flags | flags, allTools(a.tools, b.tools), summary, a, b));
 
 /** A new node for the union, for a caller who knows that there is none to be found. */
 export const extend = (set: Sources, part: Sources): Sources =>
   set === PLAN ? part : link(set, part, 0, readySummary(set, part));
 
+/** A node with one operand may have dropped one of its flags, so only a union holds its operands. */
+const isOrJoins = (set: Sources, part: Sources): boolean =>
+  set === part || (set.right !== undefined && (set.left === part || set.right === part));
+
 /** A quick look near the top of a union. It keeps a loop that joins the same sets from growing the graph. */
-function plainlyHolds(set: Sources, part: Sources): boolean {
-  const { left, right } = set;
-  if (right === undefined) return false;
-  return (
-    left === part || right === part || (right.right !== undefined && (right.left === part || right.right === part))
-  );
-}
+const plainlyHolds = ({ left, right }: Sources, part: Sources): boolean =>
+  right !== undefined && (isOrJoins(left as Sources, part) || isOrJoins(right, part));
 
 /** Joins sets that merely stand side by side, as in a choice or a history. */
 export function union(a: Sources, b: Sources): Sources {
@@ -211,7 +213,7 @@ export function union(a: Sources, b: Sources): Sources {
   return a === PLAN ? b : unite(a, b);
 }
 
-/** The node that `part` last went into, if it joins just these, with these flags. */
+/** The node that `part` last went into, if it has this left operand and these flags. That tells each kind of node apart. */
 function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
   const { last } = part;
   return last !== undefined && last.left === left && last.flags === flags ? last : undefined;
@@ -253,10 +255,8 @@ function meet(a: Sources, b: Sources): Sources {
 }
 
 /** A source that stands for `set`, and remembers it as what it is made from. */
-export function sourceFrom(set: Sources, provenance: Provenance, flags: number, summary: Summary): Source {
-  meter.nodes++;
-  return new Source(provenance, flags, set.tools, summary, set);
-}
+export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, summary: Summary): Source =>
+  counted(new Source(provenance, flags, set.tools, summary, set));
 
 const STEERING: Provenance = { origin: { kind: "steered" } };
 
@@ -274,6 +274,7 @@ export const read = (content: Sources): Sources => (content.flags & MIXED ? stee
 
 export function withoutRaw(set: Sources): Sources {
   if (!set.raw) return set;
-  meter.nodes++;
-  return new Sources(set.flags & ~RAW, set.tools, set.summary, set);
+  const flags = set.flags & ~RAW;
+  set.last = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
+  return set.last;
 }
