@@ -8,10 +8,6 @@ interface Owner {
   readonly pid: number;
 }
 
-export class FolderInUseError extends Error {
-  override readonly name = "FolderInUseError";
-}
-
 /** Whether the owner is alive, where this process can tell. A restarted container has its predecessor's pid. */
 function isAlive(owner: Owner | undefined): boolean | undefined {
   if (owner?.host !== hostname() || owner.pid === process.pid) return undefined;
@@ -34,7 +30,7 @@ export async function lockFolder(folder: string): Promise<() => Promise<void>> {
     const owner: Owner | undefined = await readFile(ownerFile, "utf8")
       .then(JSON.parse)
       .catch(() => undefined);
-    const inUse = new FolderInUseError(
+    const inUse = new Error(
       `The data folder ${folder} is in use by another camel process${owner ? ` (pid ${owner.pid} on ${owner.host})` : ""}. ` +
         `Stop it, or set CAMEL_DATA_DIR or DATABASE_URL. If that process is not camel, delete ${ownerFile}.`,
     );

@@ -12,7 +12,7 @@ export type Kind = keyof typeof KINDS;
 
 const DESTROYS = /^(delete|cancel|remove)_/;
 
-export const leavesOf = (json: Json | undefined): string[] =>
+const leavesOf = (json: Json | undefined): string[] =>
   typeof json === "object" && json !== null ? Object.values(json).flatMap(leavesOf) : [String(json)];
 
 /** The goal's addresses, accounts or links. Those that its last calls use come first. */
