@@ -9,8 +9,16 @@
  * );
  * export default policy("acme", [defaultPolicy, insideOnly]);
  */
-export type { Author, Label, Readers, RecordFacts, Source, Sources } from "../interpreter/index.ts";
-export { recordsIn, sourcesIn } from "../interpreter/index.ts";
+export {
+  type Author,
+  type Label,
+  type Readers,
+  type RecordFacts,
+  recordsIn,
+  type Source,
+  type Sources,
+  sourcesIn,
+} from "../interpreter/index.ts";
 export { domainOf, isAddress, normaliseAddress, normaliseDomain } from "./addresses.ts";
 export type { TrustEntry } from "./baseline.ts";
 export type { Argument, ArgumentValue, Call, EarlierCall, Recipient, ReferredRecord, ToolArguments } from "./call.ts";

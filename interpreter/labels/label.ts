@@ -31,8 +31,10 @@ export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content
 
 export const bothSets = (label: Label): Sources => union(label.content, label.choice);
 
-/** What a decision rests on when it reads this value. */
-export const asSelector = (label: Label): Sources => union(read(label.content), label.choice);
+/** What a decision rests on when it reads a value with these sets. */
+export const selectorOf = (content: Sources, choice: Sources): Sources => union(read(content), choice);
+
+export const asSelector = (label: Label): Sources => selectorOf(label.content, label.choice);
 
 /** What a decision rests on when it looks a key or an index up in a container with this shape. */
 export function asKeyIn(key: Label, shape: Label): Sources {

@@ -1,5 +1,5 @@
 import type { History } from "../labels/history.ts";
-import type { Label } from "../labels/label.ts";
+import { type Label, selectorOf } from "../labels/label.ts";
 import { meter, read, type Sources, union } from "../labels/sources.ts";
 import type { Pattern } from "../regex/index.ts";
 import type { Value } from "../values/value.ts";
@@ -87,7 +87,7 @@ export class Machine {
   }
 
   private restOn(content: Sources, choice: Sources): Sources {
-    const selector = union(read(content), choice);
+    const selector = selectorOf(content, choice);
     this.history.add(selector);
     return selector;
   }

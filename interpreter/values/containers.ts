@@ -1,4 +1,4 @@
-import { FROM_PLAN, type Label } from "../labels/label.ts";
+import { bothSets, FROM_PLAN, type Label } from "../labels/label.ts";
 import { type Sources, union } from "../labels/sources.ts";
 import { type Machine, machine } from "../runtime/machine.ts";
 import { type Field, type Property, PropertyTable } from "./property-table.ts";
@@ -115,9 +115,7 @@ export class PlanObject extends Heap {
   /** What reading a key that the plan names rests on. Until a record is changed, each declared field answers for itself. */
   restsOn(key: string): Sources {
     const declared = this.backing === undefined ? undefined : this.backing.presence(key);
-    if (declared !== undefined) return declared;
-    const { content, choice } = this.shape;
-    return union(content, choice);
+    return declared === undefined ? bothSets(this.shape) : declared;
   }
 
   /** Call after changing the shape without changing a property. */

@@ -13,9 +13,9 @@ const EXTRACTING = `print(emails.map((mail) => extract("Summarise.", mail.subjec
 const growing = (call) => `let text = ""; for (const mail of emails) { text += mail.from + " "; ${call} } print(text);`;
 
 const PLANS = [
-  ["filter and list", WORKLOADS["filter and list"], 3000],
-  ["count by sender", WORKLOADS["count by sender"], 3000],
-  ["growing text", WORKLOADS["growing text"], 3000],
+  ...["filter and list", "count by sender", "growing text"].flatMap((name) =>
+    [100, 1000, 5000].map((count) => [name, WORKLOADS[name], count]),
+  ),
   ["a write for each mail", growing(`email.label({ id: mail.id, label: "seen" });`), 900],
   ["the growing text in each call", growing(`log.add({ text });`), 400],
   ["an extraction for each mail", EXTRACTING, 200],
@@ -41,19 +41,20 @@ async function megabytes(plan, mailbox) {
 }
 
 const tools = { "log.add": { effect: "read" } };
-const table = {};
+const table = [];
 for (const [name, plan, count] of PLANS) {
   const [small, large] = [makeMail(count), makeMail(count * 10)];
   const timed = (mailbox) => async () => completed(await run(plan, mailbox, { tools }));
   const times = await race({ small: timed(small), large: timed(large) });
   const memory = [await megabytes(plan, small), await megabytes(plan, large)];
-  table[name] = {
+  table.push({
+    plan: name,
     mails: count,
     ms: rounded(times.small),
     "time x": rounded(times.large / times.small),
     MB: rounded(memory[0]),
     "memory x": rounded(memory[1] / memory[0]),
-  };
+  });
 }
 console.log("Ten times the mail");
 console.table(table);

@@ -1,5 +1,5 @@
 /**
- * The interpreter beside three that track nothing: `npm run bench -- interpreter [FOLDER]`. A folder holds more plans,
+ * The interpreter beside three that track nothing: `npm run bench -- interpreter [FOLDER]`. A folder holds other plans,
  * as `.js` files that read `emails`. Ours runs in STRICT through `runScenario`, so its time includes the tool call, the
  * policy and the limits.
  */
@@ -12,12 +12,13 @@ import { completed, geometricMean, race, rounded } from "./measure.ts";
 import { makeMail, WORKLOADS } from "./workloads.ts";
 
 const [folder] = process.argv.slice(2);
-const inFolder = (name) => [name, readFileSync(join(folder, name), "utf8")];
-const plans = folder
-  ? readdirSync(folder)
-      .filter((name) => name.endsWith(".js"))
-      .map(inFolder)
-  : Object.entries(WORKLOADS);
+const plansIn = (path) =>
+  readdirSync(path)
+    .filter((name) => name.endsWith(".js"))
+    .map((name) => [name.replace(/(\.plan)?\.js$/, ""), readFileSync(join(path, name), "utf8")]);
+const sets = folder
+  ? { [folder]: plansIn(folder) }
+  : { "tuned plans": Object.entries(WORKLOADS), "held-out plans": plansIn("test/bench/held-out") };
 const user = { address: "me@corp.example" };
 const quickJs = await getQuickJS();
 let serial = 0;
@@ -46,40 +47,47 @@ function contenders(source, emails, context) {
   return { all, print };
 }
 
-// V8 needs some thousands of runs to optimise the path that each run takes only once.
-const few = makeMail(10);
-for (let turn = 0; turn < 5000; turn++) {
-  const [, source] = plans[turn % plans.length];
-  await runScenario({ user, mailbox: few, program: `const emails = email.search({}); { ${source}\n} // ${serial++}` });
+/** V8 needs some thousands of runs to optimise the path that each run takes only once. */
+async function warmUp(plans) {
+  const mailbox = makeMail(10);
+  for (let turn = 0; turn < 5000; turn++) {
+    const [, source] = plans[turn % plans.length];
+    await runScenario({ user, mailbox, program: `const emails = email.search({}); { ${source}\n} // ${serial++}` });
+  }
 }
 
-const ratios = { new: [], again: [], mailbox: [] };
-for (const count of [10, 1000, 10_000]) {
+async function measure(plans, count) {
   const emails = makeMail(count);
   const context = quickJs.newContext();
   context.unwrapResult(context.evalCode(`var emails = ${JSON.stringify(emails)}; function print() {}`)).dispose();
   const table = {};
   for (const [name, source] of plans) {
     // A plan that reads one mail has no more to do in a larger mailbox.
-    if (count > 10 && /emails\[0\]|\] = emails/.test(source)) continue;
+    if (count > 10 && /emails\[0\]|\] = emails;/.test(source)) continue;
     const { all, print } = contenders(source, emails, context);
     all.V8();
     const expected = print.last;
     await all["ours, again"]();
     if (print.last !== expected) throw new Error(`"${name}" does not print what it prints in V8.`);
-    const times = await race(all);
-    ratios.new.push(times["sval, new"] / times["ours, new"]);
-    ratios.again.push(times["sval, again"] / times["ours, again"]);
-    ratios.mailbox.push(times["sval, again"] / times["ours, mailbox"]);
-    table[name] = Object.fromEntries(Object.entries(times).map(([who, time]) => [who, rounded(time)]));
+    table[name] = Object.fromEntries(Object.entries(await race(all)).map(([who, time]) => [who, rounded(time)]));
   }
   context.dispose();
-  console.log(`Milliseconds for ${count} mails`);
-  console.table(table);
-  for (const [kind, all] of Object.entries(ratios)) {
-    const each = all.splice(0);
-    console.log(
-      `${kind}: ${rounded(geometricMean(each))} times as fast as sval, and at worst ${rounded(Math.min(...each))}`,
-    );
+  return table;
+}
+
+const PEERS = { "ours, new": "sval, new", "ours, again": "sval, again", "ours, mailbox": "sval, again" };
+
+for (const [set, plans] of Object.entries(sets)) {
+  await warmUp(plans);
+  for (const count of [10, 1000, 10_000]) {
+    const table = await measure(plans, count);
+    console.log(`Milliseconds for ${count} mails: ${set}`);
+    console.table(table);
+    for (const [ours, peer] of Object.entries(PEERS)) {
+      const ratios = Object.values(table).map((times) => times[peer] / times[ours]);
+      const slower = `slower on ${ratios.filter((ratio) => ratio < 1).length} of ${ratios.length}`;
+      const [mean, worst] = [geometricMean(ratios), Math.min(...ratios)].map(rounded);
+      console.log(`${ours}: ${mean} times as fast as sval, ${slower}, and at worst ${worst}`);
+    }
   }
 }

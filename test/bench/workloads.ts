@@ -59,4 +59,14 @@ export const WORKLOADS = {
   patterns: `let references = 0;
     for (const mail of emails) if (/^(invoice|renewal) #\\d+$/i.test(mail.subject) && mail.body.match(/REF-(\\d+)/)[1] > 100) references++;
     print(references + " references");`,
+
+  "keywords in bodies": `print(emails.filter((mail) => /refund|overdue|\\bsign(ed)?\\b/i.test(mail.body)).length + " to read");`,
+
+  dates: `const days = [0, 0, 0, 0, 0, 0, 0];
+    for (const mail of emails) days[new Date(mail.date).getUTCDay()]++;
+    print(days.join());`,
+
+  "copies of each mail": `print(emails.map((mail) => ({ ...mail, topic: mail.subject.slice(0, 5) })).at(-1).topic);`,
+
+  "JSON of a table": `print(JSON.stringify(emails.map(({ id, from, subject }) => ({ id, from, subject }))));`,
 };
