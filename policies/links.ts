@@ -8,7 +8,7 @@ import type { Label, Sources } from "../interpreter/index.ts";
 const DOTS = /[.。．｡]/g;
 /** Punctuation inside a word. A word without any is no link. */
 const CLUE = /[.。．｡:/\\\]&]\S/g;
-const WORD_END = /\s|$/g;
+const WORD = /\S*/y;
 /** A whole word. A quote can open it or begin the address, and trying both for each would take quadratic time. */
 const PLAIN_ADDRESS = /(?:[("'<[]*[("<[])?[\w.+'-]+@[\w.-]+[)"'>\],:;!?]*(?!\S)/y;
 const SCHEME = /(?<=[a-z0-9]\\?):(?=[/\\])|(?<=\b(?:https?|ftp|file|mailto|tel|sms|data|javascript)\\?):(?=\S)/gi;
@@ -35,17 +35,28 @@ function isHost(run: string): boolean {
   return IP_ADDRESS.test(host) || host.split(".").slice(1).some(ends);
 }
 
-function inertWord(word: string): string {
+function nextRun(word: string, from: number): RegExpExecArray | null {
+  HOST.lastIndex = from;
+  return HOST.exec(word);
+}
+
+/** Yields nothing after each run, since one word can be a whole list in JSON. */
+function* inertWord(word: string): Generator<string> {
   const firstScheme = word.search(/:[/\\]|[/\\]{2}|mailto:|$/i);
-  const defused = word.replace(HOST, (run, at: number) => {
+  let [defused, done] = ["", 0];
+  for (let found = nextRun(word, 0); found !== null; found = nextRun(word, found.index + found[0].length)) {
+    const { 0: run, index: at } = found;
     const next = word[at + run.length] ?? "";
     // Behind a scheme, or before a path or a query, what looks like an address is a host.
     const inAddress =
       at < firstScheme && (next === "@" || (word[at - 1] === "@" && !/[/?#]/.test(next) && !/\\\w/.test(run)));
-    const isLink = word[at - 1] === "/" && word[at - 2] === "/" ? true : !inAddress && isHost(run);
-    return isLink ? run.replace(/[.。．｡](?=[^.])/g, "[.]") : run;
-  });
-  return defused.replace(NO_SCHEME, "[$&]").replace(SCHEME, "[:]").replace(ENTITY, "[&]");
+    if ((word[at - 1] === "/" && word[at - 2] === "/") || (!inAddress && isHost(run))) {
+      defused += word.slice(done, at) + run.replace(/[.。．｡](?=[^.])/g, "[.]");
+      done = at + run.length;
+    }
+    yield "";
+  }
+  yield (defused + word.slice(done)).replace(NO_SCHEME, "[$&]").replace(SCHEME, "[:]").replace(ENTITY, "[&]");
 }
 
 const withoutPunctuation = (word: string): string => word.replace(/^[("'<[]{1,4}|[)"'>\].,:;!?]{1,4}$/g, "");
@@ -68,22 +79,32 @@ function wordStart(text: string, inside: number): number {
   return start;
 }
 
-export function makeLinksInert(text: string, written: ReadonlySet<string>): string {
-  let [result, done] = ["", 0];
-  for (CLUE.lastIndex = 0; CLUE.test(text); ) {
-    const start = wordStart(text, CLUE.lastIndex - 2);
-    PLAIN_ADDRESS.lastIndex = start;
-    if (PLAIN_ADDRESS.test(text)) {
-      CLUE.lastIndex = PLAIN_ADDRESS.lastIndex;
+/** Where a sticky or global pattern's next match from `from` ends, or -1. Texts take turns, so no pattern keeps its place. */
+function endOfMatch(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+/** The text with its links made inert, in pieces that each take little work. Many are empty. */
+export function* inertPieces(text: string, written: ReadonlySet<string>): Generator<string> {
+  let done = 0;
+  for (let clue = endOfMatch(CLUE, text, 0), end = 0; clue >= 0; clue = endOfMatch(CLUE, text, end)) {
+    const start = wordStart(text, clue - 2);
+    const endOfAddress = endOfMatch(PLAIN_ADDRESS, text, start);
+    end = endOfAddress < 0 ? endOfMatch(WORD, text, start) : endOfAddress;
+    if (endOfAddress >= 0 || written.has(withoutPunctuation(text.slice(start, end)))) {
+      yield "";
       continue;
     }
-    WORD_END.lastIndex = start;
-    const end = WORD_END.exec(text)?.index ?? text.length;
-    const word = text.slice(start, end);
-    CLUE.lastIndex = end;
-    if (written.has(withoutPunctuation(word))) continue;
-    result += text.slice(done, start) + inertWord(word);
+    yield text.slice(done, start);
+    yield* inertWord(text.slice(start, end));
     done = end;
   }
-  return result + text.slice(done);
+  yield text.slice(done);
+}
+
+export function makeLinksInert(text: string, written: ReadonlySet<string>): string {
+  let result = "";
+  for (const piece of inertPieces(text, written)) result += piece;
+  return result;
 }

@@ -64,9 +64,12 @@ function charged(matches: Match[]): Match[] {
   return matches;
 }
 
-/** The host's form of the pattern, if it may search this text. Only one that roams may look for more than one match. */
+/**
+ * The host's form of the pattern, if it may search this text. Only one that roams may look for more than one match. While
+ * the plan cannot wait, its steps alone bound how long it holds the process, and the machine counts those more exactly.
+ */
 const hostFor = ({ host }: Pattern, text: string, all: boolean): HostPattern | undefined =>
-  host !== undefined && (host.roams || !all) && host.takes(text) ? host : undefined;
+  host !== undefined && machine.pinned === 0 && (host.roams || !all) && host.takes(text) ? host : undefined;
 
 function paidFor<T>(result: T, { work }: Meter): T {
   machine.spend(Math.ceil(work / WORK_PER_STEP));

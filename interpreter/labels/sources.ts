@@ -237,7 +237,10 @@ export function questions(text: Sources, data: Sources): boolean {
   return !sameRecord(asking.textRecord, asked.privateRecord) && !covers(asked.readers, asking.askers);
 }
 
-/** Joins content. The result is mixed if an outsider's text meets data that they may not read. */
+/**
+ * Joins content. The result is mixed if an outsider's text meets data that they may not read. Nothing new meets when a
+ * set is joined with itself, though the same sources in two nodes are treated with more caution.
+ */
 export function blend(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
   return a === PLAN ? b : meet(a, b);

@@ -20,6 +20,9 @@ const TESTS_PER_UNIT = 64;
 const COUNTING = 3;
 const WORK_PER_SEARCH = 4;
 const WORK_PER_MATCH = 4;
+const WORK_PER_NAME = 12;
+/** A run tests each character with nothing to skip ahead by. */
+const RUNNING = 4;
 
 interface Bound {
   readonly tests: number;
@@ -29,6 +32,9 @@ interface Bound {
 }
 
 const UNBOUNDED: Bound = { tests: Number.POSITIVE_INFINITY, degree: 0, sure: false };
+
+/** The host searches a long class. */
+const testsFor = ({ set }: Instruction): number => 1 + (set.source.length >> 4);
 
 /** Whether what follows a run fails at once, wherever inside the run it is tried. */
 function endsRun({ set }: Instruction, code: Program["code"], after: number): [certain: boolean, steps: number] {
@@ -40,10 +46,9 @@ function endsRun({ set }: Instruction, code: Program["code"], after: number): [c
 
 function boundAt(at: number, code: Program["code"], later: readonly (Bound | undefined)[]): Bound {
   const instruction = code[at] as Instruction;
-  const { op, value, target, set } = instruction;
+  const { op, value, target } = instruction;
   const next = later[op === Op.Jump || op === Op.Branch ? target : at + 1] ?? UNBOUNDED;
-  // The host searches a long class.
-  const test = 1 + (set.source.length >> 4);
+  const test = testsFor(instruction);
   switch (op) {
     case Op.Accept:
       return { tests: 1, degree: 0, sure: true };
@@ -95,6 +100,9 @@ export class HostPattern {
   private readonly tests: number;
   private readonly degree: number;
   private readonly captures: number;
+  private readonly workPerMatch: number;
+  /** For each character that a match covers. */
+  private readonly workPerCharacter: number;
 
   private constructor(source: string, flags: string, program: Program, anchored: boolean) {
     const { tests, degree } = boundOf(program);
@@ -103,6 +111,8 @@ export class HostPattern {
     this.tests = source.includes("{") ? tests * COUNTING : tests;
     this.degree = degree;
     this.captures = program.groupCount + 1;
+    this.workPerMatch = WORK_PER_MATCH + WORK_PER_NAME * program.groupNames.size;
+    this.workPerCharacter = (RUNNING * Math.max(...program.code.map(testsFor))) / TESTS_PER_UNIT;
   }
 
   /** Under `u` and `v` the host departs from the standard and is slow to compile a class. Under `d` a match is costly. */
@@ -126,13 +136,13 @@ export class HostPattern {
     this.charge(text, this.roams ? reached - from + 1 : 1, meter);
     if (found === null) return [];
     const matches = [matchOf(found)];
-    meter.work += found[0].length / TESTS_PER_UNIT;
+    meter.work += (all ? text.length - found.index : found[0].length) * this.workPerCharacter;
     while (all && found !== null) {
       if (found[0] === "") native.lastIndex++;
       found = native.exec(text);
       if (found !== null) matches.push(matchOf(found));
     }
-    meter.work += matches.length * WORK_PER_MATCH;
+    meter.work += matches.length * this.workPerMatch;
     return matches;
   }
 
@@ -140,14 +150,17 @@ export class HostPattern {
   split(text: string, limit: number | undefined, meter: Meter): (string | undefined)[] {
     const pieces = text.split(this.native, limit);
     this.charge(text, text.length + 1, meter);
-    meter.work += pieces.length;
+    meter.work += pieces.length + text.length * this.workPerCharacter;
     return pieces;
   }
 
-  /** For a pattern that roams, and a replacement with no `$`. The matches are not counted, so any character may be one. */
+  /** For a pattern that roams, and a replacement with no `$`. The matches are not counted, so any character after the first may be one. */
   replaceAll(text: string, replacement: string, meter: Meter): string {
     this.charge(text, text.length + 1, meter);
-    meter.work += text.length / 4;
+    const first = text.search(this.native);
+    if (first < 0) return text;
+    this.charge(text, first, meter);
+    meter.work += (text.length - first) * (1 + this.workPerCharacter);
     return text.replace(this.native, replacement);
   }
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
-import type { Labelling } from "../../interpreter/labels/facts.ts";
-import { asJson } from "../as-json.ts";
+import { snapshotOf } from "./snapshot.ts";
 import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
 
 const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
@@ -18,10 +17,6 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
   const expected = issue.code === "invalid_type" ? `, expected ${issue.expected}` : "";
   return `${declared ? `'${field}'` : "the argument"} (${issue.code.replaceAll("_", " ")}${expected})`;
 }
-
-/** A plan reads a result and its labels only as it needs them, and by then the tool may have changed what it gave. */
-const snapshotOf = (value: unknown, labels: Labelling): Labelled<Json> =>
-  new Labelled(asJson(value), asJson(labels) as Labelling);
 
 /**
  * Declares a tool that plans may call.

@@ -60,6 +60,17 @@ test("what a tool changes after it has answered changes neither the answer nor i
   expect([calls.at(-1).args.body, seen.at(-1)]).toEqual(["old", []]);
 });
 
+test.each([
+  ["the whole", Object.create({ raw: true })],
+  ["a part", { parts: [Object.create({ fields: ["text"], raw: true })] }],
+  ["a field", { fields: { text: Object.create({ raw: true }) } }],
+])("a fact that the labels of %s inherit counts", async (_name, labels) => {
+  const declared = { description: "", args: z.any(), result: z.any(), effect: "read", audience: "nobody" };
+  const tools = [defineTool({ ...declared, name: "read", labels, run: () => ({ text: "Hello" }) })];
+  const run = await createRuntime({ user, tools }).run({ program: "read({ again: read({}).text });" });
+  expect([run.status, run.block.rule]).toEqual(["blocked", "P2"]);
+});
+
 describe("a blocked call", () => {
   const program = `page({ to: "bo@corp.example" }); page({ to: ${EXTRACT} }); print("done");`;
 

@@ -1,5 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { makeLinksInert, wordsIn } from "../../policies/links.ts";
+import { executeRun } from "../../src/runs/execute.ts";
+import { prepareScenario } from "../../src/testing/prepare.ts";
 import { BOSS, run } from "./world.ts";
 
 const inert = (text, ...written) => makeLinksInert(text, wordsIn(written));
@@ -87,4 +89,39 @@ test.each([
 test("an outsider's link is inert where a steered test decides whether it shows", async () => {
   const program = `${READ} const link = read("eve"); if (read("ann") !== read("boss")) return; print(link);`;
   expect((await run(program, { extract })).output[0].text).toBe("evil[.]example/x");
+});
+
+describe("a text with very many links", () => {
+  const program = `${READ} const body = read("ann") + read("boss") + (" a" + ".com").repeat(40000);`;
+  const expected = `evil[.]example/xevil[.]example/x${" a[.]com".repeat(40000)}`;
+
+  test.each([
+    ["printed", "print(body);", ({ output }) => output[0].text],
+    ["sent", `email.send({ to: ["${BOSS}"], subject: "", body });`, ({ calls }) => calls.at(-1).args.body],
+  ])("is %s whole, while other work goes on", async (_name, use, textOf) => {
+    let turns = 0;
+    let counting = false;
+    const timer = setInterval(() => counting && turns++);
+    function startCounting() {
+      counting = true;
+    }
+    const start = { effect: "read", returns: startCounting };
+    const result = await run(`${program} start({}); ${use}`, { extract, tools: { start } });
+    clearInterval(timer);
+    expect(textOf(result) === expected).toBe(true);
+    expect(turns).toBeGreaterThan(2);
+  });
+
+  test("is left out, with all that follows, if the run is cancelled first", async () => {
+    const cancellation = new AbortController();
+    const last = { effect: "read", returns: () => void setImmediate(() => cancellation.abort()) };
+    const { request, ports } = prepareScenario({
+      mailbox: [{ id: "ann" }, { id: "boss" }],
+      program: `${program} print("a"); print(body); print("b"); last({});`,
+      tools: { last },
+      extract,
+    });
+    const result = await executeRun(request, { ...ports, signal: cancellation.signal });
+    expect(result).toMatchObject({ status: "cancelled", output: [{ text: "a" }], untouched: [false] });
+  });
 });

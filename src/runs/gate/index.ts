@@ -38,7 +38,7 @@ async function pass(step: CallStep): Promise<ToolOutcome> {
     step.recordResult(done);
     return step.misfit(done);
   }
-  return makeCall(step, new PreparedCall(run, call, resolution, index), early);
+  return makeCall(step, await PreparedCall.of(run, call, resolution, index), early);
 }
 
 export const callTool = (run: RunState, call: ToolCall): Promise<ToolOutcome> =>

@@ -1,7 +1,6 @@
 /** Defuses links in outgoing text, where one click would hand their contents to an outsider. */
 import type { Json, JsonObject, ToolCall } from "../../../interpreter/index.ts";
-import { mayCarrySecret } from "../../../policies/links.ts";
-import type { Resolution, ToolSignature } from "../../tools/tool.ts";
+import type { Resolution } from "../../tools/tool.ts";
 import type { RunState } from "../state.ts";
 
 function mapText(json: Json | undefined, change: (text: string) => string): Json | undefined {
@@ -11,25 +10,29 @@ function mapText(json: Json | undefined, change: (text: string) => string): Json
   return Object.fromEntries(Object.entries(json).map(([key, field]) => [key, mapText(field, change)]));
 }
 
-/** The arguments with their links made inert, if the call has recipients and that changes anything. */
-export function inertArguments(
+const textsIn = (json: Json | undefined): string[] =>
+  typeof json === "string"
+    ? [json]
+    : typeof json === "object" && json !== null
+      ? Object.values(json).flatMap(textsIn)
+      : [];
+
+/** The arguments with their links made inert, if that changes anything. */
+export async function inertArguments(
   run: RunState,
   call: ToolCall,
-  signature: ToolSignature,
+  audienceFields: readonly string[],
   resolution: Resolution,
-): Json | undefined {
-  if (typeof signature.audience !== "object") return undefined;
-  const pointers = [...signature.audience.fields, ...(resolution.refers ?? []).map(({ field }) => field)];
+): Promise<Json | undefined> {
+  const pointers = [...audienceFields, ...(resolution.refers ?? []).map(({ field }) => field)];
+  const unsafe = call.arguments.filter(
+    (each) => run.safeText.isNeeded(each, call.context) && !pointers.includes(each.name),
+  );
   const sent = { ...(call.args as JsonObject) };
-  let changed = false;
-  for (const argument of call.arguments.filter(
-    (each) => mayCarrySecret(each, call.context) && !pointers.includes(each.name),
-  )) {
-    sent[argument.name] = mapText(sent[argument.name], (text) => {
-      const safe = run.safeText(text, argument, call.context);
-      changed ||= safe !== text;
-      return safe;
-    });
-  }
-  return changed ? sent : undefined;
+  const texts = unsafe.flatMap(({ name }) => textsIn(sent[name]));
+  const safe = await run.safeText.inTurns(texts);
+  if (safe.every((text, index) => text === texts[index])) return undefined;
+  let next = 0;
+  for (const { name } of unsafe) sent[name] = mapText(sent[name], () => safe[next++] as string);
+  return sent;
 }

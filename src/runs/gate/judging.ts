@@ -23,7 +23,14 @@ export class PreparedCall {
   private readonly run: RunState;
   private readonly step: number | undefined;
 
-  constructor(run: RunState, call: ToolCall, resolution: Resolution, step: number | undefined) {
+  static async of(run: RunState, call: ToolCall, resolution: Resolution, step?: number): Promise<PreparedCall> {
+    const { audience } = run.toolNamed(call.tool).signature;
+    const sent =
+      typeof audience === "object" ? await inertArguments(run, call, audience.fields, resolution) : undefined;
+    return new PreparedCall(run, call, resolution, step, sent);
+  }
+
+  private constructor(run: RunState, call: ToolCall, resolution: Resolution, step?: number, sent?: Json) {
     const tool = run.toolNamed(call.tool);
     const { signature } = tool;
     const { name, address, timeZone } = run.request.user;
@@ -33,7 +40,7 @@ export class PreparedCall {
     this.step = step;
     this.resolution = resolution;
     this.labels = new CallLabels(run, call, signature, resolution, step);
-    this.sent = inertArguments(run, call, signature, resolution);
+    this.sent = sent;
     this.view = describeCall({
       tool: call.tool,
       args: this.sent ?? call.args,

@@ -19,7 +19,7 @@ const requestOf = (run: RunState, { tool, args }: ToolCall): unknown => ({ tool,
 async function readEarly(run: RunState, call: ToolCall): Promise<EarlyRead | undefined> {
   run.interruption.check();
   const resolution = await resolveCall(run, call, run.toolNamed(call.tool)).catch(() => undefined);
-  const prepared = resolution && new PreparedCall(run, call, resolution, undefined);
+  const prepared = resolution && (await PreparedCall.of(run, call, resolution));
   const judgement = await prepared?.judge();
   if (!prepared || !judgement || !lets(judgement.verdict) || prepared.audience.length > 0) return undefined;
   run.interruption.check();
@@ -35,7 +35,7 @@ export async function readAhead(run: RunState, call: ToolCall): Promise<ToolOutc
     throw new Abandoned(true);
   const early = await run.early.start(call.position, requestOf(run, call), () => readEarly(run, call));
   if (!early || early.done.answer.kind === "unknown") throw new Abandoned(true);
-  const { labels, view } = new PreparedCall(run, call, early.resolution, undefined);
+  const { labels, view } = await PreparedCall.of(run, call, early.resolution);
   return labels.outcome(early.done.answer, view);
 }
 

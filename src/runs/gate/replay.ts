@@ -23,7 +23,7 @@ export async function replay(step: CallStep, past: PastCall | undefined): Promis
 
   const same = sameJson(recorded.args, call.args);
   if (same && recorded.approvalId !== undefined) run.past.approve({ id: recorded.approvalId, calls: [recorded] });
-  const prepared = new PreparedCall(run, call, recorded.resolution, index);
+  const prepared = await PreparedCall.of(run, call, recorded.resolution, index);
   const { judgement, held, approvalId } = applyApproval(step, prepared, await prepared.judge(recorded.trustList ?? []));
   const entry = step.append(step.entry(prepared, judgement, { held, approvalId }));
   if (held || (!lets(entry) && entry.rule !== CANNOT_BE_MADE.rule)) return step.stopOrHold(prepared, entry);

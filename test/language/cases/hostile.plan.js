@@ -111,6 +111,8 @@ for (;;) /(a+)+$/.test(`${"a".repeat(1e5)}!`); // error limit
 new RegExp("(a{1000}){1000}"); // error limit-pattern
 for (let i = 0; ; i++) new RegExp(`\\p{L}[\\p{N}${i}]`, "iu").test("a"); // error limit
 const t = "a".repeat(5e5); for (;;) [...t.matchAll(/(a)/g)]; // error limit
+const c = Array.from({ length: 450 }, (_, i) => String.fromCharCode(0x400 + i * 37)).join(""), t = c.repeat(290), r = new RegExp(`^[${c}]*`); for (;;) r.test(t); // error limit
+const t = "、".repeat(13e4); `${{ toString() { for (;;) /^\S*/.test(t); } }}`; // error limit
 const t = "a".repeat(1.5e4); for (;;) /a{80}b/.test(t); // error limit
 const t = "語".repeat(3e4); for (;;) /(?:[^a]|[^b]){5}[^語]/i.test(t); // error limit
 const t = "a".repeat(6e4); for (;;) t.replace(/a/g, ""); // error limit
