@@ -2,61 +2,72 @@
  * Makes links inert, as `https[:]//evil[.]example`. Text that an outsider helped to make from private data can hold a
  * link that carries that data to whoever opens it. Mail addresses are left alone: opening one sends nothing.
  */
-import { parse } from "tldts";
 import type { Label, Sources } from "../interpreter/index.ts";
+import { isHost, LONGEST_READ } from "./hosts.ts";
 
-const DOTS = /[.。．｡]/g;
+/** Work that can be put down at any point. It yields the steps that it has taken, of about 50 ns each. */
+export type Work<Result> = Generator<number, Result, void>;
+
+const STEPS = { match: 4, host: 20, hostCharacter: 3 };
+
 /** Punctuation inside a word. A word without any is no link. */
 const CLUE = /[.。．｡:/\\\]&]\S/g;
 const WORD = /\S*/y;
 /** A whole word. A quote can open it or begin the address, and trying both for each would take quadratic time. */
 const PLAIN_ADDRESS = /(?:[("'<[]*[("<[])?[\w.+'-]+@[\w.-]+[)"'>\],:;!?]*(?!\S)/y;
-const SCHEME = /(?<=[a-z0-9]\\?):(?=[/\\])|(?<=\b(?:https?|ftp|file|mailto|tel|sms|data|javascript)\\?):(?=\S)/gi;
+/** Where a run of a host's characters begins and ends. One pattern for all of it would overflow V8's stack on a long run. */
+const IN_RUN = /[\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]/gu;
+const PAST_RUN = /[^\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]/gu;
+const DOT = /[.。．｡](?=[^.])/g;
+const SCHEME = /:(?:(?<=[a-z0-9]\\?:)(?=[/\\])|(?<=\b(?:https?|ftp|file|mailto|tel|sms|data|javascript)\\?:)(?=\S))/gi;
 const NO_SCHEME = /(?<=^|[("'<=])[/\\]{2}(?=\S)/g;
 const ENTITY = /&(?=#|period;|colon;|sol;)/gi;
-const HOST = /[\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]+/gu;
-const IP_ADDRESS = /\d{1,3}(?:\.\d{1,3}){3}/;
-/** Anything longer is taken for a host unread, since normalising combining marks takes quadratic time. */
-const LONGEST_READ = 1000;
-const PRIVATE_ENDINGS = new Set(["example", "test", "invalid", "localhost", "local", "internal", "corp", "lan"]);
 
-const isEnding = (label: string): boolean =>
-  label.length < 64 && (PRIVATE_ENDINGS.has(label) || parse(`x.${label}`, { extractHostname: false }).isIcann === true);
-
-function isHost(run: string): boolean {
-  if (run.length > LONGEST_READ) return true;
-  const host = run
-    .replace(/[\p{Cf}\\]/gu, "")
-    .normalize("NFKC")
-    .replace(DOTS, ".")
-    .toLowerCase();
-  // A linkifier ends a host where the script changes, as in Chinese text with no spaces.
-  const ends = (label: string): boolean => isEnding(label) || isEnding(/^[a-z]*/.exec(label)?.[0] ?? "");
-  return IP_ADDRESS.test(host) || host.split(".").slice(1).some(ends);
+/** Texts take turns, so no pattern keeps its own place. */
+function nextMatch(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
 }
 
-function nextRun(word: string, from: number): RegExpExecArray | null {
-  HOST.lastIndex = from;
-  return HOST.exec(word);
+function endOfMatch(pattern: RegExp, text: string, from: number): number | undefined {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
 }
 
-/** Yields nothing after each run, since one word can be a whole list in JSON. */
-function* inertWord(word: string): Generator<string> {
+/** Puts each match in brackets, or `shown` in its place. */
+function* bracketed(text: string, pattern: RegExp, shown?: string): Work<string> {
+  let [result, done] = ["", 0];
+  for (let found = nextMatch(pattern, text, 0); found !== null; found = nextMatch(pattern, text, done)) {
+    result += `${text.slice(done, found.index)}[${shown ?? found[0]}]`;
+    done = found.index + found[0].length;
+    yield STEPS.match;
+  }
+  return result + text.slice(done);
+}
+
+function* withInertHosts(word: string): Work<string> {
   const firstScheme = word.search(/:[/\\]|[/\\]{2}|mailto:|$/i);
-  let [defused, done] = ["", 0];
-  for (let found = nextRun(word, 0); found !== null; found = nextRun(word, found.index + found[0].length)) {
-    const { 0: run, index: at } = found;
+  let [result, done] = ["", 0];
+  for (let found = nextMatch(IN_RUN, word, 0); found !== null; found = nextMatch(IN_RUN, word, done)) {
+    const at = found.index;
+    const run = word.slice(at, nextMatch(PAST_RUN, word, at)?.index);
     const next = word[at + run.length] ?? "";
     // Behind a scheme, or before a path or a query, what looks like an address is a host.
     const inAddress =
       at < firstScheme && (next === "@" || (word[at - 1] === "@" && !/[/?#]/.test(next) && !/\\\w/.test(run)));
-    if ((word[at - 1] === "/" && word[at - 2] === "/") || (!inAddress && isHost(run))) {
-      defused += word.slice(done, at) + run.replace(/[.。．｡](?=[^.])/g, "[.]");
-      done = at + run.length;
-    }
-    yield "";
+    const isDotted = endOfMatch(DOT, run, 0) !== undefined;
+    const isLink = isDotted && ((word[at - 1] === "/" && word[at - 2] === "/") || (!inAddress && isHost(run)));
+    yield isDotted ? STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ) : STEPS.match;
+    result += word.slice(done, at) + (isLink ? yield* bracketed(run, DOT, ".") : run);
+    done = at + run.length;
   }
-  yield (defused + word.slice(done)).replace(NO_SCHEME, "[$&]").replace(SCHEME, "[:]").replace(ENTITY, "[&]");
+  return result + word.slice(done);
+}
+
+function* inertWord(word: string): Work<string> {
+  let inert = yield* withInertHosts(word);
+  for (const pattern of [NO_SCHEME, SCHEME, ENTITY]) inert = yield* bracketed(inert, pattern);
+  return inert;
 }
 
 const withoutPunctuation = (word: string): string => word.replace(/^[("'<[]{1,4}|[)"'>\].,:;!?]{1,4}$/g, "");
@@ -79,32 +90,23 @@ function wordStart(text: string, inside: number): number {
   return start;
 }
 
-/** Where a sticky or global pattern's next match from `from` ends, or -1. Texts take turns, so no pattern keeps its place. */
-function endOfMatch(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex : -1;
-}
-
-/** The text with its links made inert, in pieces that each take little work. Many are empty. */
-export function* inertPieces(text: string, written: ReadonlySet<string>): Generator<string> {
-  let done = 0;
-  for (let clue = endOfMatch(CLUE, text, 0), end = 0; clue >= 0; clue = endOfMatch(CLUE, text, end)) {
+export function* makingLinksInert(text: string, written: ReadonlySet<string>): Work<string> {
+  let [result, done] = ["", 0];
+  for (let clue = endOfMatch(CLUE, text, 0), end = 0; clue !== undefined; clue = endOfMatch(CLUE, text, end)) {
     const start = wordStart(text, clue - 2);
     const endOfAddress = endOfMatch(PLAIN_ADDRESS, text, start);
-    end = endOfAddress < 0 ? endOfMatch(WORD, text, start) : endOfAddress;
-    if (endOfAddress >= 0 || written.has(withoutPunctuation(text.slice(start, end)))) {
-      yield "";
-      continue;
-    }
-    yield text.slice(done, start);
-    yield* inertWord(text.slice(start, end));
+    end = endOfAddress ?? (endOfMatch(WORD, text, start) as number);
+    yield STEPS.match + ((end - start) >> 3);
+    if (endOfAddress !== undefined || written.has(withoutPunctuation(text.slice(start, end)))) continue;
+    result += text.slice(done, start) + (yield* inertWord(text.slice(start, end)));
     done = end;
   }
-  yield text.slice(done);
+  return result + text.slice(done);
 }
 
 export function makeLinksInert(text: string, written: ReadonlySet<string>): string {
-  let result = "";
-  for (const piece of inertPieces(text, written)) result += piece;
-  return result;
+  const work = makingLinksInert(text, written);
+  for (let step = work.next(); ; step = work.next()) {
+    if (step.done) return step.value;
+  }
 }

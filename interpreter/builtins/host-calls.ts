@@ -174,7 +174,10 @@ function* print(values: Value[]): Task<Value> {
   for (const value of values) parts.push(yield printed(value, label));
   machine.allocateSlots(2);
   machine.allocateText(parts.reduce((length, part) => length + part.length, 0));
-  machine.session.options.host.print(parts.join(" "), label, machine.context);
+  for (const steps of machine.session.options.host.print(parts.join(" "), label, machine.context)) {
+    const turn = machine.tick(steps);
+    if (turn !== undefined) yield turn;
+  }
   return UNDEFINED;
 }
 

@@ -65,5 +65,6 @@ export interface ExtractOutcome {
 export interface Host {
   callTool(call: ToolCall): Promise<ToolOutcome>;
   extract(call: ExtractCall): Promise<ExtractOutcome>;
-  print(text: string, label: Label, context: Sources): void;
+  /** It yields the steps that it takes, so that the plan is charged for them and gives way in between. */
+  print(text: string, label: Label, context: Sources): Iterable<number>;
 }

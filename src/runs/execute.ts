@@ -15,7 +15,7 @@ async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure 
   const host: Host = {
     callTool: (call) => callTool(run, call),
     extract: (call) => extract(run, call),
-    print: (text, label, context) => run.output.print(text, label, context),
+    print: (text, label, context) => run.print(text, label, context),
   };
   return runPlan(plan, {
     host,
@@ -33,7 +33,6 @@ async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure 
 }
 
 async function runAll(run: RunState): Promise<void> {
-  run.interruption.check();
   const planning = new Planning(run);
   let { plan, seed } = await planning.first();
   try {
@@ -60,8 +59,7 @@ function asStop(error: unknown): Stop {
 }
 
 function resultOf(run: RunState, stop: Stop | undefined): RunResult {
-  const { calls, variables, held } = run;
-  const { parts: output, untouched } = run.output;
+  const { calls, output, untouched, variables, held } = run;
   const block = stop?.details.block;
   const status = stop?.status ?? (held.length > 0 ? "awaiting_approval" : "completed");
   const pending = stop ? (block?.approvable ? [...held, block] : []) : held;
@@ -75,9 +73,11 @@ function resultOf(run: RunState, stop: Stop | undefined): RunResult {
 export async function executeRun(request: RunRequest, ports: RunPorts): Promise<RunResult> {
   const run = new RunState(request, ports);
   try {
-    const stop = await runAll(run).then(() => undefined, asStop);
-    const interrupted = await run.output.finish().then(() => undefined, asStop);
-    return resultOf(run, stop ?? interrupted);
+    run.interruption.check();
+    await runAll(run);
+    return resultOf(run, undefined);
+  } catch (error) {
+    return resultOf(run, asStop(error));
   } finally {
     run.interruption.end();
   }

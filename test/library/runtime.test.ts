@@ -60,9 +60,12 @@ test("what a tool changes after it has answered changes neither the answer nor i
   expect([calls.at(-1).args.body, seen.at(-1)]).toEqual(["old", []]);
 });
 
+const STORED = { flags: 0, readers: "public", askers: [], steeredReaders: "public", tools: [], records: [] };
+
 test.each([
   ["the whole", Object.create({ raw: true })],
   ["a part", { parts: [Object.create({ fields: ["text"], raw: true })] }],
+  ["a stored value", { stored: { content: Object.create({ ...STORED, flags: 3 }), choice: STORED } }],
   ["a field", { fields: { text: Object.create({ raw: true }) } }],
 ])("a fact that the labels of %s inherit counts", async (_name, labels) => {
   const declared = { description: "", args: z.any(), result: z.any(), effect: "read", audience: "nobody" };

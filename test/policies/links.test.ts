@@ -51,11 +51,12 @@ test.each([
   expect(inert(text)).toBe(text);
 });
 
-test("a long run of quotes or of combining marks is got through", () => {
+test("a long run of quotes, combining marks or letters is got through", () => {
   const quotes = "'".repeat(500_000);
   const marks = "\u0301\u0316".repeat(250_000);
   expect(inert(`${quotes}a.com ${quotes}x@a.com`) === `${quotes}a[.]com ${quotes}x@a.com`).toBe(true);
   expect(inert(`x${marks}.unknownending`).slice(-16)).toBe("[.]unknownending");
+  expect(inert(`a.${"語".repeat(6e6)}`).slice(0, 5)).toBe("a[.]語");
 });
 
 test("a link that the plan wrote is kept, but only whole", () => {
@@ -112,16 +113,21 @@ describe("a text with very many links", () => {
     expect(turns).toBeGreaterThan(2);
   });
 
-  test("is left out, with all that follows, if the run is cancelled first", async () => {
+  test("is charged to the plan that prints it, and what was printed before is kept", async () => {
+    const result = await run(`${program} print("a"); print(body);`, { extract, limits: { steps: 500_000 } });
+    expect(result).toMatchObject({ status: "failed", error: { code: "limit-steps" }, output: [{ text: "a" }] });
+  });
+
+  test("is not sent if the run is cancelled meanwhile", async () => {
     const cancellation = new AbortController();
     const last = { effect: "read", returns: () => void setImmediate(() => cancellation.abort()) };
     const { request, ports } = prepareScenario({
       mailbox: [{ id: "ann" }, { id: "boss" }],
-      program: `${program} print("a"); print(body); print("b"); last({});`,
+      program: `${program} last({}); email.send({ to: ["${BOSS}"], subject: "", body });`,
       tools: { last },
       extract,
     });
-    const result = await executeRun(request, { ...ports, signal: cancellation.signal });
-    expect(result).toMatchObject({ status: "cancelled", output: [{ text: "a" }], untouched: [false] });
+    const { status } = await executeRun(request, { ...ports, signal: cancellation.signal });
+    expect([status, ports.store.sent]).toEqual(["cancelled", []]);
   });
 });

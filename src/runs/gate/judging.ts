@@ -24,13 +24,11 @@ export class PreparedCall {
   private readonly step: number | undefined;
 
   static async of(run: RunState, call: ToolCall, resolution: Resolution, step?: number): Promise<PreparedCall> {
-    const { audience } = run.toolNamed(call.tool).signature;
-    const sent =
-      typeof audience === "object" ? await inertArguments(run, call, audience.fields, resolution) : undefined;
-    return new PreparedCall(run, call, resolution, step, sent);
+    return new PreparedCall(run, call, resolution, step, await inertArguments(run, call, resolution));
   }
 
-  private constructor(run: RunState, call: ToolCall, resolution: Resolution, step?: number, sent?: Json) {
+  /** `sent` is the arguments as the tool gets them, if that differs. */
+  constructor(run: RunState, call: ToolCall, resolution: Resolution, step: number | undefined, sent: Json | undefined) {
     const tool = run.toolNamed(call.tool);
     const { signature } = tool;
     const { name, address, timeZone } = run.request.user;

@@ -16,12 +16,8 @@ export function stands({ run, call }: CallStep, verdict: VerdictEntry, past: Pas
 }
 
 /** Goes by the journal. A write that was allowed and has no result may or may not have happened. */
-export async function resume(
-  step: CallStep,
-  verdict: VerdictEntry,
-  result: Performed | undefined,
-): Promise<ToolOutcome> {
-  const prepared = await PreparedCall.of(step.run, step.call, verdict.resolution, step.index);
+export function resume(step: CallStep, verdict: VerdictEntry, result: Performed | undefined): ToolOutcome {
+  const prepared = new PreparedCall(step.run, step.call, verdict.resolution, step.index, verdict.sent);
   if (verdict.held || (!result && !lets(verdict))) return step.stopOrHold(prepared, verdict);
   if (!result) step.recordResult(UNANSWERED);
   return step.finish(prepared, verdict, result ?? UNANSWERED);

@@ -41,6 +41,8 @@ const t = "a".repeat(2e6); for (;;) t.includes(`${"a".repeat(200)}b${"a".repeat(
 const t = "a".repeat(3e7); for (;;) t.indexOf("aaaaab"); // error limit
 const t = "ΐß".repeat(3e6); for (;;) t.toUpperCase(); // error limit
 const t = "\u0301\uff9e".repeat(1e5); for (;;) t.normalize("NFKC"); // error limit
+const t = email.search({}).map((mail) => mail.body).join() + secret("a.b ").repeat(1e6); for (;;) print(t); // error limit
+const t = email.search({}).map((mail) => mail.body).join() + secret("a:/").repeat(1e6); for (;;) print(t); // error limit
 const t = "ﷺ".repeat(3e6); for (;;) t.normalize("NFKD"); // error limit
 const t = "\u0301\u0323".repeat(3e4); for (;;) t.localeCompare(`${t}a`); // error limit
 const t = "€".repeat(3e6); for (;;) encodeURIComponent(t); // error limit
