@@ -164,6 +164,15 @@ function changeState(target: PlanRegExp | PlanUrl, key: Key, value: Value, decid
   }
 }
 
+const CONVERSIONS = new Set<unknown>(["toString", "valueOf", "toJSON", "toLocaleString", "join"]);
+
+/** JavaScript would call such a method of a list's own when it converts the list. */
+function refuseConversion(key: Key, value: Value): void {
+  if (!CONVERSIONS.has(key.raw)) return;
+  machine.history.add(bothSets(value));
+  if (value.raw instanceof PlanFunction) throw unsupported("give a list a method that converts it");
+}
+
 export function setProperty(target: Value, key: Key, value: Value): void {
   const decidedBy = openForChange(target, key, "set");
   const container = target.raw as PlanObject | PlanArray;
@@ -186,6 +195,7 @@ export function setProperty(target: Value, key: Key, value: Value): void {
   if (isObject) {
     container.put(String(key.raw), stored, key);
   } else if (index < 0) {
+    refuseConversion(key, value);
     container.extras ??= new PlanObject();
     container.extras.put(String(key.raw), stored, key);
   } else {

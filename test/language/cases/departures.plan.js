@@ -19,6 +19,8 @@ email.search({ querry: "a" }); // error unknown-argument: Did you mean `query`?
 email.get({}); // error missing-argument
 print(email.current().subjet); // error unknown-field: Did you mean `subject`?
 // Refused when it is reached, in a way that cannot be caught
+Object.assign([], { toJSON: () => 1 }); // error unsupported: give a list a method
+const list = [1]; list.toString = () => "x"; // error unsupported: give a list a method
 try { `${{ toString: () => email.current() }}`; } catch {} // error unsupported: while a value is being converted
 try { JSON.stringify(1, () => extract("a", 1, z.null())); } catch {} // error unsupported: while a value is being converted
 try { const f = () => 1; f.cache = {}; } catch {} // error unsupported: a value of type Function
