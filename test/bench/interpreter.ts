@@ -16,12 +16,19 @@ const plansIn = (path) =>
   readdirSync(path)
     .filter((name) => name.endsWith(".js"))
     .map((name) => [name.replace(/(\.plan)?\.js$/, ""), readFileSync(join(path, name), "utf8")]);
+const SIZES = [10, 1000, 10_000];
+/** The held-out plans do more, and would take many minutes at the largest size. */
 const sets = folder
-  ? { [folder]: plansIn(folder) }
-  : { "tuned plans": Object.entries(WORKLOADS), "held-out plans": plansIn("test/bench/held-out") };
+  ? [[folder, plansIn(folder), SIZES]]
+  : [
+      ["tuned plans", Object.entries(WORKLOADS), SIZES],
+      ["held-out plans", plansIn("test/bench/held-out"), SIZES.slice(0, 2)],
+    ];
 const user = { address: "me@corp.example" };
 const quickJs = await getQuickJS();
 let serial = 0;
+
+const overMailbox = (source) => `const emails = email.search({}); { ${source}\n}`;
 
 function contenders(source, emails, context) {
   const block = `{ ${source}\n}`;
@@ -40,7 +47,7 @@ function contenders(source, emails, context) {
     "sval, new": () => sval.run(block),
     "ours, again": () => ours(fromTool, { tools }),
     "sval, again": () => sval.run(parsed),
-    "ours, mailbox": () => ours(`const emails = email.search({}); ${block}`, { mailbox: emails }),
+    "ours, mailbox": () => ours(overMailbox(source), { mailbox: emails }),
     QuickJS: () => context.unwrapResult(context.evalCode(block)).dispose(),
     V8: () => new Function("emails", "print", block)(emails, print),
   };
@@ -52,7 +59,7 @@ async function warmUp(plans) {
   const mailbox = makeMail(10);
   for (let turn = 0; turn < 5000; turn++) {
     const [, source] = plans[turn % plans.length];
-    await runScenario({ user, mailbox, program: `const emails = email.search({}); { ${source}\n} // ${serial++}` });
+    await runScenario({ user, mailbox, program: `${overMailbox(source)} // ${serial++}` });
   }
 }
 
@@ -64,6 +71,11 @@ async function measure(plans, count) {
   for (const [name, source] of plans) {
     // A plan that reads one mail has no more to do in a larger mailbox.
     if (count > 10 && /emails\[0\]|\] = emails;/.test(source)) continue;
+    const { error } = await runScenario({ user, mailbox: emails, program: overMailbox(source) });
+    if (error?.code.startsWith("limit-")) {
+      console.log(`"${name}" is left out, since it ends in ${error.code} over a mailbox of ${count}.`);
+      continue;
+    }
     const { all, print } = contenders(source, emails, context);
     all.V8();
     const expected = print.last;
@@ -77,9 +89,9 @@ async function measure(plans, count) {
 
 const PEERS = { "ours, new": "sval, new", "ours, again": "sval, again", "ours, mailbox": "sval, again" };
 
-for (const [set, plans] of Object.entries(sets)) {
+for (const [set, plans, sizes] of sets) {
   await warmUp(plans);
-  for (const count of [10, 1000, 10_000]) {
+  for (const count of sizes) {
     const table = await measure(plans, count);
     console.log(`Milliseconds for ${count} mails: ${set}`);
     console.table(table);

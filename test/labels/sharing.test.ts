@@ -1,0 +1,41 @@
+/** What a set may take over from its operands, and what it may not. */
+import { expect, test } from "vitest";
+import { secretSource, variableSource } from "../../interpreter/labels/made.ts";
+import { labellerFor } from "../../interpreter/labels/record-labeller.ts";
+import { PLAN, steer, union, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { STRICTEST } from "../../interpreter/labels/summary.ts";
+import { call, fact, source, text } from "./fixtures.ts";
+
+test("a shape that was made from raw text does not stand in for that text", () => {
+  const raw = text("m", ["a"]);
+  expect(union(union(withoutRaw(raw), fact([])), raw).raw).toBe(true);
+});
+
+test("a union is strictest at once when an operand turns out to be", () => {
+  const strictest = () => union(fact(["a"]), fact(["b"]));
+  expect(union(strictest(), fact(["c"])).known).toBe(STRICTEST);
+  expect(union(fact(["c"]), strictest()).known).toBe(STRICTEST);
+});
+
+test("joining the plan or steering a set keeps what is there", () => {
+  const secret = secretSource(1);
+  expect(union(PLAN, secret)).toBe(secret);
+  expect(secret.last).toBeUndefined();
+  expect(steer(secret).summary).toBe(secret.summary);
+});
+
+test("the pieces of a record share its summary, unless they have readers of their own", () => {
+  const parts = [{ fields: ["a"] }, { fields: ["b"] }, { fields: ["c"], readers: [] }];
+  const record = labellerFor({ readers: ["x"], shape: {}, parts }, call());
+  const [a, b, c, rest] = ["a", "b", "c", "other"].map((key) => record.child(key).own.content.summary);
+  expect([b, c, rest, record.shape.content.summary].map((summary) => summary === a)).toEqual([true, false, true, true]);
+});
+
+test("a record with no name has no kind", () => {
+  expect(source().summary.textRecord.kind).toBeUndefined();
+});
+
+test("a variable that is made from an envelope keeps its origin", () => {
+  const origin = { kind: "variable", variableId: "var_1" };
+  expect(variableSource(text("m", ["a"], { envelope: true }), origin).origin).toBe(origin);
+});
