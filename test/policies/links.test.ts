@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { makeLinksInert, wordsIn } from "../../policies/links.ts";
+import { makeLinksInert, makingLinksInert, wordsIn } from "../../policies/links.ts";
 import { executeRun } from "../../src/runs/execute.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
 import { BOSS, run } from "./world.ts";
@@ -57,6 +57,16 @@ test("a long run of quotes, combining marks or letters is got through", () => {
   expect(inert(`${quotes}a.com ${quotes}x@a.com`) === `${quotes}a[.]com ${quotes}x@a.com`).toBe(true);
   expect(inert(`x${marks}.unknownending`).slice(-16)).toBe("[.]unknownending");
   expect(inert(`a.${"語".repeat(6e6)}`).slice(0, 5)).toBe("a[.]語");
+});
+
+test("any kind of space ends the word before a link", () => {
+  expect(inert("a\u00a0acme.example b\u3000acme.example", "acme.example")).toBe(
+    "a\u00a0acme.example b\u3000acme.example",
+  );
+});
+
+test("a plain address is passed over in one step", () => {
+  expect([...makingLinksInert(`("ann@client.example"),`, new Set())]).toHaveLength(1);
 });
 
 test("a link that the plan wrote is kept, but only whole", () => {
