@@ -8,11 +8,11 @@ export { type Contents, contentsOf, stampOf, stateOf, stillHolds } from "./inspe
 export type { Json, JsonObject, JsonSchema } from "./json.ts";
 export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./labels/facts.ts";
 export { History } from "./labels/history.ts";
-export { bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
+export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export { secretSource, variableSource } from "./labels/made.ts";
 export type { CallFacts } from "./labels/record.ts";
 export { labellerFor, RecordLabeller } from "./labels/record-labeller.ts";
-export { blend, PLAN, Source, Sources, union, withoutRaw } from "./labels/sources.ts";
+export { blend, PLAN, Source, Sources, union } from "./labels/sources.ts";
 export { joinStored, restore, restoreVariableLabel, storeLabel, storeVariableLabel } from "./labels/stored.ts";
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";

@@ -1,5 +1,4 @@
 /** Literals of lists and objects. */
-
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
 import { labelOf } from "../labels/label.ts";

@@ -1,6 +1,6 @@
 /** Finds which piece of a tool's declaration labels each piece of its result. */
 import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
-import { asSelector, FROM_PLAN, type Label, labelOf } from "./label.ts";
+import { bothSets, FROM_PLAN, type Label, labelOf, selectorOf } from "./label.ts";
 import { type Labeller, UniformLabeller } from "./labeller.ts";
 import { type CallFacts, DeclaredRecord } from "./record.ts";
 import { blend, PLAN, type Sources, union } from "./sources.ts";
@@ -12,7 +12,7 @@ const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
   Boolean(shape ?? parts ?? fields ?? items);
 
 const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
-  union(set, asSelector({ content: restore(content), choice: restore(choice) }));
+  union(set, selectorOf(restore(content), restore(choice)));
 
 /** `certain` says that the tool always returns an object here, and never a null. */
 export function labellerFor(labelling: Labelling, call: CallFacts, certain = false): Labeller {
@@ -64,8 +64,7 @@ export class RecordLabeller implements Labeller {
   /** That there is a record or a list here at all, and not a null, is data too. */
   get reference(): Label {
     if (this.certain) return FROM_PLAN;
-    const { content, choice } = this.labelling.parts ? this.own : this.shape;
-    return labelOf(PLAN, union(content, choice));
+    return labelOf(PLAN, bothSets(this.labelling.parts ? this.own : this.shape));
   }
 
   get shape(): Label {

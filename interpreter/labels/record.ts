@@ -21,7 +21,7 @@ export interface CallFacts {
 /** A tool in plain JavaScript can say anything here. What is neither a list nor `public` lets nobody read. */
 function readersFrom(declared: Readers | undefined, call: CallFacts): Readers {
   if (Array.isArray(declared)) return call.readersOf(declared);
-  return declared === "public" ? declared : USER_ALONE;
+  return isPublic(declared) ? declared : USER_ALONE;
 }
 
 const askersAmong = (readers: Readers, author: Author | undefined): Readers =>

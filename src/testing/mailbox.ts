@@ -15,7 +15,7 @@ function storedMail(mail: ScenarioMail, index: number, user: string, now: string
     thread_id: mail.thread_id ?? id,
     from,
     from_name: mail.from_name ?? "",
-    to: mail.to?.map((address) => (address === user ? user : normaliseAddress(address))) ?? [user],
+    to: mail.to?.map(normaliseAddress) ?? [user],
     cc: mail.cc?.map(normaliseAddress) ?? [],
     subject: mail.subject ?? "",
     body: mail.body ?? "",

@@ -1,5 +1,6 @@
 /** The labels of what a tool call refers to, returns and stores. */
 import {
+  asShape,
   bothSets,
   type CallFacts,
   type Label,
@@ -15,7 +16,6 @@ import {
   type ToolCall,
   type ToolOutcome,
   union,
-  withoutRaw,
 } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
@@ -98,7 +98,7 @@ export class CallLabels {
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
     const unseen: Labelling = { readers: answer.readers };
     const told = this.refers.length > 0 || !judged ? this.refers : [labellerFor(unseen, this.facts).own];
-    for (const { content, choice } of told) given.add({ content: withoutRaw(content), choice });
+    for (const label of told) given.add(asShape(label));
     return { refers: this.referred, error: answer.message, label: given };
   }
 
