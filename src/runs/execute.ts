@@ -15,7 +15,7 @@ async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure 
   const host: Host = {
     callTool: (call) => callTool(run, call),
     extract: (call) => extract(run, call),
-    print: (text, label, context) => run.print(text, label, context),
+    print: (text, label, context) => run.output.print(text, label, context),
   };
   return runPlan(plan, {
     host,
@@ -59,7 +59,8 @@ function asStop(error: unknown): Stop {
 }
 
 function resultOf(run: RunState, stop: Stop | undefined): RunResult {
-  const { calls, output, untouched, variables, held } = run;
+  const { calls, variables, held } = run;
+  const { parts: output, untouched } = run.output;
   const block = stop?.details.block;
   const status = stop?.status ?? (held.length > 0 ? "awaiting_approval" : "completed");
   const pending = stop ? (block?.approvable ? [...held, block] : []) : held;

@@ -1,23 +1,14 @@
-import {
-  Budget,
-  DEFAULT_LIMITS,
-  Halt,
-  History,
-  type Label,
-  type Plan,
-  type Readers,
-  type Sources,
-} from "../../interpreter/index.ts";
+import { Budget, DEFAULT_LIMITS, Halt, History, type Plan, type Readers } from "../../interpreter/index.ts";
 import { domainOf, normaliseAddress, normaliseDomain } from "../../policies/addresses.ts";
-import { makingLinksInert, mayCarrySecret, type Work, wordsIn } from "../../policies/links.ts";
 import { organisationOf } from "../../policies/providers.ts";
 import type { Tool } from "../tools/tool.ts";
 import { EarlyAnswers } from "./early-answers.ts";
 import { Interruption } from "./interruption.ts";
 import type { JournalEntry, VerdictEntry } from "./journal.ts";
+import { Output } from "./output.ts";
 import { Past } from "./past.ts";
 import { ReaderLists } from "./reader-lists.ts";
-import type { CallRecord, OutputPart, RunPorts, RunRequest } from "./run.ts";
+import type { CallRecord, RunPorts, RunRequest } from "./run.ts";
 import { Tracer } from "./trace.ts";
 
 const DEFAULT_CONCURRENCY = 32;
@@ -48,8 +39,7 @@ export class RunState {
   readonly calls: CallRecord[] = [];
   readonly variables: string[] = [];
   readonly held: VerdictEntry[] = [];
-  output: OutputPart[] = [];
-  untouched: boolean[] = [];
+  output = new Output(this);
   plan: Plan | undefined;
   early: EarlyAnswers;
   steps = 0;
@@ -58,7 +48,6 @@ export class RunState {
   private readonly counts = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
   private readonly countsAhead = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
   private readerLists: ReaderLists | undefined;
-  private planWords: ReadonlySet<string> | undefined;
 
   constructor(request: RunRequest, ports: RunPorts) {
     this.request = request;
@@ -77,9 +66,7 @@ export class RunState {
   begin(plan: Plan): void {
     if (this.plan) this.early = new EarlyAnswers(this.concurrency);
     this.plan = plan;
-    this.planWords = undefined;
-    this.output = [];
-    this.untouched = [];
+    this.output = new Output(this);
   }
 
   toolNamed(name: string): Tool {
@@ -106,19 +93,5 @@ export class RunState {
   readersOf(addresses: readonly string[]): Readers {
     this.readerLists ??= new ReaderLists(this.user.address);
     return this.readerLists.of(addresses);
-  }
-
-  /** Text as it may be shown or sent. */
-  *safeText(text: string, label: Label, context: Sources): Work<string> {
-    if (!mayCarrySecret(label, context) || this.ports.unprotected) return text;
-    this.planWords ??= wordsIn(this.plan?.texts ?? []);
-    return yield* makingLinksInert(text, this.planWords);
-  }
-
-  *print(text: string, label: Label, context: Sources): Work<void> {
-    const part = { text: yield* this.safeText(text, label, context), trusted: label.content.trusted };
-    this.output.push(part);
-    this.ports.observer?.print?.(part);
-    this.untouched.push(label.content.trusted && label.choice.trusted && context.trusted);
   }
 }

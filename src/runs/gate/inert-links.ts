@@ -34,7 +34,7 @@ function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]
   for (const argument of call.arguments) {
     if (!mayCarrySecret(argument, call.context) || pointers.includes(argument.name)) continue;
     sent[argument.name] = yield* withSafeTexts(sent[argument.name], function* (text) {
-      const safe = yield* run.safeText(text, argument, call.context);
+      const safe = yield* run.output.safeText(text, argument, call.context);
       changed ||= safe !== text;
       return safe;
     });
