@@ -3,6 +3,7 @@ import { type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import { domainOf, normaliseDomain } from "./addresses.ts";
 import type { Call } from "./call.ts";
 import { findingsOf, type Policy, verdictOf } from "./compose.ts";
+import { whyUntrustable } from "./providers.ts";
 import type { Finding, Verdict } from "./verdict.ts";
 
 export interface TrustEntry {
@@ -11,6 +12,10 @@ export interface TrustEntry {
   /** The audit row of the CISO's decision. */
   readonly ciso_audit_id?: string;
 }
+
+/** An entry for a shared provider or a public suffix has no effect, wherever the list came from. */
+export const effectiveEntries = (trustList: readonly TrustEntry[], addedProviders?: readonly string[]): TrustEntry[] =>
+  trustList.filter(({ domain }) => whyUntrustable(normaliseDomain(domain), addedProviders) === undefined);
 
 const forGood = (rule: string, reason: string): Finding => ({
   rule,

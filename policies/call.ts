@@ -68,8 +68,12 @@ export interface Call<Args = Json> {
   /** Every source of the call: content, choice and context, recipients included. */
   readonly everything: Sources;
   readonly earlier: readonly EarlierCall[];
-  /** Both are normalised. `domains` are those that count as inside. */
-  readonly user: { readonly address: string; readonly domains: readonly string[] };
+  /** All normalised. `domains` count as inside, and `sharedProviders` are those that the tenant has added. */
+  readonly user: {
+    readonly address: string;
+    readonly domains: readonly string[];
+    readonly sharedProviders?: readonly string[];
+  };
 }
 
 /** The arguments of each tool, by name, which is how `rule` types a call. Augment it to add your own tools. */

@@ -25,8 +25,7 @@ export interface CallDescription
   readonly resolved: readonly { readonly field: string; readonly address: string }[];
   /** Whether the plan spells this value out whole. */
   isLiteral(value: unknown): boolean;
-  /** Both are normalised. */
-  readonly user: { readonly address: string; readonly domains: readonly string[] };
+  readonly user: Call["user"];
 }
 
 /** Choice matters too, or a mail could select whichever of the trusted contacts suits its sender. */
@@ -49,11 +48,12 @@ function describeArgument(argument: PlanArgument, call: CallDescription): Argume
 }
 
 function sendersWithColleague(address: string, mails: readonly RecordFacts[], { user }: CallDescription): string[] {
-  const organisation = mails.length > 0 && isAddress(address) ? organisationOf(domainOf(address)) : undefined;
+  const employerOf = (person: string): string | undefined => organisationOf(domainOf(person), user.sharedProviders);
+  const organisation = mails.length > 0 && isAddress(address) ? employerOf(address) : undefined;
   const ours = [domainOf(user.address), ...user.domains];
   if (organisation === undefined || ours.some((domain) => organisationOf(domain) === organisation)) return [];
   const senders = new Set(mails.map(({ author }) => (author?.authenticated ? author.address : "")));
-  return [...senders].filter((sender) => sender !== address && organisationOf(domainOf(sender)) === organisation);
+  return [...senders].filter((sender) => sender !== address && employerOf(sender) === organisation);
 }
 
 function describeRecipient(

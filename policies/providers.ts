@@ -21,8 +21,20 @@ const DOMAINS = words(`me.com mac.com pm.me tuta.io tuta.com keemail.me hey.com 
   bigpond.net.au optusnet.com.au xtra.co.nz usa.com post.com myself.com consultant.com europe.com pobox.com
   mozmail.com simplelogin.com addy.io passmail.net appleid.com onmicrosoft.com googlegroups.com groups.io`);
 
-/** The registrable domain that a company's addresses share, or nothing at a shared provider. */
-export function organisationOf(domain: string): string | undefined {
+/**
+ * The registrable domain that a company's addresses share, or nothing at a shared provider or a public suffix.
+ * `addedProviders` are a tenant's own additions, normalised. Each covers its subdomains.
+ */
+export function organisationOf(domain: string, addedProviders: readonly string[] = []): string | undefined {
+  if (addedProviders.some((provider) => domain === provider || domain.endsWith(`.${provider}`))) return undefined;
   const { domain: registrable, domainWithoutSuffix: brand } = parse(domain, { allowPrivateDomains: true });
   return registrable && brand && !BRANDS.has(brand) && !DOMAINS.has(registrable) ? registrable : undefined;
+}
+
+/** Why trusting this normalised domain would trust strangers. Nothing, if it is one organisation's. */
+export function whyUntrustable(domain: string, addedProviders?: readonly string[]): string | undefined {
+  if (organisationOf(domain, addedProviders) !== undefined) return undefined;
+  return parse(domain, { allowPrivateDomains: true }).domain === null
+    ? "is a public suffix, which is no one organisation's domain"
+    : "is a shared mail provider, where anyone can get an address";
 }

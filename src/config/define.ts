@@ -22,6 +22,13 @@ export interface TenantConfig {
   readonly approvals?: boolean;
   /** The domains that count as inside. Default: that of the user's address. */
   readonly domains?: readonly string[];
+  /** Mail providers to treat as shared, beside the built-in ones and those of `defaults`. */
+  readonly sharedProviders?: readonly string[];
+  /**
+   * The tools that it has beside the built-in ones: a name from the file's `tools` or `mcpServers`, all of a group as
+   * `files.*`, or a tool of its own. Default: all of the file's.
+   */
+  readonly tools?: readonly (string | Tool)[];
   /** An IANA name. Default: UTC. */
   readonly timeZone?: string;
   /** By address. */
@@ -41,7 +48,7 @@ export interface CamelConfig {
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */
   readonly defaults?: TenantConfig;
-  /** By UUID. A tenant needs no entry. */
+  /** By UUID. Once there is an entry, a tenant that has none gets only the built-in tools. */
   readonly tenants?: Readonly<Record<string, TenantConfig>>;
 }
 

@@ -4,26 +4,25 @@ import type { z } from "zod";
 import { UsageError } from "../cli/exit.ts";
 import type { Tool } from "../tools/tool.ts";
 import { configSchema, parseSettings } from "./schema.ts";
-import { resolveTenants, type Tenant } from "./tenants.ts";
+import { resolveTenants, type Tenant, type Tenants } from "./tenants.ts";
 
 export type { Tenant };
 
 const DEFAULT_FILE = "camel.config.ts";
 
-export interface Config {
+export interface Config extends Tenants {
   /** Where the configuration file is, or would be. */
   readonly folder: string;
   /** The operator's own. */
   readonly tools: readonly Tool[];
   readonly mcpServers: z.output<typeof configSchema>["mcpServers"];
-  tenant(tenantId: string): Tenant;
 }
 
 /** `digest` is that of the file's text, and joins the revision of each policy of the operator's. */
 export function resolveConfig(input: unknown, file: string = DEFAULT_FILE, digest?: string): Config {
   const config = parseSettings(configSchema, input, file);
   const { tools, mcpServers } = config;
-  return { folder: dirname(resolve(file)), tools, mcpServers, tenant: resolveTenants(config, file, digest) };
+  return { folder: dirname(resolve(file)), tools, mcpServers, ...resolveTenants(config, file, digest) };
 }
 
 /** Reads `path`, else `CAMEL_CONFIG`, else `camel.config.ts` if there is one. */

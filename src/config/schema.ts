@@ -14,6 +14,8 @@ const tenant = z
     mode,
     policy: z.custom<string | Policy>((it) => typeof it === "string" || isPolicy(it), "must be a policy or its name"),
     domains: z.array(Domain),
+    sharedProviders: z.array(Domain),
+    tools: z.array(z.custom<string | Tool>((it) => typeof it === "string" || isTool(it), "must be a tool or its name")),
     timeZone,
     users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
     ...tuning.shape,

@@ -14,6 +14,9 @@ export interface Tenant {
   readonly approvals: boolean;
   readonly budgets: Budgets;
   readonly tuning: Pick<RunRequest, "maxRepairs" | "concurrency" | "limits">;
+  readonly sharedProviders: readonly string[];
+  /** What it has beside the built-in tools. Nothing means all of the configuration's. */
+  readonly tools: TenantConfig["tools"];
   /** `address` is normalised. */
   user(address: string): User;
 }
@@ -21,8 +24,22 @@ export interface Tenant {
 const withoutUndefined = <T extends object>(object?: T): Partial<T> =>
   Object.fromEntries(Object.entries(object ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 
+/** Whether an entry of a tenant's `tools`, such as `bank.pay` or `bank.*`, stands for the tool of this name. */
+export const selects = (entry: string, name: string): boolean =>
+  entry.endsWith(".*") ? name.startsWith(entry.slice(0, -1)) : entry === name;
+
+/** An MCP server's tools are not known until it answers, so any name under it will do. */
+const isConfigured = (entry: string, { tools = [], mcpServers = {} }: CamelConfig): boolean =>
+  tools.some(({ name }) => selects(entry, name)) || Object.keys(mcpServers).some((name) => selects(`${name}.*`, entry));
+
+export interface Tenants {
+  tenant(tenantId: string): Tenant;
+  /** All that `tenant` can give. */
+  readonly tenants: readonly Tenant[];
+}
+
 /** Resolves every tenant now, so that a wrong policy name stops start-up and not some later request. */
-export function resolveTenants(config: CamelConfig, where: string, digest?: string): (tenantId: string) => Tenant {
+export function resolveTenants(config: CamelConfig, where: string, digest?: string): Tenants {
   const { defaults = {} } = config;
   const policies = new Map(Object.entries({ default: defaultPolicy, sealed: sealedPolicy, ...config.policies }));
 
@@ -35,6 +52,13 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
         `Bad setting in ${where}. ${path}.policy: must be one of ${[...policies.keys()].join(", ")}`,
       );
     }
+    const unknown = own.tools?.find((entry) => typeof entry === "string" && !isConfigured(entry, config));
+    if (unknown !== undefined) {
+      throw new UsageError(
+        `Bad setting in ${where}. ${path}.tools: ${unknown} is not in tools or mcpServers. Built-in tools need no entry.`,
+      );
+    }
+    const sharedProviders = [...(defaults.sharedProviders ?? []), ...(own.sharedProviders ?? [])];
     const users = new Map(Object.entries({ ...defaults.users, ...own.users }));
     const limits = { ...withoutUndefined(defaults.limits), ...withoutUndefined(own.limits) };
     return {
@@ -43,16 +67,24 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
       approvals,
       budgets: { ...DEFAULT_BUDGETS, ...withoutUndefined(defaults.budgets), ...withoutUndefined(own.budgets) },
       tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits },
+      sharedProviders,
+      tools: settings.tools,
       user: (address) => ({
         address,
         name: users.get(address)?.name ?? address.slice(0, address.lastIndexOf("@")),
         timeZone: users.get(address)?.timeZone ?? timeZone,
         domains: settings.domains,
+        sharedProviders: sharedProviders.length > 0 ? sharedProviders : undefined,
       }),
     };
   }
 
-  const unlisted = resolve({}, "defaults");
+  const byDefault = resolve({ tools: defaults.tools }, "defaults");
   const listed = new Map(Object.entries(config.tenants ?? {}).map(([id, own]) => [id, resolve(own, `tenants.${id}`)]));
-  return (tenantId) => listed.get(tenantId.toLowerCase()) ?? unlisted;
+  // Any UUID is a tenant, and one that the operator has not listed has none of the rules that guard the others' tools.
+  const unlisted = listed.size > 0 ? { ...byDefault, tools: [] } : byDefault;
+  return {
+    tenant: (tenantId) => listed.get(tenantId.toLowerCase()) ?? unlisted,
+    tenants: [unlisted, ...listed.values()],
+  };
 }

@@ -1,6 +1,7 @@
 /** What `createRuntime` and `run` take. Both are checked, because a misspelt option could leave a guard off. */
 import { z } from "zod";
 import { isAddress, normaliseAddress, type PolicyChoice, type TrustEntry } from "../../policies/index.ts";
+import { Domain } from "../client/schemas/common.ts";
 import type { Models } from "../models/model.ts";
 import type { Extractor, Planner } from "../models/roles.ts";
 import type { Mode, RunRequest, User } from "../runs/run.ts";
@@ -49,6 +50,7 @@ const userSchema = z
     name: z.string().optional(),
     timeZone: timeZone.default("UTC"),
     domains: z.array(z.string()).optional(),
+    sharedProviders: z.array(Domain).optional(),
   })
   .transform((user): User => ({ ...user, name: user.name ?? user.address.slice(0, user.address.lastIndexOf("@")) }));
 

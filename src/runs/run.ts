@@ -18,6 +18,8 @@ export interface User {
   readonly timeZone: string;
   /** The domains that count as inside. Default: that of the address. A shared mail provider never counts. */
   readonly domains?: readonly string[];
+  /** More domains whose addresses belong to strangers, beside the built-in list. Each covers its subdomains. */
+  readonly sharedProviders?: readonly string[];
 }
 
 /** Plain data. With the same request and journal, a run takes the same path. */
@@ -62,7 +64,9 @@ export interface Observer {
 
 /** The world that a run works in. */
 export interface RunPorts {
-  /** Every tool that exists, offered or not. */
+  /** In the service, whose run this is. */
+  readonly tenantId?: string;
+  /** Every tool that the user has, offered or not. */
   readonly tools: readonly Tool[];
   /** Applied on top of P1 and P2. */
   readonly policy: Policy;

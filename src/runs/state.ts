@@ -1,5 +1,6 @@
 import { Budget, DEFAULT_LIMITS, Halt, History, type Plan, type Readers } from "../../interpreter/index.ts";
 import { domainOf, normaliseAddress, normaliseDomain } from "../../policies/addresses.ts";
+import type { Call } from "../../policies/call.ts";
 import { organisationOf } from "../../policies/providers.ts";
 import type { Tool } from "../tools/tool.ts";
 import { EarlyAnswers } from "./early-answers.ts";
@@ -32,7 +33,7 @@ export class RunState {
   readonly interruption: Interruption;
   readonly concurrency: number;
   /** Normalised. */
-  readonly user: { readonly address: string; readonly domains: readonly string[] };
+  readonly user: Call["user"];
   readonly history = new History();
   readonly tracer = new Tracer();
 
@@ -59,7 +60,9 @@ export class RunState {
     this.early = new EarlyAnswers(this.concurrency);
     const address = normaliseAddress(request.user.address);
     const domains = request.user.domains?.map(normaliseDomain) ?? [domainOf(address)];
-    this.user = { address, domains: domains.filter((domain) => organisationOf(domain) !== undefined) };
+    const sharedProviders = request.user.sharedProviders?.map(normaliseDomain);
+    const inside = domains.filter((domain) => organisationOf(domain, sharedProviders) !== undefined);
+    this.user = { address, domains: inside, sharedProviders };
   }
 
   /** Starts on a plan. What an earlier one printed is dropped, since the plan that repairs it prints it again. */

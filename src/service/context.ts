@@ -18,7 +18,7 @@ export interface Context {
   readonly mail: MailSettings;
   readonly storage: Storage;
   readonly keyring: Keyring;
-  readonly toolset: Toolset;
+  toolsetOf(tenantId: string): Toolset;
   modelsFor(request: RunRequest): Models;
   readonly plans: PlanCaches;
   readonly jobs: JobQueue;

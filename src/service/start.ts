@@ -7,7 +7,6 @@ import { mailSettings, startRetries } from "../mail/index.ts";
 import { connectMcpServers } from "../mcp/index.ts";
 import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
 import { openStorage } from "../storage/index.ts";
-import { builtinTools } from "../tools/builtin.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
 import { JobQueue } from "./jobs/queue.ts";
@@ -17,7 +16,7 @@ import { checkKeys } from "./keys/registry.ts";
 import { createLogger } from "./logging.ts";
 import { Metrics } from "./metrics.ts";
 import { ActiveRuns } from "./runs/active.ts";
-import { registerToolset } from "./runs/toolset.ts";
+import { registerToolsets } from "./runs/toolset.ts";
 
 export interface ServiceOptions {
   readonly environment?: NodeJS.ProcessEnv;
@@ -55,14 +54,14 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const mcp = await connectMcpServers(config.mcpServers, { folder: config.folder });
   defer(() => mcp.close());
   for (const { name, reason } of mcp.refused) log.warn({ tool: name }, reason);
-  const toolset = await registerToolset(storage, [...builtinTools, ...config.tools, ...mcp.tools]);
+  const toolsetOf = await registerToolsets(storage, config, mcp.tools);
 
   const jobs = new JobQueue(storage, log);
   await jobs.start();
   defer(() => jobs.stop());
 
   const [plans, active, metrics] = [createPlanCaches(), new ActiveRuns(settings.CAMEL_MAX_RUNS), new Metrics()];
-  return { settings, config, mail, storage, keyring, toolset, modelsFor, plans, jobs, active, metrics, log };
+  return { settings, config, mail, storage, keyring, toolsetOf, modelsFor, plans, jobs, active, metrics, log };
 }
 
 /** Requests that are not runs get a moment to finish. A client that stalls cannot hold the shutdown up. */

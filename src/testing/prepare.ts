@@ -6,9 +6,16 @@ import { storeFrom } from "./mailbox.ts";
 import type { Scenario } from "./scenario.ts";
 import { scriptedExtractor, standInTool } from "./stand-ins.ts";
 
-function userOf({ address = "user@corp.example", name, timeZone = "UTC", domains }: Partial<User> = {}): User {
+function userOf(given: Partial<User> = {}): User {
+  const { address = "user@corp.example", name, timeZone = "UTC", domains, sharedProviders } = given;
   if (!isTimeZone(timeZone)) throw new TypeError(`The scenario's user.timeZone, "${timeZone}", is not a time zone.`);
-  return { address, name: name ?? address.split("@")[0] ?? "", timeZone, ...(domains && { domains }) };
+  return {
+    address,
+    name: name ?? address.split("@")[0] ?? "",
+    timeZone,
+    ...(domains && { domains }),
+    ...(sharedProviders && { sharedProviders }),
+  };
 }
 
 /** The request and the world that a scenario describes. */

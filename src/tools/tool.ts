@@ -43,6 +43,8 @@ export interface Resolution {
 }
 
 export interface ToolContext {
+  /** In the service, the UUID of the caller's tenant, in lower case. Two tenants can have a user of one address. */
+  readonly tenantId?: string;
   readonly user: User;
   /** The run's clock, in ISO form. */
   readonly now: string;

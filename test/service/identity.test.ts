@@ -80,6 +80,15 @@ test("a token that is unsigned, or signed with the wrong key, is refused", async
   for (const token of tokens) await expect(verify(token)).rejects.toMatchObject({ status: 401 });
 });
 
+test.each([false, "false", "False", 0, "0", "", null])("an email is refused with xms_edov %o", async (xms_edov) => {
+  await expect(verify(provided({ xms_edov }))).rejects.toMatchObject({ status: 401, message: /unverified/ });
+  await expect(verify(provided({ xms_edov, email_verified: true }))).rejects.toMatchObject({ status: 401 });
+});
+
+test.each([true, "true", "True", 1, "1"])("an email is accepted with xms_edov %o", async (xms_edov) => {
+  expect(await verify(provided({ xms_edov }))).toMatchObject(caller);
+});
+
 test("a token that was accepted still expires", async () => {
   const token = await issueToken(keyring, caller, "30s");
   await verify(token);

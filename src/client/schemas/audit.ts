@@ -55,6 +55,7 @@ export const EventKind = z.enum([
   "email.camel_blocked",
   "email.camel_failed",
   "email.camel_trust_list_changed",
+  "email.camel_user_erased",
 ]);
 export type EventKind = z.output<typeof EventKind>;
 
@@ -116,7 +117,7 @@ export const TrustChange = z.discriminatedUnion("action", [
 ]);
 export type TrustChange = z.output<typeof TrustChange>;
 
-export const TrustedDomain = z.object({
+const TrustEntry = z.object({
   domain: z.string(),
   op_scope: Scope,
   expires_at: Timestamp,
@@ -125,8 +126,13 @@ export const TrustedDomain = z.object({
   changed_by: z.string(),
   created_at: Timestamp,
 });
+
+export const TrustedDomain = TrustEntry.extend({
+  effective: z.boolean().describe("False for a shared mail provider or a public suffix, which lets nothing through."),
+  no_effect_reason: z.string().nullable(),
+});
 export type TrustedDomain = z.output<typeof TrustedDomain>;
 
 /** One change. A removal gives the scope and expiry of the entry that it removed. */
-export const TrustRecord = TrustedDomain.extend({ action: z.enum(["add", "remove"]), reason: z.string().nullable() });
+export const TrustRecord = TrustEntry.extend({ action: z.enum(["add", "remove"]), reason: z.string().nullable() });
 export type TrustRecord = z.output<typeof TrustRecord>;

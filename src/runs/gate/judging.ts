@@ -1,6 +1,6 @@
 /** Gets a tool call ready for the policy, and turns the policy's answer into a journal entry. */
 import { bothSets, type Json, PLAN, type ToolCall, union } from "../../../interpreter/index.ts";
-import { hasRawContent, type Judgement, judge, type TrustEntry } from "../../../policies/baseline.ts";
+import { effectiveEntries, hasRawContent, type Judgement, judge, type TrustEntry } from "../../../policies/baseline.ts";
 import { describeCall } from "../../../policies/describe.ts";
 import { allow, type Call, identify, type Verdict } from "../../../policies/index.ts";
 import type { Resolution, Tool } from "../../tools/tool.ts";
@@ -60,10 +60,11 @@ export class PreparedCall {
 
   /** `trustList` stands in for the tenant's, which is otherwise asked for when the call has raw content. */
   async judge(trustList?: readonly TrustEntry[]): Promise<Judgement> {
-    const { ports } = this.run;
+    const { ports, user } = this.run;
     if (ports.unprotected) return { verdict: allow() };
-    const entries = hasRawContent(this.view) ? (trustList ?? (await ports.trustList?.())) : undefined;
-    return judge(this.view, ports.policy, entries ?? []);
+    if (!hasRawContent(this.view)) return judge(this.view, ports.policy, []);
+    const entries = trustList ?? effectiveEntries((await ports.trustList?.()) ?? [], user.sharedProviders);
+    return judge(this.view, ports.policy, entries);
   }
 
   entry({ verdict, bypass }: Judgement): VerdictEntry {

@@ -6,6 +6,7 @@ import type { RunState } from "../state.ts";
 
 /** What a tool sees of the run. The signal is made only for a tool that asks for it. */
 export class RunContext implements ToolContext {
+  readonly tenantId: string | undefined;
   readonly user: User;
   readonly now: string;
   readonly emailId: string | undefined;
@@ -13,6 +14,7 @@ export class RunContext implements ToolContext {
   readonly #interruption: Interruption;
 
   constructor({ request, ports, interruption }: RunState) {
+    this.tenantId = ports.tenantId;
     this.user = request.user;
     this.now = request.now;
     this.emailId = request.emailId;

@@ -1,5 +1,6 @@
 /** The trust list. Its history is its audit events, so the two cannot disagree. */
 import { randomUUID } from "node:crypto";
+import { whyUntrustable } from "../../../policies/providers.ts";
 import type * as Api from "../../client/schemas/index.ts";
 import type { Database, Sql } from "../../storage/index.ts";
 import type { Caller } from "../identity/tokens.ts";
@@ -25,13 +26,17 @@ const recordOf = ({ event_id, user_address, created_at, body }: ChangeRow): Api.
 });
 
 /** The unexpired entries. Nothing caches them, so a removal holds at once on every replica. */
-export function readTrustList(sql: Sql): Promise<Api.TrustedDomain[]> {
-  return sql.query<Api.TrustedDomain>(
+export async function readTrustList(sql: Sql, addedProviders: readonly string[]): Promise<Api.TrustedDomain[]> {
+  const entries = await sql.query<Omit<Api.TrustedDomain, "effective" | "no_effect_reason">>(
     `SELECT domain, op_scope, ${iso("expires_at")}, body ->> 'reason' AS reason, ciso_audit_id,
        user_address AS changed_by, ${iso("created_at")}
      FROM camel_trust_list JOIN camel_audit_events ON event_id = ciso_audit_id
      WHERE expires_at > now() ORDER BY domain`,
   );
+  return entries.map((entry) => {
+    const why = whyUntrustable(entry.domain, addedProviders);
+    return { ...entry, effective: why === undefined, no_effect_reason: why ? `${entry.domain} ${why}.` : null };
+  });
 }
 
 export async function readTrustHistory(sql: Sql, page: PageRequest): Promise<Api.Page<Api.TrustRecord>> {
@@ -43,6 +48,7 @@ export function changeTrustList(
   ciso: Caller,
   traceId: string,
   change: Api.TrustChange,
+  addedProviders: readonly string[],
 ): Promise<Api.TrustRecord> {
   const eventId = randomUUID();
 
@@ -66,6 +72,8 @@ export function changeTrustList(
       if (!removed) throw notFound("domain on the trust list");
       return audit(sql, { action: "remove", ...removed, reason: change.reason ?? null });
     }
+    const why = whyUntrustable(change.domain, addedProviders);
+    if (why) throw invalid("domain", why);
     const expiry = new Date(change.expires_at);
     if (+expiry <= Date.now()) throw invalid("expires_at", "must be in the future");
     const record = await audit(sql, { ...change, expires_at: expiry.toISOString() });

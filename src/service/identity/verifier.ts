@@ -27,6 +27,15 @@ const bearerSchema = z.object({
 
 const badToken = (message: string): Refused => new Refused(401, "bad-token", message);
 
+/** Providers give a flag as a boolean, a number or text. One that is there and is no plain yes counts as a no. */
+const isDenied = (flag: unknown): boolean => flag !== undefined && !/^(true|1)$/i.test(String(flag));
+
+/** Entra sends no `email_verified`. Its `xms_edov` says whether the owner of the email's domain is verified. */
+function isUnverified(claims: JWTPayload, userClaim: string, address: string): boolean {
+  if (userClaim === "email" && isDenied(claims.email_verified)) return true;
+  return isDenied(claims.xms_edov) && Address.safeParse(claims.email).data === address;
+}
+
 function bearerOf(claims: JWTPayload, tenant: string, user: string, role: string): Bearer {
   const expiresAt = Number(claims.exp) * 1000;
   const parsed = bearerSchema.safeParse({
@@ -37,7 +46,7 @@ function bearerOf(claims: JWTPayload, tenant: string, user: string, role: string
   });
   if (!parsed.success)
     throw badToken(`The token needs a UUID in ${tenant}, an address in ${user} and a role in ${role}.`);
-  if (user === "email" && String(claims.email_verified) === "false") throw badToken("The token's email is unverified.");
+  if (isUnverified(claims, user, parsed.data.address)) throw badToken("The token's email is unverified.");
   return parsed.data;
 }
 

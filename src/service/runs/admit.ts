@@ -62,7 +62,7 @@ const noSuchMail = (): Error => notFound("mail (email_id)");
 
 /** Nothing, if the tenant has no room for the run or its idempotency key has just been taken. */
 export async function admit(context: Context, run: HeldRun, idempotency?: Idempotency): Promise<HeldRun | undefined> {
-  const { storage, keyring, toolset, settings } = context;
+  const { storage, keyring, settings } = context;
   const { ids, owner, request } = run;
   const { policy, budgets } = context.config.tenant(owner.tenantId);
   const sql = storage.tenant(owner.tenantId);
@@ -72,7 +72,7 @@ export async function admit(context: Context, run: HeldRun, idempotency?: Idempo
 
   const stored: StoredRequest = {
     request,
-    toolset: toolset.digest,
+    toolset: context.toolsetOf(owner.tenantId).digest,
     policy: identify(policy),
     bodyDigest: idempotency?.body,
   };

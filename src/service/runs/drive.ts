@@ -9,6 +9,7 @@ import { Lease } from "./lease.ts";
 import { portsOf } from "./ports.ts";
 import { type HeldRun, replyOf, type StopAs } from "./records.ts";
 import { endingOf, replyFromJournal } from "./reply.ts";
+import { needsWithdrawnTool } from "./toolset.ts";
 
 /** A run that keeps bringing its replica down must not go round for ever. */
 const MOST_TAKEOVERS = 10;
@@ -18,6 +19,10 @@ const MOST_OUTPUT_BYTES = 50 * 2 ** 20;
 
 const CANCELLED: RunError = { code: "cancelled", message: "The run was cancelled." };
 const INTERNAL: RunError = { code: "internal", message: "The run met a fault in the service. See the log." };
+const WITHDRAWN: RunError = {
+  code: "tool-withdrawn",
+  message: "The plan calls a tool that this tenant no longer has.",
+};
 const ABANDONED: RunError = {
   code: "abandoned",
   message: `The run was interrupted more than ${MOST_TAKEOVERS} times.`,
@@ -60,6 +65,7 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
     return stopped(parked ?? replyFromJournal(ids, lease.stopAs, run.past), lease.stopAs);
   }
   if (row && row.takeovers > MOST_TAKEOVERS) return failed(ABANDONED);
+  if (needsWithdrawnTool(run, context.toolsetOf(owner.tenantId))) return failed(WITHDRAWN);
 
   // The tenant's settings may have become stricter since the run began.
   const { mode, approvals } = context.config.tenant(owner.tenantId);

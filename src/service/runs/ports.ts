@@ -51,20 +51,21 @@ function storeOf(reader: MailStore, writer: MailStore, requestMail: StoredMail |
 export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts {
   const { storage, config, keyring, mail } = context;
   const { tenantId, address } = run.owner;
-  const { policy, budgets } = config.tenant(tenantId);
+  const { policy, budgets, sharedProviders } = config.tenant(tenantId);
   const reading = interruptingOnOutage(storage, lease);
   const writing = interruptingOnOutage(storage.fenced(run.ids.plan_id, run.token), lease);
   const sql = reading.tenant(tenantId);
   const models = budgeted(context.modelsFor(run.request), context.metrics, sql, budgets.tokensPerDay);
   const storeOn = (database: Database): MailStore => new DatabaseStore(database, tenantId, run.request.user, mail);
   return {
-    tools: context.toolset.tools,
+    tenantId,
+    tools: context.toolsetOf(tenantId).tools,
     policy,
     store: storeOf(storeOn(reading), storeOn(writing), run.mail),
     planner: createPlanner(models.planner),
     extractor: createExtractor(models.extractor),
     plans: context.plans.of(tenantId, address),
-    trustList: () => readTrustList(sql),
+    trustList: async () => (await readTrustList(sql, sharedProviders)).filter((entry) => entry.effective),
     loadVariable: (id) => loadVariable(sql, keyring.vault(tenantId), run, id),
     journal: lease,
     past: run.past,

@@ -20,13 +20,13 @@ export interface Submission {
   hasLeft(): boolean;
 }
 
-function runRequestOf({ config, toolset }: Context, caller: Caller, body: ExecuteRequest): RunRequest {
+function runRequestOf({ config, toolsetOf }: Context, caller: Caller, body: ExecuteRequest): RunRequest {
   const tenant = config.tenant(caller.tenantId);
   if (body.program !== undefined && caller.role !== "researcher") {
     throw new Refused(403, "wrong-role", "program: only the role researcher may send one", { field: "program" });
   }
   if (body.mode === "NORMAL" && tenant.mode === "STRICT") throw invalid("mode", "this tenant requires STRICT");
-  const unknown = body.tools_available.findIndex((name) => !toolset.names.has(name));
+  const unknown = body.tools_available.findIndex((name) => !toolsetOf(caller.tenantId).names.has(name));
   if (unknown >= 0) throw invalid(`tools_available.${unknown}`, "is not the name of a tool; GET /me lists them");
   return {
     intent: body.user_intent,

@@ -1,27 +1,67 @@
+/** Each tenant has a toolset, and no part of the service knows of a tool outside it. */
 import { hash } from "node:crypto";
+import { DEFAULT_LIMITS } from "../../../interpreter/index.ts";
 import { UsageError } from "../../cli/exit.ts";
+import type { Config, Tenant } from "../../config/index.ts";
+import { selects } from "../../config/tenants.ts";
+import { checkedPlan } from "../../runs/checked-plans.ts";
 import type { Storage } from "../../storage/index.ts";
+import { builtinTools } from "../../tools/builtin.ts";
 import type { Tool, ToolSignature } from "../../tools/tool.ts";
+import type { HeldRun } from "./records.ts";
 
-/** Every tool of this replica. A run keeps only the digest of their declarations. */
+/** A run keeps only the digest of the declarations. */
 export interface Toolset {
   readonly tools: readonly Tool[];
   readonly names: ReadonlySet<string>;
   readonly digest: string;
 }
 
-export async function registerToolset(storage: Storage, tools: readonly Tool[]): Promise<Toolset> {
+function distinctNames(tools: readonly Tool[]): Set<string> {
   const names = new Set<string>();
   for (const { name } of tools) {
     if (names.has(name)) throw new UsageError(`Bad setting in the configuration. tools: two are named ${name}`);
     names.add(name);
   }
-  const signatures = JSON.stringify(tools.map((tool) => tool.signature));
-  const digest = hash("sha256", signatures, "base64url");
-  await storage.asWorker((sql) =>
-    sql.query("INSERT INTO camel_toolsets VALUES ($1, $2) ON CONFLICT DO NOTHING", [digest, signatures]),
+  return names;
+}
+
+function toolsOf({ tools: entries }: Tenant, configured: readonly Tool[]): Tool[] {
+  const chosen = entries?.flatMap((entry) =>
+    typeof entry === "string" ? configured.filter(({ name }) => selects(entry, name)) : [entry],
   );
-  return { tools, names, digest };
+  return [...builtinTools, ...new Set(chosen ?? configured)];
+}
+
+/** Stores each tenant's declarations, and gives the way to look its toolset up. */
+export async function registerToolsets(
+  storage: Storage,
+  config: Config,
+  mcpTools: readonly Tool[],
+): Promise<(tenantId: string) => Toolset> {
+  const configured = [...config.tools, ...mcpTools];
+  distinctNames([...builtinTools, ...configured]);
+  const toolsets = new Map<Tenant, Toolset>();
+  const stored = new Set<string>();
+  for (const tenant of config.tenants) {
+    const tools = toolsOf(tenant, configured);
+    const signatures = JSON.stringify(tools.map((tool) => tool.signature));
+    const digest = hash("sha256", signatures, "base64url");
+    toolsets.set(tenant, { tools, names: distinctNames(tools), digest });
+    if (stored.has(digest)) continue;
+    stored.add(digest);
+    await storage.asWorker((sql) =>
+      sql.query("INSERT INTO camel_toolsets VALUES ($1, $2) ON CONFLICT DO NOTHING", [digest, signatures]),
+    );
+  }
+  return (tenantId) => toolsets.get(config.tenant(tenantId)) as Toolset;
+}
+
+/** Whether a plan that the run has already begun calls a tool that its tenant has lost since. */
+export function needsWithdrawnTool({ request, past }: HeldRun, { tools, names }: Toolset): boolean {
+  if (request.toolsAvailable?.every((name) => names.has(name))) return false;
+  const limits = { ...DEFAULT_LIMITS, ...request.limits };
+  return past.some((entry) => entry.type === "plan" && !checkedPlan(entry.source, tools, limits).plan);
 }
 
 export async function readToolset(storage: Storage, digest: string): Promise<ToolSignature[]> {

@@ -13,6 +13,7 @@ export const user = z.strictObject({
   name: text,
   timeZone,
   domains: texts.optional(),
+  sharedProviders: texts.optional(),
 });
 
 export const trustEntry = z.strictObject({

@@ -25,7 +25,10 @@ export function TrustForm({ onAdded }: { onAdded(): void }): VNode {
     return added;
   });
   return (
-    <Card title="Trust a domain" about="Adding a domain again replaces its entry.">
+    <Card
+      title="Trust a domain"
+      about="Not a shared provider, such as gmail.com. Adding a domain again replaces its entry."
+    >
       <form class="card-body stack" onSubmit={onSubmit((...submitted) => adding.run(submitted))}>
         <Field label="Domain">
           <input name="domain" placeholder="partner.example" autocomplete="off" autocapitalize="off" required />

@@ -58,6 +58,18 @@ export function TrustPage({ query }: { query: URLSearchParams }): VNode {
 
   const columns: readonly Column<TrustedDomain>[] = [
     ...ENTRY,
+    {
+      title: "Status",
+      cell: ({ effective, no_effect_reason }) =>
+        effective ? (
+          <Badge tone="info">In force</Badge>
+        ) : (
+          <>
+            <Badge tone="danger">No effect</Badge>
+            <p class="muted small">{no_effect_reason}</p>
+          </>
+        ),
+    },
     { title: "Expires", fit: "tight", cell: (entry) => <Time at={entry.expires_at} form="relative" /> },
     {
       title: "Action",

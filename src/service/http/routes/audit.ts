@@ -10,7 +10,7 @@ import { changeTrustList, readTrustHistory, readTrustList } from "../../audit/tr
 import type { Context } from "../../context.ts";
 import type { Routes } from "./api.ts";
 
-export function auditRoutes(api: Routes, { storage }: Context): void {
+export function auditRoutes(api: Routes, { storage, config: { tenant } }: Context): void {
   const config = { roles: ["ciso"] } as const;
   const sqlOf = ({ caller }: FastifyRequest): Sql => storage.tenant(caller.tenantId);
 
@@ -58,7 +58,9 @@ export function auditRoutes(api: Routes, { storage }: Context): void {
       config,
       schema: { summary: "Trusted domains", response: { 200: z.object({ items: z.array(Api.TrustedDomain) }) } },
     },
-    async (request) => ({ items: await readTrustList(sqlOf(request)) }),
+    async (request) => ({
+      items: await readTrustList(sqlOf(request), tenant(request.caller.tenantId).sharedProviders),
+    }),
   );
 
   api.put(
@@ -67,7 +69,7 @@ export function auditRoutes(api: Routes, { storage }: Context): void {
       config,
       schema: { summary: "Add or remove a domain", body: Api.TrustChange, response: { 200: Api.TrustRecord } },
     },
-    ({ caller, id, body }) => changeTrustList(storage, caller, id, body),
+    ({ caller, id, body }) => changeTrustList(storage, caller, id, body, tenant(caller.tenantId).sharedProviders),
   );
 
   api.get(

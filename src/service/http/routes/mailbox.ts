@@ -8,7 +8,7 @@ import { MAILBOX_ROLES } from "../access.ts";
 import { limitUploads } from "../uploads.ts";
 import type { Routes } from "./api.ts";
 
-export function mailboxRoutes(api: Routes, { storage, config, mail, toolset }: Context): void {
+export function mailboxRoutes(api: Routes, { storage, config, mail, toolsetOf }: Context): void {
   api.get(
     "/me",
     {
@@ -26,7 +26,7 @@ export function mailboxRoutes(api: Routes, { storage, config, mail, toolset }: C
         mode,
         policy: identify(policy),
         approvals,
-        tools: [...toolset.names],
+        tools: [...toolsetOf(caller.tenantId).names],
       };
     },
   );
