@@ -97,6 +97,11 @@ export class CamelClient {
     return this.#json("GET", `${runPath(planId)}/trace`);
   }
 
+  /** The whole set, of which an audit row, an event or a trace lists the first 100. */
+  variablesReferenced(planId: string, logId: string): Promise<Api.CallVariables> {
+    return this.#json("GET", `${runPath(planId)}/trace/${encodeURIComponent(logId)}/variables`);
+  }
+
   journal(planId: string): Promise<ExportedJournal> {
     return this.#json("GET", `${runPath(planId)}/journal`);
   }

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import type { ToolSignature } from "../tools/tool.ts";
 import type { JournalEntry } from "./journal.ts";
+import { type Packed, packJournal } from "./packing.ts";
 import type { RunError, RunRequest } from "./run.ts";
 
 export const JOURNAL_FORMAT = "camel-journal";
-export const JOURNAL_VERSION = 1;
+/** Version 1 had no packed fields and no deferred texts, and is read as it is. */
+export const JOURNAL_VERSION = 2;
 
 export interface RecordedRun {
   readonly request: RunRequest;
@@ -16,21 +18,26 @@ export interface RecordedRun {
 }
 
 /** A run as one self-contained JSON document, which replays with no model, tool or database. */
-export interface ExportedJournal extends RecordedRun {
+export interface ExportedJournal extends Omit<RecordedRun, "entries"> {
+  readonly entries: readonly Packed<JournalEntry>[];
   readonly format: typeof JOURNAL_FORMAT;
   readonly version: typeof JOURNAL_VERSION;
   /** Shows damage. It is no signature: whoever can edit the file can work it out again. */
   readonly checksum: string;
 }
 
-export const checksumOf = ({ request, tools, policy, entries, ending }: RecordedRun): string =>
+export const checksumOf = ({
+  request,
+  tools,
+  policy,
+  entries,
+  ending,
+}: Pick<ExportedJournal, keyof RecordedRun>): string =>
   createHash("sha256")
     .update(JSON.stringify([request, tools, policy, entries, ending]))
     .digest("hex");
 
-export const exportedJournal = (run: RecordedRun): ExportedJournal => ({
-  format: JOURNAL_FORMAT,
-  version: JOURNAL_VERSION,
-  checksum: checksumOf(run),
-  ...run,
-});
+export function exportedJournal({ request, tools, policy, entries, ending }: RecordedRun): ExportedJournal {
+  const run = { request, tools, policy, entries: packJournal(entries), ending };
+  return { format: JOURNAL_FORMAT, version: JOURNAL_VERSION, checksum: checksumOf(run), ...run };
+}

@@ -105,7 +105,7 @@ test.each([
   ["cut short", (text) => text.slice(0, 5000), "is damaged"],
   ["with one letter changed", (text) => text.replace("drop@evil", "drip@evil"), "does not match its checksum"],
   ["with a wrong field", (text) => text.replace('"round":0', '"round":"0"'), "is damaged: entries[0].round"],
-  ["of a later version", (text) => text.replace('"version":1', '"version":2'), "is a newer journal, of version 2"],
+  ["of a later version", (text) => text.replace(/"version":\d+/, '"version":99'), "is a newer journal, of version 99"],
   ["that is other JSON", () => "[]", "is not a journal"],
 ])("a journal %s is refused by name", async (_name, damage, message) => {
   const { at } = await withJournal();

@@ -31,7 +31,9 @@ export const AuditRow = z.object({
   plan_id: Id,
   tool_name: z.string(),
   outcome: Outcome,
-  variables_referenced: z.array(z.string()),
+  variables_referenced: z
+    .array(z.string())
+    .describe("The first 100. /runs/{plan_id}/trace/{log_id}/variables has all."),
   blocked_reason: z.string().nullable().describe("Why the call was blocked or marked."),
   source_email_id: Id.nullable(),
   trust_list_bypass: z.boolean(),
@@ -45,6 +47,7 @@ export const AuditRow = z.object({
   ciso_audit_ids: z.array(Id).describe("The trust-list changes that allowed a bypass."),
   approval_id: Id.nullable(),
   held: z.boolean().describe("Proposed, and not performed."),
+  variable_count: z.number().describe("How many variables the call referred to."),
 });
 export type AuditRow = z.output<typeof AuditRow>;
 

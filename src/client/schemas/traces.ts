@@ -64,7 +64,8 @@ export const TraceStep = z.discriminatedUnion("type", [
     findings: Findings,
     held: z.boolean().optional(),
     approval_id: z.string().optional(),
-    variables: z.array(z.string()).readonly(),
+    variables: z.array(z.string()).readonly().describe("The first 100."),
+    variable_count: z.number().optional().describe("How many there are, if that is more."),
     trace: CallOrigins,
   }),
   z.object({
@@ -77,6 +78,9 @@ export const TraceStep = z.discriminatedUnion("type", [
   z.object({ type: z.literal("approval"), approval_id: z.string() }),
 ]);
 export type TraceStep = z.output<typeof TraceStep>;
+
+export const CallVariables = z.object({ variables: z.array(z.string()).readonly() });
+export type CallVariables = z.output<typeof CallVariables>;
 
 export const RunTrace = z.object({
   plan_id: Id,

@@ -1,5 +1,6 @@
 import type * as Api from "../../client/schemas/index.ts";
 import type { ApprovalEntry, VerdictEntry } from "../../runs/journal.ts";
+import { packJournal, unpackList } from "../../runs/packing.ts";
 import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
@@ -27,7 +28,8 @@ const PENDING: Listing<ApprovalRow> = {
   where: "state = 'pending' AND expires_at > now()",
 };
 
-const callsOf = (vault: Vault, id: string, sealed: Buffer): VerdictEntry[] => vault.open(`approval ${id}`, sealed);
+const callsOf = (vault: Vault, id: string, sealed: Buffer): VerdictEntry[] =>
+  unpackList(vault.open<VerdictEntry[]>(`approval ${id}`, sealed));
 const isBlock = (call: VerdictEntry): boolean => call.outcome === "hard_blocked";
 
 export async function listApprovals(
@@ -83,7 +85,7 @@ async function appendApproval(
   const entry: ApprovalEntry = { type: "approval", id, calls };
   await sql.query(
     "INSERT INTO camel_journal (tenant_id, plan_id, entries, steps) VALUES (camel_tenant(), $1, $2, $3)",
-    [planId, vault.seal(`journal ${planId}`, [entry]), JSON.stringify([traceStepOf(entry, vault)])],
+    [planId, vault.seal(`journal ${planId}`, packJournal([entry])), JSON.stringify([traceStepOf(entry, vault)])],
   );
 }
 

@@ -4,8 +4,9 @@ import { Halt } from "../../../interpreter/index.ts";
 import type { AuditRow, EventKind, TraceStep } from "../../client/schemas/index.ts";
 import { isUuid } from "../../mail/ids.ts";
 import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal.ts";
+import { JournalPacker, type Packed, Packer } from "../../runs/packing.ts";
 import type { Vault } from "../keys/keyring.ts";
-import { traceStepOf } from "./trace.ts";
+import { traceStepOf, VARIABLES_LISTED } from "./trace.ts";
 import { sealVariable, uuidOfVariable } from "./variables.ts";
 
 export type LogRow = Omit<
@@ -16,7 +17,7 @@ export type LogRow = Omit<
 export interface Batch {
   /** Each as JSON. */
   readonly entries: string[];
-  readonly steps: TraceStep[];
+  readonly steps: Packed<TraceStep>[];
   readonly variables: { var_id: string; source_email_id: string | null; variable: string }[];
   readonly log: LogRow[];
   readonly events: { kind: EventKind; body: object }[];
@@ -46,7 +47,8 @@ function logRowOf(verdict: VerdictEntry): LogRow {
     log_id: randomUUID(),
     tool_name: storable(verdict.tool) ?? "",
     outcome: verdict.outcome,
-    variables_referenced: verdict.variables.map(uuidOfVariable),
+    variables_referenced: verdict.variables.slice(0, VARIABLES_LISTED).map(uuidOfVariable),
+    variable_count: verdict.variables.length,
     blocked_reason: storable(verdict.reason, 4000),
     source_email_id: mailIdOrNull(verdict.sourceEmailId),
     trust_list_bypass: verdict.bypass !== undefined,
@@ -65,6 +67,10 @@ export class BatchBuilder {
   /** By step, for the event that follows a result. */
   readonly #verdicts = new Map<number | undefined, VerdictEntry>();
   readonly #valueHashes = new Map<string, string>();
+  readonly #entryPacker = new JournalPacker();
+  readonly #stepPacker = new Packer();
+  /** By step. A verdict that repeats an earlier one has none. */
+  readonly #logIds = new Map<number | undefined, string | undefined>();
   #batch = emptyBatch();
   #bytes = 0;
 
@@ -102,8 +108,10 @@ export class BatchBuilder {
     if (entry.type === "plan") {
       this.addEvent("email.camel_plan_built", { round: entry.round, plan_hash: this.#vault.hash(entry.source) });
     }
-    this.#batch.entries.push(json);
-    this.#batch.steps.push(traceStepOf(entry, this.#vault, logId));
+    if (entry.type === "verdict") this.#logIds.set(entry.step, logId);
+    const packed = this.#entryPacker.pack(entry);
+    this.#batch.entries.push(packed === entry ? json : JSON.stringify(packed));
+    this.#batch.steps.push(this.#stepPacker.pack(traceStepOf(entry, this.#vault, logId), ["variables"]));
   }
 
   #remember(entry: JournalEntry): void {
@@ -117,7 +125,10 @@ export class BatchBuilder {
     return {
       tool_name: storable(tool),
       outcome,
-      variables: variables.map((id) => ({ var_id: id, value_hash: this.#valueHashes.get(id) })),
+      variables: variables
+        .slice(0, VARIABLES_LISTED)
+        .map((id) => ({ var_id: id, value_hash: this.#valueHashes.get(id) })),
+      variable_count: variables.length,
       ciso_audit_ids: bypass,
       approval_id: approvalId,
     };
@@ -149,7 +160,7 @@ export class BatchBuilder {
 
   #addExecution({ step, tool, answer }: ResultEntry): void {
     const verdict = this.#verdicts.get(step);
-    const call = verdict ? this.#describeCall(verdict) : { tool_name: tool };
+    const call = verdict ? { log_id: this.#logIds.get(step), ...this.#describeCall(verdict) } : { tool_name: tool };
     this.addEvent("email.camel_executed", { result: answer.kind === "value" ? "done" : answer.kind, ...call });
   }
 }

@@ -1,10 +1,11 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. */
 import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
 import type { VerdictEntry } from "../../runs/journal.ts";
+import { CALL_FIELDS, packList } from "../../runs/packing.ts";
 import { mergeable, type Sql } from "../../storage/index.ts";
 import type { Vault } from "../keys/keyring.ts";
 import type { Batch } from "./batch.ts";
-import type { HeldRun, StopAs } from "./records.ts";
+import { type HeldRun, type StopAs, sealReply } from "./records.ts";
 
 /** How a replica gives up a run: ended, parked for an approval, or (`running`) queued for `leaseSeconds`. */
 export interface Ending {
@@ -59,13 +60,14 @@ const COMMIT = mergeable(
     INSERT INTO camel_audit_log (
       tenant_id, plan_id, session_id, trace_id, user_address, log_id, tool_name, outcome, variables_referenced,
       blocked_reason, source_email_id, trust_list_bypass, rule, policy_name, policy_revision, sender_domain,
-      ciso_audit_ids, approval_id, held
+      ciso_audit_ids, approval_id, held, variable_count
     )
     SELECT tenant_id, plan_id, session_id, trace_id, user_address, listed.*
     FROM run, json_to_recordset(log) AS listed (
       log_id uuid, tool_name text, outcome text, variables_referenced uuid[],
       blocked_reason text, source_email_id uuid, trust_list_bypass boolean, rule text, policy_name text,
-      policy_revision text, sender_domain text, ciso_audit_ids uuid[], approval_id uuid, held boolean
+      policy_revision text, sender_domain text, ciso_audit_ids uuid[], approval_id uuid, held boolean,
+      variable_count integer
     )
   ), events AS (
     INSERT INTO camel_audit_events (tenant_id, plan_id, trace_id, user_address, kind, body)
@@ -95,14 +97,14 @@ export async function commitBatch(
     lease_seconds: leaseSeconds,
     new_status: status,
     new_error_code: reply?.error?.code,
-    new_reply: reply && vault.seal(`reply ${plan_id}`, reply),
+    new_reply: reply && sealReply(vault, plan_id, reply),
     entries: batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
     steps: listOrNull(batch.steps),
     variables: listOrNull(batch.variables),
     log: listOrNull(batch.log),
     events: listOrNull(batch.events),
     approval_id: pending && reply?.approval_id,
-    calls: pending && vault.seal(`approval ${reply?.approval_id}`, pending),
+    calls: pending && vault.seal(`approval ${reply?.approval_id}`, packList(pending, CALL_FIELDS)),
   });
   const [row] = await sql.query<{ stop_as: StopAs | null }>(...query);
   return row;

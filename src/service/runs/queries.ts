@@ -1,11 +1,14 @@
 /** What the API shows of stored runs. */
 import type * as Api from "../../client/schemas/index.ts";
+import { type Packed, unpackList } from "../../runs/packing.ts";
 import type { Context } from "../context.ts";
 import type { Caller, Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { mapPage, type PageRequest, readPage } from "../paging.ts";
+import { notFound } from "../refusal.ts";
 import { idsOf, RUNS, type RunRow, readJournal, readRun, replyOf, requestOf } from "./records.ts";
 import { replyFromJournal } from "./reply.ts";
+import { abridged } from "./trace.ts";
 
 const LISTED_INTENT_LENGTH = 500;
 
@@ -41,13 +44,31 @@ export async function showRun({ storage, keyring }: Context, owner: Owner, planI
 }
 
 /** The CISO may read any run's trace, and others their own. */
-export async function showTrace({ storage }: Context, caller: Caller, planId: string): Promise<Api.RunTrace> {
+async function readTrace({ storage }: Context, caller: Caller, planId: string): Promise<Api.RunTrace> {
   const sql = storage.tenant(caller.tenantId);
   const row = await readRun(sql, planId, caller.role === "ciso" ? undefined : caller.address);
-  const commits = await sql.query<{ steps: Api.TraceStep[] }>(
+  const commits = await sql.query<{ steps: Packed<Api.TraceStep>[] }>(
     "SELECT steps FROM camel_journal WHERE plan_id = $1 ORDER BY seq",
     [planId],
   );
+  const steps = unpackList(commits.flatMap((commit) => commit.steps));
   const { user_address: user, status, error_code, created_at } = row;
-  return { ...idsOf(row), user, status, error_code, created_at, steps: commits.flatMap(({ steps }) => steps) };
+  return { ...idsOf(row), user, status, error_code, created_at, steps };
+}
+
+export async function showTrace(context: Context, caller: Caller, planId: string): Promise<Api.RunTrace> {
+  const trace = await readTrace(context, caller, planId);
+  return { ...trace, steps: trace.steps.map(abridged) };
+}
+
+export async function showVariables(
+  context: Context,
+  caller: Caller,
+  planId: string,
+  logId: string,
+): Promise<Api.CallVariables> {
+  const { steps } = await readTrace(context, caller, planId);
+  const verdict = steps.filter((step) => step.type === "verdict").find((step) => step.log_id === logId.toLowerCase());
+  if (!verdict) throw notFound("audit row");
+  return { variables: verdict.variables };
 }

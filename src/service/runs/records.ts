@@ -2,6 +2,7 @@
 import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
 import type { ExportedJournal } from "../../runs/exported.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
+import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../runs/packing.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import type { Sql } from "../../storage/index.ts";
 import type { StoredMail } from "../../tools/store.ts";
@@ -66,8 +67,13 @@ export function requestOf(vault: Vault, row: Pick<RunRow, "plan_id" | "request">
   return row.request ? vault.open(`request ${row.plan_id}`, row.request) : undefined;
 }
 
+export const sealReply = (vault: Vault, planId: string, reply: RunReply): Buffer =>
+  vault.seal(`reply ${planId}`, { ...reply, calls: packList(reply.calls, CALL_FIELDS) });
+
 export function replyOf(vault: Vault, row: Pick<RunRow, "plan_id" | "reply">): RunReply | undefined {
-  return row.reply ? vault.open(`reply ${row.plan_id}`, row.reply) : undefined;
+  if (!row.reply) return undefined;
+  const reply = vault.open<RunReply>(`reply ${row.plan_id}`, row.reply);
+  return { ...reply, calls: unpackList(reply.calls) };
 }
 
 /** With an `address`, only that user's runs exist. */
@@ -82,5 +88,5 @@ export async function readJournal(sql: Sql, vault: Vault, planId: string): Promi
     "SELECT entries FROM camel_journal WHERE plan_id = $1 AND entries IS NOT NULL ORDER BY seq",
     [planId],
   );
-  return rows.flatMap(({ entries }) => vault.open<JournalEntry[]>(`journal ${planId}`, entries));
+  return unpackJournal(rows.flatMap(({ entries }) => vault.open<Packed<JournalEntry>[]>(`journal ${planId}`, entries)));
 }

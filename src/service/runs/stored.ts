@@ -1,6 +1,6 @@
-/** Stored runs as exported journals. This loads no HTTP server and no model. */
+/** Stored runs as a replay needs them. This loads no HTTP server and no model. */
 import { readSettings } from "../../config/environment.ts";
-import { type ExportedJournal, exportedJournal } from "../../runs/exported.ts";
+import type { RecordedRun } from "../../runs/exported.ts";
 import { openStorage, type Storage } from "../../storage/index.ts";
 import { Keyring } from "../keys/keyring.ts";
 import { readPage } from "../paging.ts";
@@ -11,21 +11,21 @@ export interface StoredRun {
   readonly planId: string;
   readonly createdAt: string;
   /** Absent when the run's values have expired. */
-  readonly journal?: ExportedJournal;
+  readonly journal?: RecordedRun;
 }
 
-export async function exportJournal(
+export async function recordedRun(
   { storage, keyring }: { storage: Storage; keyring: Keyring },
   tenantId: string,
   row: RunRow,
-): Promise<ExportedJournal | undefined> {
+): Promise<RecordedRun | undefined> {
   const vault = keyring.vault(tenantId);
   const stored = requestOf(vault, row);
   if (!stored) return undefined;
   const tools = await readToolset(storage, stored.toolset);
   const entries = await readJournal(storage.tenant(tenantId), vault, row.plan_id);
   const ending = { status: row.status, error: replyOf(vault, row)?.error };
-  return exportedJournal({ request: stored.request, tools, policy: stored.policy, entries, ending });
+  return { request: stored.request, tools, policy: stored.policy, entries, ending };
 }
 
 /** A tenant's runs, newest first and one at a time, from the database that the environment names. */
@@ -38,7 +38,7 @@ export async function* storedRuns(tenantId: string, environment = process.env): 
     do {
       const page = await readPage(storage.tenant(tenantId), RUNS, {}, { limit: 200, cursor });
       for (const row of page.items) {
-        const journal = await exportJournal({ storage, keyring }, tenantId, row);
+        const journal = await recordedRun({ storage, keyring }, tenantId, row);
         yield { planId: row.plan_id, createdAt: row.created_at, journal };
       }
       cursor = page.next_cursor ?? undefined;

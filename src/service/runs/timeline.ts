@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { invalid, Refused, valuesExpired } from "../refusal.ts";
 import { type RunRow, readRun } from "./records.ts";
-import { exportJournal } from "./stored.ts";
+import { recordedRun } from "./stored.ts";
 
 const SNAPSHOTS_KEPT = 2000;
 const LONGEST_REPLAY_SECONDS = 20;
@@ -50,7 +50,7 @@ export class Timelines {
     const key = `${tenantId} ${row.plan_id} ${row.status} ${hash("sha256", row.reply ?? "")}`;
     const known = this.#recent.get(key);
     if (known) return known;
-    const journal = await exportJournal(this.#context, tenantId, row);
+    const journal = await recordedRun(this.#context, tenantId, row);
     if (!journal) throw valuesExpired();
     const timeline = await Timeline.of(journal, { window: SNAPSHOTS_KEPT, signal });
     this.#recent.set(key, timeline);

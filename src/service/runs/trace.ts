@@ -4,6 +4,15 @@ import { isUuid } from "../../mail/ids.ts";
 import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
 import type { Vault } from "../keys/keyring.ts";
 
+/** Of a call's variables, an audit row, an event and a trace list this many. The stored step keeps them all, packed. */
+export const VARIABLES_LISTED = 100;
+
+/** A stored step as the API shows it. */
+export function abridged(step: TraceStep): TraceStep {
+  if (step.type !== "verdict" || step.variables.length <= VARIABLES_LISTED) return step;
+  return { ...step, variables: step.variables.slice(0, VARIABLES_LISTED), variable_count: step.variables.length };
+}
+
 /** A record's own id may be data: a contact's is its address, and a page's its URL. */
 function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   const sources = trace.sources.map((source) => {

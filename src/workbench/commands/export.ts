@@ -14,7 +14,8 @@ export async function exportRun(planId: string, { out }: { readonly out?: string
         ? new Error("The service at CAMEL_URL did not answer.", { cause: error })
         : error;
     });
-  const journal = journalIn(answer, "The service's answer");
-  if (out) writeJournal(out, journal);
-  else say(JSON.stringify(journal));
+  // Only to refuse an answer that would not replay.
+  journalIn(answer, "The service's answer");
+  if (out) writeJournal(out, answer);
+  else say(JSON.stringify(answer));
 }

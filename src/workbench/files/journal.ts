@@ -4,7 +4,16 @@ import { dirname } from "node:path";
 import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
 import { UsageError } from "../../cli/exit.ts";
-import { checksumOf, type ExportedJournal, JOURNAL_FORMAT, JOURNAL_VERSION } from "../../runs/exported.ts";
+import { messageOf } from "../../message-of.ts";
+import {
+  checksumOf,
+  type ExportedJournal,
+  JOURNAL_FORMAT,
+  JOURNAL_VERSION,
+  type RecordedRun,
+} from "../../runs/exported.ts";
+import type { JournalEntry } from "../../runs/journal.ts";
+import { unpackJournal } from "../../runs/packing.ts";
 import { date, mode } from "../../runs/settings.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";
@@ -67,7 +76,7 @@ const signature = z.object({
 });
 
 const journal = z.object({
-  version: z.literal(JOURNAL_VERSION),
+  version: z.int().min(1),
   checksum: text,
   request: z.object({
     intent: text.optional(),
@@ -87,7 +96,18 @@ const journal = z.object({
 export const looksLikeJournal = (json: unknown): json is Record<string, unknown> =>
   isObject(json) && json.format === JOURNAL_FORMAT;
 
-export function journalIn(json: unknown, name: string): ExportedJournal {
+/** What is not a list is left for the schema to name. */
+function wholeEntries(entries: unknown, name: string): unknown {
+  try {
+    return Array.isArray(entries) && entries.every(isObject)
+      ? unpackJournal(entries as unknown as JournalEntry[])
+      : entries;
+  } catch (error) {
+    throw new UsageError(`${name} is damaged: entries: ${messageOf(error)}`);
+  }
+}
+
+export function journalIn(json: unknown, name: string): RecordedRun {
   if (!looksLikeJournal(json))
     throw new UsageError(`${name} is not a journal: its format is not "${JOURNAL_FORMAT}". --record makes one.`);
   if (typeof json.version === "number" && json.version > JOURNAL_VERSION) {
@@ -95,8 +115,12 @@ export function journalIn(json: unknown, name: string): ExportedJournal {
       `${name} is a newer journal, of version ${json.version}. This camel reads version ${JOURNAL_VERSION}: upgrade it.`,
     );
   }
-  const read = validated<ExportedJournal>(journal, json, `${name} is damaged`);
-  if (checksumOf(read) !== read.checksum)
+  const read = validated<RecordedRun>(
+    journal,
+    { ...json, entries: wholeEntries(json.entries, name) },
+    `${name} is damaged`,
+  );
+  if (checksumOf(json as unknown as ExportedJournal) !== json.checksum)
     throw new UsageError(
       `${name} is damaged: it does not match its checksum, so it has changed since it was recorded.`,
     );
@@ -105,7 +129,7 @@ export function journalIn(json: unknown, name: string): ExportedJournal {
 
 export const readJournalJson = (path: string): unknown => readJson(path, "is damaged, or is not a journal");
 
-export const readJournal = (path: string): ExportedJournal => journalIn(readJournalJson(path), path);
+export const readJournal = (path: string): RecordedRun => journalIn(readJournalJson(path), path);
 
 /** Asked before a run is paid for. A slip of the hand must not put a journal in the place of a plan or a scenario. */
 export function requireReplaceable(path: string): void {

@@ -100,6 +100,9 @@ const Summary = ({ event: { row, trace, verdict } }: { event: Event }): VNode =>
   </Card>
 );
 
+const variablesHeading = ({ variables_referenced: { length }, variable_count }: AuditRow): string =>
+  length < variable_count ? `Variables (first ${length} of ${variable_count})` : "Variables";
+
 const Identifiers = ({ row }: { row: AuditRow }): VNode => (
   <Card title="Ids" actions={<a href={linkTo("log", { plan_id: row.plan_id })}>This run's rows</a>}>
     <div class="ids">
@@ -110,7 +113,7 @@ const Identifiers = ({ row }: { row: AuditRow }): VNode => (
           Trace: ids([row.trace_id]),
           Session: ids([row.session_id]),
           "Source mail": ids([row.source_email_id]),
-          Variables: ids(row.variables_referenced),
+          [variablesHeading(row)]: ids(row.variables_referenced),
           Approval: ids([row.approval_id]),
           "Trust-list entries": ids(row.ciso_audit_ids),
           "Policy revision": ids([row.policy_revision]),

@@ -2,14 +2,15 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { API_PREFIX } from "../../../client/paths.ts";
 import * as Api from "../../../client/schemas/index.ts";
+import { exportedJournal } from "../../../runs/exported.ts";
 import type { Context } from "../../context.ts";
 import { valuesExpired } from "../../refusal.ts";
 import { decide, listApprovals } from "../../runs/approvals.ts";
 import { cancelRun } from "../../runs/cancel.ts";
-import { listRuns, showRun, showTrace } from "../../runs/queries.ts";
+import { listRuns, showRun, showTrace, showVariables } from "../../runs/queries.ts";
 import { readRun } from "../../runs/records.ts";
 import { httpStatusOf } from "../../runs/reply.ts";
-import { exportJournal } from "../../runs/stored.ts";
+import { recordedRun } from "../../runs/stored.ts";
 import { submit } from "../../runs/submit.ts";
 import { Timelines } from "../../runs/timeline.ts";
 import { MAILBOX_ROLES } from "../access.ts";
@@ -93,13 +94,26 @@ export function runRoutes(api: Routes, context: Context): void {
   );
 
   api.get(
+    "/runs/:plan_id/trace/:log_id/variables",
+    {
+      config: { roles: ["researcher", "ciso"] },
+      schema: {
+        summary: "Every variable that one call referred to",
+        params: params.extend({ log_id: Api.Id }),
+        response: { 200: Api.CallVariables },
+      },
+    },
+    ({ caller, params }) => showVariables(context, caller, params.plan_id, params.log_id),
+  );
+
+  api.get(
     "/runs/:plan_id/journal",
     { config: { roles: ["researcher"] }, schema: { summary: "Your run's journal, for `camel replay`", params } },
     async ({ caller, params }) => {
       const row = await readRun(context.storage.tenant(caller.tenantId), params.plan_id, caller.address);
-      const journal = await exportJournal(context, caller.tenantId, row);
-      if (!journal) throw valuesExpired();
-      return journal;
+      const run = await recordedRun(context, caller.tenantId, row);
+      if (!run) throw valuesExpired();
+      return exportedJournal(run);
     },
   );
 
