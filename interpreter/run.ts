@@ -47,8 +47,8 @@ function failureOf(error: unknown, machine: Machine): Failure {
     const { value, line } = error;
     // The planner learns the code, so a repaired plan rests on whatever picked the thrown value.
     machine.history.add(bothSets(value));
-    const code = CODES[value.raw instanceof PlanError ? value.raw.type : "Error"];
-    return { code, message: messageOf(value), line, repairable: true };
+    const { type = "Error", hostCode } = value.raw instanceof PlanError ? value.raw : {};
+    return { code: hostCode ?? CODES[type], message: messageOf(value), line, repairable: hostCode === undefined };
   }
   const halt = isStackOverflow(error)
     ? new Halt("limit-call-depth", "Calls and expressions are nested too deep.")

@@ -13,6 +13,7 @@ import {
 } from "../runtime/host.ts";
 import { machine, runAs } from "../runtime/machine.ts";
 import { after, drive, type Paused, pauseUntil, type Task } from "../runtime/pause.ts";
+import type { PlanError } from "../values/containers.ts";
 import { PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
 import { fromNative, planError, typeError } from "../values/errors.ts";
@@ -139,12 +140,14 @@ function startExtraction(
       return undefined;
     }
   };
-  const finish = ({ variable, value }: ExtractOutcome): Value => {
+  const finish = ({ variable, value, failure }: ExtractOutcome): Value => {
     const label = { content: variable, choice: inputs.choice };
     machine.history.add(variable);
-    if (value === undefined)
-      throw planError("NotEnoughInformationError", "The extractor had not enough information", label);
-    return fromUniformData(accepted, label);
+    if (value !== undefined) return fromUniformData(accepted, label);
+    const summary = failure?.message ?? "The extractor had not enough information";
+    const thrown = planError("NotEnoughInformationError", summary, label);
+    (thrown.value.raw as PlanError).hostCode = failure?.code;
+    throw thrown;
   };
   const outcome = machine.session.options.host.extract({
     instruction: text.raw,

@@ -6,7 +6,7 @@ export class Budget {
   readonly limits: Limits;
   steps = 0;
   private bytes = 0;
-  private readonly deadline: number;
+  private deadline: number;
 
   constructor(limits: Limits) {
     this.limits = limits;
@@ -15,6 +15,10 @@ export class Budget {
 
   get millisecondsLeft(): number {
     return this.deadline - performance.now();
+  }
+
+  restartClock(): void {
+    this.deadline = performance.now() + this.limits.milliseconds;
   }
 
   chargeSteps(steps: number): void {

@@ -57,8 +57,10 @@ export interface ExtractCall extends HostCall {
 
 export interface ExtractOutcome {
   readonly variable: Source;
-  /** The answer that was validated last, or nothing for "not enough information". */
+  /** The answer that was validated last, or nothing if there is none. */
   readonly value: Json | undefined;
+  /** Why there is none, unless it is "not enough information". The message quotes no data. */
+  readonly failure?: { readonly code: string; readonly message: string };
 }
 
 /** Whatever a host throws ends the run, and comes out of `runPlan` as it is. */

@@ -174,6 +174,8 @@ export class PlanError extends PlanObject {
   readonly hidden = new Map<string, Value>();
   /** What went wrong, in words that quote no data. */
   summary: string | undefined = undefined;
+  /** Set when the host failed and the plan did not. If nothing catches the error, the run ends with this code. */
+  hostCode: string | undefined = undefined;
 
   constructor(type: ErrorType) {
     super();

@@ -1,7 +1,7 @@
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Policy } from "../../policies/index.ts";
 import type { McpServers } from "../mcp/config.ts";
-import type { Mode } from "../runs/run.ts";
+import type { CallLimits, Mode } from "../runs/run.ts";
 import type { Tool } from "../tools/tool.ts";
 
 export interface Budgets {
@@ -38,6 +38,8 @@ export interface TenantConfig {
   /** How many `map` callbacks of one run may wait for the extractor or a read at once. Default: 32. */
   readonly concurrency?: number;
   readonly limits?: Partial<Limits>;
+  /** How far a user's approval may raise each limit on calls that `limits` leaves unset. Default: ten times the limit. */
+  readonly ceilings?: Partial<CallLimits>;
   readonly budgets?: Partial<Budgets>;
 }
 

@@ -3,6 +3,7 @@ import { defaultPolicy, type Policy, sealedPolicy } from "../../policies/index.t
 import { isShipped } from "../../policies/shipped.ts";
 import { UsageError } from "../cli/exit.ts";
 import type { Mode, RunRequest, User } from "../runs/run.ts";
+import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import type { Budgets, CamelConfig, TenantConfig } from "./define.ts";
 
 const DEFAULT_BUDGETS: Budgets = { requestsPerMinute: 60_000, concurrentRuns: 128 };
@@ -13,7 +14,7 @@ export interface Tenant {
   readonly policy: Policy;
   readonly approvals: boolean;
   readonly budgets: Budgets;
-  readonly tuning: Pick<RunRequest, "maxRepairs" | "concurrency" | "limits">;
+  readonly tuning: Pick<RunRequest, "maxRepairs" | "concurrency" | "limits" | "ceilings">;
   readonly sharedProviders: readonly string[];
   /** What it has beside the built-in tools. Nothing means all of the configuration's. */
   readonly tools: TenantConfig["tools"];
@@ -61,12 +62,13 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
     const sharedProviders = [...(defaults.sharedProviders ?? []), ...(own.sharedProviders ?? [])];
     const users = new Map(Object.entries({ ...defaults.users, ...own.users }));
     const limits = { ...withoutUndefined(defaults.limits), ...withoutUndefined(own.limits) };
+    const ceilings = { ...DEFAULT_CEILINGS, ...withoutUndefined(defaults.ceilings), ...withoutUndefined(own.ceilings) };
     return {
       mode,
       policy: digest === undefined || isShipped(policy) ? policy : revised(policy, digest),
       approvals,
       budgets: { ...DEFAULT_BUDGETS, ...withoutUndefined(defaults.budgets), ...withoutUndefined(own.budgets) },
-      tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits },
+      tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits, ceilings },
       sharedProviders,
       tools: settings.tools,
       user: (address) => ({

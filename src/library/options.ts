@@ -11,7 +11,7 @@ import type { MailStore } from "../tools/store.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { AuditCallback } from "./audit-trail.ts";
 
-type Tuning = Pick<RunRequest, "approvals" | "maxRepairs" | "concurrency" | "limits">;
+type Tuning = Pick<RunRequest, "approvals" | "maxRepairs" | "concurrency" | "limits" | "ceilings">;
 
 /** The built-in mail and CRM tools are there when `mailbox`, `contacts` or `store` is. */
 export interface RuntimeOptions extends Mailbox, Tuning {

@@ -1,27 +1,36 @@
 import { randomUUID } from "node:crypto";
+import { ModelError } from "../models/roles.ts";
+import { approvalOf } from "../runs/approval.ts";
 import type { JournalEntry } from "../runs/journal.ts";
 import type { RunResult } from "../runs/run.ts";
 
-/** A run that has ended or stopped. While `pending` holds calls, the user can decide on them, once. */
+/** A run that has ended or stopped. While it has `pending` calls or a `limit`, the user can decide, once. */
 export interface Run extends Omit<RunResult, "status"> {
   readonly status: RunResult["status"] | "denied";
   /** Every plan, answer and verdict so far. It holds private data. */
   readonly journal: readonly JournalEntry[];
-  /** Lets exactly the pending calls through, and goes on from there. Nothing that was done is done again. */
+  /** Lets exactly the pending calls through, or raises the limit, and goes on. Nothing that was done is done again. */
   approve(options?: { readonly signal?: AbortSignal }): Promise<Run>;
   deny(): Run;
+  /** Goes on, once, with a run that failed because a model gave no reply. Nothing that was done is done again. */
+  retry(options?: { readonly signal?: AbortSignal }): Promise<Run>;
 }
 
 export type Resume = (past: readonly JournalEntry[], signal?: AbortSignal) => Promise<Run>;
 
 export function decidableRun(result: RunResult, journal: readonly JournalEntry[], resume: Resume): Run {
+  const { pending, limit, fault } = result;
   let decided = false;
 
   /** Two resumptions of one journal would each make its writes. */
-  function decide(): void {
-    if (result.pending.length === 0) throw new Error("This run has nothing to decide.");
+  function decideOnce(): void {
     if (decided) throw new Error("This run has already been decided.");
     decided = true;
+  }
+
+  function decide(): void {
+    if (pending.length === 0 && !limit) throw new Error("This run has nothing to decide.");
+    decideOnce();
   }
 
   const run: Run = {
@@ -29,11 +38,16 @@ export function decidableRun(result: RunResult, journal: readonly JournalEntry[]
     journal,
     async approve({ signal } = {}) {
       decide();
-      return resume([...journal, { type: "approval", id: randomUUID(), calls: result.pending }], signal);
+      return resume([...journal, approvalOf(limit ?? pending, randomUUID())], signal);
     },
     deny() {
       decide();
-      return { ...run, status: "denied", pending: [] };
+      return { ...run, status: "denied", pending: [], limit: undefined };
+    },
+    async retry({ signal } = {}) {
+      if (!(fault instanceof ModelError)) throw new Error("Only a run that got no reply from a model can be retried.");
+      decideOnce();
+      return resume(journal, signal);
     },
   };
   return run;

@@ -5,6 +5,7 @@ import { createExtractor, createPlanCaches, createPlanner, modelsFromEnvironment
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal.ts";
 import type { RunPorts, RunRequest, StoredVariable } from "../runs/run.ts";
+import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import { storeFrom } from "../testing/mailbox.ts";
 import { builtinTools } from "../tools/builtin.ts";
 import type { MailStore } from "../tools/store.ts";
@@ -41,6 +42,7 @@ function requireDistinctNames(tools: readonly Tool[]): void {
 export function createRuntime(options: RuntimeOptions): Runtime {
   const settings = checked(runtimeSchema, options);
   const { user, mode, approvals, maxRepairs, concurrency, limits, models, trustList, onAudit } = settings;
+  const ceilings = { ...DEFAULT_CEILINGS, ...settings.ceilings };
   const hasMail = Boolean(settings.store ?? settings.mailbox ?? settings.contacts);
   const tools = [...(hasMail ? builtinTools : []), ...settings.tools];
   requireDistinctNames(tools);
@@ -76,7 +78,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     store: ports.store,
     async run(request) {
       const { signal, ...asked } = checked(runSchema, typeof request === "string" ? { intent: request } : request);
-      return execute({ ...asked, user, mode, approvals, maxRepairs, concurrency, limits }, [], signal);
+      return execute({ ...asked, user, mode, approvals, maxRepairs, concurrency, limits, ceilings }, [], signal);
     },
   };
 }

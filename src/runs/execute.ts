@@ -67,6 +67,10 @@ function resultOf(run: RunState, stop: Stop | undefined): RunResult {
   return { status, calls, output, untouched, variables, plan: run.plan?.source, pending, ...stop?.details };
 }
 
+/** An approval, or a provider that has room again, lets the run go on from its journal. */
+const mayResume = ({ pending, limit, fault }: RunResult): boolean =>
+  pending.length > 0 || limit !== undefined || fault instanceof ModelError;
+
 /**
  * Runs an intent or a program to its end. It rejects only when a port does, such as a journal that cannot commit;
  * whatever the plan, a tool or a model does ends in a status.
@@ -75,8 +79,9 @@ export async function executeRun(request: RunRequest, ports: RunPorts): Promise<
   const run = new RunState(request, ports);
   try {
     run.interruption.check();
-    await runAll(run);
-    return resultOf(run, undefined);
+    const result = resultOf(run, await runAll(run).then(() => undefined, asStop));
+    if (mayResume(result)) await run.answers.saveUnused();
+    return result;
   } catch (error) {
     return resultOf(run, asStop(error));
   } finally {

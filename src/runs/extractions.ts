@@ -1,5 +1,5 @@
 /** What the host does for `extract()`: ask, validate, ask once more, and keep the answer as a variable. */
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   Abandoned,
   type ExtractCall,
@@ -10,44 +10,62 @@ import {
   union,
   variableSource,
 } from "../../interpreter/index.ts";
-import { type ExtractAnswer, type ExtractRequest, ModelError } from "../models/roles.ts";
-import type { ExtractionEntry } from "./journal.ts";
+import { ModelError } from "../models/roles.ts";
+import { type Answered, digestOf } from "./extractor-answers.ts";
+import type { ExtractionEntry, ExtractionFailure } from "./journal.ts";
 import type { RunState } from "./state.ts";
 import { failure } from "./stop.ts";
 import { mailIn } from "./trace.ts";
 
 const ATTEMPTS = 2;
 
-const requestOf = ({ instruction, data, schema }: ExtractCall): ExtractRequest => ({ instruction, data, schema });
+const FAILURE_MESSAGES: Readonly<Record<ExtractionFailure, string>> = {
+  "model-refused": "The extractor refused to answer.",
+  "model-cut-off": "The extractor's reply was cut off.",
+  "model-input-too-long": "The data is too long for the extractor. Nothing was cut.",
+  "model-malformed": "The extractor's answer did not fit the schema, twice.",
+};
 
-const digestOf = (call: ExtractCall): string =>
-  createHash("sha256")
-    .update(JSON.stringify(requestOf(call)))
-    .digest("hex");
+/** A validated value, or why there is none. With neither, the extractor had not enough information. */
+interface Extracted {
+  readonly value?: Json;
+  readonly failure?: ExtractionFailure;
+}
 
-function ask(run: RunState, call: ExtractCall, attempt: number): Promise<ExtractAnswer> {
-  const { early, interruption, ports } = run;
-  const request = requestOf(call);
+function ask(run: RunState, call: ExtractCall, attempt: number): Promise<Answered> {
+  const { early, answers } = run;
+  const request = { instruction: call.instruction, data: call.data, schema: call.schema };
   const position = call.position && `${call.position}@${attempt}`;
-  const live = async (): Promise<ExtractAnswer> => {
-    interruption.check();
-    return interruption.wait(ports.extractor.extract(request, attempt, interruption.signal));
-  };
+  const live = (): Promise<Answered> => answers.ask(request, attempt);
   return call.ahead && position ? early.start(position, request, live) : (early.take(position, request) ?? live());
 }
 
-/** The validated answer, or nothing for "not enough information". */
-async function answerOf(run: RunState, call: ExtractCall): Promise<Json | undefined> {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const answer = await ask(run, call, attempt);
-    if (answer.kind === "not-enough-information") return undefined;
-    const value = answer.kind === "value" ? call.validate(answer.value) : undefined;
-    if (value !== undefined) return value;
-  }
-  throw new ModelError("model-malformed", "The extractor's answer did not fit the schema, twice.");
+function validated(call: ExtractCall, { answer }: Answered): Extracted {
+  if (answer.kind === "not-enough-information") return {};
+  if (answer.kind === "failed") return { failure: answer.failure };
+  const value = answer.kind === "value" ? call.validate(answer.value) : undefined;
+  return value === undefined ? { failure: "model-malformed" } : { value };
 }
 
-function entryFor(run: RunState, call: ExtractCall, variable: Source, value: Json | undefined): ExtractionEntry {
+async function answerOf(run: RunState, call: ExtractCall): Promise<Extracted> {
+  const tries: Answered[] = [];
+  let extracted: Extracted;
+  do {
+    const answered = await ask(run, call, tries.length);
+    tries.push(answered);
+    extracted = validated(call, answered);
+  } while (extracted.failure === "model-malformed" && tries.length < ATTEMPTS);
+  if (!call.ahead) run.answers.markUsed(tries);
+  return extracted;
+}
+
+const outcomeOf = (variable: Source, { value, failure }: Extracted): ExtractOutcome => ({
+  variable,
+  value,
+  failure: failure && { code: failure, message: FAILURE_MESSAGES[failure] },
+});
+
+function entryFor(run: RunState, call: ExtractCall, variable: Source, { value, failure }: Extracted): ExtractionEntry {
   const { inputs, line, schema, schemaTrusted } = call;
   const { step = 0, variableId: id = "" } = variable.origin;
   const label = storeVariableLabel({ content: variable, choice: union(inputs.choice, call.context) });
@@ -58,37 +76,43 @@ function entryFor(run: RunState, call: ExtractCall, variable: Source, value: Jso
     digest: digestOf(call),
     variableId: id,
     variable: value === undefined ? undefined : { id, value, schema, schemaTrusted, label },
+    failure,
     sourceEmailId: mailIn(inputs.content),
     trace: run.tracer.label(inputs),
   };
 }
 
-function recordedAnswer(call: ExtractCall, { variable }: ExtractionEntry): Json | undefined {
-  const value = variable && call.validate(variable.value);
-  if (variable && value === undefined)
-    throw new ModelError("model-malformed", "The recorded answer does not fit the schema.");
-  return value;
+function recordedAnswer(call: ExtractCall, { variable, failure }: ExtractionEntry): Extracted {
+  if (!variable) return { failure };
+  const value = call.validate(variable.value);
+  if (value === undefined) throw new ModelError("model-malformed", "The recorded answer does not fit the schema.");
+  return { value };
 }
 
 async function extractAhead(run: RunState, call: ExtractCall): Promise<ExtractOutcome> {
-  if (!run.mayRunAhead("extractions")) throw new Abandoned(true);
-  return { variable: variableSource(call.inputs.content, { kind: "variable" }), value: await answerOf(run, call) };
+  const { counter, answers } = run;
+  if (!counter.mayRunAhead("extractions")) throw new Abandoned(true);
+  // Nothing past the limit is paid for before the user has agreed to it.
+  if (answers.scouted.size >= counter.left("extractions")) throw new Abandoned(true);
+  answers.scouted.add(call.position);
+  return outcomeOf(variableSource(call.inputs.content, { kind: "variable" }), await answerOf(run, call));
 }
 
 export async function extract(run: RunState, call: ExtractCall): Promise<ExtractOutcome> {
   if (call.ahead) return extractAhead(run, call);
   const { line } = call;
   const step = run.steps++;
-  run.count("extractions");
+  run.counter.count("extractions");
+  run.answers.scouted.delete(call.position);
   const atStep = run.past.extractions.get(step);
   const recorded = atStep?.digest === (atStep && digestOf(call)) ? atStep : undefined;
   if (!recorded && run.ports.replay) throw failure("diverged", "The journal does not hold this extraction.", line);
   if (!recorded) run.past.requireNoWriteFrom(step);
 
-  const value = recorded ? recordedAnswer(call, recorded) : await answerOf(run, call);
+  const extracted = recorded ? recordedAnswer(call, recorded) : await answerOf(run, call);
   const variableId = recorded?.variableId ?? `var_${randomUUID().replaceAll("-", "")}`;
   const variable = variableSource(call.inputs.content, { kind: "variable", variableId, step, line });
-  if (value !== undefined) run.variables.push(variableId);
-  if (!recorded || run.ports.replay) run.record(() => entryFor(run, call, variable, value));
-  return { variable, value };
+  if (extracted.value !== undefined) run.variables.push(variableId);
+  if (!recorded || run.ports.replay) run.record(() => entryFor(run, call, variable, extracted));
+  return outcomeOf(variable, extracted);
 }

@@ -29,11 +29,7 @@ export class Interruption {
 
   /** Waits for `work`, whether or not it heeds the signal. */
   wait<T>(work: T | Promise<T>): Promise<T> {
-    if (!this.ended)
-      this.timer ??= setTimeout(
-        () => this.interrupt(this.budget.outOfTime()),
-        Math.min(this.budget.millisecondsLeft, 2 ** 31 - 1),
-      );
+    if (!this.ended && !this.timer) this.watchClock();
     return new Promise((resolve, reject) => {
       this.waits.add(reject);
       const settled = (): boolean => this.waits.delete(reject);
@@ -62,6 +58,16 @@ export class Interruption {
   /** The run has been cancelled. */
   handleEvent(): void {
     if (!this.writing) this.interrupt(new Stop("cancelled"));
+  }
+
+  /** The clock may have been restarted by the time that the timer fires. */
+  private watchClock(): void {
+    const { budget } = this;
+    const ring = (): void => {
+      if (budget.millisecondsLeft > 0) this.watchClock();
+      else this.interrupt(budget.outOfTime());
+    };
+    this.timer = setTimeout(ring, Math.min(budget.millisecondsLeft, 2 ** 31 - 1));
   }
 
   private interrupt(reason: unknown): void {

@@ -6,8 +6,9 @@
 import type { Json } from "../../interpreter/json.ts";
 import type { Labelling, Readers } from "../../interpreter/labels/facts.ts";
 import type { Finding, Outcome, TrustEntry } from "../../policies/index.ts";
+import type { ExtractAnswer } from "../models/roles.ts";
 import type { Resolution } from "../tools/tool.ts";
-import type { StoredVariable } from "./run.ts";
+import type { CallLimits, StoredVariable } from "./run.ts";
 
 export interface PlanEntry {
   readonly type: "plan";
@@ -60,6 +61,15 @@ export interface LabelTrace {
   readonly choice: SourcesTrace;
 }
 
+/** Why an extraction has no answer, other than "not enough information". */
+export const EXTRACTION_FAILURES = [
+  "model-refused",
+  "model-cut-off",
+  "model-input-too-long",
+  "model-malformed",
+] as const;
+export type ExtractionFailure = (typeof EXTRACTION_FAILURES)[number];
+
 export interface ExtractionEntry {
   readonly type: "extraction";
   readonly step: number;
@@ -67,11 +77,22 @@ export interface ExtractionEntry {
   /** SHA-256 of the request. */
   readonly digest: string;
   readonly variableId: string;
-  /** Absent when the extractor had not enough information. */
+  /** Absent when the extractor had not enough information, or there is a `failure`. */
   readonly variable?: StoredVariable;
+  readonly failure?: ExtractionFailure;
   readonly sourceEmailId?: string;
   /** What it was made from. */
   readonly trace: LabelTrace;
+}
+
+/** What the extractor had answered ahead of the run when it stopped. A resumed run does not pay for these again. */
+export interface UnusedAnswersEntry {
+  readonly type: "unused-answers";
+  readonly answers: readonly {
+    readonly digest: string;
+    readonly attempt: number;
+    readonly answer: ExtractAnswer | { readonly kind: "failed"; readonly failure: ExtractionFailure };
+  }[];
 }
 
 /** One row of `camel_audit_log`. Only `args`, `sent`, `audience` and `resolution` hold values. */
@@ -130,9 +151,12 @@ export interface ApprovalEntry {
   readonly type: "approval";
   readonly id: string;
   readonly calls: readonly Pick<VerdictEntry, "tool" | "args" | "sent" | "audience" | "findings">[];
+  /** For a run that parked at a limit: the `raisesTo` that the user agreed to. */
+  readonly limits?: Partial<CallLimits>;
 }
 
-export type JournalEntry = PlanEntry | InputEntry | ExtractionEntry | VerdictEntry | ResultEntry | ApprovalEntry;
+export type JournalEntry =
+  PlanEntry | InputEntry | ExtractionEntry | UnusedAnswersEntry | VerdictEntry | ResultEntry | ApprovalEntry;
 
 export interface JournalSink {
   /** May throw a `Halt` with the code `limit-journal`, which ends the run. */

@@ -22,6 +22,8 @@ export interface User {
   readonly sharedProviders?: readonly string[];
 }
 
+export type CallLimits = Pick<Limits, "toolCalls" | "extractions" | "audienceCalls">;
+
 /** Plain data. With the same request and journal, a run takes the same path. */
 export interface RunRequest {
   /** An intent for the planner, or a `program` to run as it is, without repairs. */
@@ -43,6 +45,8 @@ export interface RunRequest {
   /** How many `map` callbacks may wait for the extractor or a read at once. Default: 32. */
   readonly concurrency?: number;
   readonly limits?: Partial<Limits>;
+  /** How far the user may raise each limit that `limits` leaves at its default. With none, a limit fails the run. */
+  readonly ceilings?: Partial<CallLimits>;
 }
 
 export interface StoredVariable {
@@ -129,8 +133,23 @@ export interface RunError {
   readonly retryAfterSeconds?: number;
 }
 
+/** A run has parked at a default limit, to ask whether it may go on. */
+export interface LimitReached {
+  readonly code: "limit-tool-calls" | "limit-extractions" | "limit-audience-calls";
+  /** The question for the user, with what is done. */
+  readonly message: string;
+  readonly reached: number;
+  /** The limits that an approval would give the run. */
+  readonly raisesTo: Partial<CallLimits>;
+  readonly done: {
+    readonly extractions: number;
+    /** Those that took effect. */
+    readonly writes: readonly { readonly tool: string; readonly count: number }[];
+  };
+}
+
 export interface RunResult {
-  /** `awaiting_approval` ends a proposal that held calls. A run that `pending` could free is `blocked`. */
+  /** `awaiting_approval` is for a proposal that held calls, and for `limit`. A run that `pending` could free is `blocked`. */
   readonly status: "completed" | "blocked" | "failed" | "rejected" | "awaiting_approval" | "cancelled";
   readonly calls: readonly CallRecord[];
   readonly output: readonly OutputPart[];
@@ -145,6 +164,8 @@ export interface RunResult {
   readonly fault?: unknown;
   /** The verdict that blocked the run. */
   readonly block?: VerdictEntry;
+  /** `pending` is then empty: leave to go on approves no call. */
+  readonly limit?: LimitReached;
   /** What an approval would cover: a proposal's held calls, and the call that an approvable block stopped. */
   readonly pending: readonly VerdictEntry[];
 }

@@ -1,9 +1,11 @@
-import { Budget, DEFAULT_LIMITS, Halt, History, type Plan, type Readers } from "../../interpreter/index.ts";
+import { Budget, History, type Plan, type Readers } from "../../interpreter/index.ts";
 import { domainOf, normaliseAddress, normaliseDomain } from "../../policies/addresses.ts";
 import type { Call } from "../../policies/call.ts";
 import { organisationOf } from "../../policies/providers.ts";
 import type { Tool } from "../tools/tool.ts";
+import { CallCounter, limitsOf } from "./call-limits.ts";
 import { EarlyAnswers } from "./early-answers.ts";
+import { ExtractorAnswers } from "./extractor-answers.ts";
 import { Interruption } from "./interruption.ts";
 import type { JournalEntry, VerdictEntry } from "./journal.ts";
 import { Output } from "./output.ts";
@@ -13,12 +15,6 @@ import type { CallRecord, RunPorts, RunRequest } from "./run.ts";
 import { Tracer } from "./trace.ts";
 
 const DEFAULT_CONCURRENCY = 32;
-
-const COUNTED = {
-  toolCalls: ["limit-tool-calls", "tool calls"],
-  extractions: ["limit-extractions", "extractions"],
-  audienceCalls: ["limit-audience-calls", "calls with an audience"],
-} as const;
 
 /**
  * Everything that one run accumulates, across all its plans. No field here or in what it holds may be an arrow function:
@@ -30,6 +26,8 @@ export class RunState {
   readonly ports: RunPorts;
   readonly past: Past;
   readonly budget: Budget;
+  readonly counter: CallCounter = new CallCounter(this);
+  readonly answers: ExtractorAnswers;
   readonly interruption: Interruption;
   readonly concurrency: number;
   /** Normalised. */
@@ -46,15 +44,14 @@ export class RunState {
   steps = 0;
   /** The writes that have started, whatever became of them. */
   writes = 0;
-  private readonly counts = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
-  private readonly countsAhead = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
   private readerLists: ReaderLists | undefined;
 
   constructor(request: RunRequest, ports: RunPorts) {
     this.request = request;
     this.ports = ports;
     this.past = new Past(ports.past ?? []);
-    this.budget = new Budget(request.limits ? { ...DEFAULT_LIMITS, ...request.limits } : DEFAULT_LIMITS);
+    this.budget = new Budget(limitsOf(request, ports.past ?? []));
+    this.answers = new ExtractorAnswers(this);
     this.interruption = new Interruption(this.budget, ports.signal);
     this.concurrency = ports.replay ? 1 : (request.concurrency ?? DEFAULT_CONCURRENCY);
     this.early = new EarlyAnswers(this.concurrency);
@@ -74,18 +71,6 @@ export class RunState {
 
   toolNamed(name: string): Tool {
     return this.ports.tools.findLast((tool) => tool.name === name) as Tool;
-  }
-
-  /** Counts a call before it is made. */
-  count(what: keyof typeof COUNTED): void {
-    const [code, noun] = COUNTED[what];
-    const limit = this.budget.limits[what];
-    if (++this.counts[what] > limit) throw new Halt(code, `The run needs more than ${limit} ${noun}.`);
-  }
-
-  /** Scouts get no more calls than the run has, and none while the journal may hold the answers. */
-  mayRunAhead(what: keyof typeof COUNTED): boolean {
-    return this.steps > this.past.lastStep && ++this.countsAhead[what] < this.budget.limits[what];
   }
 
   /** The entry is made only if somebody keeps a journal. */

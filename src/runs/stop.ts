@@ -1,10 +1,9 @@
-import type { VerdictEntry } from "./journal.ts";
-import type { RunError, RunResult } from "./run.ts";
+import type { RunResult } from "./run.ts";
 
 /** Ends a run from outside the plan, which can neither catch it nor be repaired after it. */
 export class Stop {
-  readonly status: Exclude<RunResult["status"], "completed" | "awaiting_approval">;
-  readonly details: { readonly error?: RunError; readonly block?: VerdictEntry; readonly fault?: unknown };
+  readonly status: Exclude<RunResult["status"], "completed">;
+  readonly details: Pick<RunResult, "error" | "block" | "limit" | "fault">;
 
   constructor(status: Stop["status"], details: Stop["details"] = {}) {
     this.status = status;

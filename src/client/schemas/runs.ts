@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
-import { CallOrigins, Findings, RunStatus } from "./traces.ts";
+import { CallLimits, CallOrigins, Findings, RunStatus } from "./traces.ts";
 
 export const ExecuteRequest = z
   .strictObject({
@@ -34,6 +34,20 @@ export const Call = z.object({
 });
 export type Call = z.output<typeof Call>;
 
+export const LimitReached = z
+  .object({
+    code: z.enum(["limit-tool-calls", "limit-extractions", "limit-audience-calls"]),
+    message: z.string().describe("The question for the user, with what is done."),
+    reached: z.number(),
+    raisesTo: CallLimits.describe("The limits that an approval would give the run."),
+    done: z.object({
+      extractions: z.number(),
+      writes: z.array(z.object({ tool: z.string(), count: z.number() })).readonly(),
+    }),
+  })
+  .describe("The run has parked at a default limit, to ask whether it may go on.");
+export type LimitReached = z.output<typeof LimitReached>;
+
 export const RunReply = z.object({
   plan_id: Id,
   session_id: Id,
@@ -47,6 +61,7 @@ export const RunReply = z.object({
   calls: z.array(Call).readonly(),
   variables: z.array(z.string()).readonly(),
   approval_id: Id.optional(),
+  limit: LimitReached.optional(),
   outcome: Outcome.optional(),
   tool_name: z.string().optional(),
   blocked_reason: z.string().optional(),
@@ -84,7 +99,8 @@ export type RunQuery = z.input<typeof RunQuery>;
 export const Approval = z.object({
   approval_id: Id,
   plan_id: Id,
-  kind: z.enum(["block", "proposal"]),
+  kind: z.enum(["block", "proposal", "limit"]),
+  limit: LimitReached.optional(),
   user_intent: z.string().optional(),
   created_at: Timestamp,
   expires_at: Timestamp,

@@ -37,6 +37,10 @@ export const Findings = z
 
 export const CallOrigins = z.object({ args: z.record(z.string(), Origin), context: Sources });
 
+export const CallLimits = z
+  .object({ toolCalls: z.number(), extractions: z.number(), audienceCalls: z.number() })
+  .partial();
+
 /** A journal entry without its values. A later step with the same `type` and `step` replaces an earlier one. */
 export const TraceStep = z.discriminatedUnion("type", [
   z.object({ type: z.literal("plan"), round: z.number() }),
@@ -47,6 +51,7 @@ export const TraceStep = z.discriminatedUnion("type", [
     line: z.number(),
     variable_id: z.string(),
     answered: z.boolean(),
+    failure: z.string().optional().describe("Why not, unless it had not enough information."),
     source_email_id: z.string().optional(),
     trace: Origin,
   }),
@@ -75,7 +80,8 @@ export const TraceStep = z.discriminatedUnion("type", [
     performed: z.boolean(),
     answer: z.enum(["value", "error", "unknown"]),
   }),
-  z.object({ type: z.literal("approval"), approval_id: z.string() }),
+  z.object({ type: z.literal("approval"), approval_id: z.string(), limits: CallLimits.optional() }),
+  z.object({ type: z.literal("unused-answers"), count: z.number() }),
 ]);
 export type TraceStep = z.output<typeof TraceStep>;
 

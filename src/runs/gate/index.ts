@@ -17,8 +17,8 @@ import { CallStep } from "./step.ts";
 
 async function pass(step: CallStep): Promise<ToolOutcome> {
   const { run, call, index } = step;
-  run.count("toolCalls");
-  if (run.toolNamed(call.tool).signature.audience !== "nobody") run.count("audienceCalls");
+  run.counter.count("toolCalls");
+  if (run.toolNamed(call.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
   const past = run.past.calls.get(index);
   if (run.ports.replay) return replay(step, past);
   const recorded =

@@ -31,7 +31,7 @@ async function readEarly(run: RunState, call: ToolCall): Promise<EarlyRead | und
 
 export async function readAhead(run: RunState, call: ToolCall): Promise<ToolOutcome> {
   const { effect, audience } = run.toolNamed(call.tool).signature;
-  if (effect === "write" || audience !== "nobody" || !call.position || !run.mayRunAhead("toolCalls"))
+  if (effect === "write" || audience !== "nobody" || !call.position || !run.counter.mayRunAhead("toolCalls"))
     throw new Abandoned(true);
   const early = await run.early.start(call.position, requestOf(run, call), () => readEarly(run, call));
   if (!early || early.done.answer.kind === "unknown") throw new Abandoned(true);

@@ -1,5 +1,5 @@
 import type * as Api from "../../client/schemas/index.ts";
-import type { ApprovalEntry, VerdictEntry } from "../../runs/journal.ts";
+import { approvalOf, isLimit, type Question } from "../../runs/approval.ts";
 import { packJournal, unpackList } from "../../runs/packing.ts";
 import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
@@ -28,9 +28,14 @@ const PENDING: Listing<ApprovalRow> = {
   where: "state = 'pending' AND expires_at > now()",
 };
 
-const callsOf = (vault: Vault, id: string, sealed: Buffer): VerdictEntry[] =>
-  unpackList(vault.open<VerdictEntry[]>(`approval ${id}`, sealed));
-const isBlock = (call: VerdictEntry): boolean => call.outcome === "hard_blocked";
+function questionOf(vault: Vault, id: string, sealed: Buffer): Question {
+  const question = vault.open<Question>(`approval ${id}`, sealed);
+  return isLimit(question) ? question : unpackList(question);
+}
+
+/** With approvals off a user still reviews proposals, but lifts no block and no limit. */
+const liftsGuard = (question: Question): boolean =>
+  isLimit(question) || question.some((call) => call.outcome === "hard_blocked");
 
 export async function listApprovals(
   context: Context,
@@ -40,26 +45,22 @@ export async function listApprovals(
   const vault = context.keyring.vault(owner.tenantId);
   const rows = await readPage(context.storage.tenant(owner.tenantId), PENDING, {}, { ...page, address: owner.address });
   return mapPage(rows, ({ calls: sealed, request, ...row }) => {
-    const calls = callsOf(vault, row.approval_id, sealed);
+    const question = questionOf(vault, row.approval_id, sealed);
+    const user_intent = requestOf(vault, { ...row, request })?.request.intent;
+    if (isLimit(question)) return { ...row, kind: "limit", user_intent, limit: question, calls: [] };
     return {
       ...row,
-      kind: calls.some((call) => call.held) ? "proposal" : "block",
-      user_intent: requestOf(vault, { ...row, request })?.request.intent,
-      calls: calls.map(({ tool, args, sent, audience, line, outcome, rule, reason, findings, trace }) => {
+      kind: question.some((call) => call.held) ? "proposal" : "block",
+      user_intent,
+      calls: question.map(({ tool, args, sent, audience, line, outcome, rule, reason, findings, trace }) => {
         return { tool, args: sent ?? args, audience, line, outcome, rule, reason, findings, trace };
       }),
     };
   });
 }
 
-/** Settles a pending approval, once, and gives its run and calls. */
-async function settle(
-  sql: Sql,
-  vault: Vault,
-  owner: Owner,
-  id: string,
-  state: string,
-): Promise<[string, VerdictEntry[]]> {
+/** Settles a pending approval, once, and gives its run and what it asked. */
+async function settle(sql: Sql, vault: Vault, owner: Owner, id: string, state: string): Promise<[string, Question]> {
   const [row] = await sql.query<{ plan_id: string; state: string; calls: Buffer; expired: boolean }>(
     `SELECT plan_id, state, calls, (SELECT expires_at <= now() FROM camel_runs WHERE plan_id = approval.plan_id) AS expired
      FROM camel_approvals approval WHERE approval_id = $1 AND user_address = $2 FOR UPDATE`,
@@ -71,18 +72,11 @@ async function settle(
   }
   if (row.expired) throw new Refused(410, "expired", "This approval expired with its run's values.");
   await sql.query("UPDATE camel_approvals SET state = $2, decided_at = now() WHERE approval_id = $1", [id, state]);
-  return [row.plan_id, callsOf(vault, id, row.calls)];
+  return [row.plan_id, questionOf(vault, id, row.calls)];
 }
 
-async function appendApproval(
-  sql: Sql,
-  vault: Vault,
-  planId: string,
-  id: string,
-  pending: VerdictEntry[],
-): Promise<void> {
-  const calls = pending.map(({ tool, args, sent, audience, findings }) => ({ tool, args, sent, audience, findings }));
-  const entry: ApprovalEntry = { type: "approval", id, calls };
+async function appendApproval(sql: Sql, vault: Vault, planId: string, id: string, question: Question): Promise<void> {
+  const entry = approvalOf(question, id);
   await sql.query(
     "INSERT INTO camel_journal (tenant_id, plan_id, entries, steps) VALUES (camel_tenant(), $1, $2, $3)",
     [planId, vault.seal(`journal ${planId}`, packJournal([entry])), JSON.stringify([traceStepOf(entry, vault)])],
@@ -102,11 +96,11 @@ export async function decide(
   const approved = decision === "approve";
 
   async function wake(sql: Sql): Promise<HeldRun> {
-    const [planId, calls] = await settle(sql, vault, owner, approvalId, approved ? "approved" : "denied");
-    if (approved && calls.some(isBlock) && !context.config.tenant(tenantId).approvals) {
+    const [planId, question] = await settle(sql, vault, owner, approvalId, approved ? "approved" : "denied");
+    if (approved && liftsGuard(question) && !context.config.tenant(tenantId).approvals) {
       throw new Refused(403, "approvals-off", "This tenant has turned approvals off.");
     }
-    if (approved) await appendApproval(sql, vault, planId, approvalId, calls);
+    if (approved) await appendApproval(sql, vault, planId, approvalId, question);
     await sql.query(
       `UPDATE camel_runs SET status = 'running', lease_until = now(), takeovers = 0, ${approved ? "reply = NULL" : "stop_as = 'denied'"}
        WHERE plan_id = $1`,

@@ -1,6 +1,6 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. */
 import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
-import type { VerdictEntry } from "../../runs/journal.ts";
+import { isLimit, type Question } from "../../runs/approval.ts";
 import { CALL_FIELDS, packList } from "../../runs/packing.ts";
 import { mergeable, type Sql } from "../../storage/index.ts";
 import type { Vault } from "../keys/keyring.ts";
@@ -11,7 +11,7 @@ import { type HeldRun, type StopAs, sealReply } from "./records.ts";
 export interface Ending {
   readonly status: RunStatus;
   readonly reply?: RunReply;
-  readonly pending?: readonly VerdictEntry[];
+  readonly pending?: Question;
 }
 
 const INPUTS = {
@@ -41,7 +41,8 @@ const COMMIT = mergeable(
       lease_token = CASE WHEN new_status IS NULL THEN lease_token END,
       status = coalesce(new_status, status),
       queued_since = CASE
-        WHEN new_status = 'running' THEN coalesce(queued_since, now()) WHEN new_status IS NULL THEN queued_since END,
+        WHEN new_status = 'running' THEN coalesce(CASE WHEN entries IS NULL THEN queued_since END, now())
+        WHEN new_status IS NULL AND entries IS NULL THEN queued_since END,
       error_code = new_error_code,
       reply = coalesce(new_reply, reply),
       first_reply = CASE WHEN idempotency_key IS NOT NULL THEN coalesce(first_reply, new_reply) END
@@ -104,7 +105,9 @@ export async function commitBatch(
     log: listOrNull(batch.log),
     events: listOrNull(batch.events),
     approval_id: pending && reply?.approval_id,
-    calls: pending && vault.seal(`approval ${reply?.approval_id}`, packList(pending, CALL_FIELDS)),
+    calls:
+      pending &&
+      vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
   });
   const [row] = await sql.query<{ stop_as: StopAs | null }>(...query);
   return row;

@@ -47,11 +47,15 @@ function stopped(soFar: RunReply, status: StopAs): Ending {
   return { status, reply: { ...reply, status, error: status === "cancelled" ? CANCELLED : undefined } };
 }
 
-/** How long to queue a run that the quota stopped. Nothing, if it has waited as long as it may. */
-function quotaWait(context: Context, run: HeldRun, { error }: RunResult): number | undefined {
-  if (error?.code !== "model-quota") return undefined;
+/**
+ * How long to queue a run that a quota or an overloaded provider stopped. Nothing, if it has waited as long as it may.
+ * The wait counts from its last progress, since a large job can meet a quota many times.
+ */
+function quotaWait(context: Context, run: HeldRun, lease: Lease, { error }: RunResult): number | undefined {
+  if (error?.code !== "model-quota" && error?.retryAfterSeconds === undefined) return undefined;
   const wait = Math.max(1, error.retryAfterSeconds ?? DEFAULT_QUOTA_WAIT_SECONDS);
-  return (run.row?.queued_seconds ?? 0) + wait <= context.settings.CAMEL_QUEUE_SECONDS ? wait : undefined;
+  const waited = lease.entries.length > run.past.length ? 0 : (run.row?.queued_seconds ?? 0);
+  return waited + wait <= context.settings.CAMEL_QUEUE_SECONDS ? wait : undefined;
 }
 
 async function execute(context: Context, run: HeldRun, lease: Lease): Promise<Ending & { waitSeconds?: number }> {
@@ -82,7 +86,7 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
   if (result.fault) context.log.warn({ ...ids, err: result.fault }, "A tool or a model failed.");
   if (!outputFits(result)) return failed(TOO_MUCH_OUTPUT);
   const ending = endingOf(ids, result);
-  const waitSeconds = quotaWait(context, run, result);
+  const waitSeconds = quotaWait(context, run, lease, result);
   const unfinished = result.status === "cancelled" || ending.pending !== undefined || waitSeconds !== undefined;
   if (lease.stopAs && unfinished) return stopped(ending.reply as RunReply, lease.stopAs);
   return waitSeconds === undefined ? ending : { status: "running", waitSeconds };

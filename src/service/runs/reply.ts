@@ -29,8 +29,8 @@ export function replyFromJournal(ids: RunIds, status: RunStatus, entries: readon
 
 /** A block that the user may approve is answered as a block, and parks the run all the same. */
 export function endingOf(ids: RunIds, result: RunResult): Ending {
-  const { status, output, untouched, calls, variables, block, pending, error } = result;
-  const parks = pending.length > 0;
+  const { status, output, untouched, calls, variables, block, pending, limit, error } = result;
+  const parks = pending.length > 0 || limit !== undefined;
   const reply: RunReply = {
     status,
     ...ids,
@@ -46,9 +46,10 @@ export function endingOf(ids: RunIds, result: RunResult): Ending {
       source_email_id: mailIdOrNull(block.sourceEmailId),
     }),
     ...(parks && { approval_id: randomUUID() }),
+    limit,
     error: error && { code: error.code, message: error.message, line: error.line, diagnostics: error.diagnostics },
   };
-  return parks ? { status: "awaiting_approval", reply, pending } : { status, reply };
+  return parks ? { status: "awaiting_approval", reply, pending: limit ?? pending } : { status, reply };
 }
 
 export function httpStatusOf({ status, error }: RunReply): 200 | 202 | 403 | 422 | 500 | 502 | 503 {

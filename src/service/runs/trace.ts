@@ -63,6 +63,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         line: entry.line,
         variable_id: entry.variableId,
         answered: entry.variable !== undefined,
+        failure: entry.failure,
         source_email_id: entry.sourceEmailId,
         trace: disguiseLabel(entry.trace, vault),
       };
@@ -77,6 +78,8 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         answer: entry.answer.kind,
       };
     case "approval":
-      return { type: "approval", approval_id: entry.id };
+      return { type: "approval", approval_id: entry.id, limits: entry.limits };
+    case "unused-answers":
+      return { type: "unused-answers", count: entry.answers.length };
   }
 }

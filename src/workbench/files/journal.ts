@@ -12,9 +12,9 @@ import {
   JOURNAL_VERSION,
   type RecordedRun,
 } from "../../runs/exported.ts";
-import type { JournalEntry } from "../../runs/journal.ts";
+import { EXTRACTION_FAILURES, type JournalEntry } from "../../runs/journal.ts";
 import { unpackJournal } from "../../runs/packing.ts";
-import { date, mode } from "../../runs/settings.ts";
+import { ceilings, date, mode } from "../../runs/settings.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";
 
@@ -43,6 +43,7 @@ const entry = z.discriminatedUnion("type", [
     digest: text,
     variableId: text,
     variable: variable.optional(),
+    failure: z.enum(EXTRACTION_FAILURES).optional(),
     trace: label,
   }),
   z.object({
@@ -62,7 +63,13 @@ const entry = z.discriminatedUnion("type", [
     trace: z.object({ args: z.record(text, label), context: sources }),
   }),
   z.object({ type: z.literal("result"), step: count, tool: text, performed: z.boolean(), answer }),
-  z.object({ type: z.literal("approval"), id: text, calls: z.array(z.object({ tool: text, findings })) }),
+  z.object({
+    type: z.literal("approval"),
+    id: text,
+    calls: z.array(z.object({ tool: text, findings })),
+    limits: ceilings.optional(),
+  }),
+  z.object({ type: z.literal("unused-answers"), answers: z.array(z.object({ digest: text })) }),
 ]);
 
 const signature = z.object({
@@ -86,6 +93,7 @@ const journal = z.object({
     mode,
     toolsAvailable: texts.optional(),
     limits: limits.optional(),
+    ceilings: ceilings.optional(),
   }),
   tools: z.array(signature),
   policy: z.object({ name: text, revision: text }),

@@ -1,5 +1,4 @@
 /** Runs a recorded run again. The plan really runs; every answer from outside comes from the journal. */
-import { DEFAULT_LIMITS } from "../../../interpreter/index.ts";
 import { verdictOf } from "../../../policies/compose.ts";
 import type { Call, Finding, Policy, Verdict } from "../../../policies/index.ts";
 import { executeRun } from "../../runs/execute.ts";
@@ -42,10 +41,16 @@ const inertTool = (signature: ToolSignature): Tool => ({
   run: outOfReach,
 });
 
-/** A watched run is slower, and must not run out of time where the recorded one did not. */
 function requestOf({ request, ending }: RecordedRun): RunRequest {
-  if (ending?.error?.code === "limit-time") return request;
-  return { ...request, limits: { ...request.limits, milliseconds: DEFAULT_LIMITS.milliseconds } };
+  const code = ending?.error?.code;
+  // A watched run is slower, and must not run out of time where the recorded one did not.
+  const { milliseconds: _lifted, ...untimed } = request.limits ?? {};
+  return {
+    ...request,
+    limits: code === "limit-time" ? request.limits : untimed,
+    // A run that failed at a limit could not park there, though its tenant may have had approvals on when it began.
+    ceilings: code?.startsWith("limit-") ? undefined : request.ceilings,
+  };
 }
 
 function withRecordedEnding(result: RunResult, { ending }: RecordedRun): RunResult {

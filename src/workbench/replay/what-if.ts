@@ -40,7 +40,7 @@ export interface Divergence {
 }
 
 function answering(entry: ExtractionEntry, value: Json): ExtractionEntry {
-  if (isObject(value) && value.$fail === true) return { ...entry, variable: undefined };
+  if (isObject(value) && value.$fail === true) return { ...entry, variable: undefined, failure: undefined };
   // A replay reads only the value, and works the rest out again.
   return { ...entry, variable: { ...entry.variable, value } as StoredVariable };
 }

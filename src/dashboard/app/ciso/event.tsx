@@ -37,7 +37,7 @@ async function load(client: CamelClient, logId: string): Promise<Event | null> {
 function sequelOf({ row, trace, verdict }: Event): string | undefined {
   if (row.outcome !== "hard_blocked" && !row.held) return undefined;
   const later = verdict ? trace.steps.slice(trace.steps.indexOf(verdict)) : [];
-  if (later.some(({ type }) => type === "approval"))
+  if (later.some((step) => step.type === "approval" && !step.limits))
     return "The user then approved it, and the run went on. See the trace.";
   if (trace.status === "awaiting_approval") return "The call has not run. It waits for the user to approve or deny it.";
   if (trace.status === "denied") return "The user denied it. The call never ran.";

@@ -26,7 +26,9 @@ function Happening({ step }: { step: TraceStep }): VNode {
     case "input":
       return <span>The stored variable {shortId(step.variable_id)} was loaded</span>;
     case "approval":
-      return <span>The user approved</span>;
+      return <span>{step.limits ? "The user let the run go on past a limit" : "The user approved"}</span>;
+    case "unused-answers":
+      return <span>The run stopped, and kept {counted(step.count, "answer")} that it had asked for ahead</span>;
     case "extraction":
       return (
         <>
