@@ -1,4 +1,5 @@
 export { createExtractor, type ExtractorOptions, extractorRequest } from "./extractor/extractor.ts";
+export { TransientModelError, type Trouble } from "./failures.ts";
 export {
   type Message,
   type Meter,
@@ -16,4 +17,5 @@ export { createPlanner } from "./planner/planner.ts";
 export { plannerRequest } from "./planner/prompt.ts";
 export { type AnthropicOptions, anthropicModel, DEFAULT_MODELS, modelsFromEnvironment } from "./providers/anthropic.ts";
 export { MissingReplyError, type RecordingOptions, recordedModel, requestHash } from "./providers/recorded.ts";
+export { type RetryOptions, withRetries } from "./retries.ts";
 export * from "./roles.ts";

@@ -63,11 +63,14 @@ export type ModelErrorCode =
   | "model-unavailable"
   | "model-input-too-long";
 
-/** Ends the run. The message never quotes the model or the data. */
+/**
+ * Ends the run, unless it is an extractor's refusal, cut-off or input that is too long, which the plan can catch. The
+ * message never quotes the model or the data.
+ */
 export class ModelError extends Error {
   override readonly name = "ModelError";
   readonly code: ModelErrorCode;
-  /** How long the provider asked us to wait. */
+  /** How long to wait before asking again. The service queues the run for that long. */
   readonly retryAfterSeconds?: number;
 
   constructor(code: ModelErrorCode, message: string, retryAfterSeconds?: number) {

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { anthropicModel, createPlanner, metered, modelsFromEnvironment } from "../../src/models/index.ts";
 import {
   cutOff,
@@ -12,6 +13,7 @@ import {
   startModelServer,
 } from "../support/model-server.ts";
 
+const JSON_TYPE = { "content-type": "application/json" };
 const signal = new AbortController().signal;
 const ask = { system: "Fixed.", messages: [{ role: "user", content: "Hello \ud800" }] };
 const planRequest = {
@@ -29,7 +31,7 @@ afterAll(() => server.close());
 
 function modelReplying(replies, options = {}) {
   server.script({ planner: replies });
-  return anthropicModel({ model: "claude-sonnet-5-6", apiKey: "key", baseURL: server.url, ...options });
+  return anthropicModel({ model: "claude-sonnet-5-6", apiKey: "key", baseURL: server.url, backOffMs: 2, ...options });
 }
 
 test("skips thinking, reports usage, and sends well-formed text", async () => {
@@ -52,17 +54,20 @@ test("without a key, the error names the variable", async () => {
   });
 });
 
-test.each([[overloaded], [rateLimited(0)]])("%o is retried once", async (failure) => {
+test.each([[overloaded], [rateLimited(0)]])("%o is tried again", async (failure) => {
   expect((await modelReplying([failure, "Hi"]).complete(ask, signal)).text).toBe("Hi");
 });
 
 describe("a failure has a code and quotes nothing", () => {
   test.each([
-    ["model-unavailable", 2, { status: 529, retryAfter: 0, message: "SECRET" }],
-    ["model-quota", 2, { status: 429, retryAfter: 0, message: "SECRET" }],
+    ["model-unavailable", 4, { status: 500, message: "SECRET" }],
+    ["model-unavailable", 1, { status: 400, message: "SECRET", type: "SECRET", errorCode: "a SECRET" }],
+    ["model-refused", 1, { status: 400, message: "Output blocked by content filtering policy SECRET" }],
+    ["model-unavailable", 6, { status: 529, retryAfter: 0, message: "SECRET" }],
+    ["model-quota", 6, { status: 429, retryAfter: 0, message: "SECRET" }],
     ["model-unavailable", 1, { status: 401, message: "SECRET" }],
     ["model-input-too-long", 1, { status: 400, message: "prompt is too long: SECRET" }],
-    ["model-unavailable", 2, { rawBody: "SECRET, not JSON" }],
+    ["model-unavailable", 4, { rawBody: "SECRET, not JSON" }],
     ["model-malformed", 1, { rawBody: '{"SECRET":1}' }],
   ])("%s after %i tries: %o", async (code, tries, scripted) => {
     const error = await modelReplying([scripted])
@@ -83,7 +88,11 @@ test.each(["headers", "body"])("a stall in the %s times out after one retry", as
 test.each([
   ["a redirect", (response) => response.writeHead(307, { location: `${server.url}/v1/messages` }).end()],
   ["a change of protocol", (response) => response.writeHead(101, { connection: "upgrade", upgrade: "other" }).end()],
-  ["a body that breaks off", (response) => response.writeHead(200).write("{", () => response.destroy())],
+  [
+    "a compressed reply, which the cap could not bound",
+    (response) => response.writeHead(200, { ...JSON_TYPE, "content-encoding": "gzip" }).end(gzipSync('{"content":[]}')),
+  ],
+  ["a body that breaks off", (response) => response.writeHead(200, JSON_TYPE).write("{", () => response.destroy())],
 ])("%s is a failure, and the key goes nowhere else", async (_name, respond) => {
   const other = createServer((_request, response) => respond(response));
   await once(other.listen(0, "127.0.0.1"), "listening");
@@ -99,19 +108,19 @@ test("a reply of more than 16 MB is not read", async () => {
   await expect(model.complete(ask, signal)).rejects.toMatchObject({ code: "model-unavailable" });
 });
 
-test("a header from ANTHROPIC_CUSTOM_HEADERS is never sent beside the transport's own", async () => {
-  vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "Host: gateway.example\nAccept-Encoding: gzip\nContent-Length: 1");
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const heard = [];
-  const other = createServer((request, response) => {
-    heard.push(request.headersDistinct);
-    response.end('{"content":[]}');
+test.each([
+  [{ status: 400, type: "invalid_request_error", errorCode: "inference_geo_required" }, /400 .*inference_geo_required/],
+  [{ status: 400, errorCode: "contract_spend_limit_reached" }, /contract_spend_limit_reached.*spend limit/],
+  [{ status: 400, message: "You have reached your specified workspace API usage limits." }, /spend limit/],
+  [{ status: 429, errorCode: "enforced_spend_limit_reached" }, /enforced_spend_limit_reached/],
+  [{ status: 401, type: "authentication_error" }, /authentication_error.*ANTHROPIC_API_KEY/],
+])("%o is told apart by its code, and is neither tried again nor queued", async (scripted, message) => {
+  await expect(modelReplying([scripted]).complete(ask, signal)).rejects.toMatchObject({
+    code: "model-unavailable",
+    message: expect.stringMatching(message),
+    retryAfterSeconds: undefined,
   });
-  await once(other.listen(0, "127.0.0.1"), "listening");
-  const model = modelReplying([], { baseURL: `http://127.0.0.1:${other.address().port}` });
-  await model.complete(ask, signal).catch(() => {});
-  other.close();
-  expect(heard).toMatchObject([{ host: ["gateway.example"], "accept-encoding": ["identity"] }]);
+  expect(server.requests).toHaveLength(1);
 });
 
 test("a long retry-after is handed to the caller", async () => {

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 export type Scripted =
   | string
   | { text: string; stop?: string; thinking?: string; delayMs?: number }
-  | { status: number; message?: string; retryAfter?: number | string }
+  | { status: number; message?: string; retryAfter?: number | string; type?: string; errorCode?: string }
   | { stall: "headers" | "body" }
   | { rawBody: string };
 
@@ -45,7 +45,8 @@ async function respond(response: ServerResponse, scripted: Scripted, request: Se
     response.writeHead(200, JSON_TYPE).end(reply.rawBody);
   } else if ("status" in reply) {
     const wait = reply.retryAfter === undefined ? {} : { "retry-after": String(reply.retryAfter) };
-    const error = { type: "api_error", message: reply.message ?? "A scripted failure." };
+    const details = reply.errorCode && { error_code: reply.errorCode };
+    const error = { type: reply.type ?? "api_error", message: reply.message ?? "A scripted failure.", details };
     response.writeHead(reply.status, { ...JSON_TYPE, ...wait }).end(JSON.stringify({ type: "error", error }));
   } else {
     if (reply.delayMs) await sleep(reply.delayMs);

@@ -1,14 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Model, ModelReply, ModelRequest, Models } from "../model.ts";
+import type { Model, Models } from "../model.ts";
+import { type RetryOptions, withRetries } from "../retries.ts";
 import { ModelError } from "../roles.ts";
-import type { MessagesApi } from "./messages-api.ts";
+import type { ProxyOptions } from "./http.ts";
 
-export interface AnthropicOptions {
+export interface AnthropicOptions extends RetryOptions {
   readonly model: string;
   /** Without one, every request fails with `model-not-configured`. */
   readonly apiKey?: string;
   readonly baseURL?: string;
-  /** For each of the two tries. Default: 60,000. */
+  readonly proxy?: ProxyOptions;
+  /** For each try. Default: 60,000. */
   readonly timeoutMs?: number;
   /** Thinking counts towards it. Default: 16,000. */
   readonly maxTokens?: number;
@@ -18,30 +19,18 @@ export interface AnthropicOptions {
 
 export const DEFAULT_MODELS = { planner: "claude-sonnet-5-6", extractor: "claude-haiku-5-5" } as const;
 
-/** A longer wait is the caller's to make: the service queues the run instead of holding a request open. */
-const LONGEST_WAIT_SECONDS = 10;
-
 /** A Claude model behind the Messages API. The SDK is loaded by the first request. */
 export function anthropicModel(options: AnthropicOptions): Model {
   const { apiKey } = options;
-  let api: Promise<MessagesApi> | undefined;
-  return {
-    async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+  let api: Promise<Model> | undefined;
+  const oneTry: Model = {
+    async complete(request, signal) {
       if (!apiKey) throw new ModelError("model-not-configured", "No model is configured: set ANTHROPIC_API_KEY.");
       api ??= import("./messages-api.ts").then(({ MessagesApi }) => new MessagesApi({ ...options, apiKey }));
-      const messages = await api;
-
-      const first = await messages.send(request, signal);
-      if ("reply" in first) return first.reply;
-      const waitSeconds = first.error.retryAfterSeconds ?? 0.25 + Math.random() / 4;
-      if (!first.transient || waitSeconds > LONGEST_WAIT_SECONDS) throw first.error;
-      await sleep(waitSeconds * 1000, undefined, { signal });
-
-      const second = await messages.send(request, signal);
-      if ("reply" in second) return second.reply;
-      throw second.error;
+      return (await api).complete(request, signal);
     },
   };
+  return withRetries(oneTry, options);
 }
 
 function timeoutFrom(text: string | undefined): number | undefined {
@@ -51,14 +40,19 @@ function timeoutFrom(text: string | undefined): number | undefined {
 }
 
 /**
- * Both models, from `ANTHROPIC_API_KEY`, `ANTHROPIC_BASE_URL`, `CAMEL_PLANNER_MODEL`, `CAMEL_EXTRACTOR_MODEL` and
- * `CAMEL_MODEL_TIMEOUT_MS`.
+ * Both models, from `ANTHROPIC_API_KEY`, `ANTHROPIC_BASE_URL`, `CAMEL_PLANNER_MODEL`, `CAMEL_EXTRACTOR_MODEL`,
+ * `CAMEL_MODEL_TIMEOUT_MS` and the proxy variables.
  */
 export function modelsFromEnvironment(env: Readonly<Record<string, string | undefined>> = process.env): Models {
   const shared = {
     apiKey: env.ANTHROPIC_API_KEY?.trim(),
     baseURL: env.ANTHROPIC_BASE_URL,
     timeoutMs: timeoutFrom(env.CAMEL_MODEL_TIMEOUT_MS),
+    proxy: {
+      httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
+      httpProxy: env.http_proxy ?? env.HTTP_PROXY,
+      noProxy: env.no_proxy ?? env.NO_PROXY,
+    },
   };
   return {
     planner: anthropicModel({ ...shared, model: env.CAMEL_PLANNER_MODEL || DEFAULT_MODELS.planner }),

@@ -1,50 +1,34 @@
 /** One try at the Messages API. This is the only file that loads the SDK, and no text of its errors leaves it. */
-import { setMaxListeners } from "node:events";
-import Anthropic, { APIError } from "@anthropic-ai/sdk";
+import Anthropic, { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
-import type { ModelReply, ModelRequest } from "../model.ts";
-import { ModelError, type ModelErrorCode } from "../roles.ts";
+import { errorOfHttpFailure, type HttpFailure, TransientModelError } from "../failures.ts";
+import type { Model, ModelReply, ModelRequest } from "../model.ts";
+import { ModelError } from "../roles.ts";
 import type { AnthropicOptions } from "./anthropic.ts";
+import { providerFetch } from "./http.ts";
 import { fitsStructuredOutput } from "./structured-output.ts";
-import { fetchWhole, TimedOutError } from "./transport.ts";
 
-type Failure = { readonly error: ModelError; readonly transient: boolean };
-type Try = { readonly reply: ModelReply } | Failure;
+const SETTINGS = { key: "ANTHROPIC_API_KEY", url: "ANTHROPIC_BASE_URL" };
 
-const lasting = (code: ModelErrorCode, message: string): Failure => ({
-  error: new ModelError(code, message),
-  transient: false,
-});
-
-const passing = (code: ModelErrorCode, message: string, waitSeconds?: number): Failure => ({
-  error: new ModelError(code, message, waitSeconds),
-  transient: true,
-});
-
-function retryAfterSeconds(headers: Headers | undefined): number | undefined {
-  const text = headers?.get("retry-after");
-  if (!text) return undefined;
-  const seconds = Number.isNaN(Number(text)) ? (Date.parse(text) - Date.now()) / 1000 : Number(text);
-  return Number.isFinite(seconds) ? Math.max(0, Math.ceil(seconds)) : undefined;
+/** Some of these have no error code, and differ from any other 400 only in their text. */
+function causeOf({ status, errorCode, message }: APIError): HttpFailure["cause"] {
+  if (errorCode?.endsWith("spend_limit_reached")) return "spend-limit";
+  if (status !== 400) return undefined;
+  if (/reached your specified (workspace )?API usage limits/i.test(message)) return "spend-limit";
+  if (/too long|context (limit|window)/i.test(message)) return "too-long";
+  return /blocked by content filtering/i.test(message) ? "refused" : undefined;
 }
 
-const isTooLong = (error: APIError): boolean =>
-  error.status === 413 || (error.status === 400 && /too long|context (limit|window)/i.test(error.message));
-
-function failureOf(error: unknown): Failure {
-  if (!(error instanceof APIError) || error.status === undefined) {
-    return passing("model-unavailable", "The model's provider could not be reached, or its reply could not be read.");
-  }
-  const { status } = error;
-  const answered = `The model's provider answered ${status}`;
-  const wait = retryAfterSeconds(error.headers);
-  if (status === 429) return passing("model-quota", `${answered}: the quota is used up.`, wait);
-  if (status === 408 || status >= 500) return passing("model-unavailable", `${answered}.`, wait);
-  if (isTooLong(error)) return lasting("model-input-too-long", "The data is too long for the model. Nothing was cut.");
-  if (status === 401 || status === 403) return lasting("model-unavailable", `${answered}: check ANTHROPIC_API_KEY.`);
-  if (status === 402) return lasting("model-unavailable", `${answered}: check the account's billing.`);
-  if (status === 404) return lasting("model-unavailable", `${answered}: check the model's id and ANTHROPIC_BASE_URL.`);
-  return lasting("model-unavailable", `${answered}: it did not accept the request.`);
+function failureOf(error: unknown, timeoutMs: number): ModelError {
+  if (error instanceof APIConnectionTimeoutError)
+    return new TransientModelError("timeout", `The model did not answer within ${timeoutMs} ms.`);
+  if (!(error instanceof APIError) || error.status === undefined)
+    return new TransientModelError(
+      "fault",
+      "The model's provider could not be reached, or its reply could not be read.",
+    );
+  const { status, headers, type, errorCode } = error;
+  return errorOfHttpFailure({ status, headers, names: [type, errorCode], cause: causeOf(error), settings: SETTINGS });
 }
 
 function endingOf(stopReason: Anthropic.StopReason | null): ModelReply["ending"] {
@@ -54,7 +38,7 @@ function endingOf(stopReason: Anthropic.StopReason | null): ModelReply["ending"]
 
 function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelReply {
   return {
-    text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
+    text: content.map((block) => (block?.type === "text" ? block.text : "")).join(""),
     ending: endingOf(stop_reason),
     usage: {
       input: usage?.input_tokens ?? 0,
@@ -65,14 +49,7 @@ function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelReply
   };
 }
 
-/** The SDK's own time-out makes two abort signals for each request, and each outlives several collections. */
-class Client extends Anthropic {
-  override fetchWithTimeout(url: unknown, init: RequestInit | undefined, timeoutMs: number): Promise<Response> {
-    return fetchWhole(String(url), init ?? {}, timeoutMs);
-  }
-}
-
-export class MessagesApi {
+export class MessagesApi implements Model {
   readonly #options: AnthropicOptions;
   readonly #timeoutMs: number;
   readonly #client: Anthropic;
@@ -80,10 +57,11 @@ export class MessagesApi {
   constructor(options: AnthropicOptions & { readonly apiKey: string }) {
     this.#options = options;
     this.#timeoutMs = options.timeoutMs ?? 60_000;
-    this.#client = new Client({
+    this.#client = new Anthropic({
       apiKey: options.apiKey,
       baseURL: options.baseURL ?? null,
       timeout: this.#timeoutMs,
+      fetch: providerFetch(options.proxy),
       // The SDK's own retries obey any `retry-after`, however long, and its log and traces can hold mail.
       maxRetries: 0,
       logLevel: "off",
@@ -91,18 +69,13 @@ export class MessagesApi {
     });
   }
 
-  async send(request: ModelRequest, signal: AbortSignal): Promise<Try> {
-    // Each request listens for as long as it lasts, and a run may have dozens under way.
-    setMaxListeners(0, signal);
-    try {
-      const message = await this.#create(request, signal);
-      if (Array.isArray(message?.content)) return { reply: replyOf(message) };
-      return lasting("model-malformed", "The model's provider answered with something that is not a message.");
-    } catch (error) {
+  async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const message = await this.#create(request, signal).catch((error) => {
       signal.throwIfAborted();
-      if (!(error instanceof TimedOutError)) return failureOf(error);
-      return passing("model-timeout", `The model did not answer within ${this.#timeoutMs} ms.`);
-    }
+      throw failureOf(error, this.#timeoutMs);
+    });
+    if (Array.isArray(message?.content)) return replyOf(message);
+    throw new ModelError("model-malformed", "The model's provider answered with something that is not a message.");
   }
 
   async #create(request: ModelRequest, signal: AbortSignal): Promise<Anthropic.Message> {
@@ -113,7 +86,7 @@ export class MessagesApi {
       return await create(true);
     } catch (error) {
       // The API also refuses schemas for their size, by limits that change. The prompt can carry any of them.
-      if (error instanceof APIError && error.status === 400 && !isTooLong(error)) return create(false);
+      if (error instanceof APIError && error.status === 400 && !causeOf(error)) return create(false);
       throw error;
     }
   }
