@@ -10,6 +10,7 @@ export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from
 export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export { secretSource, variableSource } from "./labels/made.ts";
+export { isComposedByOutsider } from "./labels/questions.ts";
 export type { CallFacts } from "./labels/record.ts";
 export { labellerFor, RecordLabeller } from "./labels/record-labeller.ts";
 export { blend, PLAN, Source, Sources, union } from "./labels/sources.ts";

@@ -1,5 +1,6 @@
 /** The label rule of builtins that compute: the result is made of every operand, and any operand could make them throw. */
 import { labelOf, Operands } from "../labels/label.ts";
+import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
@@ -97,6 +98,16 @@ const finishLater = (pause: Pause, label: Operands, name: string): Pause =>
     },
   );
 
+const COMPARES = new Set<Parameter | undefined>(["number", "needle", "pattern"]);
+
+/** A date or a pattern as what it holds, and not as the reference to it. */
+function withState(value: Value): Operand {
+  const { raw } = value;
+  if (!(raw instanceof Opaque)) return value;
+  const { content, choice } = new Operands().add(value).add(raw.shape);
+  return { raw, content, choice };
+}
+
 class Derived implements Builtin {
   readonly rule = "derived";
   readonly parameters: readonly Parameter[];
@@ -126,6 +137,7 @@ class Derived implements Builtin {
     const first = count > 0 ? this.operand(args, 0, label) : undefined;
     const second = count > 1 ? this.operand(args, 1, label) : undefined;
     const rest = count > 2 ? this.restOf(args, count, label) : undefined;
+    if (mayAsk(label.content, label.choice)) this.addQuestions(label, receiver, args.slice(0, count));
     settle(label);
     if (kind === "changing") recordChange(receiver.raw as Heap, label);
     let result: unknown;
@@ -149,6 +161,17 @@ class Derived implements Builtin {
       throw fromNative(error, name, label);
     }
     return fromUniformData(sized(result), label);
+  }
+
+  private addQuestions(label: Operands, receiver: Value, args: Value[]): void {
+    const operands = [receiver, ...args].map(withState);
+    // A number that is only written into a text, or formatted, is compared with nothing.
+    const asking = operands.map(({ raw, content, choice }, index) => {
+      const isWritten = typeof raw === "number" && !COMPARES.has(parameterAt(this, index - 1));
+      return { raw: isWritten ? undefined : raw, content, choice };
+    });
+    label.chosenBy(questionsAmong(asking));
+    if (composesText(operands)) label.choice = asBuilt(label.content, label.choice);
   }
 
   private operand(args: Value[], index: number, label: Operands): unknown {

@@ -1,5 +1,6 @@
 /** The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { asKeyIn, asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
+import { questionsBetween } from "../labels/questions.ts";
 import { blend, PLAN, read, type Sources, union } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { drive, isPause, type Pause, type Paused, type Task } from "../runtime/pause.ts";
@@ -70,7 +71,7 @@ export class Flow implements Label {
 
   /** Takes in the comparison of two values. Each comparison mixes its own two operands and no others. */
   compare(a: Value, b: Value): void {
-    this.weigh(blend(a.content, b.content), union(a.choice, b.choice));
+    this.weigh(blend(a.content, b.content), union(union(a.choice, b.choice), questionsBetween(a, b)));
   }
 
   private weigh(given: Sources, choice: Sources): void {

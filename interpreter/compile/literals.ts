@@ -2,15 +2,14 @@
 import type { Literal, TemplateLiteral } from "acorn";
 import { patternOf } from "../builtins/matching.ts";
 import { FROM_PLAN } from "../labels/label.ts";
-import { blend, union } from "../labels/sources.ts";
 import { patternKey } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
-import { toText } from "../values/convert.ts";
+import { joinedText, textOf, toPrimitive } from "../values/convert.ts";
 import { fromNative } from "../values/errors.ts";
 import { PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
-import { literal, type Primitive, Value } from "../values/value.ts";
+import { literal, type Primitive, type Value } from "../values/value.ts";
 import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
@@ -65,8 +64,8 @@ export class Template {
   }
 
   private append(made: Value<string>, part: Value, index: number): Value<string> {
-    const { raw, content, choice } = toText(part);
-    const text = machine.concatenate(machine.concatenate(made.raw, raw), this.tails[index] as string);
-    return new Value(text, blend(made.content, content), union(made.choice, choice));
+    const primitive = toPrimitive(part, "string");
+    const text = machine.concatenate(machine.concatenate(made.raw, textOf(primitive.raw)), this.tails[index] as string);
+    return joinedText(text, made, primitive);
   }
 }

@@ -10,7 +10,6 @@ export interface Author {
 
 /** One thing that a tool keeps: a mail, a contact, a page. */
 export interface RecordName {
-  /** Records of kind `mail` have participants, who are their readers. */
   readonly kind: string;
   readonly id: string;
 }
@@ -34,6 +33,12 @@ export interface Facts {
 export interface Labelling extends Facts {
   readonly record?: RecordName;
   readonly author?: Author;
+  /** The people in the record, such as a mail's participants or an event's attendees. A call about it may go to them. */
+  readonly members?: readonly string[] | "readers";
+  /** Its readers are a hard limit, which no release and no approval lifts. */
+  readonly restricted?: boolean;
+  /** Of a whole result: its records are one conversation, whose writers answer each other. */
+  readonly conversation?: boolean;
   /** An object's keys, or a list's length and order. Only `readers` is inherited. */
   readonly shape?: Facts;
   /** Groups of an object's fields, each one source. The first match wins, and only `readers` is inherited. */
@@ -49,6 +54,7 @@ export interface Labelling extends Facts {
 /** A record, as a label remembers it. */
 export interface RecordFacts extends RecordName {
   readonly readers: Readers;
+  readonly members?: readonly string[];
   readonly author?: Author;
 }
 
@@ -58,6 +64,7 @@ export interface StoredSources {
   readonly readers: Readers;
   readonly askers: Readers;
   readonly steeredReaders: Readers;
+  readonly restrictedTo?: Readers;
   readonly author?: Author;
   readonly tools: readonly string[];
   /** The records that it was made from. Empty when there are too many to list. */

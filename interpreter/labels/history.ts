@@ -8,6 +8,8 @@ export class History {
   /** Marks the nodes that are in already, so that adding one again costs a comparison. */
   private id = ++lastId;
   private marks = true;
+  /** The tools that returned an outsider's text that a decision has rested on. */
+  readonly toolsWithText = new Set<string>();
 
   add(set: Sources): void {
     if (set.inHistory !== this.id && set !== PLAN) this.take(set);
@@ -30,6 +32,8 @@ export class History {
       node = undefined;
       if (current.inHistory === this.id) continue;
       current.inHistory = this.id;
+      if (current instanceof Source && current.outsiderText && current.origin.tool !== undefined)
+        this.toolsWithText.add(current.origin.tool);
       // A blend of steered content has fewer steered readers than its parts, so it is kept whole if that can matter.
       if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
         this.sources = extend(this.sources, current);

@@ -1,3 +1,4 @@
+import { type Operand, questionsBetween } from "./questions.ts";
 import { covers } from "./readers.ts";
 import { blend, PLAN, questions, read, type Sources, steer, union, withoutRaw } from "./sources.ts";
 
@@ -37,13 +38,15 @@ export const selectorOf = (content: Sources, choice: Sources): Sources => union(
 export const asSelector = (label: Label): Sources => selectorOf(label.content, label.choice);
 
 /** What a decision rests on when it looks a key or an index up in a container with this shape. */
-export function asKeyIn(key: Label, shape: Label): Sources {
+export function asKeyIn(key: Operand, shape: Label): Sources {
   const meeting = blend(key.content, shape.content);
   // The key also asks about what picked the entries, unless that is no more private than what picked the key:
   // every value of a mail that a search found has that search in its choice.
   const asksChoice = questions(key.content, shape.choice) && !covers(shape.choice.readers, key.choice.readers);
   const asked = asksChoice ? steer(union(meeting, shape.choice)) : read(meeting);
-  return union(asked, union(shape.choice, key.choice));
+  // An index into a list that outsiders picked has their text in its choice for that reason alone.
+  const walksList = typeof key.raw === "number" && shape.choice.outsiderText;
+  return union(walksList ? asked : union(asked, questionsBetween(key, shape)), union(shape.choice, key.choice));
 }
 
 /** The label of an operation's result, built up operand by operand. */

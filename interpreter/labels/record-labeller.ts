@@ -15,8 +15,8 @@ const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =
   union(set, selectorOf(restore(content), restore(choice)));
 
 /** `certain` says that the tool always returns an object here, and never a null. */
-export function labellerFor(labelling: Labelling, call: CallFacts, certain = false): Labeller {
-  const labeller = new RecordLabeller(labelling, call, certain);
+export function labellerFor(labelling: Labelling, call: CallFacts, certain = false, isItem = false): Labeller {
+  const labeller = new RecordLabeller(labelling, call, certain, isItem);
   return isStructured(labelling) ? labeller : labeller.rest;
 }
 
@@ -39,10 +39,12 @@ export class RecordLabeller implements Labeller {
   private readonly labelling: Labelling;
   private readonly call: CallFacts;
   private readonly certain: boolean;
+  private readonly isItem: boolean;
   private declared: DeclaredRecord | undefined = undefined;
   private reached: PieceLabeller | undefined = undefined;
 
-  constructor(labelling: Labelling, call: CallFacts, certain = false) {
+  constructor(labelling: Labelling, call: CallFacts, certain = false, isItem = false) {
+    this.isItem = isItem;
     this.labelling = labelling;
     this.call = call;
     this.certain = certain;
@@ -83,8 +85,9 @@ export class RecordLabeller implements Labeller {
 
   child(key: string | number): Labeller {
     const { fields, items, onlyObjects } = this.labelling;
-    const inner = typeof key === "number" ? items?.[key] : fields && Object.hasOwn(fields, key) && fields[key];
-    if (inner) return labellerFor(inner, this.call, onlyObjects && typeof key === "number");
+    const isItem = typeof key === "number";
+    const inner = isItem ? items?.[key] : fields && Object.hasOwn(fields, key) && fields[key];
+    if (inner) return labellerFor(inner, this.call, onlyObjects && isItem, isItem);
     return this.labellerOf(this.pieceWith(key));
   }
 
@@ -103,7 +106,7 @@ export class RecordLabeller implements Labeller {
   }
 
   private declaredRecord(): DeclaredRecord {
-    this.declared ??= new DeclaredRecord(this.labelling, this.call);
+    this.declared ??= new DeclaredRecord(this.labelling, this.call, this.isItem);
     return this.declared;
   }
 

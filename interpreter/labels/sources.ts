@@ -8,12 +8,17 @@
 import type { Author, Readers, RecordFacts } from "./facts.ts";
 import { covers, isPublic, USER_ALONE } from "./readers.ts";
 import {
+  ANSWER,
   allSteered,
+  BUILT,
   DATA,
   GATES,
   joinSummaries,
+  LOOSELY_MIXED,
+  LOOSELY_STEERED,
   MIXED,
   RAW,
+  RESTRICTED,
   STEERED,
   STRICTEST,
   type Summary,
@@ -22,6 +27,7 @@ import {
   TEXT,
   UNASKED,
   UNTRUSTED,
+  UNVERIFIED,
   VARIABLE,
 } from "./summary.ts";
 
@@ -66,9 +72,14 @@ export class Sources {
     return this.outsiderText ? this.summary.askers : USER_ALONE;
   }
 
-  /** Who may read every steered source. */
+  /** Who may read every answer to an outsider's question. */
   get steeredReaders(): Readers {
-    return this.steered ? this.summary.steeredReaders : "public";
+    return this.flags & ANSWER ? this.summary.steeredReaders : "public";
+  }
+
+  /** Who may read every restricted source. */
+  get restrictedTo(): Readers {
+    return this.flags & RESTRICTED ? this.summary.restrictedTo : "public";
   }
 
   /** The author of every untrusted source, when they have one and the same. */
@@ -90,6 +101,26 @@ export class Sources {
 
   get mixed(): boolean {
     return (this.flags & MIXED) !== 0;
+  }
+
+  /** Whether an outsider's text stands beside any other private record in it, or is mixed outright. */
+  get looselyMixed(): boolean {
+    return (this.flags & (LOOSELY_MIXED | MIXED)) !== 0;
+  }
+
+  /** Whether something has read such content, or it is steered outright. */
+  get looselySteered(): boolean {
+    return (this.flags & (LOOSELY_STEERED | STEERED)) !== 0;
+  }
+
+  /** Whether it holds the address of a sender who is not authenticated. */
+  get unverified(): boolean {
+    return (this.flags & UNVERIFIED) !== 0;
+  }
+
+  /** Of a choice: whether the value was computed from several picks. */
+  get built(): boolean {
+    return (this.flags & BUILT) !== 0;
   }
 
   get public(): boolean {
@@ -237,6 +268,23 @@ export function questions(text: Sources, data: Sources): boolean {
   return !sameRecord(asking.textRecord, asked.privateRecord) && !covers(asked.readers, asking.askers);
 }
 
+/** Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
+function standsBeside(text: Sources, data: Sources): boolean {
+  if (!text.outsiderText) return false;
+  const { textRecord, conversation } = text.summary;
+  const other = data.summary;
+  if (other.privateRecord === undefined) return false;
+  return !sameRecord(textRecord, other.privateRecord) && !sameRecord(conversation, other.conversation);
+}
+
+/** The flag that two contents gain by meeting, if any. */
+function mixing(a: Sources, b: Sources): number {
+  const flags = a.flags | b.flags;
+  if ((flags & (TEXT | MIXED)) !== TEXT) return 0;
+  if (questions(a, b) || questions(b, a)) return MIXED;
+  return !(flags & LOOSELY_MIXED) && (standsBeside(a, b) || standsBeside(b, a)) ? LOOSELY_MIXED : 0;
+}
+
 /**
  * Joins content. The result is mixed if an outsider's text meets data that they may not read. Nothing new meets when a
  * set is joined with itself, though the same sources in two nodes are treated with more caution.
@@ -248,12 +296,12 @@ export function blend(a: Sources, b: Sources): Sources {
 
 function meet(a: Sources, b: Sources): Sources {
   const flags = a.flags | b.flags;
-  const mixes = (flags & (TEXT | MIXED)) === TEXT && (questions(a, b) || questions(b, a));
+  const mixes = mixing(a, b);
   // One steered part makes all of the content steered.
   if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a))
-    return link(a, b, mixes ? MIXED : 0, allSteered(readySummary(a, b) ?? summarise(a, b)));
+    return link(a, b, mixes, allSteered(readySummary(a, b) ?? summarise(a, b)));
   if (!mixes) return unite(a, b);
-  b.last = recall(b, a, flags | MIXED) ?? link(a, b, MIXED, readySummary(a, b));
+  b.last = recall(b, a, flags | mixes) ?? link(a, b, mixes, readySummary(a, b));
   return b.last;
 }
 
@@ -261,10 +309,10 @@ function meet(a: Sources, b: Sources): Sources {
 export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, summary: Summary): Source =>
   counted(new Source(provenance, flags, set.tools, summary, set));
 
-const STEERING: Provenance = { origin: { kind: "steered" } };
+export const STEERING: Provenance = { origin: { kind: "steered" } };
 
 /** The flags of the answer to an outsider's question. */
-export const asSteered = (flags: number): number => (flags | STEERED) & ~MIXED;
+export const asSteered = (flags: number): number => (flags | STEERED) & ~(MIXED | LOOSELY_MIXED);
 
 export function steer(set: Sources): Sources {
   const flags = asSteered(set.flags);
@@ -272,12 +320,25 @@ export function steer(set: Sources): Sources {
   return set.last;
 }
 
-/** Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
-export const read = (content: Sources): Sources => (content.flags & MIXED ? steer(content) : content);
+function steerLoosely(set: Sources): Sources {
+  const flags = (set.flags | LOOSELY_STEERED) & ~LOOSELY_MIXED;
+  set.last = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
+  return set.last;
+}
 
-export function withoutRaw(set: Sources): Sources {
-  if (!set.raw) return set;
-  const flags = set.flags & ~RAW;
+/** Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
+export function read(content: Sources): Sources {
+  if ((content.flags & (MIXED | LOOSELY_MIXED)) === 0) return content;
+  return content.flags & MIXED ? steer(content) : steerLoosely(content);
+}
+
+/** The same sources with other flags. */
+function withFlags(set: Sources, flags: number): Sources {
+  if (flags === set.flags) return set;
   set.last = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
   return set.last;
 }
+
+export const flagged = (set: Sources, flag: number): Sources => withFlags(set, set.flags | flag);
+
+export const withoutRaw = (set: Sources): Sources => withFlags(set, set.flags & ~RAW);

@@ -3,15 +3,16 @@ import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.t
 import type { Label } from "./label.ts";
 import { intersect, isPublic } from "./readers.ts";
 import { blend, type Origin, PLAN, Source, type Sources, union } from "./sources.ts";
-import { DATA, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
+import { DATA, type Identity, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 
 /** A variable made from more sources than this forgets its records, and so vouches for no recipient. */
 const REMEMBERED_SOURCES = 128;
 
 function summarise(set: Sources, records: readonly RecordFacts[] = []): StoredSources {
-  const { flags, readers, askers, steeredReaders, author, tools } = set;
-  return { flags, readers, askers, steeredReaders, ...(author && { author }), tools, records };
+  const { flags, readers, askers, steeredReaders, restrictedTo, author, tools } = set;
+  const limit = isPublic(restrictedTo) ? {} : { restrictedTo };
+  return { flags, readers, askers, steeredReaders, ...limit, ...(author && { author }), tools, records };
 }
 
 /** For what a tool stores. It keeps no records: a name in the CRM must not make its author a valid recipient. */
@@ -26,10 +27,10 @@ export function storeVariableLabel(label: Label): StoredLabel {
   return { content: summarise(label.content, records), choice: summarise(label.choice) };
 }
 
-export const restoredFlags = ({ flags }: StoredSources): number => (flags & ~VARIABLE) | DATA | UNASKED;
+export const restoredFlags = ({ flags }: StoredSources): number => flags | DATA | UNASKED;
 
 /** A stored summary as that of a record of its own, for no more than these readers. */
-export function restoredSummary(stored: StoredSources, most: Readers): Summary {
+export function restoredSummary(stored: StoredSources, most: Readers, conversation?: Identity): Summary {
   const identity = {};
   const readers = intersect(stored.readers, most);
   return summaryOf({
@@ -39,6 +40,8 @@ export function restoredSummary(stored: StoredSources, most: Readers): Summary {
     askers: readers.length === 0 ? "public" : stored.askers,
     textRecord: identity,
     steeredReaders: intersect(stored.steeredReaders, most),
+    conversation: isPublic(readers) ? undefined : conversation,
+    restrictedTo: stored.restrictedTo ?? "public",
   });
 }
 

@@ -14,6 +14,20 @@ export const DATA = 32;
 /** Data that no lookup by the user's own words returned. */
 export const UNASKED = 64;
 export const VARIABLE = 128;
+/** As `MIXED` and `STEERED`, but whoever may read the other record: two strangers can write through one sender. */
+export const LOOSELY_MIXED = 256;
+export const LOOSELY_STEERED = 512;
+/** The envelope of a record whose author is not authenticated. Anyone may have put that address there. */
+export const UNVERIFIED = 1024;
+/** The answer to a question that such an address asked. */
+export const PROBED = 2048;
+/** In a choice: the value was computed from several picks, as a counter is, and is not just one of them. */
+export const BUILT = 4096;
+/** From a record whose readers are a hard limit. */
+export const RESTRICTED = 8192;
+
+/** The answer to either kind of question. */
+export const ANSWER = STEERED | PROBED;
 
 /** Tells one record from another. Without an `id`, it is equal only to itself. */
 export type Identity = { readonly kind?: string; readonly id?: string };
@@ -30,12 +44,16 @@ export interface Summary {
   readonly askers: Readers;
   /** `TEXT`: the record that all of that text is from. */
   readonly textRecord: Identity | undefined;
-  /** `STEERED`: who may read every steered source. */
+  /** `ANSWER`: who may read every answer to an outsider's question. */
   readonly steeredReaders: Readers;
+  /** The record, or else the conversation, that all that is not public is from. */
+  readonly conversation: Identity | undefined;
+  /** `RESTRICTED`: who may read every restricted source. */
+  readonly restrictedTo: Readers;
 }
 
 /** The flags that make a member of a summary count. */
-export const GATES = UNTRUSTED | TEXT | STEERED;
+export const GATES = UNTRUSTED | TEXT | ANSWER | RESTRICTED;
 
 /** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
 export const summaryOf = ({
@@ -45,7 +63,22 @@ export const summaryOf = ({
   askers = "public",
   textRecord = SEVERAL,
   steeredReaders = readers,
-}: Partial<Summary>): Summary => ({ readers, privateRecord, author, askers, textRecord, steeredReaders });
+  conversation = privateRecord,
+  restrictedTo = readers,
+}: Partial<Summary>): Summary => ({
+  readers,
+  privateRecord,
+  author,
+  askers,
+  textRecord,
+  steeredReaders,
+  conversation,
+  restrictedTo,
+});
+
+/** A copy with some members changed. A record is its own summary, by getters that a spread would miss. */
+export const amended = (summary: Summary, changes: Partial<Summary>): Summary =>
+  Object.assign(summaryOf(summary), changes);
 
 /** The most cautious summary. A few unrelated mails are enough to reach it, and no further source can change it. */
 export const STRICTEST: Summary = summaryOf({ readers: USER_ALONE, privateRecord: SEVERAL });
@@ -77,27 +110,30 @@ const isSame = (a: Summary, b: Summary): boolean =>
   a.author === b.author &&
   a.askers === b.askers &&
   a.textRecord === b.textRecord &&
-  a.steeredReaders === b.steeredReaders;
+  a.steeredReaders === b.steeredReaders &&
+  a.conversation === b.conversation &&
+  a.restrictedTo === b.restrictedTo;
 
 /** The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
 export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number): Summary {
   const both = inA & inB;
   const having = (flag: number): Summary => (inA & flag ? a : inB & flag ? b : STRICTEST);
   const readers = intersect(a.readers, b.readers);
-  const steered = both & STEERED ? intersect(a.steeredReaders, b.steeredReaders) : having(STEERED).steeredReaders;
+  const narrowest = (flags: number, ofA: Readers, ofB: Readers): Readers =>
+    (inA | inB) & flags ? intersect(inA & flags ? ofA : "public", inB & flags ? ofB : "public") : readers;
   const joined: Summary = {
     readers,
     privateRecord: commonRecord(a.privateRecord, b.privateRecord),
     author: both & UNTRUSTED ? commonAuthor(a.author, b.author) : having(UNTRUSTED).author,
     askers: both & TEXT ? allAskers(a.askers, b.askers) : having(TEXT).askers,
     textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : having(TEXT).textRecord,
-    steeredReaders: (inA | inB) & STEERED ? steered : readers,
+    steeredReaders: narrowest(ANSWER, a.steeredReaders, b.steeredReaders),
+    conversation: commonRecord(a.conversation, b.conversation),
+    restrictedTo: narrowest(RESTRICTED, a.restrictedTo, b.restrictedTo),
   };
   return isSame(joined, STRICTEST) ? STRICTEST : isSame(joined, a) ? a : joined;
 }
 
 /** The summary of the same set, once all of it is steered. */
-export function allSteered(summary: Summary): Summary {
-  const { readers, privateRecord, author, askers, textRecord, steeredReaders } = summary;
-  return steeredReaders === readers ? summary : summaryOf({ readers, privateRecord, author, askers, textRecord });
-}
+export const allSteered = (summary: Summary): Summary =>
+  summary.steeredReaders === summary.readers ? summary : amended(summary, { steeredReaders: summary.readers });

@@ -3,6 +3,8 @@
  * `print` or a comparison is no decision and adds nothing to the history.
  */
 import { bothSets, Operands } from "../labels/label.ts";
+import { asBuilt, composesText } from "../labels/questions.ts";
+import { blend, union } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";
@@ -19,6 +21,14 @@ export function deeper(depth: number): number {
   const { nesting } = machine.budget.limits;
   if (depth >= nesting) throw new Halt("limit-nesting", `A value is cyclic, or nested more than ${nesting} deep.`);
   return depth + 1;
+}
+
+/** The text that two values make side by side. Mixed content stays mixed. */
+export function joinedText(text: string, a: Value, b: Value): Value<string> {
+  const content = blend(a.content, b.content);
+  const choice = union(a.choice, b.choice);
+  const composed = choice.outsiderText && content.written && composesText([a, b]);
+  return new Value(text, content, composed ? asBuilt(content, choice) : choice);
 }
 
 /** Joins a list as text. The elements are content, and the shape is choice. */
@@ -45,6 +55,7 @@ export function joinText(
   machine.allocateText(length);
   // Copying text beyond Latin-1 into fresh memory is slower than scanning it.
   machine.permit(length / 16);
+  if (label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
   return labelled(parts.join(separator.raw), label);
 }
 

@@ -1,9 +1,10 @@
 /** The operators. A result's label merges those of its operands, set by set. */
 import type { Label } from "../labels/label.ts";
-import { blend, read, union } from "../labels/sources.ts";
+import { asBuilt, questionsBetween } from "../labels/questions.ts";
+import { blend, read, type Sources, union } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { inspect, textOf, toPrimitive } from "./convert.ts";
+import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
 import { fromNative, typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
 import { Heap, isNullish, type Primitive, type Raw, Value } from "./value.ts";
@@ -24,8 +25,10 @@ function sizedBigInt<T extends bigint>(raw: T): T {
   return raw;
 }
 
+const choiceOf = (a: Value, b: Value): Sources => union(union(a.choice, b.choice), questionsBetween(a, b));
+
 const resultOf = (raw: Primitive, a: Value, b: Value): Value =>
-  new Value(raw, read(blend(a.content, b.content)), union(a.choice, b.choice));
+  new Value(raw, read(blend(a.content, b.content)), choiceOf(a, b));
 
 const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
 
@@ -78,7 +81,7 @@ function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primit
 /** Arithmetic throws when it mixes a BigInt with a number, so its operands always join the history. */
 function calculate(operator: string, a: Value, b: Value): Value {
   const content = read(blend(a.content, b.content));
-  const choice = union(a.choice, b.choice);
+  const choice = asBuilt(content, choiceOf(a, b));
   machine.history.add(content);
   machine.history.add(choice);
   const result =
@@ -93,11 +96,10 @@ function add(left: Value, right: Value): Value {
   const b = toPrimitive(right, "default");
   if (typeof a.raw !== "string" && typeof b.raw !== "string") return calculate("+", a, b);
   // Joining text leaves mixed content mixed. It joins the history because `+` on other types could have thrown.
-  const content = blend(a.content, b.content);
-  const choice = union(a.choice, b.choice);
-  machine.history.add(content);
-  machine.history.add(choice);
-  return new Value(machine.concatenate(textOf(a.raw), textOf(b.raw)), content, choice);
+  const joined = joinedText(machine.concatenate(textOf(a.raw), textOf(b.raw)), a, b);
+  machine.history.add(joined.content);
+  machine.history.add(joined.choice);
+  return joined;
 }
 
 export function strictlyEqual(a: Raw, b: Raw): boolean {
@@ -189,4 +191,4 @@ export function applyUnary(operand: Value, operator: string): Value {
 
 /** A number needs no conversion, and joins the history with the arithmetic that must follow. */
 export const toNumeric = (operand: Value): Value =>
-  typeof operand.raw === "number" && !operand.content.mixed ? operand : applyUnary(operand, "numeric");
+  typeof operand.raw === "number" && !operand.content.looselyMixed ? operand : applyUnary(operand, "numeric");

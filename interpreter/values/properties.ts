@@ -1,5 +1,6 @@
 /** A value's own properties, and what reading and changing them does to labels. */
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
+import { questionsBetween } from "../labels/questions.ts";
 import { PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -61,7 +62,8 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   const index = indexOf(key.raw);
   if (index < 0 && key.raw !== "length") return undefined;
   if (index >= 0) machine.touch(text.raw);
-  return labelled(index < 0 ? text.raw.length : text.raw[index], new Operands().add(text).add(key).read());
+  const label = new Operands().add(text).add(key).read().chosenBy(questionsBetween(key, text));
+  return labelled(index < 0 ? text.raw.length : text.raw[index], label);
 }
 
 export function hasOwn(target: Value, key: Key): Value<boolean> {

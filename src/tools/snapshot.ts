@@ -15,12 +15,13 @@ function sourcesOf({
   readers,
   askers,
   steeredReaders,
+  restrictedTo,
   author,
   tools,
   records,
 }: StoredSources): Whole<StoredSources> {
   if (!Number.isInteger(flags)) throw new TypeError("A stored label must be as `labelOf` gave it.");
-  return { flags, readers, askers, steeredReaders, author: authorOf(author), tools, records };
+  return { flags, readers, askers, steeredReaders, restrictedTo, author: authorOf(author), tools, records };
 }
 
 const storedOf = ({ content, choice }: StoredLabel): StoredLabel => ({
@@ -43,11 +44,14 @@ function entriesOf(fields: NonNullable<Labelling["fields"]>): [string, Labelling
 }
 
 function labellingOf(given: Labelling): Whole<Labelling> {
-  const { record, author, shape, parts, fields, items, onlyObjects } = given;
+  const { record, author, members, restricted, conversation, shape, parts, fields, items, onlyObjects } = given;
   const nested = (inner: Labelling): Labelling => inner && labellingOf(inner);
   return Object.assign(factsOf(given), {
     record: record && { kind: record.kind, id: record.id },
     author: authorOf(author),
+    members,
+    restricted,
+    conversation,
     shape: shape && factsOf(shape),
     parts: parts?.map((part) => Object.assign(factsOf(part), { fields: part.fields })),
     fields: fields && Object.fromEntries(entriesOf(fields).map(([name, inner]) => [name, nested(inner)])),

@@ -1,0 +1,87 @@
+/**
+ * Questions that an outsider asks without any text of theirs meeting private data.
+ *
+ * A mail can order "two desks and a chair". The plan adds up prices from its own table, so the total has the plan's
+ * content, and the mail only in its choice. Yet `total <= budget` lets the sender search for the budget, one order at a
+ * time. And whoever forges a From header chooses which address `other.from === mail.from` asks about.
+ *
+ * Operations that compare or compute put their operands through `questionsAmong`, and add what it finds to the choice
+ * of their result.
+ */
+import type { Label } from "./label.ts";
+import { covers, intersect, isPublic } from "./readers.ts";
+import { flagged, PLAN, questions, type Sources, STEERING, sourceFrom, steer, union } from "./sources.ts";
+import { amended, BUILT, PROBED, sameRecord, TEXT, UNVERIFIED } from "./summary.ts";
+
+/** A value, or with no `raw` the shape of a container. */
+export interface Operand extends Label {
+  readonly raw?: unknown;
+}
+
+/** A quick test, which most operands fail: whether anything with this label could ask. */
+export const mayAsk = (content: Sources, choice: Sources): boolean =>
+  (content.flags & UNVERIFIED) !== 0 || (choice.flags & (TEXT | BUILT)) !== 0;
+
+/** A record's own date or size is what it is, whoever picked the record. */
+const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
+  content.trusted && content.summary.privateRecord?.id !== undefined && questions(choice, content);
+
+/** Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
+export function isComposedByOutsider(operand: Operand): boolean {
+  const { raw, content, choice } = operand;
+  if (!choice.outsiderText || content.outsiderText || raw === undefined) return false;
+  if (typeof raw === "number" || typeof raw === "bigint") return !isFieldOfPrivateRecord(operand);
+  return choice.built && content.written;
+}
+
+/** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
+export const asBuilt = (content: Sources, choice: Sources): Sources =>
+  content.written && choice !== PLAN ? flagged(choice, BUILT) : choice;
+
+/** Whether text that is made of these parts can spell out more than a pick from the plan's menu. */
+export const composesText = (parts: readonly Operand[]): boolean =>
+  parts.some(isComposedByOutsider) || parts.filter(({ choice }) => choice.outsiderText).length > 1;
+
+/** The answer is safe with those who may read the data, and at the address itself, which the forger does not read. */
+function askedByForgedAddress(address: Sources, data: Sources): Sources {
+  const { readers, privateRecord } = data.summary;
+  if (!address.unverified || address.outsiderText || isPublic(readers)) return PLAN;
+  if (sameRecord(address.summary.privateRecord, privateRecord)) return PLAN;
+  const owner = address.author?.address;
+  const mayLearn = owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort();
+  const both = union(address, data);
+  const summary = amended(both.summary, { steeredReaders: intersect(both.steeredReaders, mayLearn) });
+  return sourceFrom(both, STEERING, both.flags | PROBED, summary);
+}
+
+function askedByNumber(asker: Operand, data: Label): Sources {
+  const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
+  if (asker.content !== data.content && questions(composed, data.content)) return steer(union(composed, data.content));
+  // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
+  if (!data.content.written || !data.choice.built || covers(data.choice.readers, asker.choice.readers)) return PLAN;
+  const asking = asker.content.outsiderText ? asker.content : composed;
+  return questions(asking, data.choice) ? steer(union(asking, data.choice)) : PLAN;
+}
+
+/** The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
+export const questionTo = (asker: Operand, data: Label): Sources =>
+  union(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
+
+/** The answers to what each of two operands asks of the other. */
+export const questionsBetween = (a: Operand, b: Operand): Sources =>
+  a !== b && (mayAsk(a.content, a.choice) || mayAsk(b.content, b.choice))
+    ? union(questionTo(a, b), questionTo(b, a))
+    : PLAN;
+
+/** The same for any number of operands: each asks those before it, and then those after it. */
+export function questionsAmong(operands: readonly Operand[]): Sources {
+  let answers = PLAN;
+  for (const inOrder of [operands, operands.toReversed()]) {
+    let [content, choice] = [PLAN, PLAN];
+    for (const operand of inOrder) {
+      answers = union(answers, questionTo(operand, { content, choice }));
+      [content, choice] = [union(content, operand.content), union(choice, operand.choice)];
+    }
+  }
+  return answers;
+}
