@@ -9,6 +9,7 @@ export type { Json, JsonObject, JsonSchema } from "./json.ts";
 export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./labels/facts.ts";
 export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
+export type { Labeller } from "./labels/labeller.ts";
 export { secretSource, variableSource } from "./labels/made.ts";
 export { isComposedByOutsider } from "./labels/questions.ts";
 export type { CallFacts } from "./labels/record.ts";

@@ -29,4 +29,14 @@ export function isAddress(address: string): boolean {
   return LOCAL_PART.test(address.slice(0, at)) && DOMAIN.test(address.slice(at + 1));
 }
 
+/** The normal form of an account in some service. */
+export const accountIn = (service: string, account: string): string =>
+  `${service}:${account}`.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+
+/** A reader or a member as a tool gives it: a mail address, or an account such as `github:octo`. */
+export function normalisePrincipal(text: string): string {
+  const [, service, account] = /^([A-Za-z][\w-]*):([^<>]*)$/.exec(text) ?? [];
+  return service === undefined ? normaliseAddress(text) : accountIn(service, (account as string).trim());
+}
+
 export const domainOf = (address: string): string => address.slice(address.lastIndexOf("@") + 1);

@@ -1,4 +1,4 @@
-/** P1 and P2, which apply beneath every policy and which nobody can approve. */
+/** P1, P2 and the limit of restricted records, which apply beneath every policy and which nobody can approve. */
 import { type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import { domainOf, normaliseDomain } from "./addresses.ts";
 import type { Call } from "./call.ts";
@@ -67,8 +67,20 @@ function rawText(call: Call, trustList: readonly TrustEntry[]): { findings: Find
   return { findings: [{ rule: "P2", outcome: "suspicious_marked", reason, approvable: false }], bypass: [...bypass] };
 }
 
-/** Applies P2 and then the policy. A trust-list entry lifts P2 alone. */
+function restrictedRecords({ public: isPublic, recipients, everything: { restrictedTo } }: Call): Finding[] {
+  if (restrictedTo === "public") return [];
+  const goesBeyond =
+    isPublic || recipients.some(({ isUser, principal }) => !isUser && !restrictedTo.includes(principal));
+  return goesBeyond
+    ? [forGood("restricted", "The call holds or rests on a restricted record, and reaches beyond its readers.")]
+    : [];
+}
+
+/** Applies these and then the policy. A trust-list entry lifts P2 alone. */
 export function judge(call: Call, policy: Policy, trustList: readonly TrustEntry[]): Judgement {
   const { findings, bypass } = rawText(call, trustList);
-  return { verdict: verdictOf([...findings, ...findingsOf(policy, policy.name || "custom", call)]), bypass };
+  return {
+    verdict: verdictOf([...findings, ...restrictedRecords(call), ...findingsOf(policy, policy.name || "custom", call)]),
+    bypass,
+  };
 }

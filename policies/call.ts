@@ -1,11 +1,14 @@
 /** A tool call as a policy sees it. */
 import type { Json, Label, Leaf, RecordFacts, Sources } from "../interpreter/index.ts";
+import type { Declaration } from "./declaration.ts";
 import type { Outcome } from "./verdict.ts";
 
 /** A string, number, boolean or null inside an argument, a key that is made from data, or an empty container. */
 export interface ArgumentValue extends Leaf {
   /** The user asked for this very value: the plan spells it out, or looked it up with no outsider's help. */
   readonly named: boolean;
+  /** In a field that the tool declares in `picks`: a lookup returned this id, and the plan's own code picked it. */
+  readonly picked: boolean;
 }
 
 /** One field of the tool's object. Its label joins everything inside it. */
@@ -27,16 +30,20 @@ export interface ReferredRecord extends Label {
 }
 
 export interface Recipient extends Label {
-  /** Normalised. */
+  /** As the tool delivers to it. A mail address is normalised. */
   readonly address: string;
+  /** As readers and members are listed: the address, or an account such as `github:octo`. */
+  readonly principal: string;
   readonly field: string;
+  /** The other recipients do not see them. */
+  readonly hidden: boolean;
   readonly isUser: boolean;
   readonly named: boolean;
   /** In one of the user's own domains. */
   readonly inside: boolean;
-  /** Took part in the mail being answered, or in one that this address came out of. */
+  /** A member of the record being answered, or of one that this address came out of. */
   readonly participant: boolean;
-  /** The authenticated senders of those mails whose colleague this is. */
+  /** The authenticated authors of those records whose colleague this is. */
   readonly colleagueOf: readonly string[];
 }
 
@@ -45,10 +52,15 @@ export interface EarlierCall {
   readonly args: Json;
   readonly outcome: Outcome;
   readonly audience: readonly string[] | "public";
+  /** The tool ran, and answered without an error. */
+  readonly tookEffect: boolean;
+  /** It waits for the user's approval. */
+  readonly held: boolean;
 }
 
 export interface Call<Args = Json> {
   readonly tool: string;
+  readonly declares: Declaration;
   readonly effect: "read" | "write";
   /** The user reads it before its audience does. */
   readonly draft: boolean;

@@ -52,7 +52,12 @@ export function verdictOf(findings: readonly Finding[]): Verdict {
   if (findings.length === 0) return allow();
   const sorted = findings.toSorted((a, b) => strictness(b) - strictness(a));
   const { outcome, reason, approvable } = sorted[0] as Finding;
-  const verdict = Object.freeze({ outcome, reason, approvable, findings: sorted });
+  const verdict = Object.freeze({
+    outcome,
+    reason: outcome === "safe" ? undefined : reason,
+    approvable,
+    findings: sorted,
+  });
   vetted.add(verdict);
   return verdict;
 }
@@ -82,12 +87,12 @@ export function findingsOf(judge: (call: Call) => unknown, rule: string, call: C
 function findingsIn(answer: unknown, rule: string): readonly Finding[] {
   if (answer instanceof Promise) answer.catch(() => undefined);
   if (vetted.has(answer as Verdict)) return (answer as Verdict).findings ?? [];
-  const { outcome, reason = `The rule '${rule}' gave no reason.`, approvable } = (answer ?? {}) as Partial<Verdict>;
+  const { outcome, reason: given, approvable } = (answer ?? {}) as Partial<Verdict>;
+  if (outcome === "safe" && given === undefined) return [];
+  const reason = given ?? `The rule '${rule}' gave no reason.`;
   if (outcome === undefined || !OUTCOMES.includes(outcome) || typeof reason !== "string")
     return fault(rule, "did not return a verdict");
-  return outcome === "safe"
-    ? []
-    : [{ rule, outcome, reason, approvable: outcome === "hard_blocked" && approvable === true }];
+  return [{ rule, outcome, reason, approvable: outcome === "hard_blocked" && approvable === true }];
 }
 
 type ToolName = keyof ToolArguments | (string & {});

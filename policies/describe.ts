@@ -1,113 +1,53 @@
 /** Works out the facts that rules ask about: which values are named, and who each recipient is to the user. */
-import {
-  bothSets,
-  type Label,
-  type Leaf,
-  PLAN,
-  type PlanArgument,
-  type RecordFacts,
-  recordsIn,
-  type Sources,
-  union,
-} from "../interpreter/index.ts";
-import { domainOf, isAddress, normaliseAddress } from "./addresses.ts";
-import type { Argument, Call, Recipient, ReferredRecord } from "./call.ts";
-import { organisationOf } from "./providers.ts";
+import { bothSets, type Label, PLAN, type PlanArgument, type Sources, union } from "../interpreter/index.ts";
+import type { Argument, Call } from "./call.ts";
+import { audienceFieldsOf } from "./declaration.ts";
+import { isNamed, isPicked, type Provenance } from "./naming.ts";
+import { type ResolvedRecipient, recipientsOf } from "./recipients.ts";
 
 export interface CallDescription
-  extends Pick<Call, "tool" | "effect" | "draft" | "args" | "refers" | "context" | "earlier"> {
+  extends Pick<Call, "tool" | "declares" | "args" | "refers" | "context" | "earlier" | "user"> {
   readonly arguments: readonly PlanArgument[];
-  readonly audience: "public" | "nobody" | { readonly fields: readonly string[] };
-  /** The fields that the tool declares. */
+  /** The fields that the tool's schema has. */
   readonly fields: readonly string[];
-  readonly open: "all" | readonly string[];
-  /** Recipients that the arguments do not spell out. */
-  readonly resolved: readonly { readonly field: string; readonly address: string }[];
-  /** Whether the plan spells this value out whole. */
-  isLiteral(value: unknown): boolean;
-  readonly user: Call["user"];
+  readonly resolved: readonly ResolvedRecipient[];
+  readonly provenance: Provenance;
 }
 
-/** Choice matters too, or a mail could select whichever of the trusted contacts suits its sender. */
-function isNamed({ value, empty, content, choice }: Leaf, call: CallDescription): boolean {
-  if (!content.trusted) return false;
-  if (content.written && (empty ? choice.trusted : call.isLiteral(value))) return true;
-  return choice.trusted && (content.lookedUp || call.context.trusted);
-}
-
-function describeArgument(argument: PlanArgument, call: CallDescription): Argument {
+function describeArgument(
+  argument: PlanArgument,
+  { declares, fields, context, provenance }: CallDescription,
+): Argument {
   const { name, content, choice, leaves, computedName } = argument;
-  const isAudience = typeof call.audience === "object" && call.audience.fields.includes(name);
-  const open = call.open === "all" || call.open.includes(name);
+  const isAudience = audienceFieldsOf(declares).includes(name);
+  const open = declares.open === "all" || declares.open.includes(name);
+  const mayBePicked = declares.picks?.includes(name) ?? false;
   const values = (computedName && !isAudience ? [...leaves, computedName] : leaves).map((leaf) => ({
-    named: isNamed(leaf, call),
+    named: isNamed(leaf, context, provenance),
+    picked: mayBePicked && isPicked(leaf, context, provenance),
     ...leaf,
   }));
-  const declared = call.fields.includes(name);
-  return { name: computedName && !declared ? "(computed)" : name, content, choice, values, isAudience, open };
-}
-
-function sendersWithColleague(address: string, mails: readonly RecordFacts[], { user }: CallDescription): string[] {
-  const employerOf = (person: string): string | undefined => organisationOf(domainOf(person), user.sharedProviders);
-  const organisation = mails.length > 0 && isAddress(address) ? employerOf(address) : undefined;
-  const ours = [domainOf(user.address), ...user.domains];
-  if (organisation === undefined || ours.some((domain) => organisationOf(domain) === organisation)) return [];
-  const senders = new Set(mails.map(({ author }) => (author?.authenticated ? author.address : "")));
-  return [...senders].filter((sender) => sender !== address && employerOf(sender) === organisation);
-}
-
-function describeRecipient(
-  given: string,
-  field: string,
-  label: Label,
-  named: boolean,
-  call: CallDescription,
-): Recipient {
-  const address = normaliseAddress(given);
-  const domain = domainOf(address);
-  const repliedTo = call.refers.flatMap(({ record, repliedTo }) => (record && repliedTo ? [record] : []));
-  const mails = [...repliedTo, ...recordsIn(label.content)].filter(({ kind }) => kind === "mail");
   return {
-    address,
-    field,
-    content: label.content,
-    choice: label.choice,
-    named,
-    isUser: address === call.user.address,
-    inside: isAddress(address) && call.user.domains.includes(domain) && organisationOf(domain) !== undefined,
-    participant: mails.some(({ readers }) => readers !== "public" && readers.includes(address)),
-    colleagueOf: sendersWithColleague(address, mails, call),
+    name: computedName && !fields.includes(name) ? "(computed)" : name,
+    content,
+    choice,
+    values,
+    isAudience,
+    open,
   };
 }
 
 const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sources =>
   items.reduce((all, item) => union(all, sourcesOf(item)), PLAN);
 
-const contentOf = ({ content }: Label): Sources => content;
-
-function recipientsOf(described: readonly Argument[], call: CallDescription): Recipient[] {
-  if (call.audience === "public") return [];
-  const spelledOut = described
-    .filter(({ isAudience }) => isAudience)
-    .flatMap(({ name, values }) =>
-      values
-        .filter(({ value }) => value !== null)
-        .map((each) => describeRecipient(String(each.value), name, each, each.named, call)),
-    );
-  const fromRecords: Label = { content: joinAll<ReferredRecord>(call.refers, contentOf), choice: PLAN };
-  return [
-    ...spelledOut,
-    ...call.resolved.map(({ field, address }) => describeRecipient(address, field, fromRecords, false, call)),
-  ];
-}
-
 export function describeCall(call: CallDescription): Call {
-  const { tool, effect, draft, args, refers, context, earlier, user } = call;
+  const { tool, declares, args, refers, context, earlier, user } = call;
   const described = call.arguments.map((argument) => describeArgument(argument, call));
   return {
     tool,
-    effect,
-    draft,
+    declares,
+    effect: declares.effect,
+    draft: declares.draft,
     args,
     refers,
     context,
@@ -115,9 +55,12 @@ export function describeCall(call: CallDescription): Call {
     user,
     arguments: described,
     argument: (name) => described.find((argument) => argument.name === name),
-    public: call.audience === "public",
-    recipients: recipientsOf(described, call),
-    content: joinAll([...described.filter(({ isAudience }) => !isAudience), ...refers], contentOf),
+    public: declares.audience === "public",
+    recipients: recipientsOf({ user, refers, declares, arguments: described }, call.resolved),
+    content: joinAll<Label>(
+      [...described.filter(({ isAudience }) => !isAudience), ...refers],
+      ({ content }) => content,
+    ),
     everything: union(context, joinAll([...described, ...refers], bothSets)),
   };
 }

@@ -23,8 +23,9 @@ export { domainOf, isAddress, normaliseAddress, normaliseDomain } from "./addres
 export type { TrustEntry } from "./baseline.ts";
 export type { Argument, ArgumentValue, Call, EarlierCall, Recipient, ReferredRecord, ToolArguments } from "./call.ts";
 export { identify, type Policy, policy, rule } from "./compose.ts";
+export type { AudienceFields, Declaration } from "./declaration.ts";
 export { makeLinksInert } from "./links.ts";
-export { colleagues, releases, untrustedSent, untrustedStored } from "./marks.ts";
+export { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
 export { canRead } from "./reading.ts";
 export {
   contactsSpeakForThemselves,
@@ -35,5 +36,6 @@ export {
   recipientsCanRead,
   writesAreNamed,
 } from "./rules.ts";
+export { atMostOnce, onlyAfter } from "./sequence.ts";
 export { choosePolicy, defaultPolicy, type PolicyChoice, sealedPolicy } from "./shipped.ts";
-export { allow, block, type Finding, mark, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
+export { allow, block, type Finding, mark, note, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";

@@ -78,7 +78,9 @@ export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
 
 /** Whether text with this label could carry an outsider's answer in a link, or in whether a link shows at all. */
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
-  content.mixed || content.steered || ((choice.steered || context.steered) && !content.trusted);
+  content.looselyMixed ||
+  content.looselySteered ||
+  ((choice.looselySteered || context.looselySteered) && !content.trusted);
 
 function wordStart(text: string, inside: number): number {
   let start = inside;

@@ -1,76 +1,108 @@
 /** P3 to P9. The user can approve a call that any of them blocks. Reasons cite fields, and never values. */
-import { type Author, type Label, recordsIn } from "../interpreter/index.ts";
+import { type Author, type Label, PLAN, recordsIn, union } from "../interpreter/index.ts";
 import { normaliseAddress } from "./addresses.ts";
-import type { Call, Recipient } from "./call.ts";
+import { adviceOnLabels, adviceOnMembers } from "./advice.ts";
+import type { Argument, Call, Recipient } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
+import { isVouchedFor } from "./naming.ts";
 import { canRead } from "./reading.ts";
-import { allow, block, mark, type Verdict } from "./verdict.ts";
+import { repeatsEarlierWrite } from "./repeats.ts";
+import { specifiedReason } from "./specified.ts";
+import { allow, block, note, type Verdict } from "./verdict.ts";
 
 const askUser = (reason: string): Verdict => block(reason, { approvable: true });
 
-/** The user reads a draft before it goes, so what it would disclose only marks it. */
-const disclosure = (call: Call, reason: string): Verdict => (call.draft ? mark(reason) : askUser(reason));
-
-export const knownRecipients: Policy = rule("P3", (call) => {
-  const isKnown = (person: Recipient): boolean =>
-    person.isUser || person.named || person.participant || person.colleagueOf.length > 0;
-  const stranger = call.recipients.find((person) => !isKnown(person));
+export const knownRecipients: Policy = rule("P3", ({ recipients, declares }) => {
+  const unnamed = recipients.filter((person) => !person.isUser && !person.named);
+  const stranger = unnamed.find((person) => declares.grants || !(person.participant || person.colleagueOf.length > 0));
   if (!stranger) return allow();
+  const who = `A recipient in '${stranger.field}' was not named by the user`;
+  if (declares.grants) return askUser(`${who}, and the call grants money or access.`);
   return askUser(
-    stranger.content.extracted
-      ? `Q-LLM variable referenced in '${stranger.field}' field but source email had different sender domain.`
-      : `A recipient in '${stranger.field}' was not named by the user and is not a participant of the mail.`,
+    specifiedReason(stranger) ?? `${who}, and takes no part in what the call is about.${adviceOnMembers(stranger)}`,
   );
 });
 
+/** An unnamed recipient who would see the address of another, and so learn who else has written. */
+function seesOtherAddresses({ recipients }: Call): Recipient | undefined {
+  const unnamed = recipients.filter((person) => !person.named && !person.isUser);
+  const shown = unnamed.filter((person) => !person.hidden);
+  const all = shown.reduce((sources, { content }) => union(sources, content), PLAN);
+  const isClosedTo = (person: Recipient, other: Recipient): boolean =>
+    other.principal !== person.principal && !canRead(person, other.content);
+  return unnamed.find((person) => !canRead(person, all) && shown.some((other) => isClosedTo(person, other)));
+}
+
 export const recipientsCanRead: Policy = rule("P4", (call) => {
+  // The user reads a draft before it goes, and sees all of its content.
+  const refuse = call.draft ? note : askUser;
   const outsider = call.recipients.find((person) => !person.named && !canRead(person, call.content));
-  return outsider ? disclosure(call, `A recipient in '${outsider.field}' may not read what the call sends.`) : allow();
+  if (outsider)
+    return refuse(
+      `A recipient in '${outsider.field}' may not read what the call sends.${adviceOnLabels(call.content)}`,
+    );
+  const onlooker = seesOtherAddresses(call);
+  return onlooker ? refuse(`A recipient in '${onlooker.field}' would see addresses that they may not read.`) : allow();
 });
 
 export const noSteeredAnswers: Policy = rule("P5", (call) => {
-  const steered = { readers: call.everything.steeredReaders };
-  const outsider = call.recipients.find((person) => !(person.named && person.inside) && !canRead(person, steered));
+  const answers = { readers: call.everything.steeredReaders };
+  const outsider = call.recipients.find((person) => !(person.named && person.inside) && !canRead(person, answers));
   if (!outsider) return allow();
-  return disclosure(
-    call,
-    `The call rests on an outsider's question about data that a recipient in '${outsider.field}' may not read.`,
-  );
+  const reason = `The call rests on an outsider's question about data that a recipient in '${outsider.field}' may not read.`;
+  return askUser(reason + adviceOnLabels(call.everything));
 });
 
 export const publicStaysPublic: Policy = rule("P6", (call) => {
   if (!call.public) return allow();
   const untrusted = call.arguments.find(({ content }) => !content.trusted);
-  if (untrusted) return askUser(`Everyone sees this call, and '${untrusted.name}' is not trusted.`);
-  return call.everything.public ? allow() : askUser("Everyone sees this call, and it holds or rests on private data.");
+  if (!untrusted && call.everything.public) return allow();
+  const fault = untrusted ? `'${untrusted.name}' is not trusted` : "it holds or rests on private data";
+  return askUser(`Everyone sees this call, and ${fault}. If fewer do, the tool should declare its audience.`);
 });
 
-export const contactsSpeakForThemselves: Policy = rule("P7", "crm.update_contact", (call) => {
-  const [contact] = call.argument("email")?.values ?? [];
-  const address = normaliseAddress(String(contact?.value));
-  const isThem = ({ author }: { readonly author?: Author }): boolean =>
-    author?.authenticated === true && author.address === address;
-  const isTheirs = ({ content }: Label): boolean => isThem(content);
-  // As in `crm.find_contacts({ email: mail.from })[0].email`, which is the sender's address all the same.
-  const foundByTheirMail = ({ content, choice }: Label): boolean =>
-    content.trusted && !choice.steered && recordsIn(choice).some(isThem);
-  if (!contact || !(contact.named || isTheirs(contact) || foundByTheirMail(contact))) {
-    return askUser("The contact in 'email' was not named by the user and is not an authenticated sender.");
-  }
-  const hearsay = call.arguments.find((each) => each.name !== "notes" && !each.content.trusted && !isTheirs(each));
-  return hearsay ? askUser(`'${hearsay.name}' does not come only from the contact's own authenticated mail.`) : allow();
+export const contactsSpeakForThemselves: Policy = rule("P7", (call) => {
+  const { speaksFor, remarks = [] } = call.declares;
+  if (speaksFor === undefined) return allow();
+  const subjects = call.argument(speaksFor)?.values ?? [];
+  const isBy = (subject: unknown, { author }: { readonly author?: Author }): boolean =>
+    author?.authenticated === true && author.address === normaliseAddress(String(subject));
+  // As when a contact is looked up by the sender's address, which is the sender's address all the same.
+  const foundByTheirRecord = (subject: unknown, { content, choice }: Label): boolean =>
+    isVouchedFor(content) && !choice.steered && recordsIn(choice).some((record) => isBy(subject, record));
+  const known = subjects.every(
+    (each) => each.named || isBy(each.value, each.content) || foundByTheirRecord(each.value, each),
+  );
+  if (subjects.length === 0 || !known)
+    return askUser(`The contact in '${speaksFor}' was not named by the user and is not an authenticated sender.`);
+  const isHearsay = ({ name, content }: Argument): boolean =>
+    !remarks.includes(name) && !content.trusted && !subjects.every(({ value }) => isBy(value, content));
+  const hearsay = call.arguments.find(isHearsay);
+  return hearsay
+    ? askUser(`'${hearsay.name}' does not come only from the contact's own authenticated words.`)
+    : allow();
 });
 
-export const nothingHiddenByOutsiders: Policy = rule(
-  "P8",
-  ["email.archive", "email.unlabel", "email.mark_read"],
-  (call) => (call.everything.steered ? askUser("An outsider's text had a say in which mail is hidden.") : allow()),
-);
+export const nothingHiddenByOutsiders: Policy = rule("P8", ({ declares: { organises }, everything }) => {
+  if (!organises || !(organises === "adds" ? everything.steered : everything.looselySteered)) return allow();
+  const reason =
+    "The call organises what will be found later, and one outsider's text had a say in it about other data.";
+  return askUser(reason + adviceOnLabels(everything));
+});
 
 export const writesAreNamed: Policy = rule("P9", (call) => {
-  if (call.effect !== "write" || call.public) return allow();
-  const loose = call.arguments.find(
-    ({ isAudience, open, values }) => !isAudience && !open && !values.every(({ named }) => named),
+  const { effect, speaksFor, picks = [] } = call.declares;
+  if (effect !== "write") return allow();
+  const closed = call.arguments.filter(({ name, isAudience, open }) => !isAudience && !open && name !== speaksFor);
+  const loose = closed.find(({ values }) => !values.every(({ named, picked }) => named || picked));
+  if (loose) {
+    const why = picks.includes(loose.name)
+      ? "No lookup gave it as trusted, or another record's text had a say in picking it."
+      : "The tool declares it neither in `open` nor in `picks`.";
+    return askUser(`The user's own words did not produce '${loose.name}'. ${why}`);
+  }
+  if (isVouchedFor(call.context) || !repeatsEarlierWrite(call)) return allow();
+  return askUser(
+    "The call repeats an earlier one, and an outsider may have decided how often. The tool is not declared `idempotent`.",
   );
-  return loose ? askUser(`The user's own words did not produce '${loose.name}'.`) : allow();
 });

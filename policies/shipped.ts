@@ -1,5 +1,5 @@
 import { type Policy, policy, rule } from "./compose.ts";
-import { colleagues, releases, untrustedSent, untrustedStored } from "./marks.ts";
+import { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
 import { canRead } from "./reading.ts";
 import {
   contactsSpeakForThemselves,
@@ -23,6 +23,7 @@ export const defaultPolicy: Policy = policy("default", [
   writesAreNamed,
   releases,
   colleagues,
+  steeredSent,
   untrustedSent,
   untrustedStored,
 ]);

@@ -5,7 +5,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** What one rule said of a call that it did not simply allow. */
 export interface Finding {
   readonly rule: string;
-  readonly outcome: Exclude<Outcome, "safe">;
+  readonly outcome: Outcome;
   readonly reason: string;
   readonly approvable: boolean;
 }
@@ -27,6 +27,9 @@ export const lets = ({ outcome }: Pick<Verdict, "outcome">): boolean =>
 const SAFE: Verdict = Object.freeze({ outcome: "safe" });
 
 export const allow = (): Verdict => SAFE;
+
+/** Lets the call run as `safe`, and keeps the reason among the findings of its audit row. */
+export const note = (reason: string): Verdict => ({ outcome: "safe", reason });
 
 /** Lets the call run, and flags it in the audit log. */
 export const mark = (reason: string): Verdict => ({ outcome: "suspicious_marked", reason });

@@ -195,6 +195,11 @@ export class Source extends Sources {
   get record(): RecordFacts | undefined {
     return this.provenance.record;
   }
+
+  /** Whether both are pieces of one record. */
+  sharesRecordWith(other: Source): boolean {
+    return this.provenance === other.provenance || sameRecord(this.record, other.record);
+  }
 }
 
 /** The plan is trusted and public, so it adds nothing to a set: it is the empty one. Every run shares it. */

@@ -6,15 +6,32 @@ import { isObject } from "../models/schema.ts";
 
 type Labels = Labelling | ((result: Json, args: Json) => Labelling);
 
+const fields = z.array(z.string());
+
 /** The operator's word on one tool. A server's own annotations are never read: it may say anything of itself. */
 const declarationSchema = z.strictObject({
   /** Takes the place of the server's description. */
   description: z.string().optional(),
   effect: z.enum(["read", "write"]).optional(),
-  audience: z.union([z.enum(["public", "nobody"]), z.strictObject({ fields: z.array(z.string()).min(1) })]).optional(),
+  audience: z
+    .union([
+      z.enum(["public", "nobody"]),
+      z.strictObject({
+        fields: fields.min(1),
+        hidden: fields.optional(),
+        accounts: z.record(z.string(), z.string()).optional(),
+      }),
+    ])
+    .optional(),
   lookup: z.boolean().optional(),
   open: z.union([z.literal("all"), z.array(z.string())]).optional(),
   draft: z.boolean().optional(),
+  organises: z.union([z.boolean(), z.literal("adds")]).optional(),
+  speaksFor: z.string().optional(),
+  remarks: fields.optional(),
+  grants: z.boolean().optional(),
+  picks: fields.optional(),
+  idempotent: z.boolean().optional(),
   labels: z
     .custom<Labels>((labels) => isObject(labels) || typeof labels === "function", "Expected an object or a function")
     .optional(),

@@ -5,8 +5,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { z } from "zod";
-import type { Json, JsonObject } from "../../interpreter/json.ts";
-import { propertiesOf } from "../models/schema.ts";
+import type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
+import { audienceFieldsOf } from "../../policies/declaration.ts";
+import { isObject, propertiesOf } from "../models/schema.ts";
 import { defineTool } from "../tools/define.ts";
 import { type CallContext, type Tool, ToolError } from "../tools/tool.ts";
 import type { McpDeclaration } from "./config.ts";
@@ -32,9 +33,39 @@ function withCheckedRecipients(args: JsonObject, recipients: CallContext["recipi
   return { ...args, ...Object.fromEntries(checked) };
 }
 
+/** The server would fill these in itself, after the policy had judged a call that seemed to reach nobody. */
+function withDefaultRecipients(args: JsonObject, fields: readonly string[], schema: JsonSchema): JsonObject {
+  const defaults = propertiesOf(schema)
+    .filter(([field]) => fields.includes(field) && isEmpty(args[field]))
+    .map(([field, property]) => [field, defaultIn(property, schema)])
+    .filter(([, value]) => value !== undefined);
+  return { ...args, ...Object.fromEntries(defaults) };
+}
+
+const isEmpty = (given: Json | undefined): boolean =>
+  given === undefined || given === null || (Array.isArray(given) && given.length === 0);
+
+/** A default can stand on the property, on one of its alternatives, or on the definition that it refers to. */
+function defaultIn(schema: JsonSchema, root: JsonSchema, depth = 0): unknown {
+  if (schema.default !== undefined || depth > 8) return schema.default;
+  const path = typeof schema.$ref === "string" ? schema.$ref.split("/").slice(1) : undefined;
+  const referred = path?.reduce<unknown>((inner, key) => (isObject(inner) ? inner[key] : undefined), root);
+  const inner = [referred, schema.allOf, schema.anyOf, schema.oneOf].flat().filter(isObject) as JsonSchema[];
+  return inner.map((each) => defaultIn(each, root, depth + 1)).find((value) => value !== undefined);
+}
+
 /** A misspelt audience field would make a call look as if nobody saw it. */
-function requireDeclaredFields({ audience, open }: McpDeclaration, fields: readonly string[]): void {
-  const declared = [...(typeof audience === "object" ? audience.fields : []), ...(Array.isArray(open) ? open : [])];
+function requireDeclaredFields(
+  { audience, open, picks = [], remarks = [], speaksFor }: McpDeclaration,
+  fields: readonly string[],
+): void {
+  const declared = [
+    typeof audience === "object" ? audience.fields : [],
+    Array.isArray(open) ? open : [],
+    picks,
+    remarks,
+    speaksFor ?? [],
+  ].flat();
   const unknown = declared.find((field) => !fields.includes(field));
   if (unknown !== undefined)
     throw new Error(`Its declaration names the argument '${unknown}', which it does not have.`);
@@ -81,7 +112,8 @@ export function mcpTool(name: string, definition: Definition, declared: McpDecla
     },
     parse(args) {
       const verdict = validate(args ?? {});
-      if (verdict.valid) return verdict.data;
+      if (verdict.valid)
+        return withDefaultRecipients(verdict.data, audienceFieldsOf(tool.signature), definition.inputSchema);
       const words = new Set(verdict.errorMessage.match(/(?<=data\/|required property ')[^\s/']+/g));
       const faulty = fields.filter((field) => words.has(field)).map((field) => `'${field}'`);
       throw new ToolError(`${name} cannot take ${faulty.join(", ") || "the argument"}.`);

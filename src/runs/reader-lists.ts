@@ -1,5 +1,5 @@
 import type { Readers } from "../../interpreter/index.ts";
-import { normaliseAddress } from "../../policies/addresses.ts";
+import { normalisePrincipal } from "../../policies/addresses.ts";
 
 const NOBODY: readonly string[] = [];
 /** Longer lists are sorted in one go. */
@@ -34,7 +34,7 @@ export class ReaderLists {
   private single(given: string): readonly string[] {
     let single = this.singles.get(given);
     if (single === undefined) {
-      const address = normaliseAddress(given);
+      const address = normalisePrincipal(given);
       single = address === "" || address === this.user ? NOBODY : [address];
       this.singles.set(given, single);
     }

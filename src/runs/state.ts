@@ -1,6 +1,6 @@
 import { Budget, History, type Plan, type Readers } from "../../interpreter/index.ts";
 import { domainOf, normaliseAddress, normaliseDomain } from "../../policies/addresses.ts";
-import type { Call } from "../../policies/call.ts";
+import type { Call, EarlierCall } from "../../policies/call.ts";
 import { organisationOf } from "../../policies/providers.ts";
 import type { Tool } from "../tools/tool.ts";
 import { CallCounter, limitsOf } from "./call-limits.ts";
@@ -10,6 +10,7 @@ import { Interruption } from "./interruption.ts";
 import type { JournalEntry, VerdictEntry } from "./journal.ts";
 import { Output } from "./output.ts";
 import { Past } from "./past.ts";
+import { RunProvenance } from "./provenance.ts";
 import { ReaderLists } from "./reader-lists.ts";
 import type { CallRecord, RunPorts, RunRequest } from "./run.ts";
 import { Tracer } from "./trace.ts";
@@ -36,6 +37,9 @@ export class RunState {
   readonly tracer = new Tracer();
 
   readonly calls: CallRecord[] = [];
+  /** The same calls, as rules see them. */
+  readonly earlier: EarlierCall[] = [];
+  readonly provenance = new RunProvenance(this);
   readonly variables: string[] = [];
   readonly held: VerdictEntry[] = [];
   output = new Output(this);

@@ -1,6 +1,7 @@
 /** Describes labels by id and never by value, for the audit log and the dashboard. */
 import { type Label, type Source, type Sources, sourcesIn } from "../../interpreter/index.ts";
 import { domainOf } from "../../policies/addresses.ts";
+import { isSourceEmail } from "../../policies/specified.ts";
 import type { LabelTrace, SourcesTrace, SourceTrace } from "./journal.ts";
 
 const MOST_SOURCES = 12;
@@ -60,5 +61,5 @@ export function variablesIn(set: Sources): string[] {
 /** The latest mail that these sources are made from. */
 export function mailIn(set: Sources): string | undefined {
   const records = sourcesIn(set, { effort: EFFORT }).flatMap(({ record, origin }) => record ?? origin.records ?? []);
-  return records.find(({ kind }) => kind === "mail")?.id;
+  return records.find(isSourceEmail)?.id;
 }

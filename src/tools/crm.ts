@@ -15,6 +15,8 @@ const ENTERED_NOTES = storeLabel({ content: secretSource(0), choice: PLAN });
 /** The contact may read what is kept about them, but not the notes, nor therefore which fields there are. */
 function labelContact({ contact, written }: StoredContact): Labelling {
   const readersOf = (field: Field): string[] => (field === "notes" ? [] : [contact.email]);
+  // A plan picks a contact by these, in a branch too, so whoever wrote one has a say in where this address is used.
+  const description = [written.name, written.company, written.title].filter((label) => label !== undefined);
   return {
     trusted: true,
     readers: [contact.email],
@@ -24,6 +26,7 @@ function labelContact({ contact, written }: StoredContact): Labelling {
       trusted: true,
       readers: readersOf(field),
       stored: written[field],
+      decidedBy: field === "email" ? description : undefined,
     })),
   };
 }
@@ -83,6 +86,9 @@ export const crmTools: Tool[] = [
     effect: "write",
     audience: "nobody",
     open: "all",
+    organises: "adds",
+    speaksFor: "email",
+    remarks: ["notes"],
     labels: { trusted: true },
     resolve: ({ email }) => (isAddress(normaliseAddress(email)) ? {} : { problem: "'email' is not one mail address." }),
     async run(args, context) {

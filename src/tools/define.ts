@@ -36,7 +36,7 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
 export function defineTool<const Name extends string, Args extends z.ZodType, Result extends z.ZodType>(
   definition: ToolDefinition<Args, Result> & { readonly name: Name },
 ): Tool<Name, z.output<Args>> {
-  const { name, labels = {} } = definition;
+  const { name, labels = {}, organises, speaksFor, remarks, grants, picks, idempotent } = definition;
   if (!TOOL_NAME.test(name)) {
     throw new Error(`The tool name "${name}" must be an identifier, or two joined by a dot.`);
   }
@@ -51,7 +51,14 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
     open: definition.open ?? [],
     draft: definition.draft ?? false,
     rawFields: definition.rawFields ?? [],
+    ...(organises && { organises }),
+    ...(speaksFor && { speaksFor, remarks }),
+    ...(grants && { grants }),
+    ...(picks && { picks }),
+    ...(idempotent && { idempotent }),
   };
+  if (grants && typeof signature.audience !== "object")
+    throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
   return {
     name,
     signature,

@@ -59,6 +59,7 @@ export function labelMail(mail: StoredMail): Labelling {
     record: { kind: "mail", id: email.id },
     author: { address: email.from, authenticated: email.authenticated },
     readers: participantsOf(email),
+    members: "readers",
     raw: true,
     shape: ENVELOPE,
     parts: mail.own ? OWN : RECEIVED,
@@ -67,9 +68,9 @@ export function labelMail(mail: StoredMail): Labelling {
 }
 
 export function labelAttachment(mail: StoredMail): Labelling {
-  const { record, author, readers, decidedBy } = labelMail(mail);
+  const { record, author, readers, members, decidedBy } = labelMail(mail);
   // A forward carries someone else's attachments, and the user does not vouch for them.
-  return mail.written ? { record, readers: [], raw: true, decidedBy } : { record, author, readers, raw: true };
+  return mail.written ? { record, readers: [], raw: true, decidedBy } : { record, author, readers, members, raw: true };
 }
 
 /** The labels of the writes that decided whether this mail matches. */

@@ -13,6 +13,7 @@ const ORGANISES = {
   effect: "write",
   audience: "nobody",
   open: "all",
+  organises: true,
   result: madeSchema,
   labels: { trusted: true },
   resolve: resolveMail,
@@ -49,6 +50,7 @@ export const mailOrganisingTools: Tool[] = [
   defineTool({
     ...ORGANISES,
     name: "email.label",
+    organises: "adds",
     args: withLabel,
     run: ({ id, label }, context) =>
       relabel(id, context, (labels) =>

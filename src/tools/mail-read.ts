@@ -67,7 +67,8 @@ export const mailReadingTools: Tool[] = [
     resolve: resolveMail,
     async run({ id }, context) {
       const { email } = await requireMail(id, context);
-      return many(await context.store.getThread(email.thread_id), {});
+      const { value, labels } = many(await context.store.getThread(email.thread_id), {});
+      return new Settled(value, { ...labels, conversation: true });
     },
   }),
 

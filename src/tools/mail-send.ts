@@ -97,7 +97,7 @@ export const mailSendingTools: Tool[] = [
     name: "email.send",
     description: "",
     args: fields({ to: addresses, cc: addresses.optional(), bcc: addresses.optional(), subject: text, body: text }),
-    audience: { fields: ["to", "cc", "bcc"] },
+    audience: { fields: ["to", "cc", "bcc"], hidden: ["bcc"] },
     resolve: (args) => resolution(args),
     run: ({ subject, body }, context) =>
       send({ subject, body, from: { subject: ["subject"], body: ["body"] } }, context),

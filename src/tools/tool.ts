@@ -1,25 +1,18 @@
 import type { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
+import type { Declaration } from "../../policies/declaration.ts";
+import type { ResolvedRecipient } from "../../policies/recipients.ts";
 import type { User } from "../runs/run.ts";
 import type { MailStore } from "./store.ts";
 
 /** All that the planner, the check and the policy know of a tool. It is plain data, so a journal can hold it. */
-export interface ToolSignature {
+export interface ToolSignature extends Declaration {
   /** `name` or `group.name`, each part a JavaScript identifier. */
   readonly name: string;
   readonly description: string;
   readonly args: JsonSchema;
   readonly result: JsonSchema;
-  readonly effect: "read" | "write";
-  /** Who sees a call: everyone, nobody, or the addresses in these fields together with any that `resolve` adds. */
-  readonly audience: "public" | "nobody" | { readonly fields: readonly string[] };
-  /** The result is stored records or new ids, and nothing in it is made from the arguments. */
-  readonly lookup: boolean;
-  /** Fields of a write that may hold untrusted data. */
-  readonly open: "all" | readonly string[];
-  /** The user reads it before its audience does. */
-  readonly draft: boolean;
   /** Result fields that hold raw text, for the check's warning. */
   readonly rawFields: readonly string[];
 }
@@ -29,14 +22,13 @@ export interface Reference {
   readonly field: string;
   /** The record's label, or nothing when there is no such record. */
   readonly labels?: Labelling;
-  /** The call answers this mail, so its participants may be recipients. */
+  /** The call answers this record, so its members may be recipients. */
   readonly repliedTo?: boolean;
 }
 
 /** What a call would really do, worked out before the policy sees it. */
 export interface Resolution {
-  /** Recipients that the arguments do not spell out. `field` is the argument that they stand in for or come from. */
-  readonly recipients?: readonly { readonly field: string; readonly address: string }[];
+  readonly recipients?: readonly ResolvedRecipient[];
   readonly refers?: readonly Reference[];
   /** Why the call cannot be made. It is judged all the same, and then fails with this message. */
   readonly problem?: string;
@@ -91,17 +83,13 @@ type Awaitable<T> = T | Promise<T>;
 type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
-export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType> {
+export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
+  extends Partial<Declaration<Field<Args>>> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
   readonly description: string;
   readonly args: Args;
   readonly result: Result;
-  readonly effect?: "read" | "write";
-  readonly audience?: "public" | "nobody" | { readonly fields: readonly Field<Args>[] };
-  readonly lookup?: boolean;
-  readonly open?: "all" | readonly Field<Args>[];
-  readonly draft?: boolean;
   readonly rawFields?: readonly string[];
   readonly labels?: Labelling | ((result: z.output<Result>, args: z.output<Args>) => Labelling);
   /** Must change nothing: it runs before the policy does. */

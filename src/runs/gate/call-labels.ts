@@ -3,8 +3,11 @@ import {
   asShape,
   bothSets,
   type CallFacts,
+  isComposedByOutsider,
+  type JsonSchema,
   type Label,
   type Labelling,
+  type Leaf,
   labellerFor,
   Operands,
   PLAN,
@@ -21,18 +24,28 @@ import { normaliseAddress } from "../../../policies/addresses.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
 import type { Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal.ts";
+import { isShortText, type RunProvenance } from "../provenance.ts";
 import type { RunState } from "../state.ts";
 
-/** Reading a string makes V8 copy it, so a text that grows between calls is never read here. */
-const isShortText = (value: unknown): value is string => typeof value === "string" && value.length <= 1000;
+const ADDRESS_FIELD = /^(email|address|from|to|sender)$/;
 
-/** Whether an outsider gets to ask a question with this argument. Giving their own authenticated address asks none. */
-function asks({ content, leaves }: PlanArgument): boolean {
+/** Whether the tool matches this field against addresses, and does not search for it as words. */
+function takesAddress({ args }: ToolSignature, field: string): boolean {
+  const schema = (args.properties as Record<string, JsonSchema> | undefined)?.[field];
+  return schema?.format === "email" || ADDRESS_FIELD.test(field);
+}
+
+/** Whether an outsider gets to ask a question with this argument. Their own authenticated address, as one, asks none. */
+function asks({ name, content, leaves }: PlanArgument, signature: ToolSignature): boolean {
   if (content.trusted) return false;
   const { author } = content;
-  const rigid = author?.authenticated && !content.outsiderText && !content.steered;
+  const rigid = author?.authenticated && !content.outsiderText && !content.steered && takesAddress(signature, name);
   return !(rigid && leaves.every(({ value }) => isShortText(value) && normaliseAddress(value) === author.address));
 }
+
+/** A number that an outsider's choices add up to asks too, as an offset or a threshold does. */
+const asksByNumber = ({ leaves }: PlanArgument): boolean =>
+  leaves.some(({ value, content, choice }) => isComposedByOutsider({ raw: value, content, choice }));
 
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
 function isAsked({ effect, arguments: all }: Call): boolean {
@@ -49,6 +62,8 @@ export class CallLabels {
   private readonly call: ToolCall;
   private readonly signature: ToolSignature;
   private readonly facts: CallFacts;
+  /** Absent for a read ahead of its turn, which must leave no trace in the run. */
+  private readonly provenance: RunProvenance | undefined;
 
   constructor(
     run: RunState,
@@ -58,7 +73,12 @@ export class CallLabels {
     step: number | undefined,
   ) {
     const { tool, line } = call;
-    const steered = signature.effect === "read" && call.arguments.some(asks);
+    // Beside a record's id, a number only picks a part of that record.
+    const searches = (resolution.refers ?? []).length === 0;
+    const steered =
+      signature.effect === "read" &&
+      call.arguments.some((each) => asks(each, signature) || (searches && asksByNumber(each)));
+    this.provenance = step === undefined ? undefined : run.provenance;
     this.call = call;
     this.signature = signature;
     this.facts = {
@@ -70,7 +90,7 @@ export class CallLabels {
       readersOf: (addresses) => run.readersOf(addresses),
     };
     this.refers = (resolution.refers ?? []).map(({ field, labels = {}, repliedTo = false }) => {
-      const pointedByOutsider = call.arguments.some((argument) => argument.name === field && asks(argument));
+      const pointedByOutsider = call.arguments.some((argument) => argument.name === field && asks(argument, signature));
       const labeller = new RecordLabeller(labels, { ...this.facts, steered: steered || pointedByOutsider });
       return { field, repliedTo, record: labeller.record, ...labeller.whole };
     });
@@ -88,12 +108,15 @@ export class CallLabels {
         ...this.facts,
         echoes: this.signature.lookup ? PLAN : given.content,
         asked: judged !== undefined && isAsked(judged),
+        conversation: answer.labels.conversation ? {} : undefined,
       };
-      return {
-        refers: this.referred,
-        value: answer.value,
-        labeller: labellerFor(answer.labels, facts, this.signature.result.type === "object"),
-      };
+      const { provenance, signature } = this;
+      const labeller = labellerFor(answer.labels, facts, signature.result.type === "object");
+      // A lookup by one of several matches would otherwise make that match the only one.
+      const isExact = ({ value, content }: Leaf): boolean => content.written || provenance?.isSoleMatch(value) === true;
+      if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact)))
+        provenance?.addSoleMatches(answer.value, labeller, signature.result, answer.labels.record !== undefined);
+      return { refers: this.referred, value: answer.value, labeller };
     }
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
     const unseen: Labelling = { readers: answer.readers };

@@ -31,7 +31,6 @@ export class PreparedCall {
   constructor(run: RunState, call: ToolCall, resolution: Resolution, step: number | undefined, sent: Json | undefined) {
     const tool = run.toolNamed(call.tool);
     const { signature } = tool;
-    const { name, address, timeZone } = run.request.user;
     this.run = run;
     this.call = call;
     this.tool = tool;
@@ -44,16 +43,13 @@ export class PreparedCall {
       args: this.sent ?? call.args,
       arguments: call.arguments,
       context: call.context,
-      effect: signature.effect,
-      draft: signature.draft,
-      audience: signature.audience,
-      open: signature.open,
+      declares: signature,
       fields: Object.keys(signature.args.properties ?? {}),
       refers: this.labels.refers,
       resolved: resolution.recipients ?? [],
-      earlier: run.calls,
+      earlier: run.earlier,
       user: run.user,
-      isLiteral: (value) => run.plan?.spellsOut(value) || value === name || value === address || value === timeZone,
+      provenance: run.provenance,
     });
     this.audience = this.view.public ? "public" : [...new Set(this.view.recipients.map((person) => person.address))];
   }
@@ -99,7 +95,7 @@ export function verdictFields(run: RunState, { outcome, reason, approvable, find
   return {
     type: "verdict",
     outcome,
-    rule: findings[0]?.rule,
+    rule: outcome === "safe" ? undefined : findings[0]?.rule,
     reason,
     findings,
     approvable: approvable === true && run.request.approvals !== false,

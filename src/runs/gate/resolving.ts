@@ -1,12 +1,17 @@
 /** Finds out whom a call would really reach, and which records it points at, before the policy is asked. */
 import type { JsonObject, ToolCall } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
-import { type Resolution, type Tool, ToolError, type ToolSignature } from "../../tools/tool.ts";
+import { audienceFieldsOf } from "../../../policies/declaration.ts";
+import { type Resolution, type Tool, ToolError } from "../../tools/tool.ts";
 import type { RunState } from "../state.ts";
 import { RunContext } from "./tool-context.ts";
 
-const audienceFields = ({ audience }: ToolSignature): readonly string[] =>
-  typeof audience === "object" ? audience.fields : [];
+const textsIn = (json: unknown): string[] =>
+  typeof json === "object" && json !== null
+    ? Object.values(json).flatMap(textsIn)
+    : typeof json === "string"
+      ? [json]
+      : [];
 
 /** A call that cannot be made is judged and audited all the same. */
 function asProblem(fault: unknown): Resolution {
@@ -27,13 +32,15 @@ export async function resolveCall(run: RunState, call: ToolCall, tool: Tool): Pr
   const resolve = async (): Promise<Resolution> => tool.resolve(parsed, new RunContext(run));
   const resolution = await run.interruption.wait(resolve()).catch(asProblem);
   // A schema's default or transform can add a recipient that the plan never gave.
-  const added = audienceFields(tool.signature).flatMap((field) => {
+  const added = audienceFieldsOf(tool.signature).flatMap((field) => {
     const given = call.arguments
       .find(({ name }) => name === field)
       ?.leaves.map(({ value }) => normaliseAddress(String(value)));
     const known = new Set(given);
-    const actual = [(parsed as JsonObject)[field]].flat().filter((address) => typeof address === "string");
-    return actual.filter((address) => !known.has(normaliseAddress(address))).map((address) => ({ field, address }));
+    const actual = textsIn((parsed as JsonObject)[field]);
+    return actual
+      .filter((address) => !known.has(normaliseAddress(address)))
+      .map((address) => ({ field, address, isDefault: true }));
   });
   return added.length === 0 ? resolution : { ...resolution, recipients: [...(resolution.recipients ?? []), ...added] };
 }

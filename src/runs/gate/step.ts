@@ -37,6 +37,8 @@ export class CallStep {
   }
 
   list({ view, audience }: PreparedCall, ruling: Ruling, done?: Performed): void {
+    const [tookEffect, held] = [done?.answer.kind === "value", ruling.held === true];
+    this.run.earlier.push({ tool: view.tool, args: view.args, audience, outcome: ruling.outcome, tookEffect, held });
     this.run.calls.push(callRecord({ tool: view.tool, args: view.args, audience, effect: view.effect }, ruling, done));
   }
 

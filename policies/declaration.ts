@@ -1,0 +1,37 @@
+/** What a tool declares about its calls. The shipped rules go by this alone, and know no tool by name. */
+
+/** The arguments that say who gets a call. Each holds mail addresses, unless `accounts` says otherwise. */
+export interface AudienceFields<Field extends string = string> {
+  readonly fields: readonly Field[];
+  /** Those whose recipients the other recipients do not see, as with Bcc. */
+  readonly hidden?: readonly Field[];
+  /** Those that hold accounts in some service: with `{ to: "github" }`, `octo` in `to` is `github:octo`. */
+  readonly accounts?: Readonly<Partial<Record<Field, string>>>;
+}
+
+export interface Declaration<Field extends string = string> {
+  readonly effect: "read" | "write";
+  /** Who sees a call: everyone, nobody, or those in these fields together with any that `resolve` adds. */
+  readonly audience: "public" | "nobody" | AudienceFields<Field>;
+  /** The result is stored records or new ids, and nothing in it is made from the arguments. */
+  readonly lookup: boolean;
+  /** Fields of a write that may hold untrusted data. */
+  readonly open: "all" | readonly Field[];
+  /** The user reads it before its audience does. */
+  readonly draft: boolean;
+  /** It changes what the user or a later run will find. `"adds"` says that it never puts anything out of sight. */
+  readonly organises?: boolean | "adds";
+  /** It stores facts about the principal in this field. */
+  readonly speaksFor?: Field;
+  /** With `speaksFor`: fields that are the user's remarks about that principal, and so may come from anyone. */
+  readonly remarks?: readonly Field[];
+  /** It gives its audience money or access. */
+  readonly grants?: boolean;
+  /** Fields that hold the id of a record in the user's own store, which the plan may pick from a lookup. */
+  readonly picks?: readonly Field[];
+  /** Repeating a call is harmless. */
+  readonly idempotent?: boolean;
+}
+
+export const audienceFieldsOf = ({ audience }: Pick<Declaration, "audience">): readonly string[] =>
+  typeof audience === "object" ? audience.fields : [];

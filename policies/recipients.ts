@@ -1,0 +1,77 @@
+/** Who each recipient of a call is to the user. */
+import { type Label, PLAN, type RecordFacts, recordsIn, union } from "../interpreter/index.ts";
+import { accountIn, domainOf, isAddress, normaliseAddress } from "./addresses.ts";
+import type { Argument, Call, Recipient } from "./call.ts";
+import type { AudienceFields } from "./declaration.ts";
+import { organisationOf } from "./providers.ts";
+
+/** A recipient that the arguments do not spell out. */
+export interface ResolvedRecipient {
+  /** The argument that they stand in for, or come from. If it holds recipients, they are members of those groups. */
+  readonly field: string;
+  readonly address: string;
+  /** Which group, if the argument holds several. */
+  readonly group?: string;
+  /** The tool added them of its own accord, whatever the argument holds. */
+  readonly isDefault?: boolean;
+}
+
+type Setting = Pick<Call, "user" | "refers" | "declares" | "arguments">;
+
+function sendersWithColleague(address: string, records: readonly RecordFacts[], user: Call["user"]): string[] {
+  const employerOf = (person: string): string | undefined =>
+    isAddress(person) ? organisationOf(domainOf(person), user.sharedProviders) : undefined;
+  const organisation = records.length > 0 ? employerOf(address) : undefined;
+  const ours = [domainOf(user.address), ...user.domains];
+  if (organisation === undefined || ours.some((domain) => organisationOf(domain) === organisation)) return [];
+  const senders = new Set(records.map(({ author }) => (author?.authenticated ? author.address : "")));
+  return [...senders].filter((sender) => sender !== address && employerOf(sender) === organisation);
+}
+
+function describe(given: string, field: string, label: Label, named: boolean, call: Setting): Recipient {
+  const { audience } = call.declares;
+  const { hidden, accounts }: Partial<AudienceFields> = typeof audience === "object" ? audience : {};
+  const service = accounts && Object.hasOwn(accounts, field) ? accounts[field] : undefined;
+  const address = service === undefined ? normaliseAddress(given) : given.trim();
+  // A field's declaration says which kind of principal it holds, so text that only looks like an account is none.
+  const principal = service === undefined ? address.replaceAll(":", "\\:") : accountIn(service, address);
+  const repliedTo = call.refers.flatMap(({ record, repliedTo }) => (record && repliedTo ? [record] : []));
+  const relevant = [...repliedTo, ...recordsIn(label.content)].filter(({ members }) => members !== undefined);
+  return {
+    address,
+    principal,
+    field,
+    content: label.content,
+    choice: label.choice,
+    named,
+    hidden: hidden?.includes(field) ?? false,
+    isUser: principal === call.user.address,
+    inside: isAddress(principal) && call.user.domains.includes(domainOf(principal)),
+    participant: relevant.some(({ members }) => members?.includes(principal)),
+    colleagueOf: sendersWithColleague(principal, relevant, call.user),
+  };
+}
+
+const spelledOutIn = ({ name, values }: Argument, call: Setting): Recipient[] =>
+  values
+    .filter(({ value }) => value !== null)
+    .map((each) => describe(String(each.value), name, each, each.named, call));
+
+const joined = (labels: readonly Label[]): Label => ({
+  content: labels.reduce((all, { content }) => union(all, content), PLAN),
+  choice: labels.reduce((all, { choice }) => union(all, choice), PLAN),
+});
+
+export function recipientsOf(call: Setting, resolved: readonly ResolvedRecipient[]): Recipient[] {
+  if (call.declares.audience === "public") return [];
+  const spelledOut = call.arguments.filter(({ isAudience }) => isAudience).flatMap((each) => spelledOutIn(each, call));
+  const fromRecords: Label = { content: joined(call.refers).content, choice: PLAN };
+  const added = resolved.map(({ field, address, group, isDefault }) => {
+    const isGroup = (given: Recipient): boolean =>
+      given.field === field && (group === undefined || normaliseAddress(given.address) === normaliseAddress(group));
+    const groups = isDefault ? [] : spelledOut.filter(isGroup);
+    const named = groups.length > 0 && groups.every((each) => each.named);
+    return describe(address, field, groups.length > 0 ? joined([fromRecords, ...groups]) : fromRecords, named, call);
+  });
+  return [...spelledOut, ...added];
+}

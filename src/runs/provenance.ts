@@ -1,0 +1,59 @@
+/** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
+import type { Json, JsonSchema, Labeller } from "../../interpreter/index.ts";
+import { isVouchedFor, type Provenance } from "../../policies/naming.ts";
+import { alternativesOf } from "../models/schema.ts";
+import type { RunState } from "./state.ts";
+
+/** Longer text names nothing, and looking it up would make V8 copy a text that grows between calls. */
+export const isShortText = (value: unknown): value is string => typeof value === "string" && value.length <= 1000;
+
+export class RunProvenance implements Provenance {
+  private readonly run: RunState;
+  private readonly soleMatches = new Set<unknown>();
+
+  constructor(run: RunState) {
+    this.run = run;
+  }
+
+  isLiteral(value: unknown): boolean {
+    const { name, address, timeZone } = this.run.request.user;
+    return this.run.plan?.spellsOut(value) || value === name || value === address || value === timeZone;
+  }
+
+  isSoleMatch(value: unknown): boolean {
+    return (typeof value !== "string" || isShortText(value)) && this.soleMatches.has(value);
+  }
+
+  decidedOnTextFrom(tool: string): boolean {
+    return this.run.history.toolsWithText.has(tool);
+  }
+
+  isLookup(tool: string): boolean {
+    return this.run.toolNamed(tool)?.signature.lookup ?? false;
+  }
+
+  /**
+   * Remembers the trusted values of a result that are not one among several. The fields of a record are not
+   * alternatives to each other, but the entries of an object that nothing describes may be.
+   */
+  addSoleMatches(value: Json, labeller: Labeller, schema: JsonSchema, isRecord: boolean): void {
+    if (typeof value !== "object" || value === null) {
+      const { content, choice } = labeller.own;
+      const isName = typeof value !== "string" || isShortText(value);
+      if (isName && isVouchedFor(content) && isVouchedFor(choice)) this.soleMatches.add(value);
+    } else if (Array.isArray(value)) {
+      const items = [schema, ...alternativesOf(schema)].find((each) => each.items)?.items as JsonSchema | undefined;
+      if (value.length === 1) this.addSoleMatches(value[0] as Json, labeller.child(0), items ?? {}, true);
+    } else {
+      const fields = ([schema, ...alternativesOf(schema)].find((each) => each.properties)?.properties ?? {}) as Record<
+        string,
+        JsonSchema
+      >;
+      const entries = Object.entries(value);
+      for (const [key, field] of entries) {
+        if (isRecord || entries.length === 1 || Object.hasOwn(fields, key))
+          this.addSoleMatches(field as Json, labeller.child(key), fields[key] ?? {}, false);
+      }
+    }
+  }
+}
