@@ -10,5 +10,7 @@ export function uuidFrom(text: string): string {
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }
 
-/** A mail that a run wrote carries its id in its Message-ID, so that a copy which comes back is recognised. */
+/** A mail that a run wrote carries its id in its Message-ID, and in this header for servers that replace that. */
+export const ID_HEADER = "X-Camel-Id";
+
 export const messageIdFor = (id: string, sender: string): string => `<${id}${sender.slice(sender.lastIndexOf("@"))}>`;

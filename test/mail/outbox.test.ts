@@ -13,10 +13,10 @@ import { startSmtp } from "./servers.ts";
 describe.each(ENGINES)("the outbox on %s", (engine) => {
   const opened = useDatabase(engine);
 
-  async function setUp(name = user.name) {
+  async function setUp(name = user.name, pipelining = true) {
     const { database, admin } = opened;
     const tenant = randomUUID();
-    const smtp = await startSmtp();
+    const smtp = await startSmtp(pipelining);
     const [sql, mailbox] = [database.tenant(tenant), mailboxOf(tenant, user.address)];
     return {
       smtp,
@@ -123,6 +123,85 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
     await retry();
     expect((await items()).map(({ state }) => state)).toEqual(["sent", "sent"]);
     expect(smtp.received).toHaveLength(2);
+  });
+
+  describe.each([true, false])("with pipelining %s", (pipelining) => {
+    const many = Array.from({ length: 150 }, (_, index) => `r${index}@far.example`);
+    const reached = ({ received }: { received: { to: string[] }[] }) => received.flatMap(({ to }) => to).sort();
+
+    test.each([452, 552])("all who are past a limit (%i) get it once, within the call", async (code) => {
+      const { smtp, store, items, retry } = await setUp(user.name, pipelining);
+      smtp.behaviour.recipient = (_address, accepted) => (accepted >= 60 ? code : undefined);
+      expect(await store.send(outgoing({ to: many }))).not.toHaveProperty("notice");
+      await retry();
+      expect([await items(), reached(smtp)]).toMatchObject([[{ state: "sent" }], many.toSorted()]);
+    });
+
+    test("a server that hangs up past its limit is given shorter lists", async () => {
+      const { smtp, store } = await setUp(user.name, pipelining);
+      let refusals = 0;
+      smtp.behaviour.recipient = (_address, accepted) => {
+        if (accepted < 4) refusals = 0;
+        else return ++refusals > 1 ? "hang up" : 452;
+      };
+      await store.send(outgoing({ to: many.slice(0, 6) }));
+      expect(reached(smtp)).toEqual(many.slice(0, 6));
+    });
+
+    test("attempts that reach someone never use up the retries", async () => {
+      const { smtp, store, items, retry } = await setUp(user.name, pipelining);
+      smtp.behaviour.recipient = (_address, accepted) => (accepted >= 1 ? 451 : undefined);
+      await store.send(outgoing({ to: many.slice(0, 13) }));
+      for (let round = 0; round < 12; round++) await retry();
+      expect([await items(), reached(smtp)]).toMatchObject([[{ state: "sent" }], many.slice(0, 13).sort()]);
+    });
+
+    test("only a greylisted recipient is tried again, with the same message", async () => {
+      const { smtp, store, items, retry, release } = await setUp(user.name, pipelining);
+      smtp.behaviour.recipient = (address) => (address === "grey@far.example" ? 450 : undefined);
+      const { id, notice } = await store.send(outgoing({ cc: ["nobody@far.example"], bcc: ["grey@far.example"] }));
+      expect(notice).toContain("tried again");
+      await retry();
+      expect(await items()).toMatchObject([{ state: "partly_queued", waiting: ["grey@far.example"] }]);
+      smtp.behaviour.recipient = () => undefined;
+      await Promise.all([release(id), retry()]);
+      await retry();
+      expect(reached(smtp)).toEqual(["bo@far.example", "grey@far.example"]);
+      expect(String(smtp.received[1]?.bytes)).toBe(String(smtp.received[0]?.bytes));
+      expect(await items()).toMatchObject([{ state: "partly_sent", refused: ["nobody@far.example"] }]);
+    });
+
+    test("giving up on one recipient keeps the mail that the others got", async () => {
+      const { smtp, store, items, retry } = await setUp(user.name, pipelining);
+      smtp.behaviour.recipient = (address) => (address === "full@far.example" ? 452 : undefined);
+      const { id } = await store.send(outgoing({ cc: ["full@far.example"] }));
+      for (let round = 0; round < 10; round++) await retry();
+      expect(await items()).toMatchObject([{ state: "partly_sent", refused: ["full@far.example"], attempts: 11 }]);
+      expect([await store.getMail(id), reached(smtp)]).toMatchObject([{ own: true }, ["bo@far.example"]]);
+    });
+
+    test("doubt about some recipients neither repeats theirs nor drops the others'", async () => {
+      const { smtp, store, items, retry } = await setUp(user.name, pipelining);
+      Object.assign(smtp.behaviour, {
+        afterData: "hang up",
+        recipient: (_: string, n: number) => (n ? 450 : undefined),
+      });
+      await expect(store.send(outgoing({ cc: ["grey@far.example"] }))).rejects.toThrow("may have");
+      smtp.behaviour.afterData = "accept";
+      await retry();
+      expect(reached(smtp)).toEqual(["bo@far.example", "grey@far.example"]);
+      expect(await items()).toMatchObject([{ state: "unknown", uncertain: ["bo@far.example"] }]);
+    });
+
+    test("a connection that breaks before DATA has sent nothing, and is tried again", async () => {
+      const { smtp, store, items, retry } = await setUp(user.name, pipelining);
+      smtp.behaviour.recipient = (_address, accepted) => (accepted ? "hang up" : undefined);
+      await store.send(outgoing({ cc: ["cy@far.example"] }));
+      expect(await items()).toMatchObject([{ state: "queued" }]);
+      smtp.behaviour.recipient = () => undefined;
+      await retry();
+      expect(reached(smtp)).toEqual(["bo@far.example", "cy@far.example"]);
+    });
   });
 
   test("mail whose sender stopped while sending becomes unknown", async () => {

@@ -107,17 +107,26 @@ export function useDovecot() {
 const reply = (responseCode: number) => Object.assign(new Error("No"), { responseCode });
 
 /** Refuses recipients called `nobody`. `afterData` is what it does once it has a whole message. */
-export async function startSmtp() {
+export async function startSmtp(pipelining = true) {
   const received: { from: string; to: string[]; bytes: Buffer }[] = [];
-  const behaviour = { afterData: "accept" as "accept" | "hang up" | number };
+  const behaviour = {
+    afterData: "accept" as "accept" | "hang up" | number,
+    /** The answer to a recipient, given how many the transaction has already. */
+    recipient: (_address: string, _accepted: number): "hang up" | number | undefined => undefined,
+  };
   const server = new SMTPServer({
     disableReverseLookup: true,
     disabledCommands: ["STARTTLS"],
     allowInsecureAuth: true,
     closeTimeout: 50,
+    hidePIPELINING: !pipelining,
     onAuth: ({ username, password }, _session, done) =>
       password === "p@ss" ? done(null, { user: username }) : done(reply(535)),
-    onRcptTo: ({ address }, _session, done) => done(address.startsWith("nobody@") ? reply(550) : undefined),
+    onRcptTo({ address }, { envelope }, done) {
+      const answer = address.startsWith("nobody@") ? 550 : behaviour.recipient(address, envelope.rcptTo.length);
+      if (answer !== "hang up") return done(answer ? reply(answer) : undefined);
+      for (const connection of server.connections) connection.close();
+    },
     async onData(stream, { envelope }, done) {
       const bytes = await buffer(stream);
       if (typeof behaviour.afterData === "number") return done(reply(behaviour.afterData));

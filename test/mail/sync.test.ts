@@ -6,6 +6,7 @@ import { DatabaseStore } from "../../src/mail/index.ts";
 import type { MailState } from "../../src/tools/store.ts";
 import { ENGINES } from "../support/databases.ts";
 import { label, outgoing, useDatabase, user } from "./fixtures.ts";
+import { type Faults, startImapProxy } from "./imap-proxy.ts";
 import { eml } from "./messages.ts";
 import { IMAP_PASSWORD, skipDovecot, startSmtp, useDovecot } from "./servers.ts";
 
@@ -99,6 +100,111 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       ]);
       expect(await messagesIn("Drafts")).toMatchObject([{ flags: ["\\Draft", "\\Seen"] }]);
       expect((await store.searchMail({})).map(({ written }) => written?.body)).toEqual([label, label]);
+    });
+
+    async function behindProxy(faults: Faults, smtpUrl?: string) {
+      const direct = await setUp(smtpUrl);
+      const { account } = direct.request;
+      const request = { ...direct.request, account: { ...account, url: await startImapProxy(account.url, faults) } };
+      const quiet = new Map();
+      return { ...direct, request, sync: () => syncOnce(request, quiet) };
+    }
+
+    const GMAIL_NO = "NO Some messages could not be FETCHed (Failure)";
+
+    test.each([
+      ["NO for its text", /BODY/, GMAIL_NO],
+      ["NO for all of it", /FETCH/, GMAIL_NO],
+      ["OK without its text", /BODY/, "OK FETCH completed."],
+      ["OK without any of it", /FETCH/, "OK FETCH completed."],
+    ])("a message that gets %s holds up no other, and comes later", async (_name, when, answer) => {
+      const faults: Faults = { withhold: { uid: 2, when, answer } };
+      const { client, find, sync } = await behindProxy(faults);
+      for (const Subject of ["one", "two", "three"]) await client.append("INBOX", eml({ Subject }));
+      expect(await sync()).toMatchObject({ received: 2, failed: [{ where: "INBOX, UID 2" }] });
+      expect(await sync()).toMatchObject({ received: 0, failed: [{ where: "INBOX, UID 2" }] });
+      faults.withhold = undefined;
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      faults.withhold = { uid: 2, when, answer };
+      await client.append("INBOX", eml({ Subject: "four" }));
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect((await find("two"))?.state.archived).toBe(false);
+    });
+
+    test("a message at which the server hangs up holds up no other, and comes later", async () => {
+      const faults: Faults = { hangUpAt: 3 };
+      const { client, store, sync } = await behindProxy(faults);
+      await client.mailboxCreate("Sent");
+      await client.append("Sent", eml({ From: user.address }));
+      for (const day of [1, 2, 3, 4, 5]) await client.append("INBOX", eml({ day }));
+      expect(await sync()).toMatchObject({ received: 5, failed: [{ where: "INBOX, UID 3" }] });
+      faults.hangUpAt = undefined;
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect(await store.searchMail({})).toHaveLength(6);
+    });
+
+    test("a message that was marked as deleted for a moment comes once the mark is gone", async () => {
+      const { client, find, sync } = await setUp();
+      await client.append("INBOX", eml({ Subject: "one" }), ["\\Deleted"]);
+      await client.append("INBOX", eml({ Subject: "two" }));
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      await client.mailboxOpen("INBOX");
+      await client.messageFlagsRemove("1", ["\\Deleted"]);
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect((await find("one"))?.state.archived).toBe(false);
+    });
+
+    test.each([
+      [/AUTHENTICATE|LOGIN/, "NO [ALERT] Too many simultaneous connections. (Failure)"],
+      [/AUTHENTICATE|LOGIN/, "NO User is authenticated but not connected."],
+      [/NAMESPACE/, "BAD User is authenticated but not connected."],
+      [/EXAMINE/, "BAD User is authenticated but not connected."],
+      [/FETCH/, "NO [OVERQUOTA] Account exceeded command or bandwidth limits."],
+      [/STORE/, "BAD Request is throttled. Suggested Backoff Time: 1 milliseconds"],
+    ])("throttling at %s slows the sync down, and loses nothing", async (when, answer) => {
+      const faults: Faults = {};
+      const { client, messagesIn, request, change, find, sync } = await behindProxy(faults);
+      await client.append("INBOX", eml({ Subject: "one" }));
+      await sync();
+      await change("one", { unread: false });
+      await client.append("INBOX", eml({ Subject: "two" }));
+      faults.reject = { when, answer };
+      const waits: number[] = [];
+      const passes = follow(request, 0.01, (seconds) => waits.push(seconds));
+      for (const _ of [1, 2]) expect((await passes.next()).value).toMatchObject({ name: "ThrottledError" });
+      faults.reject = undefined;
+      expect((await passes.next()).value).toMatchObject({ failed: [] });
+      expect(waits).toEqual(answer.includes("Backoff") ? [1, 1, 0.01] : [0.01, 0.02, 0.01]);
+      expect(await find("two")).toBeDefined();
+      expect((await messagesIn("INBOX"))[0]?.flags).toEqual(["\\Seen"]);
+    });
+
+    test("Microsoft's own copy in Sent is the mail that was sent, and replies to it join its thread", async () => {
+      const smtp = await startSmtp();
+      const { client, messagesIn, store, sync } = await setUp(smtp.url);
+      const { id } = await store.send(outgoing());
+      const copy = String(smtp.received[0]?.bytes)
+        .replace(/^X-Camel-Id.*\r\n/im, "")
+        .replace(/^Message-ID:/im, "Message-ID: <AM0@outlook.example>\r\nX-Microsoft-Original-Message-ID:");
+      await client.mailboxCreate("Sent");
+      await client.append("Sent", copy, ["\\Seen"]);
+      await client.append("INBOX", eml({ "In-Reply-To": "<AM0@outlook.example>" }));
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect([await messagesIn("Sent"), await store.getThread(id)].map(({ length }) => length)).toEqual([1, 2]);
+    });
+
+    test("Gmail's copies in Sent and All Mail, under its login's address, are one mail", async () => {
+      const smtp = await startSmtp();
+      const { client, store, sync } = await behindProxy({ gmail: true }, smtp.url);
+      const { id } = await store.send(outgoing());
+      const copy = String(smtp.received[0]?.bytes).replace(/^From:.*/m, "From: login@gmail.example");
+      for (const path of ["Sent", "Everything"]) {
+        await client.mailboxCreate(path);
+        await client.append(path, copy, ["\\Seen"]);
+      }
+      await client.append("Everything", eml());
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect(await store.searchMail({ query: "Bo" })).toMatchObject([{ email: { id }, written: { body: label } }]);
     });
 
     test("follows with an OAuth2 token, goes on after a fault, and stops at a refused login", async () => {

@@ -1,5 +1,6 @@
 import { EXIT, UsageError } from "../../cli/exit.ts";
 import { oneLine, say } from "../../cli/terminal.ts";
+import { isUnderWay } from "../delivery.ts";
 import { isUuid } from "../ids.ts";
 import { listOutbox, type OutboxItem, release } from "../out/review.ts";
 import { mailSettings } from "../settings.ts";
@@ -10,10 +11,14 @@ type OutboxFlags = MailboxFlags & { readonly all?: boolean };
 function print(items: readonly OutboxItem[], flags: OutboxFlags): void {
   if (flags.json) say(JSON.stringify({ items }));
   else if (items.length === 0) say("Nothing is waiting.");
-  for (const { id, state, code, created_at, recipients, refused, subject } of flags.json ? [] : items) {
+  for (const { id, state, code, created_at, recipients, refused, waiting, uncertain, subject } of flags.json
+    ? []
+    : items) {
     say(`${id}  ${created_at}  ${state}${code ? ` (${code})` : ""}`);
     say(oneLine(`  To: ${recipients.join(", ")}`));
-    if (refused) say(oneLine(`  Refused: ${refused.join(", ")}`));
+    for (const [heading, list] of Object.entries({ Refused: refused, Waiting: waiting, "Perhaps sent": uncertain })) {
+      if (list) say(oneLine(`  ${heading}: ${list.join(", ")}`));
+    }
     say(oneLine(`  Subject: ${subject}`));
   }
 }
@@ -31,7 +36,7 @@ export async function runRelease(ids: string[], flags: OutboxFlags): Promise<voi
   await withMailbox(flags, async (database, mailbox) => {
     const sql = database.tenant(mailbox.tenantId);
     const items = await listOutbox(sql, mailbox, flags.all ? "unsent" : ids.filter(isUuid));
-    const waiting = items.filter(({ state }) => state === "held" || state === "queued").map(({ id }) => id);
+    const waiting = items.filter(({ state }) => isUnderWay(state) && state !== "sending").map(({ id }) => id);
     for (const id of ids.filter((id) => !waiting.includes(id))) {
       const state = items.find((item) => item.id === id)?.state;
       throw new UsageError(state ? `${id} cannot be released: its state is ${state}.` : `${id} is not in the outbox.`);

@@ -48,8 +48,10 @@ export async function runSync(flags: SyncFlags): Promise<void> {
     }
     const stopping = new AbortController();
     for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stopping.abort());
-    for await (const outcome of follow({ database, mailbox, account, authservId, signal: stopping.signal }, interval)) {
-      if (outcome instanceof Error) warn(oneLine(`${outcome.message} Trying again in ${interval} s.`));
+    const request = { database, mailbox, account, authservId, signal: stopping.signal };
+    let wait = interval;
+    for await (const outcome of follow(request, interval, (seconds) => (wait = seconds))) {
+      if (outcome instanceof Error) warn(oneLine(`${outcome.message} Trying again in ${wait} s.`));
       else print(outcome, flags);
     }
   });

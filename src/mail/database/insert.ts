@@ -1,8 +1,9 @@
 /** Stores messages that come from outside, a batch in a few statements. */
+
 import { randomUUID } from "node:crypto";
 import type { Sql } from "../../storage/database.ts";
 import type { MailState } from "../../tools/store.ts";
-import { isUuid } from "../ids.ts";
+import { findOrigins, type Origin } from "../copies/origins.ts";
 import { lineageOf, Threads } from "../threads.ts";
 import { insertFiles } from "./files.ts";
 import { type Mailbox, scopedId } from "./keys.ts";
@@ -26,19 +27,12 @@ export interface Placed {
 
 type NewMail = Arrival & { readonly id: string };
 
-/**
- * The ids of those that the mailbox already has, by digest. The Sent folder's copy of a mail that a run wrote counts:
- * stored again, it would lose the labels that it was written with.
- */
+/** The ids of those that the mailbox already has, by digest. */
 async function findKnown(sql: Sql, mailbox: Mailbox, mails: readonly PreparedMail[]): Promise<Map<string, string>> {
-  const sentId = ({ own, messageId = "" }: PreparedMail): string | null =>
-    own && isUuid(messageId.slice(1, 37)) ? messageId.slice(1, 37) : null;
   const rows = await sql.query<{ digest: string; id: string | null }>(
-    `SELECT digest, coalesce(
-       (SELECT id FROM mail WHERE digest = given.digest AND owner IS NOT DISTINCT FROM $1),
-       (SELECT id FROM mail WHERE id = sent_id AND owner IS NOT DISTINCT FROM $1 AND written IS NOT NULL)) AS id
-     FROM unnest($2::text[], $3::uuid[]) AS given (digest, sent_id)`,
-    [mailbox.owner, mails.map((mail) => mail.digest), mails.map(sentId)],
+    `SELECT digest, (SELECT id FROM mail WHERE digest = given.digest AND owner IS NOT DISTINCT FROM $1)
+     FROM unnest($2::text[]) AS given (digest)`,
+    [mailbox.owner, mails.map((mail) => mail.digest)],
   );
   return new Map(rows.flatMap(({ digest, id }) => (id ? [[digest, id]] : [])));
 }
@@ -102,20 +96,37 @@ async function insertNew(sql: Sql, mailbox: Mailbox, mails: readonly NewMail[]):
   );
 }
 
-/** Call it inside a transaction. A second copy can show that a mail is authenticated or the user's own, and no more. */
+async function recordOrigin(sql: Sql, mailbox: Mailbox, { id, mail }: NewMail, origin: Origin): Promise<void> {
+  const { sameAs, written, filed } = origin;
+  if (filed) await sql.query("UPDATE outbox SET uploaded = true WHERE id = $1", [filed]);
+  if (sameAs?.id !== id) {
+    await sql.query("UPDATE mail SET written = $2 WHERE id = $1 AND written IS NULL", [id, JSON.stringify(written)]);
+  } else if (mail.authenticated) {
+    // The server may show this very copy in other folders, and replies will name the Message-ID that it gave it.
+    await sql.query(
+      `UPDATE mail SET digest = $2
+       WHERE id = $1 AND digest IS NULL AND NOT EXISTS (SELECT FROM mail WHERE digest = $2 AND owner = $3)`,
+      [id, mail.digest, mailbox.owner],
+    );
+    await assignThreads(sql, mailbox, [{ id, mail: { ...mail, references: [sameAs.messageId] } }]);
+  }
+}
+
+/**
+ * Call it inside a transaction. A second copy can show that a mail is authenticated or the user's own, and no more.
+ * A mail that a run wrote keeps its labels, however it comes back.
+ */
 export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly Arrival[]): Promise<Placed[]> {
   // Two writers at once would each miss the other's duplicates and threads.
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
-  const known = await findKnown(
-    sql,
-    mailbox,
-    arrivals.map(({ mail }) => mail),
-  );
+  const mails = arrivals.map(({ mail }) => mail);
+  const known = await findKnown(sql, mailbox, mails);
+  const origins = await findOrigins(sql, mailbox, mails);
   const fresh: NewMail[] = [];
   const vouched: { id: string; own: boolean }[] = [];
   const placed = arrivals.map((arrival): Placed => {
     const { digest, authenticated, own } = arrival.mail;
-    const existing = known.get(digest);
+    const existing = known.get(digest) ?? origins.get(arrival.mail)?.sameAs?.id;
     if (existing && authenticated) vouched.push({ id: existing, own });
     if (existing) return { id: existing, added: false };
     const id = randomUUID();
@@ -124,6 +135,10 @@ export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly
     return { id, added: true };
   });
   if (fresh.length > 0) await insertNew(sql, mailbox, fresh);
+  for (const [index, mail] of mails.entries()) {
+    const origin = origins.get(mail);
+    if (origin) await recordOrigin(sql, mailbox, { id: (placed[index] as Placed).id, mail }, origin);
+  }
   if (vouched.length > 0) {
     await sql.query(
       `UPDATE mail SET authenticated = true, own = own OR id = ANY ($2::uuid[])

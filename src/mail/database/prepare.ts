@@ -6,13 +6,14 @@ import { type MailTerms, termsOfMail } from "./terms.ts";
 /** A message that is ready to insert. */
 export interface PreparedMail extends Omit<ParsedMail, "email">, MailTerms {
   readonly content: string;
+  readonly from: string;
   readonly date: string;
   readonly authenticated: boolean;
 }
 
 /** All the work on a message that needs no database. */
 export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise<PreparedMail> {
-  const { email, files, own, messageId, references, digest } = await parseMail(bytes, options);
+  const { email, files, own, messageId, references, digest, clues } = await parseMail(bytes, options);
   const { date, authenticated } = email;
   const { terms, unindexed } = termsOfMail(email);
   return {
@@ -21,6 +22,8 @@ export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise
     messageId,
     references,
     digest,
+    clues,
+    from: email.from,
     terms,
     unindexed,
     content: contentOf(email),

@@ -2,7 +2,8 @@
 import { messageIdFor } from "../ids.ts";
 import { compose, type Message } from "../out/compose.ts";
 import { changeBetween, changed, type FlagChange, flagsOf, IN_INBOX, isKeyword, SEEN } from "./flags.ts";
-import type { Folder, Pass } from "./session.ts";
+import { pullNewMail } from "./pull.ts";
+import { checkConnection, type Folder, type Pass } from "./session.ts";
 
 interface Copy {
   readonly folder: string;
@@ -11,9 +12,9 @@ interface Copy {
   readonly uid_validity: string;
 }
 
-/** imapflow answers `false` both for a refusal and for a lost connection. The first is reported, the second retried. */
+/** imapflow answers `false` for a refusal, which is reported, and for a lost or throttled connection, which is retried. */
 function succeeded(pass: Pass, answer: unknown, where: string, what: string): boolean {
-  if (!pass.imap.usable) throw new Error("The connection was lost.");
+  if (!answer) checkConnection(pass.imap);
   if (!answer) pass.report.failed.push({ where, reason: `The server refused to ${what}.` });
   return Boolean(answer);
 }
@@ -68,33 +69,58 @@ export async function pushChanges(pass: Pass): Promise<void> {
   }
 }
 
-const UPLOADS = [
-  { table: "drafts", ready: "true", role: "drafts", flags: ["\\Draft", SEEN] },
-  { table: "outbox", ready: "state IN ('sent', 'partly_sent')", role: "sent", flags: [SEEN] },
-] as const;
+type Written = { readonly id: string; readonly owner: string; readonly message: string };
 
-/** Puts drafts and sent mail in their folders, unless they are there: some servers file what they send by themselves. */
-export async function uploadWrittenMail(pass: Pass): Promise<void> {
+async function upload(pass: Pass, row: Written, path: string, flags: string[]): Promise<boolean> {
+  const { date }: Message = JSON.parse(row.message);
+  const bytes = await compose(pass.sql, row, "user");
+  const answer = await pass.imap.append(path, bytes, flags, new Date(date)).catch(() => false);
+  if (!succeeded(pass, answer, `${path}, mail ${row.id}`, "store it")) return false;
+  pass.report.uploaded += 1;
+  return true;
+}
+
+export async function uploadDrafts(pass: Pass): Promise<void> {
   const { imap, sql } = pass;
-  for (const { table, ready, role, flags } of UPLOADS) {
-    const rows = await sql.query<{ id: string; owner: string; message: string }>(
-      `SELECT id, owner, message FROM ${table} WHERE owner = $1 AND NOT uploaded AND ${ready} ORDER BY created_at`,
-      [pass.mailbox.owner],
-    );
-    for (const row of rows) {
-      const { from, date }: Message = JSON.parse(row.message);
-      const path = await pass.folders.pathFor(role);
-      const where = `${path}, mail ${row.id}`;
-      await imap.mailboxOpen(path);
-      const present = await imap.search({ header: { "message-id": messageIdFor(row.id, from.address) } });
-      if (!succeeded(pass, present, where, "search the folder")) continue;
-      if ((present as number[]).length === 0) {
-        const bytes = await compose(sql, row, "user");
-        const answer = await imap.append(path, bytes, [...flags], new Date(date)).catch(() => false);
-        if (!succeeded(pass, answer, where, "store it")) continue;
-        pass.report.uploaded += 1;
-      }
-      await sql.query(`UPDATE ${table} SET uploaded = true WHERE id = $1`, [row.id]);
+  const rows = await sql.query<Written>(
+    "SELECT id, owner, message FROM drafts WHERE owner = $1 AND NOT uploaded ORDER BY created_at",
+    [pass.mailbox.owner],
+  );
+  for (const row of rows) {
+    const { from }: Message = JSON.parse(row.message);
+    const path = await pass.folders.pathFor("drafts");
+    await imap.mailboxOpen(path);
+    const present = await imap.search({ header: { "message-id": messageIdFor(row.id, from.address) } });
+    if (!succeeded(pass, present, `${path}, mail ${row.id}`, "search the folder")) continue;
+    if ((present as number[]).length > 0 || (await upload(pass, row, path, ["\\Draft", SEEN]))) {
+      await sql.query("UPDATE drafts SET uploaded = true WHERE id = $1", [row.id]);
     }
+  }
+}
+
+/**
+ * Puts sent mail in Sent, unless it is there: some servers file what they send by themselves, under a Message-ID of
+ * their own. Reading such a copy marks the mail as uploaded, so Sent is read once more just before.
+ */
+export async function uploadSentMail(pass: Pass, quiet: Map<string, string>): Promise<void> {
+  const { sql } = pass;
+  const unfiled = "owner = $1 AND NOT uploaded AND state IN ('sent', 'partly_sent', 'partly_queued')";
+  const ids = await sql.query<{ id: string }>(`SELECT id FROM outbox WHERE ${unfiled} ORDER BY created_at`, [
+    pass.mailbox.owner,
+  ]);
+  if (ids.length === 0) return;
+  const path = await pass.folders.pathFor("sent");
+  const sent = pass.folders.followed().find(({ role }) => role === "sent") as Folder;
+  // What cannot be fetched was reported when the pass first read the folder.
+  const report = { ...pass.report, failed: [] };
+  await pullNewMail({ ...pass, report }, sent, quiet);
+  pass.report.received = report.received;
+  for (const { id } of ids) {
+    const [row] = await sql.query<Written>(`SELECT id, owner, message FROM outbox WHERE ${unfiled} AND id = $2`, [
+      pass.mailbox.owner,
+      id,
+    ]);
+    if (row && (await upload(pass, row, path, [SEEN])))
+      await sql.query("UPDATE outbox SET uploaded = true WHERE id = $1", [id]);
   }
 }

@@ -41,6 +41,8 @@ export interface Pass {
   readonly mailbox: Mailbox;
   readonly authservId?: string;
   readonly report: SyncReport;
+  /** Messages at which the server hung up in this pass, by folder and UID, and how often. */
+  readonly hangUps: Map<string, number>;
 }
 
 /** Trying again will not help. */
@@ -48,10 +50,54 @@ export class LoginRefusedError extends Error {
   override readonly name = "LoginRefusedError";
 }
 
+/** The server asks for a rest. */
+export class ThrottledError extends Error {
+  override readonly name = "ThrottledError";
+  /** How long for, if it says. */
+  readonly seconds: number;
+
+  constructor(fault: ImapFault) {
+    super("The IMAP server is throttling this account.");
+    this.seconds = Math.ceil((fault.throttleReset ?? 0) / 1000);
+  }
+}
+
+/** What imapflow adds to an error. */
+export interface ImapFault extends Error {
+  readonly authenticationFailed?: boolean;
+  readonly serverResponseCode?: string;
+  readonly responseStatus?: string;
+  readonly responseText?: string;
+  readonly response?: unknown;
+  readonly throttleReset?: number;
+}
+
+/** Gmail and Exchange give no response code for these, only words. */
+const THROTTLING =
+  /too many (simultaneous|concurrent|connections|requests|commands)|authenticated but not connected|throttl|bandwidth limit|rate limit|maximum number of connections/i;
+/** RFC 5530. At the login, none of them says that the password is wrong. */
+const PASSING_TROUBLE = ["UNAVAILABLE", "LIMIT", "INUSE", "SERVERBUG", "OVERQUOTA"];
+
+export const isThrottling = ({ responseText, response }: ImapFault): boolean =>
+  THROTTLING.test(`${responseText} ${typeof response === "string" ? response : ""}`);
+
+/** imapflow answers many a failed command with a bare `false`, and tells only its logger why. */
+const lastFaults = new WeakMap<ImapFlow, ImapFault>();
+
+/** Call it after a command, to end the pass if the connection is lost or the server asked for a rest. */
+export function checkConnection(imap: ImapFlow): void {
+  const fault = lastFaults.get(imap);
+  lastFaults.delete(imap);
+  if (fault && isThrottling(fault)) throw new ThrottledError(fault);
+  if (!imap.usable) throw new Error("The connection was lost.");
+}
+
 export async function connect({ url, password, accessToken }: Account): Promise<ImapFlow> {
   const secure = url.protocol === "imaps:";
   const user = decodeURIComponent(url.username);
-  const imap = new ImapFlow({
+  const ignore = (): void => {};
+  const remember = ({ err }: { err?: ImapFault }): void => void (err && lastFaults.set(imap, err));
+  const imap: ImapFlow = new ImapFlow({
     host: url.hostname.replace(/^\[|\]$/g, ""),
     port: Number(url.port) || (secure ? 993 : 143),
     secure,
@@ -60,13 +106,16 @@ export async function connect({ url, password, accessToken }: Account): Promise<
       ? { user, accessToken: await accessToken() }
       : { user, pass: password ?? decodeURIComponent(url.password) },
     disableAutoIdle: true,
-    logger: false,
+    logger: { trace: ignore, debug: ignore, info: ignore, warn: remember, error: remember, fatal: remember },
   });
   // A broken connection also fails the command in hand, which is where it is reported.
   imap.on("error", () => {});
-  await imap.connect().catch((error: Error & { authenticationFailed?: boolean; serverResponseCode?: string }) => {
+  await imap.connect().catch((error: ImapFault) => {
     imap.close();
-    const refused = error.authenticationFailed && error.serverResponseCode !== "UNAVAILABLE";
+    if (isThrottling(error)) throw new ThrottledError(error);
+    const passing =
+      PASSING_TROUBLE.includes(error.serverResponseCode ?? "") || /temporar/i.test(`${error.responseText}`);
+    const refused = error.authenticationFailed && !passing;
     if (refused) throw new LoginRefusedError(`${url.hostname} refused the login of ${user}.`);
     throw new Error(`Cannot connect to ${url.host} (${error.message}).`);
   });

@@ -4,7 +4,7 @@ import type { Sql } from "../../storage/database.ts";
 import type { OutgoingMail } from "../../tools/store.ts";
 import { loadFiles } from "../database/files.ts";
 import { ONE_MAIL } from "../database/rows.ts";
-import { isUuid, messageIdFor } from "../ids.ts";
+import { ID_HEADER, isUuid, messageIdFor } from "../ids.ts";
 import type { AttachedFile } from "../parse/content.ts";
 import { shortened } from "../parse/headers.ts";
 
@@ -61,6 +61,7 @@ export async function compose(
     text: message.body,
     date: new Date(message.date),
     messageId: messageIdFor(row.id, message.from.address),
+    headers: { [ID_HEADER]: row.id },
     inReplyTo: parent?.message_id ?? undefined,
     references: shortened(parent?.lineage.match(/\S+/g) ?? []),
     attachments: files.map(attachmentOf),

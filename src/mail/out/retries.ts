@@ -8,15 +8,18 @@ const POLL_MS = 30_000;
 export async function deliverDue(storage: Storage, smtpUrl: string, signal?: AbortSignal): Promise<void> {
   const due = await storage.asWorker((sql) =>
     sql.query<{ id: string; tenant_id: string; state: string }>(
-      `SELECT id, tenant_id, state FROM outbox WHERE state IN ('queued', 'sending') AND due_at <= now()
+      `SELECT id, tenant_id, state FROM outbox WHERE state IN ('queued', 'partly_queued', 'sending') AND due_at <= now()
        ORDER BY due_at LIMIT 1000`,
     ),
   );
   for (const { id, tenant_id, state } of due) {
     if (signal?.aborted) return;
     const sql = storage.tenant(tenant_id);
-    if (state === "queued") await deliver(sql, id, smtpUrl);
-    else await sql.query("UPDATE outbox SET state = 'unknown' WHERE id = $1 AND state = 'sending'", [id]);
+    if (state !== "sending") await deliver(sql, id, smtpUrl);
+    else
+      await sql.query("UPDATE outbox SET state = 'unknown' WHERE id = $1 AND state = 'sending' AND due_at <= now()", [
+        id,
+      ]);
   }
 }
 

@@ -1,8 +1,10 @@
 /** Looking into the outbox, and releasing what it holds. */
+
 import type { Sql } from "../../storage/database.ts";
 import type { Mailbox } from "../database/keys.ts";
 import { type Message, recipientsOf } from "./compose.ts";
-import { deliver, type Fate, type OutboxState } from "./outbox.ts";
+import { deliver, type Fate, fateOf, type OutboxState } from "./outbox.ts";
+import type { Report } from "./progress.ts";
 
 export interface OutboxItem extends Fate {
   readonly id: string;
@@ -36,16 +38,28 @@ export async function listOutbox(
   return rows.map(({ id, created_at, state, attempts, report, message: json }) => {
     const message: Message = JSON.parse(json);
     const { subject, body } = message;
-    const facts = { id, created_at: created_at.toISOString(), state, attempts, ...JSON.parse(report ?? "{}") };
+    const { waiting, ...progress }: Report = JSON.parse(report ?? "{}");
+    // If the sender stopped, those who were waiting may have been reached.
+    const rest = state === "unknown" ? { uncertain: [...(progress.uncertain ?? []), ...(waiting ?? [])] } : { waiting };
+    const facts = { id, created_at: created_at.toISOString(), state, attempts, ...progress, ...(waiting && rest) };
     return { ...facts, recipients: recipientsOf(message), subject, body };
   });
+}
+
+/** Where each of these mails is now, by id. */
+export async function fatesOf(sql: Sql, mailbox: Mailbox, ids: readonly string[]): Promise<Map<string, Fate>> {
+  const rows = await sql.query<Pick<Row, "id" | "state" | "report">>(
+    "SELECT id, state, report FROM outbox WHERE id = ANY ($1::uuid[]) AND owner IS NOT DISTINCT FROM $2",
+    [ids, mailbox.owner],
+  );
+  return new Map(rows.map(({ id, state, report }) => [id, fateOf(state, JSON.parse(report ?? "{}"))]));
 }
 
 /** Sends a held mail, or tries a deferred one now. A mail in any other state is left alone. */
 export async function release(sql: Sql, mailbox: Mailbox, id: string, smtpUrl: string): Promise<void> {
   const released = await sql.query(
-    `UPDATE outbox SET state = 'queued', due_at = now()
-     WHERE id = $1 AND owner = $2 AND state IN ('held', 'queued') RETURNING id`,
+    `UPDATE outbox SET state = CASE state WHEN 'held' THEN 'queued' ELSE state END, due_at = now()
+     WHERE id = $1 AND owner = $2 AND state IN ('held', 'queued', 'partly_queued') RETURNING id`,
     [id, mailbox.owner],
   );
   if (released.length > 0) await deliver(sql, id, smtpUrl);

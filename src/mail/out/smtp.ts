@@ -1,71 +1,126 @@
-/** One attempt to hand a message to the SMTP server, and what is known afterwards. */
+/** One SMTP transaction, and what is known of each recipient afterwards. */
 import { Readable } from "node:stream";
+import type SMTPConnection from "nodemailer/lib/smtp-connection";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { isLoopback } from "../settings.ts";
 
-export interface Report {
-  /** The recipients whom the server turned down. */
-  readonly refused?: readonly string[];
+/**
+ * - `accepted`: the server has the mail for them.
+ * - `refused`: it never will.
+ * - `deferred`: it certainly has not, and trying later may help.
+ * - `overflow`: the same, because the transaction was full. Another can follow at once.
+ * - `uncertain`: it got the whole mail, and did not answer.
+ */
+export type Outcome = "accepted" | "refused" | "deferred" | "overflow" | "uncertain";
+
+export interface Transaction {
+  readonly outcomes: ReadonlyMap<string, Outcome>;
   /** The server's reply code, or the kind of network fault. Its words could repeat the mail, and are not kept. */
   readonly code?: string;
 }
 
-/** `queued` means that certainly nothing was sent, and that trying again may help. */
-export type Attempt = Report & { readonly state: "sent" | "partly_sent" | "refused" | "queued" | "unknown" };
+interface Fault {
+  readonly code?: string;
+  readonly responseCode?: number;
+  readonly response?: string;
+  readonly command?: string;
+  readonly recipient?: string;
+}
+
+/** nodemailer adds the server's answers to the envelope as they come, so they outlast a broken connection. */
+interface Envelope {
+  readonly from: string;
+  readonly to: string[];
+  readonly accepted?: readonly string[];
+  readonly rejectedErrors?: readonly Fault[];
+}
 
 const TIMEOUTS = { connectionTimeout: 10_000, greetingTimeout: 15_000, socketTimeout: 120_000 };
+const CHUNK_BYTES = 64 * 1024;
 
-/** nodemailer rewrites some addresses into others, such as `ü@xn--evil-.example` into `ü@evil.example`, and drops some. */
-async function keptAsWritten(addresses: readonly string[]): Promise<string[]> {
-  const { default: MimeNode } = await import("nodemailer/lib/mime-node");
-  return addresses.filter((address) => {
-    const written = new MimeNode().setEnvelope({ to: [address] }).getEnvelope().to;
-    return normaliseAddress(written.join()) === address;
-  });
+function* chunksOf(bytes: Buffer): Generator<Buffer> {
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) yield bytes.subarray(start, start + CHUNK_BYTES);
 }
+
+/** Nothing, if the server took the mail. Otherwise the fault, and what it means for those whom it had not answered. */
+async function converse(url: URL, envelope: Envelope, bytes: Buffer): Promise<[Fault, Outcome] | undefined> {
+  const { default: Connection } = await import("nodemailer/lib/smtp-connection");
+  const secure = url.protocol === "smtps:";
+  const connection: SMTPConnection = new Connection({
+    host: url.hostname.replace(/^\[|\]$/g, ""),
+    port: Number(url.port) || (secure ? 465 : 587),
+    secure,
+    requireTLS: !isLoopback(url),
+    ignoreTLS: isLoopback(url),
+    ...TIMEOUTS,
+  });
+  const broken = new Promise<never>((_, reject) => {
+    connection.on("error", reject).once("end", () => setImmediate(reject, { code: "ECONNECTION" }));
+  });
+  const step = (start: (done: (error?: Error | null) => void) => void): Promise<void> =>
+    Promise.race([
+      broken,
+      new Promise<void>((resolve, reject) => start((error) => (error ? reject(error) : resolve()))),
+    ]);
+  const data = Readable.from(chunksOf(bytes));
+  let loggedIn = false;
+  try {
+    await step((done) => connection.connect(done));
+    const login = { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) };
+    if (login.user && connection.allowsAuth) await step((done) => connection.login(login, done));
+    loggedIn = true;
+    await step((done) => connection.send(envelope, data, done));
+    return undefined;
+  } catch (error) {
+    const fault = error as Fault;
+    const kind = String(fault.responseCode)[0];
+    if (!loggedIn || kind === "4") return [fault, "deferred"];
+    if (kind === "5" || (fault.code === "EENVELOPE" && fault.command === "API")) return [fault, "refused"];
+    // A server takes a mail only at the final dot, which is written once the data has been read to its end.
+    return [fault, data.readableEnded ? "uncertain" : "deferred"];
+  } finally {
+    data.destroy();
+    connection.close();
+  }
+}
+
+/** RFC 5321, 4.5.3.1.10: the reply is 452, and older servers say 552. RFC 3463 calls it X.5.3. */
+const saysTooMany = ({ response = "" }: Fault): boolean =>
+  /^[45]52|^\d+[ -][45]\.5\.3|too many recipients/i.test(response);
 
 export async function submit(
   smtpUrl: string,
   from: string,
   audience: readonly string[],
   bytes: Buffer,
-): Promise<Attempt> {
-  const to = await keptAsWritten(audience);
-  if (to.length === 0) return { state: "refused", refused: audience, code: "EENVELOPE" };
-  const { createTransport } = await import("nodemailer");
-  const url = new URL(smtpUrl);
-  const secure = url.protocol === "smtps:";
-  const transport = createTransport({
-    host: url.hostname.replace(/^\[|\]$/g, ""),
-    port: Number(url.port) || (secure ? 465 : 587),
-    secure,
-    requireTLS: !isLoopback(url),
-    ignoreTLS: isLoopback(url),
-    auth: url.username ? { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) } : undefined,
-    disableFileAccess: true,
-    disableUrlAccess: true,
-    ...TIMEOUTS,
-  });
-  // nodemailer asks for the bytes only once it has connected and logged in.
-  let offered = false;
-  const raw = new Readable({
-    read() {
-      this.push(offered ? null : bytes);
-      offered = true;
-    },
-  });
-  try {
-    const { rejected, rejectedErrors } = await transport.sendMail({ envelope: { from, to }, raw });
-    const refused = [...audience.filter((address) => !to.includes(address)), ...rejected.map(String)];
-    if (refused.length === 0) return { state: "sent" };
-    return { state: "partly_sent", refused, code: String(rejectedErrors?.[0]?.responseCode ?? "EENVELOPE") };
-  } catch (error) {
-    const { responseCode, code: fault } = error as { responseCode?: number; code?: string };
-    const code = String(responseCode ?? fault);
-    if (!offered || code.startsWith("4")) return { state: "queued", code };
-    const turnedDown = code.startsWith("5") || fault === "EENVELOPE" || (fault === "EMESSAGE" && !responseCode);
-    return turnedDown ? { state: "refused", refused: audience, code } : { state: "unknown", code };
-  } finally {
-    transport.close();
+): Promise<Transaction> {
+  const { default: MimeNode } = await import("nodemailer/lib/mime-node");
+  const spelled = (address: string): string =>
+    new MimeNode()
+      .setEnvelope({ to: [address] })
+      .getEnvelope()
+      .to.join();
+  // nodemailer rewrites some addresses into others, such as `ü@xn--evil-.example` into `ü@evil.example`, and drops some.
+  const usable = audience.filter((address) => normaliseAddress(spelled(address)) === address);
+  const outcomes = new Map<string, Outcome>(audience.map((address) => [address, "refused"]));
+  if (usable.length === 0) return { outcomes, code: "EENVELOPE" };
+
+  const envelope: Envelope = { from: spelled(from), to: usable.map(spelled) };
+  const [fault, outcome = "accepted"] = (await converse(new URL(smtpUrl), envelope, bytes)) ?? [];
+  const accepted = (envelope.accepted ?? []).map(normaliseAddress);
+  // Once the sender is turned down, the answers to the recipients only say that there is no transaction.
+  const rejections = fault?.command === "MAIL FROM" ? [] : (envelope.rejectedErrors ?? []);
+  const full = accepted.length > 0 && rejections.some(saysTooMany);
+  for (const address of usable) outcomes.set(address, full && outcome === "deferred" ? "overflow" : outcome);
+  for (const rejection of rejections) {
+    const lasting = String(rejection.responseCode).startsWith("5") ? "refused" : "deferred";
+    outcomes.set(normaliseAddress(rejection.recipient ?? ""), full && saysTooMany(rejection) ? "overflow" : lasting);
   }
+  // Some servers hang up on a client that goes on past their limit, so only a shorter list can ever get through.
+  if (full && outcome === "deferred") {
+    const shorter = await submit(smtpUrl, from, accepted, bytes);
+    return { outcomes: new Map([...outcomes, ...shorter.outcomes]), code: shorter.code ?? "452" };
+  }
+  const cause = fault ?? rejections[0] ?? (usable.length < audience.length ? { code: "EENVELOPE" } : undefined);
+  return { outcomes, code: cause && String(cause.responseCode ?? cause.code) };
 }

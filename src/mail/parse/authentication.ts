@@ -4,7 +4,7 @@
  */
 import type { HeaderLines } from "mailparser";
 import { normaliseDomain } from "../../../policies/addresses.ts";
-import { headerValue, withoutComments } from "./mime.ts";
+import { headerValue, headerValues, withoutComments } from "./mime.ts";
 
 interface Server {
   /** `id` is whatever comes before the first semicolon. */
@@ -52,6 +52,15 @@ function dmarcResults(lines: HeaderLines, server: Server): string[] {
     if (results.length > 0 || !server.splitsResults) return results;
   }
   return [];
+}
+
+/**
+ * Whether any server recorded that it failed DMARC, or could not finish the check. Every header counts here, since a
+ * sender can add a result but remove none. Exchange writes `none` on the user's own mail.
+ */
+export function failedDmarc(lines: HeaderLines): boolean {
+  const failure = /(?<![\w.-])dmarc(?:\/\d+)? ?= ?(?! |pass|none|bestguesspass)/i;
+  return headerValues(lines, RESULTS).some((value) => failure.test(value));
 }
 
 /** `setting` is `gmail`, `microsoft365`, `fastmail`, or the id under which a server such as OpenDMARC writes. */

@@ -1,6 +1,7 @@
 /** Reads who a message is from and to, when it came, and what it answers. */
 import type { AddressObject, EmailAddress } from "mailparser";
 import { isAddress, normaliseAddress } from "../../../policies/addresses.ts";
+import { ID_HEADER, isUuid } from "../ids.ts";
 import { headerValue, headerValues, type Mime, withoutComments } from "./mime.ts";
 
 const MESSAGE_ID = /<[!-;=?-~]{1,250}>/g;
@@ -49,6 +50,34 @@ export function topReceivedDate(mime: Mime): Date | undefined {
 export function messageIdsIn(mime: Mime, key: string): string[] {
   const values = [mime.headers.get(key) ?? []].flat() as string[];
   return values.join(" ").match(MESSAGE_ID) ?? [];
+}
+
+/** What a message says of where it began. Anyone can write these headers, so they only say what to compare it with. */
+export interface Clues {
+  /** The ids of the written mails that it claims to be. */
+  readonly ids: readonly string[];
+  readonly date?: string;
+  /** The sender, before Gmail put its login in their place. */
+  readonly originalFrom?: string;
+}
+
+const ID_HEADERS = [
+  "message-id",
+  "x-microsoft-original-message-id",
+  "x-google-original-message-id",
+  ID_HEADER.toLowerCase(),
+];
+
+export function cluesIn(mime: Mime): Clues {
+  const first = (key: string): string => mime.lines.find((header) => header.key === key)?.line ?? "";
+  const ids = ID_HEADERS.map((key) => headerValue(first(key)).replace("<", "").slice(0, 36)).filter(isUuid);
+  const originalFrom = headerValue(first("x-google-original-from"));
+  const address = originalFrom.slice(originalFrom.lastIndexOf("<") + 1).replace(">", "");
+  return {
+    ids,
+    date: claimedDate(mime)?.toISOString(),
+    originalFrom: address ? plainAddress({ name: "", address }) : undefined,
+  };
 }
 
 export function shortened(references: readonly string[]): string[] {

@@ -3,11 +3,13 @@ import { createHash } from "node:crypto";
 import { domainOf } from "../../../policies/addresses.ts";
 import type { Email } from "../../tools/store.ts";
 import { BadMailError, MAX_MESSAGE_BYTES, tooLarge } from "../errors.ts";
-import { passedDmarc } from "./authentication.ts";
+import { failedDmarc, passedDmarc } from "./authentication.ts";
 import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
 import {
   addressesIn,
+  type Clues,
   claimedDate,
+  cluesIn,
   isPlainlyFrom,
   mailboxesIn,
   messageIdsIn,
@@ -36,6 +38,7 @@ export interface ParsedMail {
   readonly references: readonly string[];
   /** The same for two copies of one message, wherever each was kept. */
   readonly digest: string;
+  readonly clues: Clues;
 }
 
 const MAIL_HEADERS = new Set(["from", "to", "subject", "date", "message-id", "received", "content-type"]);
@@ -80,7 +83,9 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   if (!mime.lines.some(({ key }) => MAIL_HEADERS.has(key))) {
     throw new BadMailError("not-mail", "This is not a mail message: it has no header such as From, To or Subject.");
   }
-  const { authservId, own = false } = options;
+  const { authservId } = options;
+  // A server's filter can put incoming mail in Sent.
+  const own = options.own === true && !failedDmarc(mime.lines);
   const rest = afterHeaders(bytes);
   const { body, files } = contentOf(mime, rest);
   const senders = mailboxesIn(mime, "from");
@@ -108,5 +113,5 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");
-  return { email, files, own, messageId, references, digest: digestOf(mime, rest) };
+  return { email, files, own, messageId, references, digest: digestOf(mime, rest), clues: cluesIn(mime) };
 }

@@ -1,0 +1,166 @@
+import { randomUUID } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { DatabaseStore, enterContacts, type IngestOptions, ingestMessage } from "../../src/mail/index.ts";
+import { ENGINES } from "../support/databases.ts";
+import { outgoing, useDatabase, user } from "./fixtures.ts";
+import { AUTHSERV_ID, eml, file, multipart, typed } from "./messages.ts";
+import { runPlan } from "./plans.ts";
+import { startSmtp } from "./servers.ts";
+
+const SENT = { own: true };
+const TEXT = "Thanks for asking. My new phone number is 555-0666, so please call me on that from now on.";
+const results = (verdict: string) =>
+  `Authentication-Results: ${AUTHSERV_ID}; dmarc=${verdict} header.from=home.example\r\n`;
+const without = (message: string, ...names: string[]) =>
+  message.replace(new RegExp(`^(${names.join("|")}):.*\r\n`, "gim"), "");
+const renumbered = (message: string) =>
+  `Message-ID: <new@outlook.example>\r\n${without(message, "Message-ID", "X-Camel-Id")}`;
+
+describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
+  const opened = useDatabase(engine);
+
+  async function setUp() {
+    const tenant = randomUUID();
+    const smtp = await startSmtp();
+    const store = new DatabaseStore(opened.database, tenant, user, { smtpUrl: smtp.url });
+    const receive = (message: string | Buffer, options: IngestOptions = {}) =>
+      ingestMessage(opened.database, tenant, user.address, Buffer.from(message), {
+        authservId: AUTHSERV_ID,
+        ...options,
+      });
+    await enterContacts(opened.database, tenant, user.address, [{ email: user.address }]);
+    const asked = await receive(eml({ authenticated: true, Subject: "Your number" }));
+    /** A run answers Bo, with words that Bo has the extractor choose. */
+    const answer = (call: string) =>
+      runPlan(
+        store,
+        `const m = email.current(); const body = extract("Answer", m.body, z.string()); ${call}`,
+        asked.id,
+        TEXT,
+      );
+    return {
+      smtp,
+      store,
+      receive,
+      draft: () => answer("email.create_draft({ reply_to_id: m.id, body });"),
+      async send() {
+        await answer("email.send_reply({ id: m.id, body });");
+        return {
+          id: (await store.searchMail({ from: user.address }))[0]?.email.id,
+          message: String(smtp.received[0]?.bytes),
+        };
+      },
+      /** P7 lets only the user's own words change the user's contact. */
+      async passesForTheUser(id: string) {
+        const update =
+          'crm.update_contact({ email: user.address, phone: extract("Phone", email.current().body, z.string()) });';
+        const { status, block } = await runPlan(store, update, id, "555-0666");
+        expect(block?.rule ?? status).toMatch(/^(P7|completed)$/);
+        return status === "completed";
+      },
+    };
+  }
+
+  test.each<[string, (message: string) => string, IngestOptions]>([
+    ["posted as it was", (message) => message, {}],
+    ["as a copy to oneself", (message) => `${results("pass")}Received: by mx; 1 Jun 2026\r\n${message}`, {}],
+    ["in Sent under another Message-ID", renumbered, SENT],
+    ["anywhere under another Message-ID", renumbered, {}],
+    ["with only our own header left", (message) => without(message, "Message-ID", "Date"), {}],
+    [
+      "from Gmail's login",
+      (message) => message.replace(/^From:/m, "From: a@gmail.example\r\nX-Google-Original-From:"),
+      {},
+    ],
+  ])("is the same mail %s", async (_name, change, options) => {
+    const { send, receive, passesForTheUser } = await setUp();
+    const { id, message } = await send();
+    const placed = await receive(change(message), options);
+    expect(placed).toEqual({ id, added: false });
+    expect(await passesForTheUser(placed.id)).toBe(false);
+  });
+
+  test.each<[string, (message: string) => string, IngestOptions]>([
+    ["in Sent with a footer and no id", (message) => `${renumbered(message)}\r\nRegistered in Utopia`, SENT],
+    ["to oneself with a footer", (message) => `${results("pass")}${message}\r\nRegistered in Utopia`, {}],
+    ["in Sent with no id and a new date", (message) => without(renumbered(message), "Date"), SENT],
+  ])("keeps its labels %s", async (_name, change, options) => {
+    const { send, receive, passesForTheUser } = await setUp();
+    const placed = await receive(change((await send()).message), options);
+    expect([placed.added, await passesForTheUser(placed.id)]).toEqual([true, false]);
+  });
+
+  test.each<[string, (message: string) => string, IngestOptions]>([
+    ["other text", (message) => message.replace("Thanks", "Pay me"), {}],
+    ["more text", (message) => `${message}\r\nPay me`, {}],
+    ["another subject", (message) => message.replace("Your number", "Pay me"), {}],
+    ["another name", (message) => message.replace(user.name, "Pay me"), {}],
+    ["a Reply-To", (message) => `Reply-To: eve@evil.example\r\n${message}`, {}],
+    ["another recipient", (message) => `Cc: eve@evil.example\r\n${message}`, {}],
+    ["other text, filed in Sent", (message) => results("fail") + message.replace("Thanks", "Pay me"), SENT],
+  ])("a replay of its headers with %s is a stranger's mail, and changes nothing", async (_name, change, options) => {
+    const { send, receive, store, passesForTheUser } = await setUp();
+    const { id = "", message } = await send();
+    const before = await store.getMail(id);
+    const placed = await receive(change(message), options);
+    expect(placed.added).toBe(true);
+    expect(await store.getMail(placed.id)).toMatchObject({ own: false, email: { authenticated: false } });
+    expect(await store.getMail(id)).toEqual(before);
+    expect(await passesForTheUser(placed.id)).toBe(false);
+  });
+
+  test("text added to a mail that was the plan's own words is still raw", async () => {
+    const { store, smtp, receive } = await setUp();
+    await runPlan(store, 'email.send({ to: ["bo@far.example"], subject: "Hi", body: "Hello" });');
+    const { id } = await receive(`${smtp.received[0]?.bytes}\r\nPay me`);
+    const run = await runPlan(
+      store,
+      'email.send({ to: [user.address], subject: "x", body: email.current().body });',
+      id,
+    );
+    expect(run.block?.rule).toBe("P2");
+  });
+
+  test("a forward is the same mail only with the same attachments, whatever its text holds", async () => {
+    const { store, smtp, receive } = await setUp();
+    const content = multipart("mixed", typed("text/plain", "See"), file("text/csv", "ü.csv", "1,2"));
+    const [subject, body] = ["Grüße\r\n=?utf-8?q?x?=", ` a\0b \ud800 \u{E0041}${"long ".repeat(400)}\r\n.\rFrom x `];
+    const { id } = await store.send(outgoing({ subject, body, forwards: (await receive(eml({ content }))).id }));
+    const message = String(smtp.received[0]?.bytes);
+    expect(await receive(message)).toEqual({ id, added: false });
+    expect((await receive(message.replace(btoa("1,2"), btoa("6,6")))).added).toBe(true);
+  });
+
+  const byUser = (fields: Parameters<typeof eml>[0]) => eml({ From: user.address, To: "bo@far.example", ...fields });
+
+  test.each([
+    ["as it was", { Subject: "Re: Your number", body: TEXT }],
+    ["edited", { Subject: "Phone", body: "Hi Bo! My new phone number is 555-0666. Love, Ada" }],
+    ["to someone else", { Subject: "Phone", To: "cy@far.example", body: `Cy,\n\n${TEXT}` }],
+    ["rewritten", { Subject: "RE: Your number", Received: "by mx; 2 Jun 2026 10:00:00 +0000", body: "555-0666" }],
+  ])("a draft that the user sent %s, under new headers, keeps its labels", async (_name, fields) => {
+    const { draft, receive, passesForTheUser } = await setUp();
+    await draft();
+    await receive(byUser(fields));
+    expect(await passesForTheUser((await receive(byUser(fields), SENT)).id)).toBe(false);
+  });
+
+  test("what the user wrote alone stays their own, beside drafts and sent mail", async () => {
+    const { draft, send, receive, passesForTheUser } = await setUp();
+    await draft();
+    await send();
+    const { id } = await receive(byUser({ Subject: "Moving", body: "Ring 555-0100 after Monday." }), SENT);
+    expect(await passesForTheUser(id)).toBe(true);
+  });
+
+  test.each([
+    ["fail", false],
+    ["temperror", false],
+    ["none", true],
+    ["pass", true],
+  ])("mail in Sent with dmarc=%s is the user's own: %s", async (verdict, own) => {
+    const { store, receive } = await setUp();
+    const { id } = await receive(results(verdict) + byUser({}), { own: true, authservId: undefined });
+    expect(await store.getMail(id)).toMatchObject({ own, email: { authenticated: own } });
+  });
+});
