@@ -25,6 +25,8 @@ CREATE INDEX drafts_by_owner ON drafts (owner);
 -- draft whose subject and body it has. The JSON is compared as text, because PostgreSQL cannot decode all of it.
 ALTER TABLE mail NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts NO FORCE ROW LEVEL SECURITY;
+ALTER TABLE outbox NO FORCE ROW LEVEL SECURITY;
+ALTER TABLE imap_messages NO FORCE ROW LEVEL SECURITY;
 
 CREATE FUNCTION camel_text_key(fields text) RETURNS text LANGUAGE sql IMMUTABLE
   RETURN md5(regexp_replace(split_part(split_part(fields, ',"subject":"', 2), '","date":"', 1), '\\[nrt]| ', '', 'g'));
@@ -38,5 +40,16 @@ WHERE copy.written IS NULL AND copy.owner = original.owner AND camel_text_key(co
   AND (copy.own OR starts_with(copy.content, '{"from":"' || substr(copy.owner, 38) || '"'));
 
 DROP FUNCTION camel_text_key;
+
+-- An edited copy is known only by its message, so the next sync reads again what the user has sent since a run first wrote.
+DELETE FROM imap_messages USING mail, (
+  SELECT owner, min(created_at) AS first
+  FROM (SELECT owner, created_at FROM outbox UNION ALL SELECT owner, created_at FROM drafts) AS written GROUP BY owner
+) AS runs
+WHERE mail_id = mail.id AND mail.owner = runs.owner AND mail.own AND mail.written IS NULL
+  AND mail.received_at > runs.first - interval '1 day';
+
+ALTER TABLE imap_messages FORCE ROW LEVEL SECURITY;
+ALTER TABLE outbox FORCE ROW LEVEL SECURITY;
 ALTER TABLE mail FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts FORCE ROW LEVEL SECURITY;
