@@ -2,9 +2,11 @@
  * Offers the service to an MCP host as one tool. The host's model may itself have been injected, so every run is a
  * proposal, nothing here can approve one, and no text that an outsider wrote or chose goes back.
  */
+
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { CamelApiError, type CamelClient, type RunReply } from "../client/index.ts";
+import { SENDING_TOOLS } from "../mail/delivery.ts";
 import { IMPLEMENTATION } from "./implementation.ts";
 
 const DESCRIPTION =
@@ -26,6 +28,7 @@ const outputSchema = z.object({
   trace_id: z.string().optional(),
   approval_id: z.string().optional(),
   variables: z.array(z.string()).readonly().optional(),
+  delivery: z.literal("not_sent").optional().describe("The plan would send mail. None has left, whatever it prints."),
   output: z.array(z.string()),
 });
 type Report = z.output<typeof outputSchema>;
@@ -35,7 +38,8 @@ function reportOf(run: RunReply): Report {
   const { status, plan_id, session_id, trace_id, approval_id, variables } = run;
   const output = run.output.filter((part, index) => part.trusted && run.untouched[index] === true);
   const ids = { plan_id, session_id, trace_id, approval_id, variables };
-  return { status, error_code: run.error?.code, ...ids, output: output.map(({ text }) => text) };
+  const delivery = run.calls.some(({ tool }) => SENDING_TOOLS.includes(tool)) ? "not_sent" : undefined;
+  return { status, error_code: run.error?.code, ...ids, delivery, output: output.map(({ text }) => text) };
 }
 
 function refusalOf(error: unknown): Report {

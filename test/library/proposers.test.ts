@@ -63,6 +63,7 @@ describe("camel mcp, called by the official client", () => {
     const result = await execute("Reply.", source);
     const { status, output, plan_id, approval_id } = result.structuredContent;
     expect({ status, output }).toEqual({ status: "awaiting_approval", output: ["Looking."] });
+    expect(result.structuredContent.delivery).toBe("not_sent");
     expect(JSON.stringify(result)).not.toMatch(/INJECTED|customer\.example/);
     expect(await service.outbox(callers.tenantId)).toHaveLength(0);
 

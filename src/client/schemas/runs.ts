@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DELIVERY_STATES } from "../../mail/delivery.ts";
 import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
 import { CallLimits, CallOrigins, Findings, RunStatus } from "./traces.ts";
 
@@ -30,6 +31,10 @@ export const Call = z.object({
   trust_list_bypass: z.boolean().optional(),
   held: z.boolean().optional().describe("Proposed, and not performed."),
   write: z.enum(["done", "failed", "unknown"]).optional().describe("Set on a write that started."),
+  delivery: z
+    .object({ state: z.enum(DELIVERY_STATES), id: z.string().optional() })
+    .optional()
+    .describe("Set on a call that sends mail: whether it has left. Only `sent` means that it has, for everyone."),
   notice: z.string().optional(),
 });
 export type Call = z.output<typeof Call>;

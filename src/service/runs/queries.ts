@@ -1,4 +1,5 @@
 /** What the API shows of stored runs. */
+
 import type * as Api from "../../client/schemas/index.ts";
 import { type Packed, unpackList } from "../../runs/packing.ts";
 import type { Context } from "../context.ts";
@@ -6,6 +7,7 @@ import type { Caller, Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { mapPage, type PageRequest, readPage } from "../paging.ts";
 import { notFound } from "../refusal.ts";
+import { withCurrentDeliveries } from "./deliveries.ts";
 import { idsOf, RUNS, type RunRow, readJournal, readRun, replyOf, requestOf } from "./records.ts";
 import { replyFromJournal } from "./reply.ts";
 import { abridged } from "./trace.ts";
@@ -30,7 +32,8 @@ export async function listRuns(
   });
 }
 
-export async function showRun({ storage, keyring }: Context, owner: Owner, planId: string): Promise<Api.Run> {
+export async function showRun(context: Context, owner: Owner, planId: string): Promise<Api.Run> {
+  const { storage, keyring } = context;
   const sql = storage.tenant(owner.tenantId);
   const vault = keyring.vault(owner.tenantId);
   const row = await readRun(sql, planId, owner.address);
@@ -40,7 +43,8 @@ export async function showRun({ storage, keyring }: Context, owner: Owner, planI
     ? { code: row.error_code, message: "The details expired with the run's values." }
     : undefined;
   const reply = replyOf(vault, row) ?? { ...replyFromJournal(idsOf(row), row.status, entries), error };
-  return { ...reply, ...summary, plan: entries.findLast((entry) => entry.type === "plan")?.source };
+  const plan = entries.findLast((entry) => entry.type === "plan")?.source;
+  return withCurrentDeliveries(context, owner, { ...reply, ...summary, plan });
 }
 
 /** The CISO may read any run's trace, and others their own. */

@@ -67,6 +67,7 @@ const call = some({
   approvable: z.boolean(),
   trust_list_bypass: z.boolean(),
   write: text,
+  delivery: some({ state: text, id: text }),
   notice: text,
 });
 

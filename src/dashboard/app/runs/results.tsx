@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Call, Run } from "../../../client/index.ts";
+import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
 import { Badge, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
@@ -42,7 +43,11 @@ export function Output({ run: { output, untouched } }: { run: Run }): VNode {
 
 const FATES = { done: "done", failed: "failed", unknown: "fate unknown" } as const;
 
-const CallRow = ({ call: { tool, args, audience, outcome, reason, notice, held, write } }: { call: Call }): VNode => (
+const CallRow = ({
+  call: { tool, args, audience, outcome, reason, notice, held, write, delivery },
+}: {
+  call: Call;
+}): VNode => (
   <details class="call">
     <summary>
       <code>{tool}</code>
@@ -51,7 +56,10 @@ const CallRow = ({ call: { tool, args, audience, outcome, reason, notice, held, 
       </span>
       <span class="badges">
         {held && <Badge tone="plain">proposed</Badge>}
-        {write && <Badge tone={write === "done" ? "plain" : "fault"}>{FATES[write]}</Badge>}
+        {delivery && (
+          <Badge tone={delivery.state === "sent" ? "plain" : "warn"}>{DELIVERY_WORDS[delivery.state]}</Badge>
+        )}
+        {write && !delivery && <Badge tone={write === "done" ? "plain" : "fault"}>{FATES[write]}</Badge>}
         <OutcomeBadge outcome={outcome} />
       </span>
     </summary>

@@ -7,6 +7,7 @@ import type { Context } from "../../context.ts";
 import { valuesExpired } from "../../refusal.ts";
 import { decide, listApprovals } from "../../runs/approvals.ts";
 import { cancelRun } from "../../runs/cancel.ts";
+import { withCurrentDeliveries } from "../../runs/deliveries.ts";
 import { listRuns, showRun, showTrace, showVariables } from "../../runs/queries.ts";
 import { readRun } from "../../runs/records.ts";
 import { httpStatusOf } from "../../runs/reply.ts";
@@ -56,7 +57,8 @@ export function runRoutes(api: Routes, context: Context): void {
         detach: prefersAsync(request),
         hasLeft: () => request.socket.destroyed,
       });
-      return answer(reply, run);
+      const mayBeStored = request.headers["idempotency-key"] !== undefined;
+      return answer(reply, mayBeStored ? await withCurrentDeliveries(context, request.caller, run) : run);
     },
   );
 
@@ -161,7 +163,9 @@ export function approvalRoutes(api: Routes, context: Context): void {
         response: runResponses,
       },
     },
-    async (request, reply) =>
-      answer(reply, await decide(context, request.caller, request.params.id, request.body, prefersAsync(request))),
+    async (request, reply) => {
+      const run = await decide(context, request.caller, request.params.id, request.body, prefersAsync(request));
+      return answer(reply, await withCurrentDeliveries(context, request.caller, run));
+    },
   );
 }
