@@ -21,9 +21,10 @@ export async function startImapProxy(target: URL, faults: Faults) {
     const answers = new Map<string, string>();
     client.setEncoding("latin1").on("data", (chunk: string) => {
       const { withhold, reject } = faults;
-      const [, tag = "", uids] = /^(\w+) (?:UID FETCH ([\d,]+))?/.exec(chunk) ?? [];
+      const listed = withhold ? chunk.replace("FETCH 1:*", "FETCH 1,2,3,4,5,6,7,8,9") : chunk;
+      const [, tag = "", uids] = /^(\w+) (?:UID FETCH ([\d,]+))?/.exec(listed) ?? [];
       if (tag && reject?.when.test(chunk)) return client.write(`${tag} ${reject.answer}\r\n`);
-      let command = chunk.replace(/ ?X-GM-\w+/g, "").replace("( ", "(");
+      let command = listed.replace(/ ?X-GM-\w+/g, "").replace("( ", "(");
       if (uids && withhold?.when.test(chunk) && uids.split(",").includes(String(withhold.uid))) {
         answers.set(tag, withhold.answer);
         command = command.replace(/(?<=FETCH )[\d,]+/, uids.replace(new RegExp(`\\b${withhold.uid}\\b`), "999999"));

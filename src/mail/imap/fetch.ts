@@ -26,20 +26,21 @@ export async function searchUids(imap: ImapFlow, query: SearchObject): Promise<n
 /**
  * Those of the messages that the server hands over, in the order of `uids`. What is missing from an answer is asked for
  * again in halves, so that one bad message holds up no other. `isWhole` tells an answer from news of a message's flags,
- * which a server may slip in.
+ * which a server may slip in. If `uids` are the `wholeFolder`, one command asks for them all.
  */
 export async function fetchWhatComes(
   imap: ImapFlow,
   uids: readonly number[],
   query: FetchQueryObject,
   isWhole: (message: FetchMessageObject) => boolean,
+  wholeFolder = false,
 ): Promise<FetchMessageObject[]> {
   const fetched = new Map<number, FetchMessageObject>();
 
-  async function ask(some: number[]): Promise<void> {
+  async function ask(some: number[], range: string | number[] = some): Promise<void> {
     if (some.length === 0) return;
     try {
-      for await (const message of imap.fetch(some, query, { uid: true })) {
+      for await (const message of imap.fetch(range, query, { uid: true })) {
         if (isWhole(message)) fetched.set(message.uid, message);
       }
     } catch (error) {
@@ -50,10 +51,13 @@ export async function fetchWhatComes(
     const missing = some.filter((uid) => !fetched.has(uid));
     if (missing.length > 0) checkConnection(imap);
     if (some.length === 1) return;
-    await ask(missing.slice(0, Math.ceil(missing.length / 2)));
-    await ask(missing.slice(Math.ceil(missing.length / 2)));
+    await askInParts(missing, Math.min(Math.ceil(missing.length / 2), UIDS_AT_ONCE));
   }
 
-  for (let start = 0; start < uids.length; start += UIDS_AT_ONCE) await ask(uids.slice(start, start + UIDS_AT_ONCE));
+  async function askInParts(all: readonly number[], size: number): Promise<void> {
+    for (let start = 0; start < all.length; start += size) await ask(all.slice(start, start + size));
+  }
+
+  await (wholeFolder ? ask([...uids], "1:*") : askInParts(uids, UIDS_AT_ONCE));
   return uids.flatMap((uid) => fetched.get(uid) ?? []);
 }

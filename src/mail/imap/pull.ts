@@ -145,7 +145,7 @@ export async function pullFlags(pass: Pass, folder: Folder, quiet: Map<string, s
     [folder.id, String(opened.uidValidity)],
   );
   const present = new Set(opened.exists === 0 ? [] : await searchUids(imap, { all: true }));
-  const fetched = await fetchWhatComes(imap, [...present], { flags: true }, ({ flags }) => flags !== undefined);
+  const fetched = await fetchWhatComes(imap, [...present], { flags: true }, ({ flags }) => flags !== undefined, true);
   const onServer = new Map(fetched.map((message) => [message.uid, flagsOn(message, folder)]));
   for (const { uid, mail_id, flags } of links) {
     const now = onServer.get(uid);
@@ -162,5 +162,5 @@ export async function pullFlags(pass: Pass, folder: Folder, quiet: Map<string, s
     });
     if (differs) pass.report.pulled += 1;
   }
-  if (counters && onServer.size === present.size) quiet.set(folder.id, counters);
+  if (counters && fetched.length === present.size) quiet.set(folder.id, counters);
 }
