@@ -25,7 +25,6 @@ CREATE INDEX drafts_by_owner ON drafts (owner);
 -- draft whose subject and body it has. The JSON is compared as text, because PostgreSQL cannot decode all of it.
 ALTER TABLE mail NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts NO FORCE ROW LEVEL SECURITY;
-ALTER TABLE outbox NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE imap_messages NO FORCE ROW LEVEL SECURITY;
 
 CREATE FUNCTION camel_text_key(fields text) RETURNS text LANGUAGE sql IMMUTABLE
@@ -41,15 +40,9 @@ WHERE copy.written IS NULL AND copy.owner = original.owner AND camel_text_key(co
 
 DROP FUNCTION camel_text_key;
 
--- An edited copy is known only by its message, so the next sync reads again what the user has sent since a run first wrote.
-DELETE FROM imap_messages USING mail, (
-  SELECT owner, min(created_at) AS first
-  FROM (SELECT owner, created_at FROM outbox UNION ALL SELECT owner, created_at FROM drafts) AS written GROUP BY owner
-) AS runs
-WHERE mail_id = mail.id AND mail.owner = runs.owner AND mail.own AND mail.written IS NULL
-  AND mail.received_at > runs.first - interval '1 day';
+-- Only its message shows that a mail is an edited copy, or failed DMARC, so the next sync reads the user's own again.
+DELETE FROM imap_messages USING mail WHERE mail_id = mail.id AND mail.own AND mail.written IS NULL;
 
 ALTER TABLE imap_messages FORCE ROW LEVEL SECURITY;
-ALTER TABLE outbox FORCE ROW LEVEL SECURITY;
 ALTER TABLE mail FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts FORCE ROW LEVEL SECURITY;

@@ -163,4 +163,14 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
     const { id } = await receive(results(verdict) + byUser({}), { own: true, authservId: undefined });
     expect(await store.getMail(id)).toMatchObject({ own, email: { authenticated: own } });
   });
+
+  test("mail that failed DMARC and is stored as the user's own loses that when it is read again", async () => {
+    const { receive, passesForTheUser } = await setUp();
+    const forged = results("fail") + byUser({});
+    const { id } = await receive(forged);
+    await opened.admin.query("UPDATE mail SET own = true, authenticated = true WHERE id = $1", [id]);
+    expect(await passesForTheUser(id)).toBe(true);
+    await receive(forged, SENT);
+    expect(await passesForTheUser(id)).toBe(false);
+  });
 });

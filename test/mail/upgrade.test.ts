@@ -22,7 +22,7 @@ test.skipIf(skipPostgres)("mail from migration 13 is sent once, and its copies h
   await queryOnce(await server.url(), `CREATE ROLE ${name} LOGIN PASSWORD 'secret' IN ROLE cyberos_app, camel_worker`);
   await queryOnce(await server.url(), `CREATE DATABASE ${name} OWNER ${name}`);
   const url = String(Object.assign(new URL(await server.url(name)), { username: name, password: "secret" }));
-  const [tenant, sent, copy, edited, older] = Array.from({ length: 5 }, () => randomUUID());
+  const [tenant, sent, copy, other] = Array.from({ length: 4 }, () => randomUUID());
   const { owner } = mailboxOf(tenant, user.address);
   const mail = outgoing({ body: "Call\u0000 me on\n555-0666\n" });
 
@@ -38,8 +38,7 @@ test.skipIf(skipPostgres)("mail from migration 13 is sent once, and its copies h
     for (const [uid, [id, body, date]] of [
       [sent, mail.body, mail.date],
       [copy, mail.body.trim(), now],
-      [edited, "Other words", now],
-      [older, "Other words", "2020-01-01T00:00:00.000Z"],
+      [other, "Other words", now],
     ].entries()) {
       const { email, state } = sentMail(id, { ...mail, body, date }, user, {});
       await session.query(
@@ -69,9 +68,9 @@ test.skipIf(skipPostgres)("mail from migration 13 is sent once, and its copies h
   onTestFinished(() => database.close());
   const store = new DatabaseStore(database, tenant, user);
   expect((await store.getMail(copy))?.written?.body).toEqual(label);
-  expect((await store.getMail(older))?.written).toBeUndefined();
+  expect((await store.getMail(other))?.written).toBeUndefined();
   const links = await database.tenant(tenant).query("SELECT mail_id FROM imap_messages ORDER BY uid");
-  expect(links.map(({ mail_id }) => mail_id)).toEqual([sent, copy, older]);
+  expect(links.map(({ mail_id }) => mail_id)).toEqual([sent, copy]);
 
   const smtp = await startSmtp();
   await deliverDue(database, smtp.url);

@@ -113,7 +113,7 @@ async function recordOrigin(sql: Sql, mailbox: Mailbox, { id, mail }: NewMail, o
 }
 
 /**
- * Call it inside a transaction. A second copy can show that a mail is authenticated or the user's own, and no more.
+ * Call it inside a transaction. A second copy can show whether a mail is authenticated or the user's own, and no more.
  * A mail that a run wrote keeps its labels, however it comes back.
  */
 export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly Arrival[]): Promise<Placed[]> {
@@ -138,6 +138,13 @@ export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly
   for (const [index, mail] of mails.entries()) {
     const origin = origins.get(mail);
     if (origin) await recordOrigin(sql, mailbox, { id: (placed[index] as Placed).id, mail }, origin);
+  }
+  for (const { digest, authenticated } of mails.filter(({ misfiled }) => misfiled)) {
+    await sql.query(
+      `UPDATE mail SET own = false, authenticated = $3
+       WHERE digest = $1 AND owner = $2 AND own AND NOT EXISTS (SELECT FROM outbox WHERE id = mail.id)`,
+      [digest, mailbox.owner, authenticated],
+    );
   }
   if (vouched.length > 0) {
     await sql.query(

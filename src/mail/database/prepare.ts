@@ -13,12 +13,13 @@ export interface PreparedMail extends Omit<ParsedMail, "email">, MailTerms {
 
 /** All the work on a message that needs no database. */
 export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise<PreparedMail> {
-  const { email, files, own, messageId, references, digest, clues } = await parseMail(bytes, options);
+  const { email, files, own, misfiled, messageId, references, digest, clues } = await parseMail(bytes, options);
   const { date, authenticated } = email;
   const { terms, unindexed } = termsOfMail(email);
   return {
     files,
     own,
+    misfiled,
     messageId,
     references,
     digest,

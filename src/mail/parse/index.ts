@@ -33,6 +33,8 @@ export interface ParsedMail {
   /** In the order of `email.attachments`. */
   readonly files: readonly AttachedFile[];
   readonly own: boolean;
+  /** It is in Sent, but failed DMARC. */
+  readonly misfiled: boolean;
   readonly messageId?: string;
   /** The Message-IDs of its ancestors, oldest first. */
   readonly references: readonly string[];
@@ -85,7 +87,8 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   }
   const { authservId } = options;
   // A server's filter can put incoming mail in Sent.
-  const own = options.own === true && !failedDmarc(mime.lines);
+  const misfiled = options.own === true && failedDmarc(mime.lines);
+  const own = options.own === true && !misfiled;
   const rest = afterHeaders(bytes);
   const { body, files } = contentOf(mime, rest);
   const senders = mailboxesIn(mime, "from");
@@ -113,5 +116,5 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");
-  return { email, files, own, messageId, references, digest: digestOf(mime, rest), clues: cluesIn(mime) };
+  return { email, files, own, misfiled, messageId, references, digest: digestOf(mime, rest), clues: cluesIn(mime) };
 }
