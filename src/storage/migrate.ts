@@ -3,6 +3,7 @@ import PgBoss from "pg-boss";
 import Postgrator from "postgrator";
 import { PACKAGE_ROOT } from "../package-root.ts";
 import type { Engine, Session } from "./engine.ts";
+import { revokeDefaultGrants } from "./grants.ts";
 
 export const MIGRATIONS_FOLDER: string = join(PACKAGE_ROOT, "migrations");
 export const QUEUES = { runs: "camel-runs", upkeep: "camel-upkeep" } as const;
@@ -46,6 +47,7 @@ export function migrate(engine: Engine): Promise<Migrated> {
     }
     const applied = await postgrator.migrate();
     await installJobQueue(session);
+    await revokeDefaultGrants(session, MIGRATIONS_FOLDER);
     return { version, applied: applied.map((migration) => migration.name) };
   });
 }
