@@ -18,14 +18,14 @@ const COUNTED = {
   audienceCalls: { code: "limit-audience-calls", noun: "calls with an audience" },
 } as const;
 
-/** A job that is allowed more calls needs more steps to make them. */
-const STEPS_ONCE_APPROVED = 10 * DEFAULT_LIMITS.steps;
+/** A job that is allowed more calls needs more steps and values to make them. */
+const ONCE_APPROVED = { steps: 10 * DEFAULT_LIMITS.steps, valueBytes: 2 * DEFAULT_LIMITS.valueBytes };
 
 /** The defaults, raised by each approval in the journal. What the operator set stands above both. */
 export function limitsOf(request: RunRequest, journal: readonly JournalEntry[]): Limits {
   let limits = DEFAULT_LIMITS;
   for (const entry of journal) {
-    if (entry.type === "approval" && entry.limits) limits = { ...limits, ...entry.limits, steps: STEPS_ONCE_APPROVED };
+    if (entry.type === "approval" && entry.limits) limits = { ...limits, ...entry.limits, ...ONCE_APPROVED };
   }
   return request.limits ? { ...limits, ...request.limits } : limits;
 }

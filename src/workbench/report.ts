@@ -6,7 +6,7 @@ import { briefJson, endingText, indented, rulingText, section } from "./text.ts"
 
 export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "rule">;
 
-export interface Report extends Pick<RunResult, "status" | "output" | "error" | "plan"> {
+export interface Report extends Pick<RunResult, "status" | "output" | "error" | "limit" | "plan"> {
   readonly calls: readonly ReportedCall[];
   /** The call that stopped the run. */
   readonly block?: ReportedCall;
@@ -17,14 +17,14 @@ export const verdictsIn = (entries: readonly JournalEntry[]): VerdictEntry[] =>
   entries.filter((entry) => entry.type === "verdict").filter(({ step, rule }) => step !== undefined || rule === "P1");
 
 export function reportOf(result: RunResult, entries: readonly JournalEntry[]): Report {
-  const { status, output, error, plan } = result;
+  const { status, output, error, limit, plan } = result;
   const verdicts = verdictsIn(entries);
   const calls = result.calls.map((call, index) => ({
     ...call,
     line: verdicts[index]?.line,
     rule: verdicts[index]?.rule,
   }));
-  return { status, plan, calls, output, block: result.block && calls.at(-1), error };
+  return { status, plan, calls, output, block: result.block && calls.at(-1), error, limit };
 }
 
 export function callText(call: ReportedCall): string {

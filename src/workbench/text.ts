@@ -31,7 +31,8 @@ export function rulingText({ outcome, rule, approvable, held }: Ruling): string 
   return remarks.length > 0 ? `${outcome} (${remarks.join(", ")})` : outcome;
 }
 
-export function endingText({ status, error }: Pick<RunResult, "status" | "error">): string {
+export function endingText({ status, error, limit }: Pick<RunResult, "status" | "error" | "limit">): string {
+  if (limit) return `${status}: ${limit.message} [${limit.code}]`;
   if (!error) return status;
   return `${status}${error.line ? ` at line ${error.line}` : ""}: ${error.message} [${error.code}]`;
 }

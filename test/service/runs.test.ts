@@ -15,6 +15,7 @@ const environment = {
   CAMEL_LEASE_SECONDS: "3",
   CAMEL_QUEUE_SECONDS: "2",
   CAMEL_MAX_RUNS: "8",
+  CAMEL_MODEL_BACK_OFF_MS: "2",
   CAMEL_MODEL_TIMEOUT_MS: "30000",
 };
 
@@ -85,7 +86,7 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
     const journal = await world.as.researcher.journal(plan_id);
     expect(journal).toMatchObject({
       format: "camel-journal",
-      version: 1,
+      version: 2,
       request: { program },
       policy: { name: "default" },
     });
@@ -139,7 +140,7 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
     const request = world.intent(PLANS.thank);
     world.service.models.script({
       planner: [plan(PLANS.thank)],
-      extractor: [rateLimited(0), rateLimited(0), answer("Thanks!")],
+      extractor: [...Array(6).fill(rateLimited(0)), answer("Thanks!")],
     });
     const { status, body } = await execute(request);
     expect([status, body.status]).toEqual([202, "running"]);
@@ -156,7 +157,7 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
     const request = world.intent(PLANS.replyWhereAsked);
     world.service.models.script({ planner: [plan(PLANS.replyWhereAsked)], extractor: [fault] });
     const { status, body } = await execute(request);
-    expect(status).toBe(code === "model-quota" ? 202 : 502);
+    expect(status).toBe("retryAfter" in fault ? 202 : 502);
     const run = await world.as.genie.waitForRun(body.plan_id);
     expect(run).toMatchObject({
       status: "failed",

@@ -8,7 +8,8 @@ Example:
 
 const RUN_HELP = `
 Mail and contacts are in memory, so nothing is really sent. An intent needs ANTHROPIC_API_KEY, and so does extract()
-unless the scenario lists its answers. It exits with 3 if the run is blocked, and 1 if it fails.
+unless the scenario lists its answers. It exits with 3 if the run is blocked, and 1 if it fails. At a default limit on
+calls it asks whether to go on, and exits with 4 if it may not.
 
 Examples:
   camel run "Reply to this mail with thanks" --mail order.eml
@@ -80,6 +81,7 @@ function addAuthorCommands(camel: Command): void {
     .option("--policy <file>", POLICY)
     .addOption(mode())
     .option("--user <address>", "default: the scenario's, else the mail's first recipient")
+    .option("--go-on", "go on past a default limit on calls without asking")
     .option("--json", "report as JSON")
     .addHelpText("after", RUN_HELP)
     .action(async (subject, flags) => {

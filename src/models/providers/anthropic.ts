@@ -33,21 +33,25 @@ export function anthropicModel(options: AnthropicOptions): Model {
   return withRetries(oneTry, options);
 }
 
-function timeoutFrom(text: string | undefined): number | undefined {
+type Environment = Readonly<Record<string, string | undefined>>;
+
+function millisecondsIn(env: Environment, name: string): number | undefined {
+  const text = env[name];
   if (!text) return undefined;
   if (/^[1-9]\d{0,8}$/.test(text.trim())) return Number(text);
-  throw new Error("CAMEL_MODEL_TIMEOUT_MS must be a whole number of milliseconds, such as 60000.");
+  throw new Error(`${name} must be a whole number of milliseconds, such as 1000.`);
 }
 
 /**
  * Both models, from `ANTHROPIC_API_KEY`, `ANTHROPIC_BASE_URL`, `CAMEL_PLANNER_MODEL`, `CAMEL_EXTRACTOR_MODEL`,
- * `CAMEL_MODEL_TIMEOUT_MS` and the proxy variables.
+ * `CAMEL_MODEL_TIMEOUT_MS`, `CAMEL_MODEL_BACK_OFF_MS` and the proxy variables.
  */
-export function modelsFromEnvironment(env: Readonly<Record<string, string | undefined>> = process.env): Models {
+export function modelsFromEnvironment(env: Environment = process.env): Models {
   const shared = {
     apiKey: env.ANTHROPIC_API_KEY?.trim(),
     baseURL: env.ANTHROPIC_BASE_URL,
-    timeoutMs: timeoutFrom(env.CAMEL_MODEL_TIMEOUT_MS),
+    timeoutMs: millisecondsIn(env, "CAMEL_MODEL_TIMEOUT_MS"),
+    backOffMs: millisecondsIn(env, "CAMEL_MODEL_BACK_OFF_MS"),
     proxy: {
       httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
       httpProxy: env.http_proxy ?? env.HTTP_PROXY,

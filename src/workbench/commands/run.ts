@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { isAddress, normaliseAddress } from "../../../policies/index.ts";
 import { EXIT, UsageError } from "../../cli/exit.ts";
 import { say, sayJson, warn } from "../../cli/terminal.ts";
 import { createExtractor, createPlanner, modelsFromEnvironment } from "../../models/index.ts";
 import { exportedJournal } from "../../runs/exported.ts";
-import type { Mode, RunResult } from "../../runs/run.ts";
+import type { LimitReached, Mode, RunResult } from "../../runs/run.ts";
+import { DEFAULT_CEILINGS } from "../../runs/settings.ts";
 import { dataFrom } from "../../testing/mailbox.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
 import { type MemoryData, MemoryStore } from "../../tools/memory-store.ts";
@@ -23,10 +25,15 @@ export interface RunFlags {
   readonly policy?: string;
   readonly mode?: Mode;
   readonly user?: string;
+  readonly goOn?: boolean;
   readonly json?: boolean;
 }
 
-const EXITS: Partial<Record<RunResult["status"], number>> = { completed: EXIT.ok, blocked: EXIT.blocked };
+const EXITS: Partial<Record<RunResult["status"], number>> = {
+  completed: EXIT.ok,
+  blocked: EXIT.blocked,
+  awaiting_approval: EXIT.awaitingApproval,
+};
 
 function planIn(subject: string): string | undefined {
   if (subject.trim() === "") throw new UsageError("Give an intent, or a plan's file.");
@@ -53,6 +60,19 @@ function storeWith(files: MailFiles, data: Required<MemoryData>): MemoryStore {
   });
 }
 
+async function askWhetherToGoOn({ message }: LimitReached): Promise<boolean> {
+  if (!process.stdin.isTTY) {
+    warn("The run has reached a limit, and there is no terminal to ask on. --go-on says yes in advance.");
+    return false;
+  }
+  warn(`${message} [y/N]`);
+  for await (const answer of createInterface({ input: process.stdin })) {
+    process.stdin.pause();
+    return /^y(es)?$/i.test(answer.trim());
+  }
+  return false;
+}
+
 /** Runs over data in memory, so nothing is ever sent. */
 export async function run(subject: string, flags: RunFlags): Promise<number> {
   const program = planIn(subject);
@@ -70,13 +90,14 @@ export async function run(subject: string, flags: RunFlags): Promise<number> {
   });
   const models = modelsFromEnvironment();
   const { result, run: recorded } = await record(
-    { ...request, program, intent: program === undefined ? subject : undefined },
+    { ...request, program, intent: program === undefined ? subject : undefined, ceilings: DEFAULT_CEILINGS },
     {
       ...ports,
       store: files ? storeWith(files, dataFrom(world, request.user, request.now)) : ports.store,
       planner: createPlanner(models.planner),
       extractor: world.extract ? ports.extractor : createExtractor(models.extractor),
     },
+    async (limit) => flags.goOn ?? askWhetherToGoOn(limit),
   );
   const report = reportOf(result, recorded.entries);
   if (flags.json) sayJson(report);

@@ -1,19 +1,29 @@
+import { randomUUID } from "node:crypto";
 import { identify } from "../../../policies/index.ts";
+import { approvalOf } from "../../runs/approval.ts";
 import { executeRun } from "../../runs/execute.ts";
 import type { RecordedRun } from "../../runs/exported.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
-import type { RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
+import type { LimitReached, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
 
 export interface Recording {
   readonly result: RunResult;
   readonly run: RecordedRun;
 }
 
-/** Runs a request, and keeps all that a replay needs. */
-export async function record(request: RunRequest, ports: RunPorts): Promise<Recording> {
+/** Runs a request, and keeps all that a replay needs. `goesOn` is asked at each limit that parks the run. */
+export async function record(
+  request: RunRequest,
+  ports: RunPorts,
+  goesOn?: (limit: LimitReached) => Promise<boolean>,
+): Promise<Recording> {
   const entries: JournalEntry[] = [];
   const journal = { append: (entry: JournalEntry): void => void entries.push(entry), commit: async () => undefined };
-  const result = await executeRun(request, { ...ports, journal });
+  let result = await executeRun(request, { ...ports, journal });
+  while (result.limit && (await goesOn?.(result.limit))) {
+    entries.push(approvalOf(result.limit, randomUUID()));
+    result = await executeRun(request, { ...ports, journal, past: [...entries] });
+  }
   const { status, error } = result;
   const ending = { status, error: error && { code: error.code, message: error.message, line: error.line } };
   const tools = ports.tools.map(({ signature }) => signature);

@@ -19,7 +19,7 @@ import { Calls, Output } from "./results.tsx";
 const BACK = { href: linkTo("runs"), label: "Runs" };
 const POLL_MS = 2000;
 
-function Standing({ run: { expired, status, error, tool_name, blocked_reason } }: { run: Run }): VNode | null {
+function Standing({ run: { expired, status, error, tool_name, blocked_reason, limit } }: { run: Run }): VNode | null {
   const { me } = useSession();
   if (expired) return <Notice tone="info">This run's request, plan and output have expired, and were deleted.</Notice>;
   if (error) {
@@ -36,7 +36,7 @@ function Standing({ run: { expired, status, error, tool_name, blocked_reason } }
       {blocked_reason ? (
         <Verbatim text={`${tool_name} was blocked. ${blocked_reason}`} />
       ) : (
-        "The run has proposed calls, and made none of them."
+        (limit?.message ?? "The run has proposed calls, and made none of them.")
       )}{" "}
       {waits && me.role === "user" && <a href={linkTo("approvals")}>Approve or deny</a>}
     </Notice>

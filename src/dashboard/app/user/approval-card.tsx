@@ -10,6 +10,7 @@ import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { counted } from "../words/format.ts";
 import { STATUS_WORDS } from "../words/outcomes.ts";
+import { LimitReached } from "./limit-reached.tsx";
 import { PendingCall } from "./pending-call.tsx";
 
 interface Settled {
@@ -26,16 +27,30 @@ function settledBy({ status, approval_id, calls }: RunReply): Settled {
   return { tone: "warn", text: `Approved, but the run did not complete: ${STATUS_WORDS[status].label.toLowerCase()}.` };
 }
 
+const KINDS = {
+  block: { tone: "danger", label: "Stopped by a rule" },
+  proposal: { tone: "info", label: "Proposal" },
+  limit: { tone: "warn", label: "Paused at a limit" },
+} as const;
+
+function scopeOf({ limit, calls }: Approval): string {
+  if (limit) return "The rules still judge each call, and proposals still wait for you.";
+  const allowed = calls.length === 1 ? "this one call" : `these ${counted(calls.length, "call")}`;
+  return `Approving allows ${allowed}, exactly as shown.`;
+}
+
 /** Another tab got there first, or time did. */
 const isTooLate = (error: unknown): error is CamelApiError =>
   error instanceof CamelApiError && ["already-decided", "expired"].includes(error.code);
 
 export function ApprovalCard({ approval }: { approval: Approval }): VNode {
-  const { approval_id, plan_id, kind, user_intent, created_at, expires_at, calls } = approval;
+  const { approval_id, plan_id, kind, user_intent, created_at, expires_at, calls, limit } = approval;
   const { client } = useSession();
   const deciding = useAction(async (decision: Decision["decision"]): Promise<Settled> => {
     try {
-      return settledBy(await client.decide(approval_id, decision));
+      // The rest of a large job can take hours, so the page does not wait for it.
+      const respondAsync = kind === "limit" && decision === "approve";
+      return settledBy(await client.decide(approval_id, decision, { respondAsync }));
     } catch (error) {
       if (isTooLate(error)) return { tone: "info", text: `${error.message} Your click changed nothing.` };
       throw error;
@@ -54,16 +69,16 @@ export function ApprovalCard({ approval }: { approval: Approval }): VNode {
           </p>
           <h2>{user_intent ? <Verbatim text={user_intent} /> : "To run a plan"}</h2>
         </div>
-        {kind === "block" ? <Badge tone="danger">Stopped by a rule</Badge> : <Badge tone="info">Proposal</Badge>}
+        <Badge tone={KINDS[kind].tone}>{KINDS[kind].label}</Badge>
       </header>
+      {limit && <LimitReached limit={limit} />}
       {calls.map((call, index) => (
         <PendingCall key={index} call={call} />
       ))}
       <footer class="card-body stack">
         <div class="row end">
           <p class="muted small">
-            Approving allows {calls.length === 1 ? "this one call" : `these ${counted(calls.length, "call")}`}, exactly
-            as shown. Expires <Time at={expires_at} form="relative" />.
+            {scopeOf(approval)} Expires <Time at={expires_at} form="relative" />.
           </p>
           <Button icon={X} look={kind === "block" ? "primary" : undefined} off={off} onClick={() => run("deny")}>
             Deny

@@ -14,7 +14,7 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
     <div class="narrow">
       <Page
         title="Approvals"
-        about="Your assistant has stopped before these calls. Check who each one goes to, and read the untrusted parts."
+        about="Your assistant has stopped to ask you. Check who each call goes to, and read the untrusted parts."
         actions={<Refresh of={loaded} />}
       >
         <Await of={loaded}>
@@ -23,7 +23,8 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
               {page.items.length === 0 && (
                 <Card>
                   <Empty icon={Inbox} title="Nothing is waiting for you">
-                    When a rule stops a call that you may allow, or your assistant proposes one, it appears here.
+                    When a rule stops a call that you may allow, your assistant proposes one, or a large job reaches a
+                    limit, it appears here.
                   </Empty>
                 </Card>
               )}
