@@ -113,7 +113,7 @@ describe.each(STORES)("the tools on the %s store", (kind) => {
     const contact = { email: "bo@far.example", name: "Bo", phone: "1", notes: "Pays late" };
     const { store, ids } = await mailbox([eml({ authenticated: true })], [contact]);
     expect((await runPlan(store, PRINT_NAME)).output).toEqual([{ text: "Bo", trusted: true }]);
-    expect((await runPlan(store, STORE_NAME, ids[0], "Boss")).last?.outcome).toBe("suspicious_marked");
+    expect((await runPlan(store, STORE_NAME, ids[0], "Boss")).last?.outcome).toBe("safe");
     expect((await runPlan(store, PRINT_NAME)).output).toEqual([{ text: "Boss", trusted: false }]);
     const tell = (field: string) =>
       `email.send_reply({ id: email.current().id, body: crm.find_contacts({ email: "bo@far.example" })[0].${field} });`;

@@ -4,7 +4,7 @@ import { allow, defaultPolicy, normaliseDomain, policy, sealedPolicy } from "../
 import { makeLinksInert, wordsIn } from "../../policies/links.ts";
 import { isShipped } from "../../policies/shipped.ts";
 import { defineTool } from "../../src/tools/define.ts";
-import { ANN, BEN, run, verdict } from "./world.ts";
+import { ANN, BEN, run, tool, toolsOf, verdict } from "./world.ts";
 
 test("only the two shipped policies count as shipped", () => {
   expect([defaultPolicy, sealedPolicy, policy("default", [defaultPolicy])].map(isShipped)).toEqual([true, true, false]);
@@ -50,9 +50,17 @@ const SEND = `email.send({ to: [page.get({})], subject: "S", body: "B" });`;
 const record = (kind) => ({ kind, id: "1" });
 
 test.each([
-  ["a mail's reader is a participant, though it has no author", { record: record("mail"), readers: [ANN] }, "safe"],
-  ["another record's reader is not", { record: record("page"), readers: [ANN] }, "hard_blocked P3"],
-  ["a public mail has no participants", { record: record("mail"), readers: "public" }, "hard_blocked P3"],
+  [
+    "a record's member is a participant, though it has no author",
+    { record: record("page"), readers: [ANN], members: [ANN] },
+    "safe",
+  ],
+  ["a mere reader is not", { record: record("page"), readers: [ANN] }, "hard_blocked P3"],
+  [
+    "a public mail has no participants",
+    { record: record("mail"), readers: "public", members: "readers" },
+    "hard_blocked P3",
+  ],
 ])("%s", async (_name, labels, expected) => {
   expect((await verdict(SEND, page(labels))).summary).toBe(expected);
 });
@@ -60,7 +68,7 @@ test.each([
 test("a recipient is not a participant of a public mail for being called `public`", async () => {
   const program = `email.send({ to: [extract("Who?", page.get({}), z.string())], subject: "S", body: "B" });`;
   const result = await verdict(program, {
-    ...page({ record: record("mail"), readers: "public" }),
+    ...page({ record: record("mail"), readers: "public", members: "readers" }),
     extract: ["public"],
   });
   expect(result.summary).toBe("hard_blocked P3");
@@ -76,12 +84,17 @@ test("raw text with no author is on no trust list, and a bypass is never approva
 });
 
 test("a CRM update with no contact at all is blocked", async () => {
-  const tools = { "crm.update_contact": { effect: "write" } };
-  expect((await verdict(`crm.update_contact({ name: "x" });`, { tools })).summary).toBe("hard_blocked P7");
+  const tools = toolsOf(tool("people.set", { who: z.string().optional() }, { audience: "nobody", speaksFor: "who" }));
+  expect((await verdict("people.set({});", { tools })).summary).toBe("hard_blocked P7");
 });
 
 test("a colleague is marked as one, unless named, even when all that is sent is public", async () => {
-  const labels = { record: record("mail"), readers: "public", author: { address: BEN, authenticated: true } };
+  const labels = {
+    record: record("mail"),
+    readers: "public",
+    members: [],
+    author: { address: BEN, authenticated: true },
+  };
   expect((await verdict(SEND, page(labels))).summary).toBe("suspicious_marked colleague");
   expect((await verdict(SEND, page({ ...labels, trusted: true }))).summary).toBe("safe");
 });

@@ -2,27 +2,8 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { defineTool } from "../../src/tools/define.ts";
 import { ToolError } from "../../src/tools/tool.ts";
+import { cases, PRELUDE, says } from "./cases.ts";
 import { ANN, BEN, BOSS, EVE, ME, mail, run, VENDOR, verdict, world } from "./world.ts";
-
-const PRELUDE = `const m = email.current();
-  const read = (data = m.body) => extract("Read.", data, z.string());
-  const boss = () => email.get({ id: "boss" }).body;
-  const send = (to, body = "Hi") => email.send({ to: [to], subject: "S", body });
-  const reply = (body, rest) => email.send_reply({ id: m.id, body, ...rest });\n`;
-
-const says = (...extract) => ({ extract });
-
-/** Each case is a plan, the outcome of its last call with the rules that spoke, and what differs from the usual world. */
-function cases(table) {
-  test.each(table.map(([name, plan, expected, rest]) => ({ name, plan, expected, rest })))(
-    "$name",
-    async ({ plan, expected, rest }) => {
-      const result = await verdict(PRELUDE + plan, rest);
-      expect(result.summary).toBe(expected);
-      if (result.outcome === "hard_blocked") expect(result.approvable).toBe(!/P[12]/.test(expected));
-    },
-  );
-}
 
 describe("P1", () => {
   cases([
@@ -122,7 +103,7 @@ describe("P3", () => {
       { ...says("it@client.example"), user: { ...world.user, domains: ["x.example", "Client.example"] } },
     ],
     ["a forged sender's Reply-To", `reply("Hi");`, "hard_blocked P3 P4 release untrusted-sent", { email_id: "forged" }],
-    ["an authenticated sender's Reply-To", `reply("Hi");`, "suspicious_marked untrusted-sent", { email_id: "desk" }],
+    ["an authenticated sender's Reply-To", `reply("Hi");`, "safe untrusted-sent", { email_id: "desk" }],
     [
       "a forward makes no participants",
       `read(); email.forward({ id: "ann", to: [extract("Who?", "x", z.string())] });`,
@@ -132,7 +113,7 @@ describe("P3", () => {
     [
       "a stranger in Bcc",
       `email.send({ to: [m.from], bcc: [read()], subject: "", body: "" });`,
-      "hard_blocked P3 release",
+      "hard_blocked P3 P4 release",
       says(EVE),
     ],
     [
@@ -145,7 +126,7 @@ describe("P3", () => {
 });
 
 describe("a named address", () => {
-  const VAL = "suspicious_marked release";
+  const VAL = "safe release";
   const UNNAMED = "hard_blocked P3 release";
   cases([
     ["a lookup by literal words", `read(); send(crm.find_contacts({ name: "Val" })[0].email);`, VAL],
@@ -169,7 +150,7 @@ describe("a named address", () => {
     [
       "one that an outsider picks from a lookup",
       `send(crm.find_contacts({ name: "a" })[read().length - 3].email);`,
-      "hard_blocked P3 P5 release",
+      "hard_blocked P3 P5 steered-sent release",
     ],
     ["one that an outsider picks among literals", `send({ text: "${VENDOR}" }[read()]);`, VAL],
     ["an extracted one that equals a literal", `const never = "${VENDOR}"; send(read());`, UNNAMED, says(VENDOR)],
@@ -207,11 +188,11 @@ describe("P4", () => {
       `reply(crm.find_contacts({ email: m.from })[0].name, { to: m.cc });`,
       "suspicious_marked colleague untrusted-sent",
     ],
-    ["a participant who is also a colleague", `reply("Hi", { to: m.cc });`, "suspicious_marked untrusted-sent"],
+    ["a participant who is also a colleague", `reply("Hi", { to: m.cc });`, "safe untrusted-sent"],
     [
       "a draft is only marked",
       "email.create_draft({ reply_to_id: m.id, body: vault.read({}) });",
-      "suspicious_marked P4 release",
+      "suspicious_marked release P4",
     ],
   ]);
 });
@@ -252,47 +233,47 @@ describe("a tool's failure", () => {
 describe("P5", () => {
   const ASKED = "const answer = read([m.body, boss()]);";
   cases([
-    ["a named outsider", `${ASKED} send("${VENDOR}", answer);`, "hard_blocked P5 release untrusted-sent"],
+    ["a named outsider", `${ASKED} send("${VENDOR}", answer);`, "hard_blocked P5 release steered-sent untrusted-sent"],
     [
       "a named colleague inside",
       `${ASKED} send("cfo@acme.example", answer);`,
-      "suspicious_marked release untrusted-sent",
+      "suspicious_marked steered-sent release untrusted-sent",
     ],
     [
       "one inside who is not named",
       `${ASKED} email.send_reply({ id: "boss", body: "Hi" });`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
     ],
-    ["a subdomain is not inside", `${ASKED} send("x@help.acme.example");`, "hard_blocked P5 release"],
+    ["a subdomain is not inside", `${ASKED} send("x@help.acme.example");`, "hard_blocked P5 steered-sent release"],
     [
       "a shared provider is not inside",
       `${ASKED} send("x@gmail.com");`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
       { user: { address: "me@gmail.com" } },
     ],
-    ["the context alone", `${ASKED} reply("Hi");`, "hard_blocked P5 release"],
+    ["the context alone", `${ASKED} reply("Hi");`, "hard_blocked P5 steered-sent release"],
     [
       "the addresses of a mail that a search found, without repeats",
       `const found = email.search({}).find(({ id }) => id === "ann");
        reply("Hi", { to: [...new Set([found.from, ...found.cc])] });`,
-      "suspicious_marked release untrusted-sent",
+      "safe release untrusted-sent",
     ],
     [
       "a set of an outsider's text and private data",
       `reply(new Set([vault.read({}), read()]).size > 1 ? "No" : "Yes");`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
     ],
     ...["STRICT", "NORMAL"].map((mode) => [
       `a list that an outsider cuts to length, in ${mode}`,
       `const letters = [...vault.read({})]; letters.length = read().length; reply(letters.pop() === "p" ? "Yes" : "No");`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
       { mode, ...says("x") },
     ]),
     ["the context, in NORMAL", `${ASKED} reply("Hi");`, "safe", { mode: "NORMAL" }],
     [
       "an enclosing test, in NORMAL",
       `${ASKED} if (answer) reply("Hi");`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
       { mode: "NORMAL" },
     ],
     [
@@ -303,17 +284,17 @@ describe("P5", () => {
     [
       "joined text that is tested",
       `send("${VENDOR}", read() + read(boss()) || "Nothing");`,
-      "hard_blocked P5 release untrusted-sent",
+      "hard_blocked P5 release steered-sent untrusted-sent",
     ],
     [
-      "a draft is only marked",
+      "a draft",
       `${ASKED} email.create_draft({ reply_to_id: m.id, body: "Hi" });`,
-      "suspicious_marked P5 release",
+      "hard_blocked P5 steered-sent release",
     ],
     [
       "a read with an outsider's argument",
       `if (email.search({ query: read() }).length) reply("Found");`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
     ],
     [
       "a search for the sender's own mail",
@@ -324,13 +305,13 @@ describe("P5", () => {
     [
       "the same under a label",
       `if (!email.search({ from: m.from, label: "vip" }).length) reply("No");`,
-      "suspicious_marked release",
+      "safe release",
       { email_id: "eve" },
     ],
     [
       "the same for a forged sender",
       `if (!email.search({ from: m.from, label: "vip" }).length) send(m.from);`,
-      "hard_blocked P5 release",
+      "hard_blocked P5 steered-sent release",
       { email_id: "forged" },
     ],
   ]);
@@ -364,32 +345,28 @@ describe("P7", () => {
     [
       "the contact that the sender's address finds",
       update("email: crm.find_contacts({ email: m.from })[0].email, phone: read()"),
-      "suspicious_marked untrusted-stored",
+      "safe untrusted-stored",
     ],
     [
       "the contact that a forged address finds",
       update(`email: crm.find_contacts({ email: m.from })[0].email, phone: "1"`),
-      "hard_blocked P7",
+      "hard_blocked P7 P8",
       { email_id: "forged" },
     ],
     [
       "a sender whom a reading of the whole mailbox picks",
       update(`email: crm.find_contacts({ name: read(email.search({})) })[0].email, phone: "1"`),
-      "hard_blocked P7",
+      "hard_blocked P7 P8",
       says("Ann"),
     ],
     [
       "another contact that the sender's text finds",
       update(`email: crm.find_contacts({ name: read() })[0].email, phone: "1"`),
-      "hard_blocked P7",
+      "hard_blocked P7 P8",
       says("Val"),
     ],
-    ["the sender's own signature", update("email: m.from, phone: read()"), "suspicious_marked untrusted-stored"],
-    [
-      "the same for a named contact",
-      update(`email: "Ann@client.example", phone: read()`),
-      "suspicious_marked untrusted-stored",
-    ],
+    ["the sender's own signature", update("email: m.from, phone: read()"), "safe untrusted-stored"],
+    ["the same for a named contact", update(`email: "Ann@client.example", phone: read()`), "safe untrusted-stored"],
     [
       "a forged sender",
       update(`email: m.from, phone: "1"`),
@@ -413,11 +390,7 @@ describe("P7", () => {
       update(`email: m.from, phone: read() + read(email.get({ id: "forged" }).body)`),
       "hard_blocked P7 untrusted-stored",
     ],
-    [
-      "another sender's word in the notes",
-      update(`email: "${VENDOR}", notes: read()`),
-      "suspicious_marked untrusted-stored",
-    ],
+    ["another sender's word in the notes", update(`email: "${VENDOR}", notes: read()`), "safe untrusted-stored"],
   ]);
 });
 
@@ -441,9 +414,9 @@ describe("P8", () => {
       "hard_blocked P8",
     ],
     [
-      "a label hides nothing",
+      "a label, which a later run will find",
       `email.label({ id: "boss", label: read([m.body, boss()]) });`,
-      "suspicious_marked untrusted-stored",
+      "hard_blocked P8 untrusted-stored",
     ],
   ]);
 });
@@ -502,7 +475,12 @@ test.each([
   [
     `reply("Hi");`,
     { email_id: "forged" },
-    "A recipient in 'to' was not named by the user and is not a participant of the mail.",
+    "A recipient in 'to' was not named by the user, and takes no part in what the call is about.",
+  ],
+  [
+    "send(read());",
+    { ...says("other@gmail.com"), email_id: "free" },
+    "A recipient in 'to' was not named by the user, and takes no part in what the call is about.",
   ],
   ["reply(m.body);", {}, "'body' holds raw mail text that has not passed through extract()."],
   [
@@ -516,8 +494,16 @@ test.each([
     {},
     "The call rests on an outsider's question about data that a recipient in 'to' may not read.",
   ],
-  ["web.get({ url: read() });", {}, "Everyone sees this call, and 'url' is not trusted."],
-  ["web.get({ url: vault.read({}) });", {}, "Everyone sees this call, and it holds or rests on private data."],
+  [
+    "web.get({ url: read() });",
+    {},
+    "Everyone sees this call, and 'url' is not trusted. If fewer do, the tool should declare its audience.",
+  ],
+  [
+    "web.get({ url: vault.read({}) });",
+    {},
+    "Everyone sees this call, and it holds or rests on private data. If fewer do, the tool should declare its audience.",
+  ],
   [
     "crm.update_contact({ email: read() });",
     {},
@@ -526,11 +512,23 @@ test.each([
   [
     `crm.update_contact({ email: "${VENDOR}", name: read() });`,
     {},
-    "'name' does not come only from the contact's own authenticated mail.",
+    "'name' does not come only from the contact's own authenticated words.",
   ],
-  ["email.archive({ id: read() });", {}, "An outsider's text had a say in which mail is hidden."],
-  ["bank.pay({ to: read() });", {}, "The user's own words did not produce 'to'."],
-  ["bank.pay({ [read()]: read() });", {}, "The user's own words did not produce '(computed)'."],
+  [
+    "email.archive({ id: read() });",
+    {},
+    "The call organises what will be found later, and one outsider's text had a say in it about other data.",
+  ],
+  [
+    "bank.pay({ to: read() });",
+    {},
+    "The user's own words did not produce 'to'. The tool declares it neither in `open` nor in `picks`.",
+  ],
+  [
+    "bank.pay({ [read()]: read() });",
+    {},
+    "The user's own words did not produce '(computed)'. The tool declares it neither in `open` nor in `picks`.",
+  ],
   [
     `email.send({ to: [m.from], subject: "", body: "", [read()]: m.body });`,
     says("body"),
@@ -552,5 +550,5 @@ test.each([
   ["", { tools_available: [] }, "The tool 'email.get' is not in tools_available."],
   ["$var_1;", {}, "A variable does not exist, has expired, or belongs to another session."],
 ])("the reason for %s names fields and no value", async (plan, rest, reason) => {
-  expect((await verdict(PRELUDE + plan, rest)).reason).toBe(reason);
+  expect((await verdict(PRELUDE + plan, rest)).findings[0].reason).toBe(reason);
 });

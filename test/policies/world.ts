@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { executeRun } from "../../src/runs/execute.ts";
 import { runScenario } from "../../src/testing/index.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
+import { defineTool } from "../../src/tools/define.ts";
 
 export const ME = "me@acme.example";
 export const ANN = "ann@client.example";
@@ -43,6 +45,11 @@ export const world = {
   },
   extract: () => "text",
 };
+
+export const tool = (name, args, rest = {}) =>
+  defineTool({ name, description: "", args: z.object(args), result: z.any(), run: () => null, ...rest });
+
+export const toolsOf = (...tools) => Object.fromEntries(tools.map((each) => [each.name, each]));
 
 export const run = (program, rest = {}) => runScenario({ ...world, program, ...rest });
 
