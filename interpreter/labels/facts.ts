@@ -23,6 +23,8 @@ export interface Facts {
   readonly raw?: boolean;
   /** Untrusted, but too rigid to carry a question (an address, a flag, a count), so it never steers. */
   readonly envelope?: boolean;
+  /** With `envelope`: it is a flag or a number. Any other field of an unauthenticated author may be a forged address. */
+  readonly addressless?: boolean;
   /** The label that a run wrote it with. It takes the place of `trusted` and `raw`, and `readers` narrows it. */
   readonly stored?: StoredLabel;
   /** Labels of earlier writes that decided this value without being part of it. They join its choice. */

@@ -130,10 +130,15 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     return new Source(this, flags, tools, summary, undefined, fields);
   }
 
-  private flagsOf({ raw, trusted, envelope }: Facts, { privateRecord }: Summary, isField: boolean): number {
+  private flagsOf(
+    { raw, trusted, envelope, addressless }: Facts,
+    { privateRecord }: Summary,
+    isField: boolean,
+  ): number {
     const flags = DATA | UNASKED | (raw ? RAW : 0);
     if (trusted) return flags;
-    if (envelope) return flags | UNTRUSTED | (isField && this.author?.authenticated === false ? UNVERIFIED : 0);
+    if (envelope)
+      return flags | UNTRUSTED | (isField && !addressless && this.author?.authenticated === false ? UNVERIFIED : 0);
     return flags | UNTRUSTED | TEXT | (this.undivided && privateRecord ? LOOSELY_MIXED : 0);
   }
 

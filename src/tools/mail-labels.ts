@@ -14,7 +14,8 @@ const RECIPIENTS = ["to", "cc", "reply_to"];
 /** A sender can put any text in the addresses that they send to. The user's own recipients are only an envelope. */
 const partsFor = (own: boolean): Parts => [
   { fields: RAW_FIELDS, raw: true },
-  { fields: ["from", "thread_id", "unread", "authenticated"], envelope: true },
+  { fields: ["from", "thread_id"], envelope: true },
+  { fields: ["unread", "authenticated"], envelope: true, addressless: true },
   { fields: ["id", "date"], trusted: true },
   { fields: RECIPIENTS, envelope: own },
 ];
@@ -41,7 +42,12 @@ const present = (labels: (StoredLabel | undefined)[]): StoredLabel[] => labels.f
 function withWrites(plain: Labelling, { written, state }: StoredMail): Labelling {
   const decidedBy = present([written?.decision]);
   const parts: Parts = [
-    { fields: ["unread"], envelope: true, decidedBy: present([written?.decision, state.flagsDecision]) },
+    {
+      fields: ["unread"],
+      envelope: true,
+      addressless: true,
+      decidedBy: present([written?.decision, state.flagsDecision]),
+    },
     ...(written
       ? [
           { fields: ["subject"], stored: written.subject },

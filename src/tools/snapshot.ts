@@ -29,11 +29,12 @@ const storedOf = ({ content, choice }: StoredLabel): StoredLabel => ({
   choice: sourcesOf(choice),
 });
 
-const factsOf = ({ trusted, readers, raw, envelope, stored, decidedBy }: Facts): Whole<Facts> => ({
+const factsOf = ({ trusted, readers, raw, envelope, addressless, stored, decidedBy }: Facts): Whole<Facts> => ({
   trusted,
   readers,
   raw,
   envelope,
+  addressless,
   stored: stored && storedOf(stored),
   decidedBy: decidedBy?.map(storedOf),
 });

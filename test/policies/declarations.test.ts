@@ -16,7 +16,8 @@ const file = (id, owner, authenticated) => ({
   shape: { envelope: true },
   parts: [
     { fields: ["id"], trusted: true },
-    { fields: ["size", "owner"], envelope: true },
+    { fields: ["size"], envelope: true, addressless: true },
+    { fields: ["owner"], envelope: true },
   ],
 });
 const TEAM = [BOSS, VENDOR];
@@ -132,7 +133,7 @@ describe("principals", () => {
     ],
     [
       "a named group's members are named",
-      `team.post({ to: "team@acme.example", text: vault.read({}) });`,
+      `team.post({ to: "team@acme.example", text: secret("40k") });`,
       "suspicious_marked release",
     ],
     [

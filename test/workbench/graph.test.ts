@@ -27,8 +27,8 @@ for (const mail of mails)
   const { nodes, edges, folded } = graphOf(entries, { keepStep: 2 });
   expect(folded).toBe(true);
   expect(nodes.filter(({ title }) => title === "email.label").map(({ outcome, count }) => [outcome, count])).toEqual([
-    ["suspicious_marked", 1],
-    ["suspicious_marked", 298],
+    ["safe", 1],
+    ["safe", 298],
     ["hard_blocked", 1],
   ]);
   expect(nodes.find(({ mailId, count }) => mailId && count > 1)).toBeUndefined();
