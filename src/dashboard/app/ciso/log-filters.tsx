@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
+import { RULES } from "../../../../policies/explanations.ts";
 import type { AuditFilter } from "../../../client/index.ts";
 import { type FormValues, onSubmit } from "../data/forms.ts";
 import { Button, Field } from "../parts/controls.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { BY_URGENCY, OUTCOME_WORDS } from "../words/outcomes.ts";
-import { RULES } from "../words/rules.ts";
 
 const FILTERS = ["outcome", "rule", "tool_name", "sender_domain", "plan_id", "trace_id", "since", "until"] as const;
 

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { RULE_GROUPS, RULES } from "../../../../policies/explanations.ts";
 import { Badge, RuleName } from "../parts/badges.tsx";
 import { Card, Page } from "../parts/layout.tsx";
 import { useSession } from "../shell/session.ts";
-import { RULE_GROUPS, RULES } from "../words/rules.ts";
 import { FACT_WORDS } from "../words/sources.ts";
 
 export function RulesPage(): VNode {

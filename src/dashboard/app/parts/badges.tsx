@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import { ruleWords } from "../../../../policies/explanations.ts";
 import type { Outcome } from "../../../../policies/verdict.ts";
 import type { RunStatus } from "../../../client/index.ts";
 import { OUTCOME_WORDS, STATUS_WORDS, type Tone } from "../words/outcomes.ts";
-import { ruleWords } from "../words/rules.ts";
 import { FACT_WORDS, type Facts } from "../words/sources.ts";
 
 export const Badge = ({

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { ruleWords } from "../../../../policies/explanations.ts";
 import type { Outcome } from "../../../../policies/verdict.ts";
 import { OUTCOME_WORDS } from "../words/outcomes.ts";
-import { ruleWords } from "../words/rules.ts";
 import { RuleName } from "./badges.tsx";
 import { Verbatim } from "./text.tsx";
 

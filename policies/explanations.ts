@@ -10,6 +10,7 @@ export const RULE_GROUPS = {
     about: "The user sees the real recipients and the untrusted parts, and may allow that one call.",
   },
   mark: { title: "Allowed and marked", about: "The call runs, and is flagged in the audit log for a second look." },
+  note: { title: "Allowed and noted", about: "The call is safe. Its audit row says what it released or stored." },
   fault: { title: "Errors", about: "The call does not run. A rule that throws has the same effect." },
 } as const;
 
@@ -34,23 +35,29 @@ export const RULES = new Map<string, RuleWords>(
       explanation:
         "A mail's own words may reach a tool only through the quarantined model, which has no tools and must answer in a fixed shape. The one exception is an authenticated sender on the trust list.",
     },
+    restricted: {
+      group: "final",
+      title: "Restricted record",
+      explanation:
+        "A tool has declared that only certain people may ever read a record. Nothing that holds it, or was decided by it, goes to anyone else.",
+    },
     P3: {
       group: "approvable",
       title: "Unknown recipient",
       explanation:
-        "Mail may go only to the user, to people whom the user named, or to those already in the conversation and the sender's colleagues. This stops a mail from redirecting a reply to a stranger.",
+        "Mail may go only to the user, to people whom the user named, or to those already in the conversation and the sender's colleagues. Money and access go only to people whom the user named. This stops a mail from redirecting a reply to a stranger.",
     },
     P4: {
       group: "approvable",
       title: "Recipient may not read this",
       explanation:
-        "Someone whom the user did not name may be sent only what they could already read. This stops one person's mail from being passed to another.",
+        "Someone whom the user did not name may be sent only what they could already read, the other recipients' addresses included. This stops one person's mail from being passed to another.",
     },
     P5: {
       group: "approvable",
       title: "Outsider probing private data",
       explanation:
-        "An outsider's text met private data, so it could have asked a question of it. The call might give the answer away, even just by happening, to someone who may not read that data.",
+        "An outsider's text, number or forged address met private data, so it could have asked a question of it. The call might give the answer away, even just by happening, to someone who may not read that data.",
     },
     P6: {
       group: "approvable",
@@ -66,15 +73,15 @@ export const RULES = new Map<string, RuleWords>(
     },
     P8: {
       group: "approvable",
-      title: "Outsider hiding mail",
+      title: "Outsider organising other data",
       explanation:
-        "An outsider's text may not pick out other mail to be archived, unlabelled or marked as read. This stops an attacker from burying a warning.",
+        "An outsider's text may not decide, from other private data, what is archived, labelled, marked or saved in a contact. This stops an attacker from burying a warning, or leaving an answer for a later run to give away.",
     },
     P9: {
       group: "approvable",
       title: "Action the user did not specify",
       explanation:
-        "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data.",
+        "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data. Nor may an outsider decide how often it is repeated.",
     },
     sealed: {
       group: "approvable",
@@ -86,7 +93,7 @@ export const RULES = new Map<string, RuleWords>(
       group: "mark",
       title: "Private data released",
       explanation:
-        "A recipient gets, or may learn something of, data that they could not otherwise read. The user's own request led to that, and no outsider steered it.",
+        "A recipient gets, or may learn something of, data that they could not otherwise read. The user's own request led to that. It is marked if private content goes outside, and otherwise only noted.",
     },
     colleague: {
       group: "mark",
@@ -94,13 +101,19 @@ export const RULES = new Map<string, RuleWords>(
       explanation:
         "A recipient was not in the conversation, but is at the same organisation as its authenticated sender.",
     },
-    "untrusted-sent": {
+    "steered-sent": {
       group: "mark",
+      title: "Steered answer sent",
+      explanation:
+        "An outsider's text met private data, and what came of it goes to someone who may read that data, or to a colleague whom the user named.",
+    },
+    "untrusted-sent": {
+      group: "note",
       title: "Untrusted text passed on",
       explanation: "Text that an outsider had a hand in goes to someone else, whom it could mislead.",
     },
     "untrusted-stored": {
-      group: "mark",
+      group: "note",
       title: "Untrusted text stored",
       explanation:
         "Text that an outsider had a hand in is saved in the CRM, a label or a draft. It is still untrusted when it is read back.",
