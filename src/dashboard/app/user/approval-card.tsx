@@ -1,6 +1,7 @@
 import { Check, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { type Approval, CamelApiError, type Decision, type RunReply } from "../../../client/index.ts";
+import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
 import { useAction } from "../data/use-action.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Button } from "../parts/controls.tsx";
@@ -18,7 +19,7 @@ interface Settled {
   readonly text: string;
 }
 
-function settledBy({ status, approval_id, calls }: RunReply): Settled {
+function outcomeOf({ status, approval_id, calls }: RunReply): Settled {
   if (status === "denied") return { tone: "info", text: "Denied. The run has ended without it." };
   if (approval_id) return { tone: "warn", text: "Approved. The run now needs another approval: refresh to see it." };
   const notices = new Set(calls.flatMap(({ notice }) => notice ?? []));
@@ -37,6 +38,16 @@ function scopeOf({ limit, calls }: Approval): string {
   if (limit) return "The rules still judge each call, and proposals still wait for you.";
   const allowed = calls.length === 1 ? "this one call" : `these ${counted(calls.length, "call")}`;
   return `Approving allows ${allowed}, exactly as shown.`;
+}
+
+/** However the run went on, the user hears whether its mail has left. */
+function settledBy(run: RunReply): Settled {
+  const { tone, text } = outcomeOf(run);
+  const states = run.calls.flatMap(({ delivery }) => delivery?.state ?? []);
+  const mails = [...new Set(states)].map(
+    (state) => `${counted(states.filter((each) => each === state).length, "mail")}: ${DELIVERY_WORDS[state]}.`,
+  );
+  return { tone: states.every((state) => state === "sent") ? tone : "warn", text: [text, ...mails].join(" ") };
 }
 
 /** Another tab got there first, or time did. */
