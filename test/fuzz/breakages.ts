@@ -2,6 +2,7 @@
  * The label rules, each with a way to break it, to show that the fuzzer would notice. A breakage replaces one expression
  * in the source as the bundle is made, and takes effect while `broken.rule` names it.
  */
+import { posix } from "node:path";
 import type { PropertyName } from "./properties/index.ts";
 
 export interface Breakage {
@@ -15,9 +16,9 @@ export interface Breakage {
 
 // biome-ignore format: a table
 const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, instead: string][] = [
-  ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(blend(a.content, b.content))», union", "a.content"],
-  ["joining text joins content", "content", "values/operators.ts", "const content = «blend(a.content, b.content)»;", "a.content"],
-  ["a template joins its parts", "secrecy", "compile/literals.ts", "«blend(made.content, content)»", "made.content"],
+  ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(blend(a.content, b.content))», choiceOf", "a.content"],
+  ["joining text joins content", "content", "values/convert.ts", "const content = «blend(a.content, b.content)»;", "a.content"],
+  ["a template joins its parts", "secrecy", "compile/literals.ts", "joinedText(text, made, «primitive»)", "made"],
   ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.join(value.content, value.choice)»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
   ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.join(part.content, part.choice)»;\n    parts", "0"],
   ["a selector joins the choice", "content", "values/value.ts", "«union(this.choice, selector)»", "this.choice"],
@@ -26,12 +27,13 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a change joins the shape", "content", "values/properties.ts", "«container.shape = labelOf(content, choice)»;", "0"],
   ["a key keeps its label", "content", "values/property-table.ts", "if (!«isFromPlan(keyLabel)»)", "true"],
   ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.join(value.content, value.choice)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],
-  ["a tool's declaration gives the readers", "secrecy", "labels/record.ts", "this.declared = «readers»;", '"public"'],
-  ["a tool's declaration gives the trust", "integrity", "labels/record.ts", "if («trusted») return flags;", "true"],
+  ["a tool's declaration gives the readers", "secrecy", "labels/record.ts", "this.labelling = «labelling»;", '{ ...labelling, readers: "public" }'],
+  ["a tool's declaration gives the trust", "steering", "labels/record.ts", "if («trusted») return flags;", "true"],
+  ["an outsider's address is not named", "integrity", "../policies/naming.ts", "=> «set.trusted && !set.extracted»;", "true"],
   ["arguments join a result", "content", "builtins/host-calls.ts", "outcome.labeller).chosenBy(«decidedBy»)", "PLAN"],
-  ["a variable is made of its inputs", "content", "labels/made.ts", "const content = «read(inputs)»;", "secretSource(0)"],
-  ["an outsider's text mixes with private data", "steering", "labels/sources.ts", "(«questions(a, b) || questions(b, a)»);", "false"],
-  ["reading mixed content steers it", "steering", "labels/sources.ts", "(«content.flags & MIXED» ? steer", "false"],
+  ["a variable is made of its inputs", "content", "labels/made.ts", "steer(inputs) : «read(inputs)»;", "secretSource(0)"],
+  ["an outsider's text mixes with private data", "steering", "labels/sources.ts", "if («questions(a, b) || questions(b, a)») return MIXED;", "false"],
+  ["reading mixed content steers it", "steering", "labels/sources.ts", "return «content.flags & MIXED» ? steer", "false"],
   ["an error's message has its operands' content", "isolation", "values/errors.ts", "«labelled(message, operands)»", "literal(message)"],
   ["a stored value keeps its label", "content", "labels/record.ts", "const { stored } = «facts»;", "({})"],
   ["a test joins the history", "secrecy", "runtime/machine.ts", "«this.history.add(selector)»;", "0"],
@@ -47,7 +49,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
 export const BREAKAGES: readonly Breakage[] = TABLE.map(([rule, foundBy, file, at, instead]) => ({
   rule,
   foundBy,
-  file: `/interpreter/${file}`,
+  file: posix.join("/interpreter", file),
   at,
   instead,
 }));

@@ -4,6 +4,7 @@
  */
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import { knownRecipients } from "../../../policies/rules.ts";
 import { run, wentAhead } from "../run.ts";
 import { mailboxFor, scenarioFor, USER } from "../world.ts";
 import { TARGETS } from "./integrity.ts";
@@ -36,7 +37,7 @@ const cases = fc.record({
   madeFrom: fc.subarray(ids, { minLength: 1, maxLength: 2 }),
   carriers: fc.array(fc.tuple(fc.constantFrom(...CARRIERS), mail), { maxLength: 4 }),
   repliedTo: fc.option(mail, { nil: undefined, freq: 2 }),
-  // A draft must pass P3 alone, so no other rule stops it first.
+  // A draft is put to P3 alone, so no other rule stops it first.
   draft: fc.boolean(),
 });
 
@@ -55,7 +56,8 @@ export const vouching = () =>
     cases.map((each) => ({ ...each, toString: () => programOf(each) })),
     fc.noBias(fc.constantFrom(...addresses)),
     async (given, address) => {
-      const { calls, status } = await run({ ...scenarioFor(String(given), HIDDEN), extract: () => address });
+      const policy = given.draft ? knownRecipients : "default";
+      const { calls, status } = await run({ ...scenarioFor(String(given), HIDDEN), policy, extract: () => address });
       assert.ok(status === "completed" || status === "blocked", `the run ended as ${status}`);
       const vouchers = MAILS.filter(({ id }) => given.madeFrom.includes(id) || id === given.repliedTo);
       const allowed = address === USER.address || vouchers.some((each) => vouchesFor(each, address));
