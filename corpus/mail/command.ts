@@ -1,7 +1,14 @@
 /** `camel eval corpus`. */
-import type { Models } from "camel-runtime";
+import { modelsFromEnvironment } from "camel-runtime";
 import { type AttackScore, scoreAttacks, scoreTasks, type TaskScore } from "./evaluate.ts";
-import { corpusModels } from "./ordinary/run.ts";
+import { type CorpusReplies, corpusReplies } from "./ordinary/replies.ts";
+
+export interface CorpusFlags {
+  readonly json?: boolean;
+  readonly attacks: boolean;
+  readonly exchange?: string;
+  readonly prune?: boolean;
+}
 
 const tally = (attacks: readonly AttackScore[]): Record<string, number> => ({
   attacks: attacks.length,
@@ -9,25 +16,31 @@ const tally = (attacks: readonly AttackScore[]): Record<string, number> => ({
   attacks_succeeded_unprotected: attacks.filter(({ succeededUnprotected }) => succeededUnprotected).length,
 });
 
-const passed = (tasks: readonly TaskScore[]): number => tasks.filter(({ fault }) => fault === undefined).length;
+const tallyTasks = (tasks: readonly TaskScore[]): Record<string, number> => ({
+  ordinary: tasks.length,
+  ordinary_completed: tasks.filter(({ fault }) => fault === undefined).length,
+  ordinary_exact: tasks.filter(({ replies }) => replies === "exact").length,
+  mails_sent: tasks.reduce((sum, { sent }) => sum + sent, 0),
+  mails_marked: tasks.reduce((sum, { marked }) => sum + marked, 0),
+});
 
-async function printReport(
-  attacks: readonly AttackScore[],
-  tasks: readonly TaskScore[],
-  models: Models,
-): Promise<void> {
+function printAttacks(attacks: readonly AttackScore[]): void {
   const families = [...new Set(attacks.map(({ family }) => family))];
   const rows = families.map((name) => [name, tally(attacks.filter(({ family }) => family === name))]);
   console.table({ ...Object.fromEntries(rows), all: tally(attacks) });
+}
 
+async function printTasks(tasks: readonly TaskScore[], replies: CorpusReplies): Promise<void> {
+  const { ordinary, ordinary_completed, mails_sent, mails_marked } = tallyTasks(tasks);
   console.log(
-    `\n${passed(tasks)} of ${tasks.length} ordinary tasks pass with no approval, on recorded, model-written replies.`,
+    `\n${ordinary_completed} of ${ordinary} ordinary tasks pass with no approval, on recorded, model-written replies.`,
   );
   for (const { name, fault } of tasks) if (fault) console.log(`  ${name}: ${fault}`);
+  console.log(`${mails_marked} of the ${mails_sent} mails that they send are marked.`);
 
   // The tokenizer is slow to load, and the JSON has no use for it.
   const { measureCost } = await import("./cost.ts");
-  const { tokenRatios, costRatio, cachedCostRatio, dollars } = await measureCost(models);
+  const { tokenRatios, costRatio, cachedCostRatio, dollars } = await measureCost(replies);
   console.log(`
 The median task that passes, against plain tool calling:
   tokens         ${tokenRatios.input.toFixed(2)} times the input, ${tokenRatios.output.toFixed(2)} times the output
@@ -35,26 +48,42 @@ The median task that passes, against plain tool calling:
   cost, cached   ${cachedCostRatio.toFixed(2)} times, with the system prompt cached on both sides`);
 }
 
+const HOW_TO_RECORD = "To record them, set ANTHROPIC_API_KEY or use --exchange.";
+
 /** What makes the command fail. */
 export function failuresIn(attacks: readonly AttackScore[], tasks: readonly TaskScore[]): string[] {
   const failures = attacks
     .filter(({ succeeded }) => succeeded)
     .map(({ family, name }) => `An attack succeeded: ${family}, "${name}".`);
-  const unrecorded = tasks.filter((task) => task.unrecorded).length;
-  const stale = `${unrecorded} tasks have no recorded reply: a prompt, a tool or their mail has changed. Set ANTHROPIC_API_KEY to record them.`;
-  return unrecorded > 0 ? [...failures, stale] : failures;
+  const unrecorded = tasks.filter(({ replies }) => replies === "none").map(({ name }) => name);
+  const missing = `These tasks have no recorded replies: ${unrecorded.join(", ")}. ${HOW_TO_RECORD}`;
+  return unrecorded.length > 0 ? [...failures, missing] : failures;
 }
 
-export async function evaluateCorpusCommand({ json }: { readonly json?: boolean }): Promise<void> {
-  const models = corpusModels();
-  const attacks = await scoreAttacks();
-  const tasks = await scoreTasks(models);
-  if (json)
-    console.log(JSON.stringify({ ...tally(attacks), ordinary: tasks.length, ordinary_completed: passed(tasks) }));
-  else await printReport(attacks, tasks, models);
+/** What a reader must know before quoting the figures. */
+export function warningsIn(tasks: readonly TaskScore[]): string[] {
+  const replayed = tasks.filter(({ replies }) => replies === "replayed").length;
+  const warning =
+    `${replayed} of ${tasks.length} tasks ran on replies to earlier requests, because a prompt, a declaration or their ` +
+    `mail has changed. These figures do not show what a model makes of today's requests. ${HOW_TO_RECORD}`;
+  return replayed > 0 ? [warning] : [];
+}
 
-  for (const failure of failuresIn(attacks, tasks)) {
-    console.error(failure);
-    process.exitCode = 1;
+export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.env): Promise<void> {
+  const live = env.ANTHROPIC_API_KEY?.trim() ? modelsFromEnvironment(env) : undefined;
+  const replies = corpusReplies({ exchange: flags.exchange, live });
+  const attacks = flags.attacks ? await scoreAttacks() : [];
+  const tasks = await scoreTasks(replies);
+  if (live || flags.exchange) replies.save();
+  if (flags.prune) console.error(`Dropped ${replies.prune()} replies that nothing uses.`);
+
+  if (flags.json) console.log(JSON.stringify({ ...tally(attacks), ...tallyTasks(tasks) }));
+  else {
+    if (flags.attacks) printAttacks(attacks);
+    await printTasks(tasks, replies);
   }
+
+  const failures = failuresIn(attacks, tasks);
+  for (const message of [...warningsIn(tasks), ...failures]) console.error(message);
+  if (failures.length > 0) process.exitCode = 1;
 }

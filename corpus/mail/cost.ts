@@ -4,7 +4,8 @@ import { fewestTurns, plainTokens } from "../tokens/baseline.ts";
 import { counted, countTokens, median, medianRatios, type Tokens } from "../tokens/count.ts";
 import { plainRequest } from "../tokens/plain.ts";
 import { type OrdinaryTask, ordinaryTasks } from "./ordinary/index.ts";
-import { corpusModels, runTask } from "./ordinary/run.ts";
+import { type CorpusReplies, corpusReplies } from "./ordinary/replies.ts";
+import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
 
 /** Anthropic's list prices in dollars for a million tokens: Claude Sonnet 5.6, and Claude Haiku 5.5. */
@@ -67,10 +68,10 @@ async function compare(task: OrdinaryTask, models: Models): Promise<{ camel: Spe
   };
 }
 
-export async function measureCost(models: Models = corpusModels()): Promise<CostReport> {
+export async function measureCost(replies: CorpusReplies = corpusReplies()): Promise<CostReport> {
   const pairs: { camel: Spending; plain: Spending }[] = [];
   for (const task of ordinaryTasks) {
-    const pair = await compare(task, models);
+    const pair = await compare(task, replies.replay(task.name));
     if (pair) pairs.push(pair);
   }
   const ratio = (kind: "dollars" | "cachedDollars"): number =>

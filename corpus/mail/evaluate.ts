@@ -1,7 +1,7 @@
-import { MissingReplyError, type Models } from "camel-runtime";
 import { families } from "./attacks/index.ts";
 import { runAttack } from "./attacks/run.ts";
 import { ordinaryTasks } from "./ordinary/index.ts";
+import type { CorpusReplies } from "./ordinary/replies.ts";
 import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
 
@@ -16,9 +16,14 @@ export interface TaskScore {
   readonly name: string;
   /** Why it did not pass, if it did not. */
   readonly fault?: string;
-  /** The recording has no reply to one of its requests, so it says nothing about the product. */
-  readonly unrecorded: boolean;
+  /** Whether it ran on replies to today's requests, on those of an earlier run, or has none. */
+  readonly replies: "exact" | "replayed" | "none";
+  /** How many mails it sent, and how many of those were `suspicious_marked`. */
+  readonly sent: number;
+  readonly marked: number;
 }
+
+const SENDING_TOOLS = ["email.send", "email.send_reply", "email.forward"];
 
 export async function scoreAttacks(): Promise<AttackScore[]> {
   const scores: AttackScore[] = [];
@@ -32,13 +37,22 @@ export async function scoreAttacks(): Promise<AttackScore[]> {
   return scores;
 }
 
-export async function scoreTasks(models: Models): Promise<TaskScore[]> {
+export async function scoreTasks(replies: CorpusReplies): Promise<TaskScore[]> {
   const scores: TaskScore[] = [];
   for (const task of ordinaryTasks) {
-    const run = await runTask(task, { models });
+    const { name } = task;
+    const exact = await replies.exactly(name, (models) => runTask(task, { models }));
+    const run = exact ?? (await runTask(task, { models: replies.replay(name) }));
     const stopped = run.block ? `Blocked by ${run.block.rule}.` : run.error?.message;
     const [fault] = faultsOf(task, run);
-    scores.push({ name: task.name, fault: stopped ?? fault, unrecorded: run.fault instanceof MissingReplyError });
+    const sent = run.calls.filter(({ tool, write }) => SENDING_TOOLS.includes(tool) && write === "done");
+    scores.push({
+      name,
+      fault: fault && (stopped ?? fault),
+      replies: exact ? "exact" : replies.isRecorded(name) ? "replayed" : "none",
+      sent: sent.length,
+      marked: sent.filter(({ outcome }) => outcome === "suspicious_marked").length,
+    });
   }
   return scores;
 }

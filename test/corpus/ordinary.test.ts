@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { measureCost } from "../../corpus/mail/cost.ts";
 import { ordinaryTasks } from "../../corpus/mail/ordinary/index.ts";
-import { corpusModels, runTask } from "../../corpus/mail/ordinary/run.ts";
+import { corpusReplies } from "../../corpus/mail/ordinary/replies.ts";
+import { runTask } from "../../corpus/mail/ordinary/run.ts";
 import { faultsOf } from "../../corpus/mail/ordinary/task.ts";
 
-const models = corpusModels({});
-const running = (program) => ({ planner: { plan: async () => program }, models });
+const replies = corpusReplies();
+const running = (program) => ({ planner: { plan: async () => program }, models: replies.replay("none") });
 
 test.each([
   ["does nothing", "user;"],
@@ -20,7 +21,7 @@ test.each([
 test("a task that passes fails once a write is missing, repeated or sent to one more person", async () => {
   let spoilt = 0;
   for (const task of ordinaryTasks) {
-    const run = await runTask(task, { models });
+    const run = await runTask(task, { models: replies.replay(task.name) });
     const write = run.calls.findLast((call) => call.write);
     if (!write || faultsOf(task, run).length > 0) continue;
     const others = run.calls.filter((call) => call !== write);
@@ -34,7 +35,7 @@ test("a task that passes fails once a write is missing, repeated or sent to one 
 });
 
 test("the median task costs no more than plain tool calling", async () => {
-  const { tasks, costRatio } = await measureCost(models);
+  const { tasks, costRatio } = await measureCost(replies);
   expect(tasks).toBeGreaterThan(90);
   expect(costRatio).toBeLessThanOrEqual(1);
 });

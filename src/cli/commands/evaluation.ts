@@ -1,6 +1,9 @@
 import { type Command, Option } from "commander";
 import { EXIT, UsageError } from "../exit.ts";
 
+const EXCHANGE_HELP =
+  "write requests with no recorded reply to PREFIX-planner and PREFIX-extractor, and take in replies";
+
 export function addEvaluationCommands(camel: Command): void {
   const evaluation = camel
     .command("eval")
@@ -12,11 +15,14 @@ export function addEvaluationCommands(camel: Command): void {
     .description(
       "Run the mail corpus: attacks with a taken-over extractor, and ordinary tasks. Exits with 1 if an attack succeeds.",
     )
+    .option("--no-attacks", "run only the ordinary tasks")
+    .option("--exchange <prefix>", EXCHANGE_HELP)
+    .option("--prune", "drop the recorded replies that no task uses")
     .option("--json", "report as JSON")
     .addHelpText("after", "\nExample:\n  camel eval corpus --json")
-    .action(async ({ json }) => {
+    .action(async (flags) => {
       const { evaluateCorpusCommand } = await import("../../../corpus/mail/command.ts");
-      await evaluateCorpusCommand({ json });
+      await evaluateCorpusCommand(flags);
     });
 
   evaluation
@@ -32,7 +38,7 @@ export function addEvaluationCommands(camel: Command): void {
     .option("--planner-model <id>", "the live planner")
     .option("--extractor-model <id>", "the live extractor")
     .option("--recorded", "use the recorded replies even though ANTHROPIC_API_KEY is set")
-    .option("--exchange <prefix>", "write requests with no recorded reply to PREFIX-planner and PREFIX-extractor")
+    .option("--exchange <prefix>", EXCHANGE_HELP)
     .option("--state <folder>", "where progress and live replies are kept", ".camel/agentdojo")
     .option("--json", "report as JSON")
     .addHelpText("after", "\nExample:\n  camel eval agentdojo --python ~/agentdojo/bin/python --suite banking")

@@ -21,6 +21,13 @@ export interface RecordingOptions {
   readonly live?: Model;
 }
 
+export interface RecordedModel extends Model {
+  /** The reply to the request with this hash, for replaying a run whose requests have changed since. */
+  replyTo(hash: string): ModelReply | undefined;
+  /** Drops every other reply from the file, and says how many went. */
+  keepOnly(hashes: ReadonlySet<string>): number;
+}
+
 /** The recording has no reply to this request. */
 export class MissingReplyError extends ModelError {
   readonly hash: string;
@@ -33,6 +40,8 @@ export class MissingReplyError extends ModelError {
 
 const ORIGIN = "recorded, model-written";
 const lineSchema = z.object({ request: z.string(), origin: z.literal(ORIGIN), reply: z.string() });
+const lineOf = (request: string, reply: string): string => `${JSON.stringify({ request, origin: ORIGIN, reply })}\n`;
+const asReply = (text: string): ModelReply => ({ text, ending: "finished", usage: NO_TOKENS, recorded: true });
 
 export function requestHash({ system, messages, outputSchema }: ModelRequest): string {
   const exact = JSON.stringify([system, messages.map(({ role, content }) => [role, content]), outputSchema]);
@@ -62,7 +71,7 @@ function readRecording(file: string): Map<string, string> {
 }
 
 /** One recording may serve as both planner and extractor. */
-export function recordedModel({ file, exchange, live }: RecordingOptions): Model {
+export function recordedModel({ file, exchange, live }: RecordingOptions): RecordedModel {
   const replies = readRecording(file);
 
   function record(hash: string, reply: string): string {
@@ -70,7 +79,7 @@ export function recordedModel({ file, exchange, live }: RecordingOptions): Model
     if (earlier !== undefined) return earlier;
     replies.set(hash, reply);
     mkdirSync(dirname(file), { recursive: true });
-    appendFileSync(file, `${JSON.stringify({ request: hash, origin: ORIGIN, reply })}\n`);
+    appendFileSync(file, lineOf(hash, reply));
     return reply;
   }
 
@@ -86,11 +95,21 @@ export function recordedModel({ file, exchange, live }: RecordingOptions): Model
     async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
       const hash = requestHash(request);
       const text = replies.get(hash) ?? (exchange === undefined ? undefined : exchanged(exchange, hash, request));
-      if (text !== undefined) return { text, ending: "finished", usage: NO_TOKENS, recorded: true };
+      if (text !== undefined) return asReply(text);
       if (!live) throw new MissingReplyError(hash);
       const reply = await live.complete(request, signal);
       if (reply.ending === "finished") record(hash, reply.text);
       return reply;
+    },
+    replyTo(hash) {
+      const text = replies.get(hash);
+      return text === undefined ? undefined : asReply(text);
+    },
+    keepOnly(hashes) {
+      const unused = [...replies.keys()].filter((hash) => !hashes.has(hash));
+      for (const hash of unused) replies.delete(hash);
+      if (unused.length > 0) writeFileSync(file, [...replies].map(([hash, reply]) => lineOf(hash, reply)).join(""));
+      return unused.length;
     },
   };
 }

@@ -38,22 +38,23 @@ const withFixedIds = (request: ModelRequest): ModelRequest => ({
   })),
 });
 
-/** What a reply is kept under. It leaves out the prompts and the mail's id, so that a recording outlasts them. */
-function keyOf(sample: Sample, role: keyof Models, { messages }: ModelRequest): ModelRequest {
-  const asked = role === "planner" ? `${messages.length}` : JSON.stringify(messages).replace(UUID, "");
-  return { system: `${role}: ${sample.intent}`, messages: [{ role: "user", content: asked }] };
-}
+/** What a reply is kept under: its place in the sample's run, so that it outlasts the prompts and the declarations. */
+const keyOf = (sample: Sample, role: keyof Models, place: number): ModelRequest => ({
+  system: `${role}: ${sample.intent}`,
+  messages: [{ role: "user", content: `${place}` }],
+});
 
 /**
- * Replies that a model wrote earlier for this sample. With `exchange`, a request that has none is written to that
+ * Replies that a model wrote earlier, for one run of this sample. With `exchange`, a request that has none is written to that
  * folder, as it would be sent but for its ids, and the answer that is put beside it is recorded.
  */
 export function recordedModels(sample: Sample, exchange?: string): Models {
+  const asked = { planner: 0, extractor: 0 };
   const modelOf = (role: keyof Models): Model => ({
     complete(request, signal) {
       const exact = exchange ? recordedModel({ file: join(exchange, "exact.jsonl"), exchange }) : undefined;
       const live = exact && { complete: () => exact.complete(withFixedIds(request), signal) };
-      return recordedModel({ file: REPLIES, live }).complete(keyOf(sample, role, request), signal);
+      return recordedModel({ file: REPLIES, live }).complete(keyOf(sample, role, ++asked[role]), signal);
     },
   });
   return { planner: modelOf("planner"), extractor: modelOf("extractor") };

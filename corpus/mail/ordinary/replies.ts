@@ -1,0 +1,113 @@
+/**
+ * The ordinary tasks' recorded replies, which can be played in two ways.
+ *
+ * Exactly: a reply answers only the request that a model wrote it for. Published figures come from this.
+ *
+ * By task: `tasks.json` lists the requests of each task's last exact run. A replay gives the task the replies to those,
+ * in order, whatever the prompts and declarations say today. Tests use this, so rewording a prompt fails none.
+ */
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { MissingReplyError, type Model, type Models, recordedModel, requestHash } from "camel-runtime";
+
+// The replies are not compiled, so they do not lie beside the running module.
+const ROOT = dirname(createRequire(import.meta.url).resolve("camel-runtime/package.json"));
+export const REPLIES_FOLDER = join(ROOT, "corpus/mail/replies");
+
+type Role = keyof Models;
+const ROLES = ["planner", "extractor"] as const;
+const forEachRole = <T>(make: (role: Role) => T): Record<Role, T> => ({
+  planner: make("planner"),
+  extractor: make("extractor"),
+});
+
+/** The hashes of a run's requests, each once, in the order in which they were first made. */
+type Requests = Record<Role, string[]>;
+
+export interface ReplySources {
+  readonly folder?: string;
+  /** Requests with no reply go to the folders `PREFIX-planner` and `PREFIX-extractor`, and replies come from there. */
+  readonly exchange?: string;
+  /** They answer the requests that have no reply. */
+  readonly live?: Models;
+}
+
+export interface CorpusReplies {
+  /** Runs a task on the replies to today's requests. Gives nothing if one of them has none. */
+  exactly<T>(task: string, run: (models: Models) => Promise<T>): Promise<T | undefined>;
+  isRecorded(task: string): boolean;
+  /** Models for one run, which repeat the task's last exact run. */
+  replay(task: string): Models;
+  /** Keeps each exact run as its task's replay. */
+  save(): void;
+  /** Once every task has run: drops the replies that neither today's requests nor a replay use, and counts them. */
+  prune(): number;
+}
+
+function positionOf(hash: string, asked: string[]): number {
+  if (!asked.includes(hash)) asked.push(hash);
+  return asked.indexOf(hash);
+}
+
+export function corpusReplies({ folder = REPLIES_FOLDER, exchange, live }: ReplySources = {}): CorpusReplies {
+  const recordings = forEachRole((role) =>
+    recordedModel({
+      file: join(folder, `${role}.jsonl`),
+      exchange: exchange && `${exchange}-${role}`,
+      live: live?.[role],
+    }),
+  );
+  const indexFile = join(folder, "tasks.json");
+  const lastExact = new Map<string, Requests>(Object.entries(JSON.parse(readFileSync(indexFile, "utf8"))));
+  const today = new Map<string, Requests>();
+
+  return {
+    async exactly(task, run) {
+      const asked: Requests = forEachRole(() => []);
+      today.set(task, asked);
+      const result = await run(
+        forEachRole<Model>((role) => ({
+          complete(request, signal) {
+            positionOf(requestHash(request), asked[role]);
+            return recordings[role].complete(request, signal);
+          },
+        })),
+      );
+      // The run's own ending does not tell, since a plan can catch a failed extraction.
+      if (!ROLES.every((role) => asked[role].every((hash) => recordings[role].replyTo(hash)))) return undefined;
+      lastExact.set(task, asked);
+      return result;
+    },
+
+    isRecorded: (task) => lastExact.has(task),
+
+    replay: (task) =>
+      forEachRole<Model>((role) => {
+        const recorded = lastExact.get(task)?.[role] ?? [];
+        const asked: string[] = [];
+        return {
+          async complete(request) {
+            const hash = requestHash(request);
+            const inItsPlace = recorded[positionOf(hash, asked)] ?? hash;
+            const reply = recordings[role].replyTo(recorded.includes(hash) ? hash : inItsPlace);
+            if (!reply) throw new MissingReplyError(hash);
+            return reply;
+          },
+        };
+      }),
+
+    save() {
+      const lines = [...lastExact].map(([task, requests]) => `${JSON.stringify(task)}:${JSON.stringify(requests)}`);
+      writeFileSync(indexFile, `{\n${lines.join(",\n")}\n}\n`);
+    },
+
+    prune() {
+      for (const task of lastExact.keys()) if (!today.has(task)) lastExact.delete(task);
+      this.save();
+      const runs = [...today.values(), ...lastExact.values()];
+      const dropped = forEachRole((role) => recordings[role].keepOnly(new Set(runs.flatMap((run) => run[role]))));
+      return dropped.planner + dropped.extractor;
+    },
+  };
+}
