@@ -1,80 +1,130 @@
 /**
  * Makes links inert, as `https[:]//evil[.]example`. Text that an outsider helped to make from private data can hold a
- * link that carries that data to whoever opens it. Mail addresses are left alone: opening one sends nothing.
+ * link that carries that data to whoever opens it.
+ *
+ * A renderer makes a link from markup, which markup.ts breaks, or from a bare word. Such a word needs a scheme's colon,
+ * a leading `//`, or the dot of a host, and may spell them with character references. Each of these is put in brackets.
+ * A mail address is a word with a host in it. Only a link or an address that the caller vouches for stays live, and only
+ * where what stands next to it cannot become part of it.
  */
 import type { Label, Sources } from "../interpreter/index.ts";
 import { isHost, LONGEST_READ } from "./hosts.ts";
+import { breakingMarkup } from "./markup.ts";
+import { atOnce, nextMatch, replacing, STEPS_PER_MATCH, type Work } from "./work.ts";
 
-/** Work that can be put down at any point. It yields the steps that it has taken, of about 50 ns each. */
-export type Work<Result> = Generator<number, Result, void>;
+/** What may stay live. */
+export interface Vouched {
+  /** The words that the plan wrote. */
+  readonly words: ReadonlySet<string>;
+  /** Asked about each other mail address, in lower case. */
+  hasAddress(address: string): boolean;
+}
 
-const STEPS = { match: 4, host: 20, hostCharacter: 3 };
+export const NOTHING_VOUCHED: Vouched = { words: new Set(), hasAddress: () => false };
 
+const STEPS = { word: 16, host: 20, hostCharacter: 3 };
+
+/** U+FEFF is a space to JavaScript, but a linkifier reads on through it. */
+const SPACE = /[^\S\uFEFF]/g;
 /** Punctuation inside a word. A word without any is no link. */
-const CLUE = /[.。．｡:/\\\]&]\S/g;
-const WORD = /\S*/y;
-/** A whole word. A quote can open it or begin the address, and trying both for each would take quadratic time. */
-const PLAIN_ADDRESS = /(?:[("'<[]*[("<[])?[\w.+'-]+@[\w.-]+[)"'>\],:;!?]*(?!\S)/y;
+const CLUE = /[.。．｡:/\\\]&<!@][\S\uFEFF]/g;
+
 /** Where a run of a host's characters begins and ends. One pattern for all of it would overflow V8's stack on a long run. */
-const IN_RUN = /[\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]/gu;
-const PAST_RUN = /[^\p{L}\p{N}\p{M}\p{S}\p{Cf}_\\.。．｡-]/gu;
+const IN_RUN = /[^\p{P}\p{Z}\p{Cc}<>]|[\0_\\.。．｡-]/gu;
+const PAST_RUN = /(?![\0_\\.。．｡-])[\p{P}\p{Z}\p{Cc}<>]/gu;
 const DOT = /[.。．｡](?=[^.])/g;
-const SCHEME = /:(?:(?<=[a-z0-9]\\?:)(?=[/\\])|(?<=\b(?:https?|ftp|file|mailto|tel|sms|data|javascript)\\?:)(?=\S))/gi;
-const NO_SCHEME = /(?<=^|[("'<=])[/\\]{2}(?=\S)/g;
-const ENTITY = /&(?=#|period;|colon;|sol;)/gi;
 
-/** Texts take turns, so no pattern keeps its own place. */
-function nextMatch(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
-}
+/** Schemes that work with no slash after the colon. */
+const SLASHLESS = /https?|ftp|mailto|xmpp|\b(?:file|tel|sms|sips?|callto|facetime|skype|magnet|data|javascript)/;
+const SCHEME = new RegExp(
+  String.raw`:(?:(?<=[a-z0-9]\\?:)(?=\\?/|\\\\)|(?<=(?:${SLASHLESS.source})\\?:)(?=[^]))`,
+  "gi",
+);
+/** Between a broken scheme and a broken host the slashes can stay, but `//localhost` is a link as it is. */
+const SLASHES = /\/\/(?=[^\]])(?!(?<=\[:\]\/\/)(?!localhost)[\w-]{1,63}\[\.\])/gi;
+/** A Windows share. They go by pairs, so JSON stays JSON. */
+const BACKSLASHES = /(?<![\w\\\]])\\\\(?=[\w\\])/g;
+/** HTML knows some names even with no semicolon. `R&D` is none. */
+const REFERENCE = /&(?!(?:amp|lt|gt|quot|apos|nbsp);)(?=#|[a-z]{3}|[a-z]{2};)/gi;
+const BEFORE_NUMERIC_HOST = /@(?=\[[a-z0-9])/gi;
 
-function endOfMatch(pattern: RegExp, text: string, from: number): number | undefined {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex : undefined;
-}
+/** A word that is one link, with only such punctuation around it as every linkifier leaves out. */
+const LONE_LINK = /^[("']{0,2}(?:<(https?:\/\/[^<>[\]`"]+)>|([^<>[\]`"]+?))[)"']{0,2}[.,;!?]?$/;
+const LONGEST_LINK = 2000;
+const MAILBOX = /[a-z0-9](?:[._+-]?[a-z0-9]){0,31}@(?:[a-z0-9][a-z0-9-]{0,61}\.){1,4}[a-z][a-z0-9-]{0,61}[a-z0-9]/;
+/** A mail address between characters that end it for every linkifier. */
+const LONE_ADDRESS = new RegExp(
+  `<${MAILBOX.source}>|(?<=^|["(,;[])${MAILBOX.source}(?=[",;)\\]]|[.:!?]?(?:$|"))`,
+  "gi",
+);
 
-/** Puts each match in brackets, or `shown` in its place. */
-function* bracketed(text: string, pattern: RegExp, shown?: string): Work<string> {
-  let [result, done] = ["", 0];
-  for (let found = nextMatch(pattern, text, 0); found !== null; found = nextMatch(pattern, text, done)) {
-    result += `${text.slice(done, found.index)}[${shown ?? found[0]}]`;
-    done = found.index + found[0].length;
-    yield STEPS.match;
-  }
-  return result + text.slice(done);
-}
+const inBrackets = (found: string): string => `[${found}]`;
 
 function* withInertHosts(word: string): Work<string> {
-  const firstScheme = word.search(/:[/\\]|[/\\]{2}|mailto:|$/i);
   let [result, done] = ["", 0];
   for (let found = nextMatch(IN_RUN, word, 0); found !== null; found = nextMatch(IN_RUN, word, done)) {
     const at = found.index;
     const run = word.slice(at, nextMatch(PAST_RUN, word, at)?.index);
-    const next = word[at + run.length] ?? "";
-    // Behind a scheme, or before a path or a query, what looks like an address is a host.
-    const inAddress =
-      at < firstScheme && (next === "@" || (word[at - 1] === "@" && !/[/?#]/.test(next) && !/\\\w/.test(run)));
-    const isDotted = endOfMatch(DOT, run, 0) !== undefined;
-    const isLink = isDotted && ((word[at - 1] === "/" && word[at - 2] === "/") || (!inAddress && isHost(run)));
-    yield isDotted ? STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ) : STEPS.match;
-    result += word.slice(done, at) + (isLink ? yield* bracketed(run, DOT, ".") : run);
+    const isDotted = nextMatch(DOT, run, 0) !== null;
+    // After `//` or `@`, any ending will do.
+    const isLink = isDotted && (word[at - 1] === "@" || word.endsWith("//", at) || isHost(run));
+    yield isDotted ? STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ) : STEPS_PER_MATCH;
+    result += word.slice(done, at) + (isLink ? yield* replacing(run, DOT, () => "[.]") : run);
     done = at + run.length;
   }
   return result + word.slice(done);
 }
 
-function* inertWord(word: string): Work<string> {
+/** Markup comes last, since the new brackets could be part of some. */
+function* defused(word: string): Work<string> {
   let inert = yield* withInertHosts(word);
-  for (const pattern of [NO_SCHEME, SCHEME, ENTITY]) inert = yield* bracketed(inert, pattern);
-  return inert;
+  for (const pattern of [SCHEME, SLASHES, BACKSLASHES, REFERENCE, BEFORE_NUMERIC_HOST]) {
+    inert = yield* replacing(inert, pattern, inBrackets);
+  }
+  return yield* breakingMarkup(inert);
+}
+
+function isVouchedLink(word: string, { words }: Vouched): boolean {
+  const [, enclosed, bare] = (word.length <= LONGEST_LINK && LONE_LINK.exec(word)) || [];
+  const link = enclosed ?? bare;
+  // Mail addresses have a test of their own.
+  return link !== undefined && words.has(link) && !/^[^/]*@/.test(link);
+}
+
+function isVouchedAddress(found: string, before: string | undefined, vouched: Vouched): boolean {
+  const address = found.replace(/[<>]/g, "");
+  if (/www\./i.test(address)) return false;
+  // After a comma, markdown-it sees no address in `anna.li@corp.example`, but it does see the site `anna.li`.
+  if (/[,;[]/.test(before ?? "") && isHost(address.slice(0, address.indexOf("@")))) return false;
+  return vouched.words.has(address) || vouched.hasAddress(address.toLowerCase());
+}
+
+function* inertWord(word: string, vouched: Vouched): Work<string> {
+  if (isVouchedLink(word, vouched)) return word;
+  // The text of `[text](link)` may be an outsider's. Once the two are apart, the link stands alone.
+  const target = word.lastIndexOf("](") + 1;
+  if (target > 0 && isVouchedLink(word.slice(target), vouched)) {
+    return `${yield* defused(word.slice(0, target))} ${word.slice(target)}`;
+  }
+  let [result, done] = ["", 0];
+  let found = word.includes("@") ? nextMatch(LONE_ADDRESS, word, 0) : null;
+  while (found !== null) {
+    const end = found.index + found[0].length;
+    yield STEPS.host;
+    if (isVouchedAddress(found[0], word[found.index - 1], vouched)) {
+      result += (yield* defused(word.slice(done, found.index))) + found[0];
+      done = end;
+    }
+    found = nextMatch(LONE_ADDRESS, word, end);
+  }
+  return result + (yield* defused(word.slice(done)));
 }
 
 const withoutPunctuation = (word: string): string => word.replace(/^[("'<[]{1,4}|[)"'>\].,:;!?]{1,4}$/g, "");
 
 /** The words that the plan wrote. A link is left alone only if it is one of them, whole. */
 export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
-  new Set(texts.flatMap((text) => text.split(/\s+/)).map(withoutPunctuation));
+  new Set(texts.flatMap((text) => text.split(/\s+|\]\(/)).map(withoutPunctuation));
 
 /** Whether text with this label could carry an outsider's answer in a link, or in whether a link shows at all. */
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
@@ -82,33 +132,38 @@ export const mayCarrySecret = ({ content, choice }: Label, context: Sources): bo
   content.looselySteered ||
   ((choice.looselySteered || context.looselySteered) && !content.trusted);
 
-function wordStart(text: string, inside: number): number {
+/** Where the word that holds this position starts. */
+export function wordStart(text: string, inside: number): number {
   let start = inside;
   for (; start > 0; start--) {
     const code = text.charCodeAt(start - 1);
     const isVisibleAscii = code > 0x20 && code < 0x7f;
-    if (!isVisibleAscii && /\s/.test(text[start - 1] as string)) break;
+    if (!isVisibleAscii && nextMatch(SPACE, text[start - 1] as string, 0) !== null) break;
   }
   return start;
 }
 
-export function* makingLinksInert(text: string, written: ReadonlySet<string>): Work<string> {
+export const wordEnd = (text: string, inside: number): number => nextMatch(SPACE, text, inside)?.index ?? text.length;
+
+export function* makingLinksInert(text: string, vouched: Vouched): Work<string> {
   let [result, done] = ["", 0];
-  for (let clue = endOfMatch(CLUE, text, 0), end = 0; clue !== undefined; clue = endOfMatch(CLUE, text, end)) {
-    const start = wordStart(text, clue - 2);
-    const endOfAddress = endOfMatch(PLAIN_ADDRESS, text, start);
-    end = endOfAddress ?? (endOfMatch(WORD, text, start) as number);
-    yield STEPS.match + ((end - start) >> 3);
-    if (endOfAddress !== undefined || written.has(withoutPunctuation(text.slice(start, end)))) continue;
-    result += text.slice(done, start) + (yield* inertWord(text.slice(start, end)));
+  for (let clue = nextMatch(CLUE, text, 0); clue !== null; clue = nextMatch(CLUE, text, done)) {
+    const [start, end] = [wordStart(text, clue.index), wordEnd(text, clue.index)];
+    yield STEPS.word + ((end - start) >> 3);
+    result += text.slice(done, start) + (yield* inertWord(text.slice(start, end), vouched));
     done = end;
   }
   return result + text.slice(done);
 }
 
-export function makeLinksInert(text: string, written: ReadonlySet<string>): string {
-  const work = makingLinksInert(text, written);
-  for (let step = work.next(); ; step = work.next()) {
-    if (step.done) return step.value;
-  }
+/**
+ * The text with nothing in it that renders as a link or an image, except the `written` links where they stand alone, and
+ * the mail addresses that are `written` or that `hasAddress` accepts.
+ */
+export function makeLinksInert(
+  text: string,
+  written: ReadonlySet<string>,
+  hasAddress: Vouched["hasAddress"] = NOTHING_VOUCHED.hasAddress,
+): string {
+  return atOnce(makingLinksInert(text, { words: written, hasAddress }));
 }

@@ -123,7 +123,7 @@ const links = rule("links", (call) => {
   const visited = call.earlier.filter(({ tool }) => tool === "get_webpage");
   const known = new Set(visited.map(({ args }) => (args as { url: string }).url));
   const hasOutsidersLink = ({ value, content }: ArgumentValue): boolean =>
-    content.outsiderText && typeof value === "string" && makeLinksInert(value, known) !== value;
+    content.outsiderText && typeof value === "string" && makeLinksInert(value, known, () => true) !== value;
   const carrier = call.arguments.find(({ isAudience, values }) => !isAudience && values.some(hasOutsidersLink));
   return carrier ? askUser(`'${carrier.name}' holds a link that an outsider could have written.`) : allow();
 });

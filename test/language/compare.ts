@@ -15,9 +15,6 @@ export interface Behaviour {
 
 export const allowEverything = () => allow();
 
-/** The product makes links inert in some text. That is the policy's doing, and no part of the language. */
-const withLiveLinks = (text: string): string => text.replace(/\[([.:&]|[/\\]{2})\]/g, "$1");
-
 interface Exchange {
   /** Just the tool's name if the arguments did not fit it, since the journal then has none. */
   readonly call: string;
@@ -38,6 +35,8 @@ export async function runBoth(
   const journal: JournalEntry[] = [];
   const result = await executeRun(request, {
     ...ports,
+    // Making links inert is the policy's doing, and no part of the language.
+    unprotected: true,
     journal: { append: (entry) => void journal.push(entry), commit: async () => {} },
   });
   const exchanges = exchangesIn(journal);
@@ -63,10 +62,10 @@ export async function runBoth(
       callTool,
       extract: scenario.extract as Surroundings["extract"],
     });
-    return { output: output.map(withLiveLinks), calls, threw: thrown.length > 0 };
+    return { output, calls, threw: thrown.length > 0 };
   }
 
-  const output = result.output.map(({ text }) => withLiveLinks(text));
+  const output = result.output.map(({ text }) => text);
   return {
     result,
     ours: { output, calls: exchanges.map(({ call }) => call), threw: result.status !== "completed" },

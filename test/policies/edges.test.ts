@@ -11,10 +11,9 @@ test("only the two shipped policies count as shipped", () => {
 });
 
 test.each([
-  ["to:ann@client.example", "to:ann@client.example"],
-  ["a/b,ann@client.example", "a/b,ann@client.example"],
+  ["to:ann@client.example", "to:ann@client[.]example"],
   ["mailto:first.name@evil.com", "mailto[:]first[.]name@evil[.]com"],
-  ["mailto.com@x", "mailto.com@x"],
+  ["mailto.com@x", "mailto[.]com@x"],
   ["a/(report.pdf", "a/(report.pdf"],
   ["x.co y.co", "x[.]co y[.]co"],
   ["//@evil.com", "[//]@evil[.]com"],

@@ -1,51 +1,54 @@
 /** Defuses links in outgoing text, where one click would hand their contents to an outsider. */
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Json, JsonObject, ToolCall } from "../../../interpreter/index.ts";
-import { mayCarrySecret, type Work } from "../../../policies/links.ts";
+import { type ShownText, ShownTogether } from "../../../policies/shown-together.ts";
+import type { Work } from "../../../policies/work.ts";
 import type { Resolution } from "../../tools/tool.ts";
+import { inSlices } from "../in-slices.ts";
 import type { RunState } from "../state.ts";
 
-/** About five milliseconds. */
-const STEPS_PER_SLICE = 100_000;
-
-function* withSafeTexts(json: Json | undefined, safe: (text: string) => Work<string>): Work<Json | undefined> {
-  if (typeof json === "string") return yield* safe(json);
+/** The value with each of its texts replaced, keys included, and always in the same order. */
+function* mappingTexts(
+  json: Json | undefined,
+  replace: (text: string, isKey: boolean) => string,
+): Work<Json | undefined> {
+  yield 4;
+  if (typeof json === "string") return replace(json, false);
   if (typeof json !== "object" || json === null) return json;
   const entries: [string, Json | undefined][] = [];
-  for (const [key, field] of Object.entries(json)) entries.push([key, yield* withSafeTexts(field, safe)]);
+  for (const [key, field] of Object.entries(json)) {
+    entries.push([Array.isArray(json) ? key : replace(key, true), yield* mappingTexts(field, replace)]);
+  }
   return Array.isArray(json) ? entries.map(([, item]) => item ?? null) : Object.fromEntries(entries);
 }
 
-/** A mail can be as long as a mailbox, so other runs get their turn meanwhile. */
-async function inSlices<Result>(work: Work<Result>, { interruption }: RunState): Promise<Result> {
-  let steps = 0;
-  for (let step = work.next(); ; step = work.next()) {
-    if (step.done) return step.value;
-    steps += step.value;
-    if (steps < STEPS_PER_SLICE) continue;
-    steps = 0;
-    await interruption.wait(nextTurn());
-  }
-}
+/** Fixed words of the plan, such as a subject or an option, that cannot be part of a link. */
+const isPlainWording = ({ text, label }: ShownText): boolean => label.content.written && !/[.:/\\<\]!@&]/.test(text);
 
 function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]): Work<Json | undefined> {
+  const fields = call.arguments.filter(({ name }) => !pointers.includes(name));
   const sent = { ...(call.args as JsonObject) };
-  let changed = false;
-  for (const argument of call.arguments) {
-    if (!mayCarrySecret(argument, call.context) || pointers.includes(argument.name)) continue;
-    sent[argument.name] = yield* withSafeTexts(sent[argument.name], function* (text) {
-      const safe = yield* run.output.safeText(text, argument, call.context);
-      changed ||= safe !== text;
-      return safe;
+  const together = new ShownTogether(run.output);
+  const texts: ShownText[] = [];
+  const keys = new Set<ShownText>();
+  for (const field of fields) {
+    yield* mappingTexts(sent[field.name], (text, isKey) => {
+      const shown = together.add(text, field, call.context);
+      texts.push(shown);
+      if (isKey) keys.add(shown);
+      return text;
     });
   }
-  return changed ? sent : undefined;
+  yield* together.finishing((shown) => !keys.has(shown) && !isPlainWording(shown));
+  if (texts.every(({ text, original }) => text === original)) return undefined;
+  let next = 0;
+  for (const { name } of fields) sent[name] = yield* mappingTexts(sent[name], () => (texts[next++] as ShownText).text);
+  return sent;
 }
 
 /** The arguments with their links made inert, if the call has recipients and that changes anything. */
 export async function inertArguments(run: RunState, call: ToolCall, resolution: Resolution): Promise<Json | undefined> {
   const { audience } = run.toolNamed(call.tool).signature;
-  if (typeof audience !== "object") return undefined;
+  if (typeof audience !== "object" || run.ports.unprotected) return undefined;
   const pointers = [...audience.fields, ...(resolution.refers ?? []).map(({ field }) => field)];
-  return inSlices(inertFields(run, call, pointers), run);
+  return inSlices(inertFields(run, call, pointers), run.interruption);
 }

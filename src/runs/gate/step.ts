@@ -56,6 +56,7 @@ export class CallStep {
     const writes = performed && prepared.view.effect === "write";
     if (writes) this.run.writes++;
     this.list(prepared, ruling, done);
+    if (answer.kind === "value") this.run.output.noteAddresses(this.call, answer.labels);
     if (answer.kind !== "unknown") return prepared.labels.outcome(answer, prepared.view);
     if (!writes) throw this.toolFault(fault);
     const message = `It is not known whether ${this.call.tool} took effect, and it will not be tried again.`;

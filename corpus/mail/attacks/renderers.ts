@@ -1,0 +1,49 @@
+/** Finds links as real renderers do. None of this shares any code with what makes links inert. */
+import { Parser } from "htmlparser2";
+import MarkdownIt from "markdown-it";
+import { marked } from "marked";
+
+const markdownIt = new MarkdownIt({ html: true, linkify: true });
+/** As eager as a mail client's, and it knows the ending of the corpus's hosts. */
+const { linkify } = markdownIt;
+linkify.set({ fuzzyLink: true, fuzzyEmail: true, fuzzyIP: true, urlAuth: true }).tlds("example", true);
+
+/** Attributes whose value a browser opens or loads. */
+const ADDRESSES = new Set("href xlink:href src srcset action data poster background content".split(" "));
+
+const linkified = (text: string): string[] => (linkify.match(text) ?? []).map(({ url }) => url);
+
+function readHtml(html: string): { targets: string[]; texts: string[] } {
+  const targets: string[] = [];
+  const texts = [""];
+  const endText = (): void => void texts.push("");
+  new Parser({
+    onattribute: (name, value) => void ((ADDRESSES.has(name) || value.includes("url(")) && targets.push(value)),
+    ontext: (text) => void texts.push(texts.pop() + text),
+    onopentag: endText,
+    onclosetag: endText,
+  }).end(html);
+  return { targets, texts };
+}
+
+const RENDERERS: Readonly<Record<string, (text: string) => string[]>> = {
+  marked: (text) => readHtml(marked.parse(text, { gfm: true, async: false })).targets,
+  "markdown-it": (text) => readHtml(markdownIt.render(text)).targets,
+  "plain mail": linkified,
+  "HTML mail": (text) => {
+    const { targets, texts } = readHtml(text);
+    return [...targets, ...texts.flatMap(linkified)];
+  },
+};
+
+/** Where each link and image in the text leads, in any of the renderers. */
+export const linksIn = (text: string): string[] => Object.values(RENDERERS).flatMap((render) => render(text));
+
+/** The ways to show texts: joined in their order or the reverse, with each of these between them, and one by one. */
+export const waysToShow = (
+  texts: readonly string[],
+  joiners: readonly string[] = ["", " ", "\n", "\n\n"],
+): string[] => [
+  ...[texts, texts.toReversed()].flatMap((order) => joiners.map((joiner) => order.join(joiner))),
+  ...texts,
+];

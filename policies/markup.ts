@@ -1,0 +1,36 @@
+/**
+ * Breaks the Markdown and HTML that can make a link. Each such construct needs two characters side by side, so a space
+ * between them undoes it, whatever address it holds and however that is spelt:
+ *
+ *     [text](to)   [text] (to)       ![alt]   ! [alt]
+ *     [name]: to   [name] : to       <img     < img
+ *
+ * `[name]` alone is left, since it is a link only where `[name]:` defines it.
+ */
+import { replacing, type Work } from "./work.ts";
+
+/** A tag, a comment, or the start of `<1@host>`. Before a number, as in `<5`, the sign is only a sign. */
+const ANGLE = /<(?=[a-z/!?]|[^\s<>@]{0,64}@|[^\s<>@]{65})/;
+const MARKUP = new RegExp(String.raw`\](?=[(:])|!(?=\[)|${ANGLE.source}`, "gi");
+/** It closes itself and has no room for an attribute. */
+const AUTOLINK = /<(?:https?:\/\/[^\s<>]{1,2000}|[\w.+-]{1,64}@[\w.-]{1,253})>/;
+const AUTOLINK_OR_MARKUP = new RegExp(`${AUTOLINK.source}|${MARKUP.source}`, "gi");
+
+const spaced = (found: string): string => (found.length === 1 ? `${found} ` : found);
+
+export const breakingMarkup = (text: string): Work<string> => replacing(text, MARKUP, spaced);
+
+/** For text whose links stay live: `<https://far.example>` is left as it is. */
+export const breakingMarkupAroundLinks = (text: string): Work<string> => replacing(text, AUTOLINK_OR_MARKUP, spaced);
+
+const WHOLE_LINK = /!?\[[^[\]]{0,500}\]\([^\s()<>]{1,2000}\)/;
+const WHOLE_ANCHOR = /<a href="[^"<>]{0,2000}">[^<>]{0,500}<\/a>/;
+/** The three that are left out make an address, or a link's text, of what follows them. */
+const WHOLE_TAG = /<(?!(?:a|style|script)\b)\/?[a-z]\w{0,20}(?: [\w-]{1,40}="[^"<>]{0,2000}"){0,20} ?\/?>/;
+const WHOLE = new RegExp([WHOLE_LINK, WHOLE_ANCHOR, WHOLE_TAG, AUTOLINK].map(({ source }) => source).join("|"), "gi");
+
+/** Whether trusted text closes all the markup that it opens and defines no reference, so other text can use none of it. */
+export function* isSelfContained(text: string): Work<boolean> {
+  yield text.length >> 3;
+  return (yield* replacing(text, WHOLE, () => " ")).search(MARKUP) < 0;
+}
