@@ -5,6 +5,7 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts";
+import type { Delivery } from "../mail/delivery.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { MailStore } from "../tools/store.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -114,6 +115,8 @@ export interface CallRecord {
   readonly held?: boolean;
   /** Set on a write that started: whether it took effect. */
   readonly write?: "done" | "failed" | "unknown";
+  /** Set on a call that sends mail: whether the mail has left. */
+  readonly delivery?: Delivery;
   readonly notice?: string;
 }
 

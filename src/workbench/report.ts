@@ -1,5 +1,7 @@
 /** A run's result as the commands show it, and as a scenario's `expect` sees it. */
+
 import { formatDiagnostic } from "../../interpreter/index.ts";
+import { DELIVERY_WORDS } from "../mail/delivery.ts";
 import type { JournalEntry, VerdictEntry } from "../runs/journal.ts";
 import type { CallRecord, RunResult } from "../runs/run.ts";
 import { briefJson, endingText, indented, rulingText, section } from "./text.ts";
@@ -28,8 +30,9 @@ export function reportOf(result: RunResult, entries: readonly JournalEntry[]): R
 }
 
 export function callText(call: ReportedCall): string {
-  const { line, tool, args, reason, notice } = call;
+  const { line, tool, args, reason, notice, delivery } = call;
   const remarks = [[rulingText(call), reason].filter(Boolean).join(": "), ...(notice ? [notice] : [])];
+  if (delivery) remarks.push(`mail: ${DELIVERY_WORDS[delivery.state]}`);
   return [`${line ? `line ${line}: ` : ""}${tool}(${briefJson(args)})`, ...remarks.map(indented)].join("\n");
 }
 
