@@ -1,8 +1,13 @@
-/** The work of `camel token` and `camel migrate`. Neither loads the server. */
+/** The work of `camel token`, `migrate`, `restored` and `erase`. None loads the server. */
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { z } from "zod";
+import { UsageError } from "../cli/exit.ts";
 import { Address, Id, Role } from "../client/schemas/common.ts";
 import { readSettings } from "../config/environment.ts";
 import { parseSettings } from "../config/schema.ts";
+import type { Storage } from "../storage/index.ts";
+import { storageLocation } from "../storage/location.ts";
 import { issueToken } from "./identity/tokens.ts";
 import { Keyring } from "./keys/keyring.ts";
 
@@ -26,4 +31,39 @@ export async function migrateDatabase({ json }: { json?: boolean }): Promise<voi
   const { version, applied } = storage.migrated;
   const done = applied.length > 0 ? `Applied ${applied.join(", ")}.` : "Nothing to apply.";
   console.log(json ? JSON.stringify(storage.migrated) : `${done} The database is at migration ${version}.`);
+}
+
+/** In the wrong folder these commands would make an empty database, and report success on that. */
+async function onExistingDatabase<T>(work: (storage: Storage) => Promise<T>): Promise<T> {
+  const location = storageLocation(process.env);
+  if ("folder" in location && !existsSync(join(location.folder, "postgres"))) {
+    throw new UsageError(`There is no database in ${resolve(location.folder)}. Set CAMEL_DATA_DIR or DATABASE_URL.`);
+  }
+  const { openStorage } = await import("../storage/index.ts");
+  const storage = await openStorage(location);
+  return work(storage).finally(() => storage.close());
+}
+
+export async function acceptRestore({ nothingLost, json }: { nothingLost?: boolean; json?: boolean }): Promise<void> {
+  const { endUnfinishedWork } = await import("./restore/unfinished.ts");
+  const { recordOrigin } = await import("./restore/origin.ts");
+  const ended = await onExistingDatabase(async (storage) => {
+    const counts = nothingLost ? { runs: 0, mails: 0 } : await endUnfinishedWork(storage);
+    await recordOrigin(storage, storageLocation(process.env));
+    return counts;
+  });
+  const summary = `Runs cancelled: ${ended.runs}. Unsent mails marked unknown: ${ended.mails}. The service can start.`;
+  console.log(json ? JSON.stringify(ended) : summary);
+}
+
+const eraseFlags = z.object({ tenant: Id, user: Address, json: z.boolean().optional() });
+
+export async function erase(flags: unknown): Promise<void> {
+  const { tenant, user, json } = parseSettings(eraseFlags, flags, "the flags");
+  const { eraseUser } = await import("./erase.ts");
+  const erased = await onExistingDatabase((storage) => eraseUser(storage, { tenantId: tenant, address: user }));
+  const counts = Object.entries(erased).flatMap(([store, count]) => (count > 0 ? [`${store} ${count}`] : []));
+  const summary =
+    counts.length > 0 ? `Erased for ${user}: ${counts.join(", ")}.` : `This tenant holds nothing of ${user}.`;
+  console.log(json ? JSON.stringify(erased) : summary);
 }

@@ -9,12 +9,14 @@ import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
 import { openStorage } from "../storage/index.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
+import { VALUE_TABLES } from "./jobs/expiry.ts";
 import { JobQueue } from "./jobs/queue.ts";
 import { startWorker } from "./jobs/worker.ts";
 import { Keyring } from "./keys/keyring.ts";
 import { checkKeys } from "./keys/registry.ts";
 import { createLogger } from "./logging.ts";
 import { Metrics } from "./metrics.ts";
+import { refuseUnsafeRestore } from "./restore/unfinished.ts";
 import { ActiveRuns } from "./runs/active.ts";
 import { registerToolsets } from "./runs/toolset.ts";
 
@@ -50,6 +52,9 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const storage = await openStorage(settings.storage);
   defer(() => storage.close());
   await checkKeys(storage, keyring);
+  await refuseUnsafeRestore(storage, settings.storage);
+  // The last process may have been killed between erasing values and purging them.
+  storage.purger?.purgeSoon(VALUE_TABLES);
 
   const mcp = await connectMcpServers(config.mcpServers, { folder: config.folder });
   defer(() => mcp.close());

@@ -37,3 +37,6 @@ export interface Database {
 export class DatabaseUnavailableError extends Error {
   override readonly name = "DatabaseUnavailableError";
 }
+
+/** The embedded database has no room for a write, which did not commit. */
+export class DiskFullError extends DatabaseUnavailableError {}

@@ -13,8 +13,16 @@ export interface Session extends Sql {
   script(text: string): Promise<Record<string, unknown>[]>;
 }
 
+/** Takes erased values off the embedded database's disk. On a server, that is left to its own vacuuming. */
+export interface Purger {
+  /** Says that values were erased from these tables. */
+  purgeSoon(tables: readonly string[]): void;
+  purgeAll(): Promise<void>;
+}
+
 /** What the two drivers have in common. */
 export interface Engine {
+  readonly purger?: Purger;
   transaction<T>(prelude: Prelude, work: (session: Session) => Promise<T>): Promise<T>;
   statements(prelude: Prelude): Sql;
   close(): Promise<void>;

@@ -1,10 +1,10 @@
 import type { Database } from "./database.ts";
-import type { Engine, Prelude, Session, Statement } from "./engine.ts";
+import type { Engine, Prelude, Purger, Session, Statement } from "./engine.ts";
 import { type StorageLocation, storageLocation } from "./location.ts";
 import { mergeable } from "./mergeable.ts";
 import { type Migrated, migrate } from "./migrate.ts";
 
-export { type Database, DatabaseUnavailableError, HOT, type Sql } from "./database.ts";
+export { type Database, DatabaseUnavailableError, DiskFullError, HOT, type Sql } from "./database.ts";
 export { mergeable, type StorageLocation, storageLocation };
 
 const SERVICE_ROLE = "cyberos_app";
@@ -14,6 +14,7 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 export interface Storage extends Database {
   readonly migrated: Migrated;
+  readonly purger?: Purger;
   /** A view whose every transaction fails unless this token still holds the run, and keeps it held until the end. */
   fenced(planId: string, token: string): Database;
   /** One transaction as the role that runs the job queue. It can read no tenant's data. */
@@ -63,6 +64,7 @@ export async function storageOn(engine: Engine): Promise<Storage> {
   return {
     ...databaseOn(engine),
     migrated,
+    purger: engine.purger,
     fenced: (planId, token) => databaseOn(engine, hold(planId, token)),
     asWorker: (work) => engine.transaction([enter(WORKER_ROLE)], work),
   };

@@ -86,6 +86,25 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await textOf(page.getByRole("alert")).toContain("trace_id: must be 32");
   });
 
+  test("cannot trust a shared provider, and sees that a stored one has no effect", async () => {
+    expectComplaint(/status of 400/);
+    const { ciso, tenantId } = world.as;
+    await ciso.changeTrustList({
+      action: "add",
+      domain: "a.example",
+      op_scope: "full",
+      expires_at: "2999-01-01",
+      reason: "Old.",
+    });
+    await world.service.admin("UPDATE camel_trust_list SET domain = 'co.uk' WHERE tenant_id = $1", [tenantId]);
+    const page = await open("ciso", "trust");
+    await textOf(card(page, "Trusted domains")).toMatch(/No effect\s+co\.uk is a public suffix/);
+    await page.getByLabel("Domain", { exact: true }).fill("gmail.com");
+    await page.getByLabel("Reason").fill("Our customers");
+    await button(page, "Add domain").click();
+    await textOf(page.getByRole("alert")).toContain("is a shared mail provider");
+  });
+
   test("adds a domain to the trust list, revokes it, and sees both in the history", async () => {
     expectComplaint(/status of 400/);
     const page = await open("ciso", "trust");

@@ -9,8 +9,14 @@ const DIST = fileURLToPath(new URL("../../dist/src", import.meta.url));
 const children = new Set<ChildProcess>();
 
 /** It inherits none of this process's settings, and starts in a folder that has no configuration. */
-export function spawnBuilt(args: string[], environment: Record<string, string>, script = "cli/main.js") {
-  const child = spawn(process.execPath, [join(DIST, script), ...args], {
+export function spawnBuilt(
+  args: string[],
+  environment: Record<string, string>,
+  script = "cli/main.js",
+  wrapper: string[] = [],
+) {
+  const [program, ...rest] = [...wrapper, process.execPath, join(DIST, script), ...args];
+  const child = spawn(program, rest, {
     env: { PATH: process.env.PATH, ...environment },
     cwd: tmpdir(),
   });
@@ -47,8 +53,8 @@ export function spawnBuilt(args: string[], environment: Record<string, string>, 
   return { child, output, exited, printed, kill };
 }
 
-export async function spawnReplica(environment: Record<string, string>) {
-  const replica = spawnBuilt(["serve"], { PORT: "0", ...environment });
+export async function spawnReplica(environment: Record<string, string>, wrapper?: string[]) {
+  const replica = spawnBuilt(["serve"], { PORT: "0", ...environment }, undefined, wrapper);
   return { ...replica, url: await replica.printed(/listening at (http:[\d.:/]+)"/) };
 }
 

@@ -50,6 +50,8 @@ export async function startTestService(engine: EngineName, options: TestServiceO
     callers: (tenantId?: string, address?: string) =>
       callersOf(() => service.url, service.context.keyring, tenantId, address),
     outbox: (tenantId: string) => admin("SELECT * FROM outbox WHERE tenant_id = $1 ORDER BY created_at", [tenantId]),
+    /** Stops the service alone, until `restart`. */
+    halt: () => service.stop(),
     async restart(changes?: TestServiceOptions) {
       await service.stop();
       service = await startReplica(changes);

@@ -17,6 +17,19 @@ const MIGRATE_HELP = `
 Example:
   DATABASE_URL=postgres://owner@localhost/camel camel migrate`;
 
+const RESTORED_HELP = `
+Run it after every restore of a backup, before the service starts. Unfinished runs are cancelled, and unsent mail is
+marked unknown, because either may have gone through after the backup was taken.
+
+Example:
+  pg_restore --dbname "$DATABASE_URL" camel.dump && camel restored`;
+
+const ERASE_HELP = `
+It cannot be undone. Runs in progress are ended. The audit trail stays, and gains an event.
+
+Example:
+  camel erase --tenant 11111111-1111-4111-8111-111111111111 --user ana@acme.example`;
+
 export function addServiceCommands(camel: Command): void {
   camel
     .command("serve")
@@ -44,4 +57,21 @@ export function addServiceCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", MIGRATE_HELP)
     .action(async (flags) => (await import("../../service/commands.ts")).migrateDatabase(flags));
+
+  camel
+    .command("restored")
+    .description("Make a restored database safe to serve, so that no send is repeated.")
+    .option("--nothing-lost", "it was only moved, with the service stopped: let unfinished work go on")
+    .option("--json", "report as JSON")
+    .addHelpText("after", RESTORED_HELP)
+    .action(async (flags) => (await import("../../service/commands.ts")).acceptRestore(flags));
+
+  camel
+    .command("erase")
+    .description("Erase a user's mail, contacts, drafts, outbox and values.")
+    .requiredOption("--tenant <uuid>", "the user's tenant")
+    .requiredOption("--user <address>", "whose data to erase")
+    .option("--json", "report as JSON")
+    .addHelpText("after", ERASE_HELP)
+    .action(async (flags) => (await import("../../service/commands.ts")).erase(flags));
 }

@@ -2,7 +2,7 @@
 import { isAddress, normaliseAddress } from "../../../policies/addresses.ts";
 import { UsageError } from "../../cli/exit.ts";
 import { oneLine, warn } from "../../cli/terminal.ts";
-import { type Database, openStorage } from "../../storage/index.ts";
+import { openStorage, type Storage } from "../../storage/index.ts";
 import { type Mailbox, mailboxOf } from "../database/keys.ts";
 import type { Problem } from "../errors.ts";
 import { isUuid } from "../ids.ts";
@@ -15,7 +15,7 @@ export interface MailboxFlags {
 
 export async function withMailbox(
   flags: MailboxFlags,
-  work: (database: Database, mailbox: Mailbox) => Promise<void>,
+  work: (database: Storage, mailbox: Mailbox) => Promise<void>,
 ): Promise<void> {
   const address = normaliseAddress(flags.user);
   if (!isUuid(flags.tenant.toLowerCase())) throw new UsageError("--tenant must be a UUID.");

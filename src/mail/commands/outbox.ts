@@ -1,5 +1,7 @@
 import { EXIT, UsageError } from "../../cli/exit.ts";
 import { oneLine, say } from "../../cli/terminal.ts";
+import { refuseUnsafeRestore } from "../../service/restore/unfinished.ts";
+import { storageLocation } from "../../storage/location.ts";
 import { isUnderWay } from "../delivery.ts";
 import { isUuid } from "../ids.ts";
 import { listOutbox, type OutboxItem, release } from "../out/review.ts";
@@ -34,6 +36,7 @@ export async function runRelease(ids: string[], flags: OutboxFlags): Promise<voi
   const { smtpUrl } = mailSettings(process.env);
   if (smtpUrl === undefined) throw new UsageError("Set CAMEL_SMTP_URL first.");
   await withMailbox(flags, async (database, mailbox) => {
+    await refuseUnsafeRestore(database, storageLocation(process.env));
     const sql = database.tenant(mailbox.tenantId);
     const items = await listOutbox(sql, mailbox, flags.all ? "unsent" : ids.filter(isUuid));
     const waiting = items.filter(({ state }) => isUnderWay(state) && state !== "sending").map(({ id }) => id);

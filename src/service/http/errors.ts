@@ -2,7 +2,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { z } from "zod";
 import type { Refusal } from "../../client/schemas/common.ts";
 import { BadMailError } from "../../mail/index.ts";
-import { DatabaseUnavailableError } from "../../storage/index.ts";
+import { DatabaseUnavailableError, DiskFullError } from "../../storage/index.ts";
 import { invalid, Refused } from "../refusal.ts";
 
 /** Names the first field that is wrong. */
@@ -16,6 +16,9 @@ function refusalOf(error: FastifyError, request: FastifyRequest): Refused {
   if (error instanceof Refused) return error;
   if (error instanceof BadMailError)
     return new Refused(error.code === "too-large" ? 413 : 400, error.code, error.message);
+  if (error instanceof DiskFullError) {
+    return new Refused(503, "disk-full", "The database's disk is full.", { retryAfterSeconds: 60, cause: error });
+  }
   if (error instanceof DatabaseUnavailableError) {
     return new Refused(503, "database-unavailable", "The database is unavailable.", {
       retryAfterSeconds: 5,

@@ -2,16 +2,20 @@ import type { Storage } from "../../storage/index.ts";
 
 const BATCH = 1000;
 
-/** A run that was parked ends here, because its approval goes with its values. */
-const ERASE_RUNS = `
+/** The tables that hold a run's encrypted values. */
+export const VALUE_TABLES = ["camel_runs", "camel_journal", "camel_approvals", "camel_variables"];
+
+/** Erases a batch of the runs that meet a condition. One that was parked ends here, as its approval goes with its values. */
+export const eraseRuns = (condition: string, locking: string): string => `
   WITH run AS (
     UPDATE camel_runs SET
       erased = true, request = NULL, reply = NULL, first_reply = NULL, idempotency_key = NULL,
+      expires_at = least(expires_at, now()),
       status = CASE status WHEN 'awaiting_approval' THEN 'cancelled' ELSE status END,
       error_code = CASE status WHEN 'awaiting_approval' THEN 'approval-expired' ELSE error_code END
     WHERE plan_id = ANY (ARRAY(
-      SELECT plan_id FROM camel_runs WHERE NOT erased AND expires_at <= now() AND status <> 'running'
-      LIMIT ${BATCH} FOR UPDATE SKIP LOCKED
+      SELECT plan_id FROM camel_runs WHERE NOT erased AND ${condition} AND status <> 'running'
+      LIMIT ${BATCH} ${locking}
     ))
     RETURNING plan_id
   ), journal AS (
@@ -21,6 +25,8 @@ const ERASE_RUNS = `
     WHERE plan_id = ANY (ARRAY(SELECT plan_id FROM run))
   )
   SELECT FROM run`;
+
+const ERASE_RUNS = eraseRuns("expires_at <= now()", "FOR UPDATE SKIP LOCKED");
 
 const DELETE_VARIABLES = `
   DELETE FROM camel_variables
@@ -39,6 +45,7 @@ export async function eraseExpired(storage: Storage, mostMs = 2000): Promise<voi
     const sql = storage.tenant(tenant_id);
     for (let more = true; more; ) {
       const counts = [(await sql.query(ERASE_RUNS)).length, (await sql.query(DELETE_VARIABLES)).length];
+      storage.purger?.purgeSoon(VALUE_TABLES);
       if (Date.now() > deadline) return;
       more = counts.includes(BATCH);
     }

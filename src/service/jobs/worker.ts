@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
+import { followFailover } from "../restore/origin.ts";
 import { claim } from "../runs/claim.ts";
 import { launch } from "../runs/drive.ts";
 import { eraseExpired } from "./expiry.ts";
@@ -38,6 +39,7 @@ async function upkeep({ storage, jobs }: Context): Promise<void> {
   );
   for (const orphan of orphans) await jobs.resumeLater(orphan);
   await eraseExpired(storage);
+  await followFailover(storage);
 }
 
 /** Returns what stops it. */
