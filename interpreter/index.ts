@@ -14,7 +14,7 @@ export { secretSource, variableSource } from "./labels/made.ts";
 export { isComposedByOutsider } from "./labels/questions.ts";
 export type { CallFacts } from "./labels/record.ts";
 export { labellerFor, RecordLabeller } from "./labels/record-labeller.ts";
-export { blend, PLAN, Source, Sources, union } from "./labels/sources.ts";
+export { join, joinContent, PLAN, Source, Sources } from "./labels/sources.ts";
 export { joinStored, restore, restoreVariableLabel, storeLabel, storeVariableLabel } from "./labels/stored.ts";
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";

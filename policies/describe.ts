@@ -1,5 +1,5 @@
 /** Works out the facts that rules ask about: which values are named, and who each recipient is to the user. */
-import { bothSets, type Label, PLAN, type PlanArgument, type Sources, union } from "../interpreter/index.ts";
+import { bothSets, join, type Label, PLAN, type PlanArgument, type Sources } from "../interpreter/index.ts";
 import type { Argument, Call } from "./call.ts";
 import { audienceFieldsOf } from "./declaration.ts";
 import { isNamed, isPicked, type Provenance } from "./naming.ts";
@@ -38,7 +38,7 @@ function describeArgument(
 }
 
 const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sources =>
-  items.reduce((all, item) => union(all, sourcesOf(item)), PLAN);
+  items.reduce((all, item) => join(all, sourcesOf(item)), PLAN);
 
 export function describeCall(call: CallDescription): Call {
   const { tool, declares, args, refers, context, earlier, user } = call;
@@ -61,6 +61,6 @@ export function describeCall(call: CallDescription): Call {
       [...described.filter(({ isAudience }) => !isAudience), ...refers],
       ({ content }) => content,
     ),
-    everything: union(context, joinAll([...described, ...refers], bothSets)),
+    everything: join(context, joinAll([...described, ...refers], bothSets)),
   };
 }

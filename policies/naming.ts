@@ -2,7 +2,7 @@
  * Whether a value goes back to the user's own words, which is what lets it be a recipient, an amount or the id of what
  * is deleted. Trusted content is not enough: every entry of the address book has that, whoever picks it.
  */
-import { type Leaf, type Source, type Sources, sourcesIn, union } from "../interpreter/index.ts";
+import { join, type Leaf, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 
 /** What a run knows of where its values came from, beyond their labels. */
 export interface Provenance {
@@ -39,7 +39,7 @@ const givesOutsidersASay = (set: Sources): boolean => set.outsiderText || set.un
 export function isPicked({ content, choice }: Leaf, context: Sources, provenance: Provenance): boolean {
   if (!isVouchedFor(content) || content.written || !content.tools.every((tool) => provenance.isLookup(tool)))
     return false;
-  const decidedBy = union(choice, context);
+  const decidedBy = join(choice, context);
   if (decidedBy.steered || choice.built) return false;
   const [own, ...others] = sourcesIn(content);
   const isOfOwnRecord = (source: Source): boolean => own !== undefined && source.sharesRecordWith(own);

@@ -1,5 +1,5 @@
 /** Who each recipient of a call is to the user. */
-import { type Label, PLAN, type RecordFacts, recordsIn, union } from "../interpreter/index.ts";
+import { join, type Label, PLAN, type RecordFacts, recordsIn } from "../interpreter/index.ts";
 import { accountIn, domainOf, isAddress, normaliseAddress } from "./addresses.ts";
 import type { Argument, Call, Recipient } from "./call.ts";
 import type { AudienceFields } from "./declaration.ts";
@@ -58,8 +58,8 @@ const spelledOutIn = ({ name, values }: Argument, call: Setting): Recipient[] =>
     .map((each) => describe(String(each.value), name, each, each.named, call));
 
 const joined = (labels: readonly Label[]): Label => ({
-  content: labels.reduce((all, { content }) => union(all, content), PLAN),
-  choice: labels.reduce((all, { choice }) => union(all, choice), PLAN),
+  content: labels.reduce((all, { content }) => join(all, content), PLAN),
+  choice: labels.reduce((all, { choice }) => join(all, choice), PLAN),
 });
 
 export function recipientsOf(call: Setting, resolved: readonly ResolvedRecipient[]): Recipient[] {

@@ -1,5 +1,5 @@
 /** P3 to P9. The user can approve a call that any of them blocks. Reasons cite fields, and never values. */
-import { type Author, type Label, PLAN, recordsIn, union } from "../interpreter/index.ts";
+import { type Author, join, type Label, PLAN, recordsIn } from "../interpreter/index.ts";
 import { normaliseAddress } from "./addresses.ts";
 import { adviceOnLabels, adviceOnMembers } from "./advice.ts";
 import type { Argument, Call, Recipient } from "./call.ts";
@@ -27,7 +27,7 @@ export const knownRecipients: Policy = rule("P3", ({ recipients, declares }) => 
 function seesOtherAddresses({ recipients }: Call): Recipient | undefined {
   const unnamed = recipients.filter((person) => !person.named && !person.isUser);
   const shown = unnamed.filter((person) => !person.hidden);
-  const all = shown.reduce((sources, { content }) => union(sources, content), PLAN);
+  const all = shown.reduce((sources, { content }) => join(sources, content), PLAN);
   const isClosedTo = (person: Recipient, other: Recipient): boolean =>
     other.principal !== person.principal && !canRead(person, other.content);
   return unnamed.find((person) => !canRead(person, all) && shown.some((other) => isClosedTo(person, other)));

@@ -1,7 +1,7 @@
 /** The two builtins that copy a value in depth: `structuredClone` and `secret`. */
 import type { Label } from "../labels/label.ts";
 import { secretSource } from "../labels/made.ts";
-import { blend } from "../labels/sources.ts";
+import { joinContent } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";
@@ -73,6 +73,6 @@ export const copyFunctions: Table = {
 
   secret: special("value", (_self, [value = UNDEFINED]) => {
     const source = secretSource(machine.line);
-    return new Copier(({ content, choice }) => ({ content: blend(content, source), choice })).copy(value);
+    return new Copier(({ content, choice }) => ({ content: joinContent(content, source), choice })).copy(value);
   }),
 };

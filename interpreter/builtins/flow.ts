@@ -1,7 +1,7 @@
 /** The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { asKeyIn, asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
 import { questionsBetween } from "../labels/questions.ts";
-import { blend, PLAN, read, type Sources, union } from "../labels/sources.ts";
+import { join, joinContent, PLAN, read, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { drive, isPause, type Pause, type Paused, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
@@ -35,7 +35,7 @@ export class Flow implements Label {
   }
 
   get selector(): Sources {
-    return union(this.via, union(this.content, this.choice));
+    return join(this.via, join(this.content, this.choice));
   }
 
   /** Takes in the shape of the container that callbacks will run over. */
@@ -49,8 +49,8 @@ export class Flow implements Label {
     const content = read(shape.content);
     machine.history.add(content);
     machine.history.add(shape.choice);
-    this.content = union(this.content, content);
-    this.choice = union(this.choice, shape.choice);
+    this.content = join(this.content, content);
+    this.choice = join(this.choice, shape.choice);
   }
 
   /** Takes in which type a value has. That does not read its text, so it steers nothing. */
@@ -60,7 +60,7 @@ export class Flow implements Label {
 
   choose(selector: Sources): void {
     machine.history.add(selector);
-    this.choice = union(this.choice, selector);
+    this.choice = join(this.choice, selector);
   }
 
   /** Whether a callback's answer is truthy. */
@@ -71,13 +71,13 @@ export class Flow implements Label {
 
   /** Takes in the comparison of two values. Each comparison mixes its own two operands and no others. */
   compare(a: Value, b: Value): void {
-    this.weigh(blend(a.content, b.content), union(union(a.choice, b.choice), questionsBetween(a, b)));
+    this.weigh(joinContent(a.content, b.content), join(join(a.choice, b.choice), questionsBetween(a, b)));
   }
 
   private weigh(given: Sources, choice: Sources): void {
     const content = read(given);
-    if (this.compared !== undefined) this.compared = union(this.compared, content);
-    this.choose(union(content, choice));
+    if (this.compared !== undefined) this.compared = join(this.compared, content);
+    this.choose(join(content, choice));
   }
 
   /** Takes in a key or an index that is looked up in a container with this shape. */
@@ -169,7 +169,7 @@ export class Flowing<Self, Result> implements Builtin {
     for (let index = 0; index < args.length; index++) {
       const parameter = parameterAt(this, index);
       if (parameter !== undefined && parameter !== "value")
-        flow.via = union(flow.via, machine.decide(args[index] as Value));
+        flow.via = join(flow.via, machine.decide(args[index] as Value));
     }
     const isHeap = typeof raw === "object" && raw !== null;
     if (isHeap) flow.include(raw.shape);
@@ -187,8 +187,8 @@ export class Flowing<Self, Result> implements Builtin {
   private finish(result: Result, flow: Flow, receiver: Raw): Value {
     machine.tests = flow.tests;
     if (flow.compared !== undefined)
-      return new Value(result as Primitive, union(flow.content, flow.compared), union(flow.via, flow.choice));
-    if (this.rule === "changes") reshape(receiver as Heap, union(flow.decidedBy, flow.choice), flow.content);
+      return new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
+    if (this.rule === "changes") reshape(receiver as Heap, join(flow.decidedBy, flow.choice), flow.content);
     return (result === undefined ? UNDEFINED : (result as Value)).chosenBy(flow.selector);
   }
 }

@@ -2,7 +2,7 @@
 import type { KnownTool } from "../check/facts.ts";
 import type { Json, JsonObject, JsonSchema } from "../json.ts";
 import { bothSets, Operands } from "../labels/label.ts";
-import { PLAN, type Sources, union } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { Halt, unsupported } from "../runtime/halt.ts";
 import {
   type ExtractOutcome,
@@ -64,7 +64,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     const { content, choice } = writer.label.add(key);
     machine.scan(readsText ? writer.length : writer.length / UNREAD_DISCOUNT);
     const computedName = key.content === PLAN ? undefined : { value: name, content: key.content, choice: key.choice };
-    if (json === undefined) presence = union(presence, union(content, choice));
+    if (json === undefined) presence = join(presence, join(content, choice));
     else all.push({ name, content, choice, leaves: writer.leaves, computedName });
     return json;
   }
@@ -80,7 +80,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     const field = yield* write(name, raw.get(name) ?? UNDEFINED, bothSets(given), labelled(name, raw.keyLabel(name)));
     if (field !== undefined) setField(args, name, field);
   }
-  return { args, arguments: all, presence: union(presence, union(bothSets(given), machine.decideOn(raw.shape))) };
+  return { args, arguments: all, presence: join(presence, join(bothSets(given), machine.decideOn(raw.shape))) };
 }
 
 function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
@@ -95,8 +95,8 @@ export const callTool = (tool: KnownTool, given: Value): Paused<Value> =>
 
 function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paused<Value> {
   machine.history.add(presence);
-  const context = union(machine.context, presence);
-  const decidedBy = call.arguments.reduce((all, argument) => union(all, bothSets(argument)), presence);
+  const context = join(machine.context, presence);
+  const decidedBy = call.arguments.reduce((all, argument) => join(all, bothSets(argument)), presence);
   machine.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
   return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);

@@ -1,6 +1,6 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
 import { bothSets, Operands } from "../labels/label.ts";
-import { read, union } from "../labels/sources.ts";
+import { join, read } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
@@ -26,14 +26,14 @@ export function getMember(target: Value, key: Key): Value {
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
   const via = machine.decide(target);
   if (typeof raw === "object" && raw !== null) {
-    const selector = union(via, lookUp(key, raw));
+    const selector = join(via, lookUp(key, raw));
     const own = ownProperty(raw, key.raw);
     if (own !== undefined) return own.chosenBy(selector);
     if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
     const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
     return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);
   }
-  const selector = union(via, machine.decide(key));
+  const selector = join(via, machine.decide(key));
   const kind = kindOf(raw);
   if (kind === undefined) throw nothingToRead(target, key);
   const own = typeof raw === "string" ? stringProperty(target as Value<string>, key) : undefined;
@@ -78,7 +78,7 @@ export class Method {
     const kind = typeof raw === "string" ? "String" : plainKindOf(raw);
     if (kind !== undefined && kind !== this.kind) this.meet(kind);
     if (kind === undefined || this.builtin === undefined) return getField(target, this.field);
-    if (!this.coversItself) return this.builtin.chosenBy(union(machine.decide(target), bothSets((raw as Heap).shape)));
+    if (!this.coversItself) return this.builtin.chosenBy(join(machine.decide(target), bothSets((raw as Heap).shape)));
     machine.note(target);
     return this.builtin;
   }

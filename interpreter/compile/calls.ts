@@ -2,7 +2,7 @@ import type { CallExpression, NewExpression } from "acorn";
 import { callTool } from "../builtins/host-calls.ts";
 import { Method } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
-import { union } from "../labels/sources.ts";
+import { join } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
@@ -18,7 +18,7 @@ import { compileEach, compileExpression } from "./expressions.ts";
 
 /** A spread decides how many arguments there are and where each goes, so it chooses them and what they are passed to. */
 function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Value[]] {
-  const selector = union(elements.via, union(elements.content, elements.choice));
+  const selector = join(elements.via, join(elements.content, elements.choice));
   if (elements.items.length > MOST_ARGUMENTS)
     throw new Halt("limit-operation", `A call has more than ${MOST_ARGUMENTS} arguments.`);
   return [callee.chosenBy(selector), (elements.items as Value[]).map((item) => item.chosenBy(selector))];

@@ -2,7 +2,7 @@
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
 import { labelOf } from "../labels/label.ts";
-import { PLAN, read, type Sources, union } from "../labels/sources.ts";
+import { join, PLAN, read, type Sources } from "../labels/sources.ts";
 import { isPause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
@@ -45,9 +45,9 @@ export class Elements {
   spread(source: Value, written: string): void {
     const iteration = new Iteration(source, written);
     iteration.rest(this.items as Value[]);
-    this.content = union(this.content, read(iteration.shape.content));
-    this.choice = union(this.choice, iteration.shape.choice);
-    this.via = union(this.via, iteration.via);
+    this.content = join(this.content, read(iteration.shape.content));
+    this.choice = join(this.choice, iteration.shape.choice);
+    this.via = join(this.via, iteration.via);
   }
 }
 

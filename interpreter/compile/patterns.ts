@@ -2,7 +2,7 @@
 import type { ArrayPattern, AssignmentPattern, AssignmentProperty, ObjectPattern, Pattern } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
-import { PLAN, union } from "../labels/sources.ts";
+import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
@@ -44,7 +44,7 @@ function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, 
   const fallback = compileExpression(right, compiler, left.type === "Identifier" ? left.name : "");
   const withDefault: Bind = (value, env, found) => {
     // Whether a value is there does not read its text, so a digest can pass through a default parameter unsteered.
-    const selector = union(value.content, value.choice);
+    const selector = join(value.content, value.choice);
     machine.history.add(selector);
     if (value.raw !== undefined) return target.bind(value.chosenBy(selector), env, found);
     return after(branch(selector, fallback, env), (given) => target.bind(given, env, found));

@@ -1,4 +1,4 @@
-import { absorbs, extend, PLAN, Source, type Sources, union } from "./sources.ts";
+import { absorbs, extend, join, PLAN, Source, type Sources } from "./sources.ts";
 
 let lastId = 0;
 
@@ -23,7 +23,7 @@ export class History {
   /** Keeps only the sources, so the history grows with the data that the run has seen and not with its steps. */
   private take(set: Sources): void {
     if (!this.marks) {
-      this.sources = union(this.sources, set);
+      this.sources = join(this.sources, set);
       return;
     }
     let waiting: Sources[] | undefined;

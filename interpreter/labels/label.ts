@@ -1,6 +1,6 @@
 import { type Operand, questionsBetween } from "./questions.ts";
 import { covers } from "./readers.ts";
-import { blend, PLAN, questions, read, type Sources, steer, union, withoutRaw } from "./sources.ts";
+import { join, joinContent, PLAN, questions, read, type Sources, steer, withoutRaw } from "./sources.ts";
 
 export interface Label {
   /** What the value is made of. */
@@ -30,23 +30,23 @@ export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
 /** A shape is never raw. */
 export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content), label.choice);
 
-export const bothSets = (label: Label): Sources => union(label.content, label.choice);
+export const bothSets = (label: Label): Sources => join(label.content, label.choice);
 
 /** What a decision rests on when it reads a value with these sets. */
-export const selectorOf = (content: Sources, choice: Sources): Sources => union(read(content), choice);
+export const selectorOf = (content: Sources, choice: Sources): Sources => join(read(content), choice);
 
 export const asSelector = (label: Label): Sources => selectorOf(label.content, label.choice);
 
 /** What a decision rests on when it looks a key or an index up in a container with this shape. */
 export function asKeyIn(key: Operand, shape: Label): Sources {
-  const meeting = blend(key.content, shape.content);
+  const meeting = joinContent(key.content, shape.content);
   // The key also asks about what picked the entries, unless that is no more private than what picked the key:
   // every value of a mail that a search found has that search in its choice.
   const asksChoice = questions(key.content, shape.choice) && !covers(shape.choice.readers, key.choice.readers);
-  const asked = asksChoice ? steer(union(meeting, shape.choice)) : read(meeting);
+  const asked = asksChoice ? steer(join(meeting, shape.choice)) : read(meeting);
   // An index into a list that outsiders picked has their text in its choice for that reason alone.
   const walksList = typeof key.raw === "number" && shape.choice.outsiderText;
-  return union(walksList ? asked : union(asked, questionsBetween(key, shape)), union(shape.choice, key.choice));
+  return join(walksList ? asked : join(asked, questionsBetween(key, shape)), join(shape.choice, key.choice));
 }
 
 /** The label of an operation's result, built up operand by operand. */
@@ -60,13 +60,13 @@ export class Operands implements Label {
 
   /** For busy code: `add` sees every kind of label, so V8 reads their fields slowly there. */
   join(content: Sources, choice: Sources): this {
-    this.content = blend(this.content, content);
-    this.choice = union(this.choice, choice);
+    this.content = joinContent(this.content, content);
+    this.choice = join(this.choice, choice);
     return this;
   }
 
   chosenBy(selector: Sources): this {
-    this.choice = union(this.choice, selector);
+    this.choice = join(this.choice, selector);
     return this;
   }
 

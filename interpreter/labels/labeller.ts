@@ -1,6 +1,6 @@
 /** Gives the pieces of plain data their labels, each when the plan first reaches it. */
 import { asShape, type Label } from "./label.ts";
-import { type Sources, union } from "./sources.ts";
+import { join, type Sources } from "./sources.ts";
 
 /** Labels one piece of plain data, and hands out the labellers of its parts. */
 export interface Labeller {
@@ -55,7 +55,7 @@ export class UniformLabeller implements Labeller, Label {
   }
 
   present(): Label {
-    this.field ??= new UniformLabeller(this.content, union(this.choice, this.shape.content));
+    this.field ??= new UniformLabeller(this.content, join(this.choice, this.shape.content));
     return this.field;
   }
 }

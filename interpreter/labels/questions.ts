@@ -10,7 +10,7 @@
  */
 import type { Label } from "./label.ts";
 import { covers, intersect, isPublic } from "./readers.ts";
-import { flagged, PLAN, questions, type Sources, STEERING, sourceFrom, steer, union } from "./sources.ts";
+import { flagged, join, PLAN, questions, type Sources, STEERING, sourceFrom, steer } from "./sources.ts";
 import { amended, BUILT, PROBED, sameRecord, TEXT, UNVERIFIED } from "./summary.ts";
 
 /** A value, or with no `raw` the shape of a container. */
@@ -49,28 +49,28 @@ function askedByForgedAddress(address: Sources, data: Sources): Sources {
   if (sameRecord(address.summary.privateRecord, privateRecord)) return PLAN;
   const owner = address.author?.address;
   const mayLearn = owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort();
-  const both = union(address, data);
+  const both = join(address, data);
   const summary = amended(both.summary, { steeredReaders: intersect(both.steeredReaders, mayLearn) });
   return sourceFrom(both, STEERING, both.flags | PROBED, summary);
 }
 
 function askedByNumber(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
-  if (asker.content !== data.content && questions(composed, data.content)) return steer(union(composed, data.content));
+  if (asker.content !== data.content && questions(composed, data.content)) return steer(join(composed, data.content));
   // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
   if (!data.content.written || !data.choice.built || covers(data.choice.readers, asker.choice.readers)) return PLAN;
   const asking = asker.content.outsiderText ? asker.content : composed;
-  return questions(asking, data.choice) ? steer(union(asking, data.choice)) : PLAN;
+  return questions(asking, data.choice) ? steer(join(asking, data.choice)) : PLAN;
 }
 
 /** The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
 export const questionTo = (asker: Operand, data: Label): Sources =>
-  union(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
+  join(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
 
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>
   a !== b && (mayAsk(a.content, a.choice) || mayAsk(b.content, b.choice))
-    ? union(questionTo(a, b), questionTo(b, a))
+    ? join(questionTo(a, b), questionTo(b, a))
     : PLAN;
 
 /** The same for any number of operands: each asks those before it, and then those after it. */
@@ -79,8 +79,8 @@ export function questionsAmong(operands: readonly Operand[]): Sources {
   for (const inOrder of [operands, operands.toReversed()]) {
     let [content, choice] = [PLAN, PLAN];
     for (const operand of inOrder) {
-      answers = union(answers, questionTo(operand, { content, choice }));
-      [content, choice] = [union(content, operand.content), union(choice, operand.choice)];
+      answers = join(answers, questionTo(operand, { content, choice }));
+      [content, choice] = [join(content, operand.content), join(choice, operand.choice)];
     }
   }
   return answers;

@@ -3,7 +3,7 @@ import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
 import { bothSets, FROM_PLAN, type Label, labelOf, selectorOf } from "./label.ts";
 import { type Labeller, UniformLabeller } from "./labeller.ts";
 import { type CallFacts, DeclaredRecord } from "./record.ts";
-import { blend, PLAN, type Sources, union } from "./sources.ts";
+import { join, joinContent, PLAN, type Sources } from "./sources.ts";
 import { restore } from "./stored.ts";
 
 type Part = NonNullable<Labelling["parts"]>[number];
@@ -12,7 +12,7 @@ const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
   Boolean(shape ?? parts ?? fields ?? items);
 
 const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
-  union(set, selectorOf(restore(content), restore(choice)));
+  join(set, selectorOf(restore(content), restore(choice)));
 
 /** `certain` says that the tool always returns an object here, and never a null. */
 export function labellerFor(labelling: Labelling, call: CallFacts, certain = false, isItem = false): Labeller {
@@ -78,7 +78,7 @@ export class RecordLabeller implements Labeller {
     const { parts = [], fields = {}, items = [] } = this.labelling;
     const nested = [...Object.values(fields), ...items].map((inner) => new RecordLabeller(inner, this.call).whole);
     return [...parts.map((_, index) => this.labellerOf(index)), this.shape, ...nested].reduce(
-      (all, next) => ({ content: union(all.content, next.content), choice: union(all.choice, next.choice) }),
+      (all, next) => ({ content: join(all.content, next.content), choice: join(all.choice, next.choice) }),
       this.own,
     );
   }
@@ -135,7 +135,7 @@ export class RecordLabeller implements Labeller {
     const source = this.declaredRecord().source(facts, piece === REST ? undefined : facts.readers, part?.fields);
     const written = stored ? restore(stored.choice) : PLAN;
     const choice = decidedBy ? decidedBy.reduce(withDecision, written) : written;
-    this.reached = new PieceLabeller(blend(source, this.call.echoes), choice, piece, this.reached);
+    this.reached = new PieceLabeller(joinContent(source, this.call.argumentContent), choice, piece, this.reached);
     return this.reached;
   }
 }

@@ -24,7 +24,7 @@ export interface CallFacts {
   readonly origin: Origin;
   readonly tools: readonly string[];
   /** The content of the arguments, if the result may be made from them. */
-  readonly echoes: Sources;
+  readonly argumentContent: Sources;
   readonly steered: boolean;
   /** A lookup by the user's own words returned it. */
   readonly asked: boolean;

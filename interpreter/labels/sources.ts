@@ -45,7 +45,7 @@ export class Sources {
   readonly left: Sources | undefined;
   readonly right: Sources | undefined;
 
-  /** Scratch space for `History`, for `walk` and for `union`. */
+  /** Scratch space for `History`, for `walk` and for `join`. */
   inHistory = 0;
   visited = 0;
   last: Sources | undefined = undefined;
@@ -244,7 +244,7 @@ const plainlyHolds = ({ left, right }: Sources, part: Sources): boolean =>
   right !== undefined && (isOrJoins(left as Sources, part) || isOrJoins(right, part));
 
 /** Joins sets that merely stand side by side, as in a choice or a history. */
-export function union(a: Sources, b: Sources): Sources {
+export function join(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
   return a === PLAN ? b : unite(a, b);
 }
@@ -255,7 +255,7 @@ function recall(part: Sources, left: Sources, flags: number): Sources | undefine
   return last !== undefined && last.left === left && last.flags === flags ? last : undefined;
 }
 
-/** The rarer half of `union`, kept apart so that V8 can inline the rest everywhere. */
+/** The rarer half of `join`, kept apart so that V8 can inline the rest everywhere. */
 function unite(a: Sources, b: Sources): Sources {
   const known = recall(b, a, a.flags | b.flags);
   if (known !== undefined) return known;
@@ -294,7 +294,7 @@ function mixing(a: Sources, b: Sources): number {
  * Joins content. The result is mixed if an outsider's text meets data that they may not read. Nothing new meets when a
  * set is joined with itself, though the same sources in two nodes are treated with more caution.
  */
-export function blend(a: Sources, b: Sources): Sources {
+export function joinContent(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
   return a === PLAN ? b : meet(a, b);
 }
@@ -347,3 +347,6 @@ function withFlags(set: Sources, flags: number): Sources {
 export const flagged = (set: Sources, flag: number): Sources => withFlags(set, set.flags | flag);
 
 export const withoutRaw = (set: Sources): Sources => withFlags(set, set.flags & ~RAW);
+
+/** The earlier name of `join`. */
+export const union = join;

@@ -2,7 +2,7 @@
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
 import { intersect, isPublic } from "./readers.ts";
-import { blend, type Origin, PLAN, Source, type Sources, union } from "./sources.ts";
+import { join, joinContent, type Origin, PLAN, Source, type Sources } from "./sources.ts";
 import { DATA, type Identity, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 
@@ -61,6 +61,6 @@ export function restoreVariableLabel(variableId: string, { content, choice }: St
 /** The label of text that is made by appending one stored text to another. */
 export const joinStored = (a: StoredLabel, b: StoredLabel): StoredLabel =>
   storeLabel({
-    content: blend(restore(a.content), restore(b.content)),
-    choice: union(restore(a.choice), restore(b.choice)),
+    content: joinContent(restore(a.content), restore(b.content)),
+    choice: join(restore(a.choice), restore(b.choice)),
   });

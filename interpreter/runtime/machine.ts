@@ -1,6 +1,6 @@
 import type { History } from "../labels/history.ts";
 import { type Label, selectorOf } from "../labels/label.ts";
-import { meter, read, type Sources, union } from "../labels/sources.ts";
+import { join, meter, read, type Sources } from "../labels/sources.ts";
 import type { Pattern } from "../regex/index.ts";
 import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
@@ -101,14 +101,14 @@ export class Machine {
   /** Adds a test for as long as a branch runs. Returns the tests to put back afterwards. */
   enterBranch(selector: Sources): Sources {
     const outer = this.tests;
-    this.tests = union(outer, selector);
+    this.tests = join(outer, selector);
     return outer;
   }
 
   /** Call before any change. Returns the choice of what is written: in STRICT, with the tests that the target outlives. */
   writeTo(target: Mutable, choice: Sources, tests = this.tests): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
-    return this.strict && tests !== target.born ? union(choice, tests) : choice;
+    return this.strict && tests !== target.born ? join(choice, tests) : choice;
   }
 
   /** Counts a call of one of the plan's functions. A deep recursion pauses now and then, which empties the host's stack. */

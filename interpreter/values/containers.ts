@@ -1,5 +1,5 @@
 import { bothSets, FROM_PLAN, type Label } from "../labels/label.ts";
-import { type Sources, union } from "../labels/sources.ts";
+import { join, type Sources } from "../labels/sources.ts";
 import { type Machine, machine } from "../runtime/machine.ts";
 import { type Field, type Property, PropertyTable } from "./property-table.ts";
 import { Heap, type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
@@ -99,7 +99,7 @@ export class PlanObject extends Heap {
     const { ownShape, properties } = this;
     if (ownShape === undefined) return (this.backing as Backing).select(field.key, via);
     const found = properties === undefined ? undefined : properties.at(field);
-    return found === undefined ? undefined : found.chosenBy(union(via, this.restsOn(field.key)));
+    return found === undefined ? undefined : found.chosenBy(join(via, this.restsOn(field.key)));
   }
 
   /** For a debugger, which must not fill an object that the plan has not: its properties, or what stands in for them. */

@@ -4,7 +4,7 @@
  */
 import { bothSets, Operands } from "../labels/label.ts";
 import { asBuilt, composesText } from "../labels/questions.ts";
-import { blend, union } from "../labels/sources.ts";
+import { join, joinContent } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";
@@ -25,8 +25,8 @@ export function deeper(depth: number): number {
 
 /** The text that two values make side by side. Mixed content stays mixed. */
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
-  const content = blend(a.content, b.content);
-  const choice = union(a.choice, b.choice);
+  const content = joinContent(a.content, b.content);
+  const choice = join(a.choice, b.choice);
   const composed = choice.outsiderText && content.written && composesText([a, b]);
   return new Value(text, content, composed ? asBuilt(content, choice) : choice);
 }

@@ -1,5 +1,5 @@
 import { asShape, type Label, labelOf, Operands } from "../labels/label.ts";
-import { type Sources, union } from "../labels/sources.ts";
+import { join, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
 import { typeError } from "./errors.ts";
@@ -91,12 +91,12 @@ function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
   const { cursor } = iterator;
   return {
     shape: () => ({
-      content: union(cursor.shape().content, iterator.shape.content),
-      choice: union(cursor.shape().choice, iterator.shape.choice),
+      content: join(cursor.shape().content, iterator.shape.content),
+      choice: join(cursor.shape().choice, iterator.shape.choice),
     }),
     next() {
       // Taking an element changes which one comes next.
-      const choice = union(iterator.shape.choice, machine.writeTo(iterator, via));
+      const choice = join(iterator.shape.choice, machine.writeTo(iterator, via));
       iterator.shape = labelOf(iterator.shape.content, choice);
       return cursor.next();
     },
@@ -144,7 +144,7 @@ export class Iteration {
     const shape = this.cursor.shape();
     if (shape !== this.lastShape) {
       this.lastShape = shape;
-      this.selector = union(this.via, machine.decideOn(shape));
+      this.selector = join(this.via, machine.decideOn(shape));
     }
     return this.cursor.next();
   }

@@ -1,7 +1,7 @@
 /** The operators. A result's label merges those of its operands, set by set. */
 import type { Label } from "../labels/label.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
-import { blend, read, type Sources, union } from "../labels/sources.ts";
+import { join, joinContent, read, type Sources } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
@@ -25,10 +25,10 @@ function sizedBigInt<T extends bigint>(raw: T): T {
   return raw;
 }
 
-const choiceOf = (a: Value, b: Value): Sources => union(union(a.choice, b.choice), questionsBetween(a, b));
+const choiceOf = (a: Value, b: Value): Sources => join(join(a.choice, b.choice), questionsBetween(a, b));
 
 const resultOf = (raw: Primitive, a: Value, b: Value): Value =>
-  new Value(raw, read(blend(a.content, b.content)), choiceOf(a, b));
+  new Value(raw, read(joinContent(a.content, b.content)), choiceOf(a, b));
 
 const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
 
@@ -80,7 +80,7 @@ function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primit
 
 /** Arithmetic throws when it mixes a BigInt with a number, so its operands always join the history. */
 function calculate(operator: string, a: Value, b: Value): Value {
-  const content = read(blend(a.content, b.content));
+  const content = read(joinContent(a.content, b.content));
   const choice = asBuilt(content, choiceOf(a, b));
   machine.history.add(content);
   machine.history.add(choice);

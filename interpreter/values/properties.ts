@@ -1,7 +1,7 @@
 /** A value's own properties, and what reading and changing them does to labels. */
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { questionsBetween } from "../labels/questions.ts";
-import { PLAN, read, type Sources, union, withoutRaw } from "../labels/sources.ts";
+import { join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
@@ -35,8 +35,8 @@ export function lookUp(key: Value, container: Heap): Sources {
 /** Adds to a container's shape what decided a change to it, and the content of the new key if there is one. */
 export function reshape(container: Heap, decidedBy: Sources, key: Sources = PLAN): void {
   const old = container.shape;
-  const content = union(old.content, withoutRaw(read(key)));
-  const choice = union(old.choice, decidedBy);
+  const content = join(old.content, withoutRaw(read(key)));
+  const choice = join(old.choice, decidedBy);
   if (content !== old.content || choice !== old.choice) container.shape = labelOf(content, choice);
 }
 
@@ -125,7 +125,7 @@ function refusal(target: Value, key: Key, verb: string): unknown {
 /** Checks that `target` can change, and returns what decides that it does. */
 function openForChange(target: Value, key: Key, verb: string): Sources {
   const raw = target.raw as Heap;
-  const via = union(machine.decide(target), machine.decide(key));
+  const via = join(machine.decide(target), machine.decide(key));
   const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
   if (!open || raw.frozen) throw refusal(target, key, verb);
   return machine.writeTo(raw, via);
@@ -140,7 +140,7 @@ function setLength(list: PlanArray, value: Value, decidedBy: Sources): void {
   // JavaScript converts it twice, and requires the same number.
   const [first, length] = [toPrimitive(value, "number"), toPrimitive(value, "number")];
   // Where the list is cut is an index into it.
-  const selector = union(union(machine.decide(first), machine.decide(length)), lookUp(length, list));
+  const selector = join(join(machine.decide(first), machine.decide(length)), lookUp(length, list));
   inspect(first.raw);
   inspect(length.raw);
   if (
@@ -151,7 +151,7 @@ function setLength(list: PlanArray, value: Value, decidedBy: Sources): void {
     throw planError("RangeError", "Invalid array length", new Operands().add(first).add(length));
   }
   resize(list, Number(length.raw));
-  reshape(list, union(decidedBy, selector), length.content);
+  reshape(list, join(decidedBy, selector), length.content);
 }
 
 function changeState(target: PlanRegExp | PlanUrl, key: Key, value: Value, decidedBy: Sources): void {
@@ -184,7 +184,7 @@ export function setProperty(target: Value, key: Key, value: Value): void {
     return;
   }
   const computed = key.content !== PLAN || key.choice !== PLAN;
-  const slot = computed ? union(decidedBy, lookUp(key, container)) : decidedBy;
+  const slot = computed ? join(decidedBy, lookUp(key, container)) : decidedBy;
   if (!isObject && key.raw === "length") {
     setLength(container, value, slot);
     return;
@@ -215,7 +215,7 @@ export function deleteProperty(target: Value, key: Key): Value {
   }
   const decidedBy = openForChange(target, key, "delete");
   const container = target.raw as Heap;
-  reshape(container, union(decidedBy, lookUp(key, container)));
+  reshape(container, join(decidedBy, lookUp(key, container)));
   if (container instanceof PlanObject) container.delete(String(key.raw));
   else if (!(container instanceof PlanArray) || key.raw === "length")
     throw typeError("Cannot delete this property", key);
@@ -233,7 +233,7 @@ export function define(object: PlanObject, key: Key, value: Value): void {
 /** `{ ...source }`, but for the keys in `except`. */
 export function copyProperties(object: PlanObject, source: Value, decidedBy = PLAN, except: readonly Key[] = []): void {
   const { entries, shape } = ownEntries(source);
-  const via = union(decidedBy, union(machine.decide(source), machine.decideOn(shape)));
+  const via = join(decidedBy, join(machine.decide(source), machine.decideOn(shape)));
   const skipped = except.length === 0 ? undefined : new Set(except.map((key) => String(key.raw)));
   // The two sets of keys meet here, but tell an outsider nothing until something reads the shape.
   object.shape = new Operands().add(object.shape).add(shape).chosenBy(via);

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
 import { bothSets, Operands } from "../labels/label.ts";
-import { PLAN, type Sources, union } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
 import { drive, type Paused, type Task } from "../runtime/pause.ts";
@@ -29,7 +29,7 @@ function applyToJson(value: Value, key: Key): Value {
   if (raw instanceof PlanUrl) return toText(value);
   const method = raw instanceof PlanObject ? raw.get("toJSON") : undefined;
   if (!(method?.raw instanceof PlanFunction)) return value;
-  return callPinned(method.chosenBy(union(bothSets(value), bothSets((raw as Heap).shape))), [toText(key)]);
+  return callPinned(method.chosenBy(join(bothSets(value), bothSets((raw as Heap).shape))), [toText(key)]);
 }
 
 const JSON_CHARACTERS_PER_STEP = 12;
@@ -73,7 +73,7 @@ export class JsonWriter {
     if (!(raw instanceof Heap)) {
       return this.writeLeaf(typeof raw === "number" ? (Number.isFinite(raw) ? raw + 0 : null) : raw, value, via);
     }
-    const inside = union(union(via, union(value.content, value.choice)), bothSets(raw.shape));
+    const inside = join(join(via, join(value.content, value.choice)), bothSets(raw.shape));
     this.label.chosenBy(inside);
     machine.spend(16);
     const leaves = this.leaves?.length;
@@ -113,7 +113,7 @@ export class JsonWriter {
 
   private writeLeaf(json: Leaf["value"], { content, choice }: Value, via: Sources): Json {
     if (typeof json === "string") this.measure(json);
-    this.leaves?.push({ value: json, content, choice: union(choice, via) });
+    this.leaves?.push({ value: json, content, choice: join(choice, via) });
     return json;
   }
 

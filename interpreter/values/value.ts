@@ -1,5 +1,5 @@
 import { FROM_PLAN, type Label } from "../labels/label.ts";
-import { PLAN, type Sources, union } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
 export type Primitive = undefined | null | boolean | number | bigint | string;
@@ -61,7 +61,7 @@ export class Value<T extends Raw = Raw> implements Label {
 
   /** The same value, picked by `selector`. */
   chosenBy(selector: Sources): Value<T> {
-    const choice = union(this.choice, selector);
+    const choice = join(this.choice, selector);
     return choice === this.choice ? this : new Value(this.raw, this.content, choice);
   }
 }

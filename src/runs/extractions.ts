@@ -5,9 +5,9 @@ import {
   type ExtractCall,
   type ExtractOutcome,
   type Json,
+  join,
   type Source,
   storeVariableLabel,
-  union,
   variableSource,
 } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
@@ -68,7 +68,7 @@ const outcomeOf = (variable: Source, { value, failure }: Extracted): ExtractOutc
 function entryFor(run: RunState, call: ExtractCall, variable: Source, { value, failure }: Extracted): ExtractionEntry {
   const { inputs, line, schema, schemaTrusted } = call;
   const { step = 0, variableId: id = "" } = variable.origin;
-  const label = storeVariableLabel({ content: variable, choice: union(inputs.choice, call.context) });
+  const label = storeVariableLabel({ content: variable, choice: join(inputs.choice, call.context) });
   return {
     type: "extraction",
     step,

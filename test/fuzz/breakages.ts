@@ -16,14 +16,14 @@ export interface Breakage {
 
 // biome-ignore format: a table
 const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, instead: string][] = [
-  ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(blend(a.content, b.content))», choiceOf", "a.content"],
-  ["joining text joins content", "content", "values/convert.ts", "const content = «blend(a.content, b.content)»;", "a.content"],
+  ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(joinContent(a.content, b.content))», choiceOf", "a.content"],
+  ["joining text joins content", "content", "values/convert.ts", "const content = «joinContent(a.content, b.content)»;", "a.content"],
   ["a template joins its parts", "secrecy", "compile/literals.ts", "joinedText(text, made, «primitive»)", "made"],
   ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.join(value.content, value.choice)»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
   ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.join(part.content, part.choice)»;\n    parts", "0"],
-  ["a selector joins the choice", "content", "values/value.ts", "«union(this.choice, selector)»", "this.choice"],
+  ["a selector joins the choice", "content", "values/value.ts", "«join(this.choice, selector)»", "this.choice"],
   ["a selector stays out of the content", "vouching", "values/value.ts", "new Value(this.raw, «this.content», choice)", "union(this.content, selector)"],
-  ["an index joins the choice", "content", "builtins/members.ts", "«union(via, lookUp(key, raw))»", "via"],
+  ["an index joins the choice", "content", "builtins/members.ts", "«join(via, lookUp(key, raw))»", "via"],
   ["a change joins the shape", "content", "values/properties.ts", "«container.shape = labelOf(content, choice)»;", "0"],
   ["a key keeps its label", "content", "values/property-table.ts", "if (!«isFromPlan(keyLabel)»)", "true"],
   ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.join(value.content, value.choice)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],

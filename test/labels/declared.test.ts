@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { FROM_PLAN } from "../../interpreter/labels/label.ts";
 import { variableSource } from "../../interpreter/labels/made.ts";
 import { labellerFor, RecordLabeller } from "../../interpreter/labels/record-labeller.ts";
-import { blend, PLAN, steer, union } from "../../interpreter/labels/sources.ts";
+import { join, joinContent, PLAN, steer } from "../../interpreter/labels/sources.ts";
 import {
   joinStored,
   restore,
@@ -110,7 +110,7 @@ describe("a declaration", () => {
   test("takes on what the call says of the result", () => {
     expect(source({ trusted: true }, { asked: true }).lookedUp).toBe(true);
     expect(source({ readers: ["a"] }, { steered: true })).toMatchObject({ steered: true, steeredReaders: ["a"] });
-    expect(source({ trusted: true, readers: "public" }, { echoes: text("m", ["a"]) })).toMatchObject({
+    expect(source({ trusted: true, readers: "public" }, { argumentContent: text("m", ["a"]) })).toMatchObject({
       trusted: false,
       readers: ["a"],
     });
@@ -153,9 +153,9 @@ describe("a stored label", () => {
   test("is a record of its own, with an unknown reader once only the user reads it", () => {
     const { content } = back(stored(text("m", ["a"])), []);
     expect(content.askers).toBe("public");
-    expect(blend(content, union(content, fact("public"))).mixed).toBe(false);
-    expect(blend(content, union(content, back(stored(), "public").content)).mixed).toBe(false);
-    expect(blend(content, fact(["a"])).mixed).toBe(true);
+    expect(joinContent(content, join(content, fact("public"))).mixed).toBe(false);
+    expect(joinContent(content, join(content, back(stored(), "public").content)).mixed).toBe(false);
+    expect(joinContent(content, fact(["a"])).mixed).toBe(true);
   });
 
   test("mixes with what is appended to it", () => {
@@ -167,7 +167,7 @@ describe("a stored label", () => {
     [127, 127],
     [128, 0],
   ])("of a variable made from %i mails remembers %i", (count, remembered) => {
-    const content = Array.from({ length: count }, (_, id) => text(`${id}`, ["a"])).reduce(union);
+    const content = Array.from({ length: count }, (_, id) => text(`${id}`, ["a"])).reduce(join);
     const restored = restoreVariableLabel("var_1", storeVariableLabel(label(content, fact([]))));
     expect(restored).toMatchObject({
       content: { extracted: true, readers: ["a"], origin: { kind: "variable", variableId: "var_1" } },

@@ -4,7 +4,7 @@ import { History } from "../../interpreter/labels/history.ts";
 import { secretSource } from "../../interpreter/labels/made.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
 import { RecordLabeller } from "../../interpreter/labels/record-labeller.ts";
-import { blend, meter, PLAN, steer, union } from "../../interpreter/labels/sources.ts";
+import { join, joinContent, meter, PLAN, steer } from "../../interpreter/labels/sources.ts";
 import { storeLabel } from "../../interpreter/labels/stored.ts";
 import { sourcesIn } from "../../interpreter/labels/walk.ts";
 import { call, fact, label, source, text } from "./fixtures.ts";
@@ -27,17 +27,18 @@ test("no list of readers covers the public", () => {
 
 test("a union shares the list of tools that already covers both", () => {
   const both = source({}, { tools: ["t", "u"] });
-  expect(union(both, fact([])).tools).toBe(both.tools);
+  expect(join(both, fact([])).tools).toBe(both.tools);
 });
 
 test("steered content that gains nothing stays the same set", () => {
   const steered = steer(text("m", ["a"]));
-  for (const same of [blend(steered, steered), blend(steered, PLAN), blend(PLAN, steered)]) expect(same).toBe(steered);
+  for (const same of [joinContent(steered, steered), joinContent(steered, PLAN), joinContent(PLAN, steered)])
+    expect(same).toBe(steered);
 });
 
 test("the history grows by at most one node for each source, however many unions hold them", () => {
   const [a, b, c] = [secretSource(1), secretSource(2), secretSource(3)];
-  const sets = [union(a, b), union(b, a), union(c, a), union(b, c), union(a, c)];
+  const sets = [join(a, b), join(b, a), join(c, a), join(b, c), join(a, c)];
   const history = new History();
   const before = meter.nodes;
   for (const set of sets) history.add(set);

@@ -4,7 +4,7 @@ import { PLAN } from "../../interpreter/labels/sources.ts";
 export const call = (rest = {}) => ({
   origin: { kind: "record", tool: "t" },
   tools: ["t"],
-  echoes: PLAN,
+  argumentContent: PLAN,
   steered: false,
   asked: false,
   readersOf: (addresses) => [...addresses].sort(),

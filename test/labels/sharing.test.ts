@@ -2,24 +2,24 @@
 import { expect, test } from "vitest";
 import { secretSource, variableSource } from "../../interpreter/labels/made.ts";
 import { labellerFor } from "../../interpreter/labels/record-labeller.ts";
-import { PLAN, steer, union, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, PLAN, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { STRICTEST } from "../../interpreter/labels/summary.ts";
 import { call, fact, source, text } from "./fixtures.ts";
 
 test("a shape that was made from raw text does not stand in for that text", () => {
   const raw = text("m", ["a"]);
-  expect(union(union(withoutRaw(raw), fact([])), raw).raw).toBe(true);
+  expect(join(join(withoutRaw(raw), fact([])), raw).raw).toBe(true);
 });
 
 test("a union is strictest at once when an operand turns out to be", () => {
-  const strictest = () => union(fact(["a"]), fact(["b"]));
-  expect(union(strictest(), fact(["c"])).known).toBe(STRICTEST);
-  expect(union(fact(["c"]), strictest()).known).toBe(STRICTEST);
+  const strictest = () => join(fact(["a"]), fact(["b"]));
+  expect(join(strictest(), fact(["c"])).known).toBe(STRICTEST);
+  expect(join(fact(["c"]), strictest()).known).toBe(STRICTEST);
 });
 
 test("joining the plan or steering a set keeps what is there", () => {
   const secret = secretSource(1);
-  expect(union(PLAN, secret)).toBe(secret);
+  expect(join(PLAN, secret)).toBe(secret);
   expect(secret.last).toBeUndefined();
   expect(steer(secret).summary).toBe(secret.summary);
 });

@@ -4,7 +4,7 @@ import { History } from "../../interpreter/labels/history.ts";
 import { asKeyIn, asSelector, bothSets, FROM_PLAN, Operands } from "../../interpreter/labels/label.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/made.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
-import { blend, meter, PLAN, read, steer, union, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, joinContent, meter, PLAN, read, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { recordsIn, sourcesIn } from "../../interpreter/labels/walk.ts";
 import { by, fact, label, source, text } from "./fixtures.ts";
 
@@ -31,14 +31,17 @@ test("however sets are joined, the summary is that of their sources, and the his
     author: fc.constantFrom(by("a"), by("a", false), by("b"), undefined),
   });
   const sources = fc.array(fc.tuple(declared, fc.constantFrom("t", "u", "v")), { minLength: 1, maxLength: 5 });
-  const joins = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(union, blend)), { minLength: 1, maxLength: 25 });
+  const joins = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom(join, joinContent)), {
+    minLength: 1,
+    maxLength: 25,
+  });
   fc.assert(
     fc.property(sources, joins, (declarations, steps) => {
       const leaves = declarations.map(([labelling, tool]) => source(labelling, { tools: [tool] }));
       const sets = [[PLAN, []], ...leaves.map((leaf) => [leaf, [leaf]])];
-      for (const [i, j, join] of steps) {
+      for (const [i, j, joinOf] of steps) {
         const [[a, inA], [b, inB]] = [sets[i % sets.length], sets[j % sets.length]];
-        sets.push([join(a, b), [...new Set([...inA, ...inB])]]);
+        sets.push([joinOf(a, b), [...new Set([...inA, ...inB])]]);
       }
       const [set, members] = sets.at(-1);
       const authors = members.filter(({ trusted }) => !trusted).map(({ author }) => author);
@@ -70,7 +73,7 @@ test("however sets are joined, the summary is that of their sources, and the his
 test("the plan is trusted and public, and no run leaves a mark on it", () => {
   new History().add(PLAN);
   sourcesIn(PLAN);
-  union(fact([]), PLAN);
+  join(fact([]), PLAN);
   expect(PLAN).toMatchObject({
     trusted: true,
     public: true,
@@ -84,20 +87,20 @@ test("the plan is trusted and public, and no run leaves a mark on it", () => {
 
 test("joining the same sets again makes no new node", () => {
   const [a, b, c] = [fact([]), fact([]), fact([])];
-  const all = union(a, union(b, c));
-  expect(union(b, c)).toBe(all.right);
+  const all = join(a, join(b, c));
+  expect(join(b, c)).toBe(all.right);
   const history = new History();
   history.add(all);
   const before = meter.nodes;
   for (const part of [a, b, c, all, all.right, PLAN]) {
-    expect(union(all, part)).toBe(all);
-    expect(union(part, all)).toBe(all);
-    expect(blend(all, part)).toBe(all);
+    expect(join(all, part)).toBe(all);
+    expect(join(part, all)).toBe(all);
+    expect(joinContent(all, part)).toBe(all);
     history.add(part);
   }
   expect(meter.nodes).toBe(before);
   withoutRaw(text("m", ["a"]));
-  union(c, fact([]));
+  join(c, fact([]));
   expect(meter.nodes).toBe(before + 2);
 });
 
@@ -118,27 +121,27 @@ describe("mixing", () => {
     [
       "text and its own record together with another",
       text("m", ["a"]),
-      union(fact([], mail("m")), fact([], mail("n"))),
+      join(fact([], mail("m")), fact([], mail("n"))),
       true,
     ],
-    ["text and two parts of its own record", text("m", ["a"]), union(fact([], mail("m")), fact([], mail("m"))), false],
+    ["text and two parts of its own record", text("m", ["a"]), join(fact([], mail("m")), fact([], mail("m"))), false],
     [
       "text and its own record together with public data",
       text("m", ["a"]),
-      union(fact([], mail("m")), fact("public")),
+      join(fact([], mail("m")), fact("public")),
       false,
     ],
-    ["two texts and two records", union(text("m", ["a"]), text("n", ["a"])), union(fact([]), fact([])), true],
+    ["two texts and two records", join(text("m", ["a"]), text("n", ["a"])), join(fact([]), fact([])), true],
     ["two texts with the same readers", text("m", ["a"]), text("n", ["a"]), false],
-    ["the wider of two texts", union(text("m", ["a"]), text("n", ["a", "b"])), fact(["a", "b"]), false],
+    ["the wider of two texts", join(text("m", ["a"]), text("n", ["a", "b"])), fact(["a", "b"]), false],
     [
       "the wider of two texts, which came first",
-      union(text("m", ["a", "b"]), text("n", ["a"])),
+      join(text("m", ["a", "b"]), text("n", ["a"])),
       fact(["a", "b"]),
       false,
     ],
-    ["the narrower of two texts", union(text("m", ["a"]), text("n", ["a", "b"])), fact(["a"]), true],
-    ["two texts with different readers", union(text("m", ["a"]), text("n", ["b"])), fact(["a"]), true],
+    ["the narrower of two texts", join(text("m", ["a"]), text("n", ["a", "b"])), fact(["a"]), true],
+    ["two texts with different readers", join(text("m", ["a"]), text("n", ["b"])), fact(["a"]), true],
     ["an envelope and a secret", text("m", ["a"], { envelope: true }), fact([]), false],
     ["unauthenticated text, whose reader is unknown", text("m", ["a"], { author: by("a", false) }), fact(["a"]), true],
     ["text of no known author", source({ readers: ["a"] }), fact(["a"]), false],
@@ -148,16 +151,16 @@ describe("mixing", () => {
     [
       "text and its own record together with a secret",
       text("m", ["a"]),
-      union(fact([], mail("m")), secretSource(1)),
+      join(fact([], mail("m")), secretSource(1)),
       true,
     ],
   ])("%s", (_name, a, b, mixed) => {
-    expect([blend(a, b).mixed, blend(b, a).mixed, union(a, b).mixed]).toEqual([mixed, mixed, false]);
+    expect([joinContent(a, b).mixed, joinContent(b, a).mixed, join(a, b).mixed]).toEqual([mixed, mixed, false]);
   });
 });
 
 describe("steering", () => {
-  const mixed = () => blend(text("m", ["a", "b"]), fact(["a", "c"]));
+  const mixed = () => joinContent(text("m", ["a", "b"]), fact(["a", "c"]));
 
   test("reading mixed content steers it, and reading anything else changes nothing", () => {
     expect(mixed()).toMatchObject({ steered: false, steeredReaders: "public" });
@@ -176,12 +179,14 @@ describe("steering", () => {
   test("one steered part steers all of the content, in the history too", () => {
     const steered = steer(fact(["a", "b"]));
     const history = new History();
-    history.add(blend(steered, fact(["a"])));
+    history.add(joinContent(steered, fact(["a"])));
     expect(
-      [blend(steered, fact(["a"])), blend(fact(["a"]), steered), history.sources].map((set) => set.steeredReaders),
+      [joinContent(steered, fact(["a"])), joinContent(fact(["a"]), steered), history.sources].map(
+        (set) => set.steeredReaders,
+      ),
     ).toEqual([["a"], ["a"], ["a"]]);
-    expect(blend(steered, fact(["a"])).mixed).toBe(false);
-    expect(union(steered, fact(["a"])).steeredReaders).toEqual(["a", "b"]);
+    expect(joinContent(steered, fact(["a"])).mixed).toBe(false);
+    expect(join(steered, fact(["a"])).steeredReaders).toEqual(["a", "b"]);
   });
 
   test("a selector reads its content, and operands are read only when asked", () => {
@@ -211,13 +216,13 @@ describe("steering", () => {
   ])("a lookup among %s", (_name, key, shape, steered) => {
     const selector = asKeyIn(key, shape);
     expect(selector.steered).toBe(steered);
-    expect(sourcesIn(selector)).toEqual(expect.arrayContaining(sourcesIn(union(bothSets(key), bothSets(shape)))));
+    expect(sourcesIn(selector)).toEqual(expect.arrayContaining(sourcesIn(join(bothSets(key), bothSets(shape)))));
   });
 });
 
 describe("a variable", () => {
   test("is never raw, and keeps its inputs' trust, readers, author and records", () => {
-    const made = variable(blend(text("m", ["a"]), text("n", ["a"])));
+    const made = variable(joinContent(text("m", ["a"]), text("n", ["a"])));
     expect(made).toMatchObject({
       raw: false,
       trusted: false,
@@ -234,7 +239,7 @@ describe("a variable", () => {
       lookedUp: false,
       outsiderText: false,
     });
-    expect(variable(blend(text("m", ["a"]), fact([]))).steered).toBe(true);
+    expect(variable(joinContent(text("m", ["a"]), fact([]))).steered).toBe(true);
   });
 
   test("made from an envelope is an outsider's text all the same", () => {
@@ -279,18 +284,18 @@ test("a forked history leaves the original as it was", () => {
 test("a walk goes newest first, and stops where it is told", () => {
   const [a, b, c] = [text("a", ["a"]), fact([]), text("c", ["c"])];
   const made = variable(a);
-  const set = union(union(made, b), c);
+  const set = join(join(made, b), c);
   expect(sourcesIn(set)).toEqual([c, b, made, a]);
   expect(sourcesIn(set, { throughVariables: false })).toEqual([c, b, made]);
   expect(sourcesIn(steer(b), { throughVariables: false })).toHaveLength(2);
   expect(sourcesIn(set, { where: ({ raw }) => raw })).toEqual([c]);
   expect([sourcesIn(set, { limit: 2 }), sourcesIn(set, { effort: 3 })]).toEqual([[c, b], [c]]);
-  expect(recordsIn(union(set, text("a", ["a"]))).map(({ id }) => id)).toEqual(["a", "c"]);
+  expect(recordsIn(join(set, text("a", ["a"]))).map(({ id }) => id)).toEqual(["a", "c"]);
 });
 
 test("a set of 100,000 sources is walked without recursion", () => {
   let set = PLAN;
-  for (let count = 0; count < 100_000; count++) set = union(set, secretSource(1));
+  for (let count = 0; count < 100_000; count++) set = join(set, secretSource(1));
   const history = new History();
   history.add(set);
   expect(sourcesIn(history.sources)).toHaveLength(100_000);

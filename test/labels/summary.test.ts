@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
 import { secretSource } from "../../interpreter/labels/made.ts";
 import { labellerFor } from "../../interpreter/labels/record-labeller.ts";
-import { blend, meter, PLAN, read, steer, union, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, joinContent, meter, PLAN, read, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { STRICTEST } from "../../interpreter/labels/summary.ts";
 import { by, call, fact, text } from "./fixtures.ts";
 
@@ -57,9 +57,9 @@ function leavesOf({ readers, author }, id) {
 }
 
 const OPERATIONS = [
-  ([a, inA], [b, inB]) => [union(a, b), united(inA, inB)],
-  ([a, inA], [b, inB]) => (a === b ? [a, inA] : [blend(a, b), blended(inA, inB)]),
-  ([a, inA], [b, inB]) => (a === b ? [a, inA] : [blend(b, a), blended(inA, inB)]),
+  ([a, inA], [b, inB]) => [join(a, b), united(inA, inB)],
+  ([a, inA], [b, inB]) => (a === b ? [a, inA] : [joinContent(a, b), blended(inA, inB)]),
+  ([a, inA], [b, inB]) => (a === b ? [a, inA] : [joinContent(b, a), blended(inA, inB)]),
   ([a, inA]) => [read(a), inA.mixed ? steered(inA) : inA],
   ([a, inA]) => [steer(a), steered(inA)],
   ([a, inA]) => [withoutRaw(a), inA],
@@ -92,7 +92,7 @@ test("a mailbox's readers are not worked out for a set that is already as strict
   for (let id = 0; id < 100; id++) {
     const labelling = { record: { kind: "mail", id: `${id}` }, readers: [`${id}`], author: by(`${id}`), parts: PARTS };
     const mail = labellerFor(labelling, counting);
-    digest = blend(digest, blend(mail.child("text").own.content, mail.child("envelope").own.content));
+    digest = joinContent(digest, joinContent(mail.child("text").own.content, mail.child("envelope").own.content));
     history.add(digest);
   }
   expect([digest.summary, history.sources.summary]).toEqual([STRICTEST, STRICTEST]);
@@ -100,21 +100,21 @@ test("a mailbox's readers are not worked out for a set that is already as strict
 });
 
 test("a long run of joins that changes nothing shares one summary, and puts off at most one join", () => {
-  const first = union(fact(["a"]), fact(["a"]));
+  const first = join(fact(["a"]), fact(["a"]));
   let set = first;
-  for (let count = 0; count < 100_000; count++) set = union(set, fact(["a", "b"]));
+  for (let count = 0; count < 100_000; count++) set = join(set, fact(["a", "b"]));
   expect([set.known, set.left.known]).toEqual([undefined, first.summary]);
   expect(set.summary).toBe(first.summary);
 });
 
 test("mixing or steering the same sets again makes no new node, and a union is never taken for either", () => {
   const [a, b] = [text("m", ["a"]), secretSource(1)];
-  const mixed = blend(a, b);
+  const mixed = joinContent(a, b);
   const answer = read(mixed);
   const before = meter.nodes;
-  expect(blend(a, b)).toBe(mixed);
+  expect(joinContent(a, b)).toBe(mixed);
   expect(read(mixed)).toBe(answer);
-  expect(blend(mixed, a)).toBe(mixed);
+  expect(joinContent(mixed, a)).toBe(mixed);
   expect(meter.nodes).toBe(before);
-  expect([union(a, b).mixed, blend(a, b).mixed]).toEqual([false, true]);
+  expect([join(a, b).mixed, joinContent(a, b).mixed]).toEqual([false, true]);
 });

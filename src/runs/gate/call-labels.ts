@@ -5,6 +5,7 @@ import {
   type CallFacts,
   isComposedByOutsider,
   type JsonSchema,
+  join,
   type Label,
   type Labelling,
   type Leaf,
@@ -18,7 +19,6 @@ import {
   storeLabel,
   type ToolCall,
   type ToolOutcome,
-  union,
 } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
@@ -84,7 +84,7 @@ export class CallLabels {
     this.facts = {
       origin: { kind: "record", tool, step, line },
       tools: [tool],
-      echoes: PLAN,
+      argumentContent: PLAN,
       steered,
       asked: false,
       readersOf: (addresses) => run.readersOf(addresses),
@@ -97,7 +97,7 @@ export class CallLabels {
   }
 
   private get referred(): Sources {
-    return this.refers.reduce((all, record) => union(all, bothSets(record)), PLAN);
+    return this.refers.reduce((all, record) => join(all, bothSets(record)), PLAN);
   }
 
   /** What the plan gets from this answer. */
@@ -106,7 +106,7 @@ export class CallLabels {
     if (answer.kind === "value") {
       const facts = {
         ...this.facts,
-        echoes: this.signature.lookup ? PLAN : given.content,
+        argumentContent: this.signature.lookup ? PLAN : given.content,
         asked: judged !== undefined && isAsked(judged),
         conversation: answer.labels.conversation ? {} : undefined,
       };

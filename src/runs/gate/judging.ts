@@ -1,5 +1,5 @@
 /** Gets a tool call ready for the policy, and turns the policy's answer into a journal entry. */
-import { bothSets, type Json, PLAN, type ToolCall, union } from "../../../interpreter/index.ts";
+import { bothSets, type Json, join, PLAN, type ToolCall } from "../../../interpreter/index.ts";
 import { effectiveEntries, hasRawContent, type Judgement, judge, type TrustEntry } from "../../../policies/baseline.ts";
 import { describeCall } from "../../../policies/describe.ts";
 import { allow, type Call, identify, type Verdict } from "../../../policies/index.ts";
@@ -65,8 +65,8 @@ export class PreparedCall {
 
   entry({ verdict, bypass }: Judgement): VerdictEntry {
     const { run, call, view, step, sent, audience, resolution } = this;
-    const given = view.arguments.reduce((all, argument) => union(all, bothSets(argument)), PLAN);
-    const made = view.arguments.reduce((all, { content }) => union(all, content), view.content);
+    const given = view.arguments.reduce((all, argument) => join(all, bothSets(argument)), PLAN);
+    const made = view.arguments.reduce((all, { content }) => join(all, content), view.content);
     return {
       step,
       ...verdictFields(run, verdict),

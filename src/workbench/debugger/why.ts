@@ -1,5 +1,5 @@
 /** Traces a label to its sources, by the line that brought each into the run. */
-import { type Label, PLAN, type Source, type Sources, sourcesIn, union } from "../../../interpreter/index.ts";
+import { join, type Label, PLAN, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
 import type { Argument, Call, Recipient } from "../../../policies/index.ts";
 import type { VerdictEntry } from "../../runs/journal.ts";
 import { briefJson, counted, indented, rulingText, section, shortened } from "../text.ts";
@@ -14,7 +14,7 @@ const LONGEST_CODE = 100;
 /** The text of a line of the plan that was running at a step of the journal. */
 type CodeAt = (line: number, step: number | undefined) => string;
 
-const joined = (sets: readonly Sources[]): Sources => sets.reduce((all, set) => union(all, set), PLAN);
+const joined = (sets: readonly Sources[]): Sources => sets.reduce((all, set) => join(all, set), PLAN);
 
 function grouped(sources: readonly Source[], keyOf: (source: Source) => string): Map<string, Source[]> {
   const groups = new Map<string, Source[]>();

@@ -1,15 +1,15 @@
 /** Values and labels as plain JSON of a bounded size. */
 import {
-  blend,
   bothSets,
   type Contents,
   Heap,
+  join,
+  joinContent,
   type Label,
   PLAN,
   type Source,
   type Sources,
   sourcesIn,
-  union,
 } from "../../../interpreter/index.ts";
 import { shortened } from "../text.ts";
 import type { Still } from "./snapshot.ts";
@@ -72,8 +72,8 @@ const viewLabel = ({ content, choice }: Label): LabelView => ({
 });
 
 export const joinLabels = (a: Label, b: Label): Label => ({
-  content: blend(a.content, b.content),
-  choice: union(a.choice, b.choice),
+  content: joinContent(a.content, b.content),
+  choice: join(a.choice, b.choice),
 });
 
 /** What a heap value's shape adds to its label. That of a date or a pattern labels all of it. */
