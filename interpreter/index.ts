@@ -24,6 +24,6 @@ export { Budget } from "./runtime/budget.ts";
 export { Abandoned, Halt } from "./runtime/halt.ts";
 export type { ExtractCall, ExtractOutcome, Host, Leaf, PlanArgument, ToolCall, ToolOutcome } from "./runtime/host.ts";
 export { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
-export type { Moment, PlanOptions } from "./runtime/session.ts";
+export type { Moment, PlanOptions, Turns } from "./runtime/session.ts";
 export { type Diagnostic, formatDiagnostic } from "./syntax/diagnostic.ts";
 export { Heap, type Value } from "./values/value.ts";

@@ -5,6 +5,8 @@ import type { Limits } from "./limits.ts";
 export class Budget {
   readonly limits: Limits;
   steps = 0;
+  /** Made since the host was last told. It includes what the limit lets off as likely garbage. */
+  unreportedBytes = 0;
   private bytes = 0;
   private deadline: number;
 
@@ -31,6 +33,7 @@ export class Budget {
   chargeBytes(bytes: number): void {
     this.bytes += bytes;
     if (this.bytes > this.limits.valueBytes) throw this.outOfMemory();
+    this.unreportedBytes += bytes;
   }
 
   outOfMemory(): Halt {

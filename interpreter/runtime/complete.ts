@@ -3,12 +3,17 @@ import { isPause } from "./pause.ts";
 
 /** Runs code as `machine` to its end, through every pause. `beforeResuming` may throw to end it early. */
 export async function complete(machine: Machine, start: () => unknown, beforeResuming: () => void): Promise<void> {
-  const { lookaheads } = machine.session;
+  const { session } = machine;
+  const { lookaheads, options } = session;
   const run = (work: () => unknown): unknown => {
     // Many scouts can wake at once, so each looks first whether the slice is over.
     if (machine.scouting) machine.drain();
-    return runAs(machine, work);
+    return session.inTurn(machine.budget, () => runAs(machine, work));
   };
+  if (options.turns) {
+    await options.turns.turn();
+    beforeResuming();
+  }
   let result = run(start);
   while (isPause(result)) {
     const wait = result.take();
@@ -23,6 +28,7 @@ export async function complete(machine: Machine, start: () => unknown, beforeRes
       [input, failed] = [error, true];
     }
     clearImmediate(scouting);
+    if (!failed && options.turns) await options.turns.turn();
     if (!failed) beforeResuming();
     result = run(() => wait.resume(input, failed));
   }

@@ -183,8 +183,12 @@ export class Machine {
     this.unread.set(text.length, copies - 1);
     // Most such copies are garbage at once, so they count for a quarter.
     this.budget.chargeBytes(text.length >> 2);
+    // The host must allow for their being kept. It counts two bytes for each, so this makes up the whole.
+    this.budget.unreportedBytes += text.length >> 2;
     this.scan(text.length);
-    if (TWO_BYTES.test(text)) this.budget.chargeBytes(text.length >> 2);
+    if (!TWO_BYTES.test(text)) return;
+    this.budget.chargeBytes(text.length >> 2);
+    this.budget.unreportedBytes += text.length >> 2;
   }
 
   /** Charges for finding a key in a table. V8 hashes a long one by its length, and so compares it with all its like. */
@@ -221,7 +225,7 @@ export class Machine {
     }
     this.settle();
     if (this.budget.millisecondsLeft < 0) throw this.budget.outOfTime();
-    const turn = this.session.waitForTurn();
+    const turn = this.session.waitForTurn(this.budget);
     return turn && pauseUntil(turn, false);
   }
 }

@@ -22,6 +22,14 @@ export interface Moment {
   returned(): boolean;
 }
 
+/** How a host that has many plans to run decides when each goes on. */
+export interface Turns {
+  /** Told, whenever the plan stops, of the bytes of values that it has made since the last time. */
+  allocated(bytes: number): void;
+  /** Awaited before the plan starts and after each pause. It may reject to end the run. */
+  turn(): Promise<void>;
+}
+
 export interface PlanOptions {
   readonly host: Host;
   readonly strict: boolean;
@@ -39,10 +47,13 @@ export interface PlanOptions {
   readonly concurrency: number;
   /** Called after each pause. It may throw to end the run. */
   interrupt(): void;
+  readonly turns?: Turns;
   readonly observe?: (moment: Moment) => void;
 }
 
 const SLICE_MILLISECONDS = 5;
+/** A turn also ends when the plan has made this much, so that the host can tell whether there is room for more. */
+const SLICE_BYTES = 2 ** 20;
 
 /** What a run and its scouts share. */
 export class Session {
@@ -70,9 +81,25 @@ export class Session {
     return this.firstLayout;
   }
 
+  /** Runs a stretch of the plan in a turn that the host has given it. */
+  inTurn<T>(budget: Budget, work: () => T): T {
+    const { turns } = this.options;
+    if (!turns) return work();
+    this.sliceStart = performance.now();
+    try {
+      return work();
+    } finally {
+      turns.allocated(budget.unreportedBytes);
+      budget.unreportedBytes = 0;
+    }
+  }
+
   /** Nothing while the time slice lasts. The run and its scouts share it, and queue for one turn of the event loop each. */
-  waitForTurn(): Promise<void> | undefined {
-    if (performance.now() - this.sliceStart < SLICE_MILLISECONDS) return undefined;
+  waitForTurn(budget: Budget): Promise<void> | undefined {
+    const timeIsUp = performance.now() - this.sliceStart >= SLICE_MILLISECONDS;
+    // With `turns`, any pause is a wait for the next one.
+    if (this.options.turns) return timeIsUp || budget.unreportedBytes > SLICE_BYTES ? Promise.resolve() : undefined;
+    if (!timeIsUp) return undefined;
     this.lastTurn = this.lastTurn.then(async () => {
       await new Promise((resolve) => setImmediate(resolve));
       this.sliceStart = performance.now();

@@ -12,6 +12,7 @@ async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure 
   const { request, ports, history, budget, concurrency } = run;
   run.begin(plan);
   const variables = await admit(run, plan);
+  const { share } = ports;
   const host: Host = {
     callTool: (call) => callTool(run, call),
     extract: (call) => extract(run, call),
@@ -28,6 +29,7 @@ async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure 
     variables,
     concurrency,
     interrupt: () => run.interruption.check(),
+    turns: share && { allocated: (bytes) => share.allocated(bytes), turn: () => run.interruption.wait(share.turn()) },
     observe: ports.observer && ((moment) => ports.observer?.statement(moment)),
   });
 }

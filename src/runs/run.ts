@@ -1,6 +1,6 @@
 /** What goes into a run and what comes out of it. `executeRun` in `execute.ts` joins the two. */
 
-import type { Diagnostic, Moment } from "../../interpreter/index.ts";
+import type { Diagnostic, Moment, Turns } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
@@ -8,7 +8,7 @@ import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts"
 import type { Delivery } from "../mail/delivery.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { MailStore } from "../tools/store.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Labelled, Tool } from "../tools/tool.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal.ts";
 
 export type Mode = "STRICT" | "NORMAL";
@@ -67,6 +67,12 @@ export interface Observer {
   print?(part: OutputPart): void;
 }
 
+/** A run's part of a process whose memory and processor time other runs need too. */
+export interface Share extends Turns {
+  /** Makes a call, when there is room for its result. */
+  perform(tool: Tool, start: () => Promise<Labelled<Json>>): Promise<Labelled<Json>>;
+}
+
 /** The world that a run works in. */
 export interface RunPorts {
   /** In the service, whose run this is. */
@@ -96,6 +102,12 @@ export interface RunPorts {
    * run that asks for something that `past` does not hold fails with the code `diverged`.
    */
   readonly replay?: boolean;
+  readonly share?: Share;
+  /**
+   * Whether the write under way, of the tool that has this name, takes effect once however often it is performed. It
+   * is then always waited for, and performed again when a resumed run finds no result, so its fate is never unknown.
+   */
+  writesOnce?(tool: string): boolean;
   /** For a debugger. Plans run more slowly while it is set. */
   readonly observer?: Observer;
   /** Cancels the run. A write that has started is allowed to finish. */

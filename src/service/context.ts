@@ -4,12 +4,14 @@ import type { Config } from "../config/index.ts";
 import type { MailSettings } from "../mail/index.ts";
 import type { Models, PlanCaches } from "../models/index.ts";
 import type { RunRequest } from "../runs/run.ts";
+import type { FairSemaphore } from "../storage/fair-semaphore.ts";
 import type { Storage } from "../storage/index.ts";
 import type { JobQueue } from "./jobs/queue.ts";
 import type { Keyring } from "./keys/keyring.ts";
 import type { Metrics } from "./metrics.ts";
 import type { ActiveRuns } from "./runs/active.ts";
 import type { Toolset } from "./runs/toolset.ts";
+import type { Scheduler } from "./sharing/scheduler.ts";
 
 /** What one replica is made of. All that must survive it is in `storage`. */
 export interface Context {
@@ -23,6 +25,9 @@ export interface Context {
   readonly plans: PlanCaches;
   readonly jobs: JobQueue;
   readonly active: ActiveRuns;
+  readonly scheduler: Scheduler;
+  /** Held by the one run on probation that is at work. */
+  readonly probationPlace: FairSemaphore;
   readonly metrics: Metrics;
   readonly log: Logger;
 }

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import type { FastifyInstance } from "fastify";
 import type { DestinationStream } from "pino";
 import { UsageError } from "../cli/exit.ts";
@@ -6,6 +7,7 @@ import { type Config, loadConfig } from "../config/index.ts";
 import { mailSettings, startRetries } from "../mail/index.ts";
 import { connectMcpServers } from "../mcp/index.ts";
 import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
+import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
@@ -19,6 +21,7 @@ import { Metrics } from "./metrics.ts";
 import { refuseUnsafeRestore } from "./restore/unfinished.ts";
 import { ActiveRuns } from "./runs/active.ts";
 import { registerToolsets } from "./runs/toolset.ts";
+import { Scheduler } from "./sharing/scheduler.ts";
 
 export interface ServiceOptions {
   readonly environment?: NodeJS.ProcessEnv;
@@ -66,7 +69,25 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   defer(() => jobs.stop());
 
   const [plans, active, metrics] = [createPlanCaches(), new ActiveRuns(settings.CAMEL_MAX_RUNS), new Metrics()];
-  return { settings, config, mail, storage, keyring, toolsetOf, modelsFor, plans, jobs, active, metrics, log };
+  const sharing = {
+    scheduler: new Scheduler(getHeapStatistics().heap_size_limit),
+    probationPlace: new FairSemaphore(1),
+  };
+  return {
+    ...sharing,
+    settings,
+    config,
+    mail,
+    storage,
+    keyring,
+    toolsetOf,
+    modelsFor,
+    plans,
+    jobs,
+    active,
+    metrics,
+    log,
+  };
 }
 
 /** Requests that are not runs get a moment to finish. A client that stalls cannot hold the shutdown up. */

@@ -1,12 +1,20 @@
-import type { QueryOptions, Sql } from "./database.ts";
+import type { Sql } from "./database.ts";
 
-export interface Statement extends QueryOptions {
+export interface Statement {
   readonly text: string;
   readonly parameters: readonly unknown[];
 }
 
-/** Opens each transaction. The first statement sets its role and tenant. Any others are guards, which pass or raise. */
+/** Opens each transaction: it sets the role and the tenant, and may go on with guards, which pass or raise. */
 export type Prelude = readonly Statement[];
+
+/** Who waits for a connection. */
+export interface Requester {
+  /** A tenant's id, or a name for the service's own work. Connections are shared out between these. */
+  readonly owner: string;
+  /** Goes ahead of the same owner's other requests. */
+  readonly urgent?: boolean;
+}
 
 export interface Session extends Sql {
   /** Several statements with no parameters and no time limit. Gives the rows of the last. */
@@ -23,7 +31,8 @@ export interface Purger {
 /** What the two drivers have in common. */
 export interface Engine {
   readonly purger?: Purger;
-  transaction<T>(prelude: Prelude, work: (session: Session) => Promise<T>): Promise<T>;
-  statements(prelude: Prelude): Sql;
+  transaction<T>(prelude: Prelude, work: (session: Session) => Promise<T>, requester?: Requester): Promise<T>;
+  /** Each statement is a transaction of its own. */
+  statements(prelude: Prelude, requester?: Requester): Sql;
   close(): Promise<void>;
 }

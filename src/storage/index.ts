@@ -1,11 +1,10 @@
-import type { Database } from "./database.ts";
+import type { Database, Sql } from "./database.ts";
 import type { Engine, Prelude, Purger, Session, Statement } from "./engine.ts";
 import { type StorageLocation, storageLocation } from "./location.ts";
-import { mergeable } from "./mergeable.ts";
 import { type Migrated, migrate } from "./migrate.ts";
 
-export { type Database, DatabaseUnavailableError, DiskFullError, HOT, type Sql } from "./database.ts";
-export { mergeable, type StorageLocation, storageLocation };
+export { type Database, DatabaseUnavailableError, DiskFullError, type Sql } from "./database.ts";
+export { type StorageLocation, storageLocation };
 
 const SERVICE_ROLE = "cyberos_app";
 const WORKER_ROLE = "camel_worker";
@@ -15,36 +14,28 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 export interface Storage extends Database {
   readonly migrated: Migrated;
   readonly purger?: Purger;
-  /** A view whose every transaction fails unless this token still holds the run, and keeps it held until the end. */
-  fenced(planId: string, token: string): Database;
+  /**
+   * A view whose every transaction fails unless this token still holds the run, and keeps it held until the end. One
+   * that commits also marks the run's row with `step`.
+   */
+  fenced(planId: string, token: string, step?: number): Database;
+  /** As `tenant`, but ahead of that tenant's other work in the wait for a connection. It is for renewing a lease. */
+  urgent(tenantId: string): Sql;
   /** One transaction as the role that runs the job queue. It can read no tenant's data. */
   asWorker<T>(work: (session: Session) => Promise<T>): Promise<T>;
 }
 
-const enter = (role: string, tenantId = ""): Statement => ({
-  text: "SELECT set_config('role', $1, true), set_config('auth.tenant_id', $2, true)",
-  parameters: [role, tenantId],
-  prepared: true,
-});
+const setLocal = (setting: string): Statement => ({ text: `SET LOCAL ${setting}`, parameters: [] });
 
-const HOLD = mergeable(
-  { plan_id: "uuid", token: "uuid" },
-  (given) => `WITH given AS ${given} SELECT caller, camel_hold(plan_id, token) FROM given`,
-);
-
-function hold(plan_id: string, token: string): Statement {
-  const [text, parameters, options] = HOLD({ plan_id, token });
-  return { text, parameters, ...options };
+function enterTenant(tenantId: string): Prelude {
+  if (!UUID.test(tenantId)) throw new TypeError("A tenant id must be a UUID.");
+  return [setLocal(`ROLE ${SERVICE_ROLE}`), setLocal(`auth.tenant_id = '${tenantId}'`)];
 }
 
 function databaseOn(engine: Engine, ...guards: Statement[]): Database {
-  function prelude(tenantId: string): Prelude {
-    if (!UUID.test(tenantId)) throw new TypeError("A tenant id must be a UUID.");
-    return [enter(SERVICE_ROLE, tenantId), ...guards];
-  }
   return {
-    asTenant: async (tenantId, work) => engine.transaction(prelude(tenantId), work),
-    tenant: (tenantId) => engine.statements(prelude(tenantId)),
+    asTenant: async (owner, work) => engine.transaction([...enterTenant(owner), ...guards], work, { owner }),
+    tenant: (owner) => engine.statements([...enterTenant(owner), ...guards], { owner }),
     close: () => engine.close(),
   };
 }
@@ -65,8 +56,10 @@ export async function storageOn(engine: Engine): Promise<Storage> {
     ...databaseOn(engine),
     migrated,
     purger: engine.purger,
-    fenced: (planId, token) => databaseOn(engine, hold(planId, token)),
-    asWorker: (work) => engine.transaction([enter(WORKER_ROLE)], work),
+    fenced: (planId, token, step) =>
+      databaseOn(engine, { text: "SELECT camel_begin_write($1, $2, $3)", parameters: [planId, token, step] }),
+    urgent: (owner) => engine.statements(enterTenant(owner), { owner, urgent: true }),
+    asWorker: (work) => engine.transaction([setLocal(`ROLE ${WORKER_ROLE}`)], work),
   };
 }
 

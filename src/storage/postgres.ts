@@ -1,28 +1,53 @@
+/**
+ * A PostgreSQL server. Each transaction has a connection to itself, and leaves nothing on it: settings are local and no
+ * statement is named, so a pooler such as PgBouncer may give the next one another. Connections are pipelined, so
+ * opening a transaction costs no round trip of its own.
+ */
 import pg from "pg";
 import { DatabaseUnavailableError } from "./database.ts";
-import type { Engine, Session, Statement } from "./engine.ts";
-import { ANSWER_TIMEOUT_MS, STATEMENT_TIMEOUT_MS, sendTogether, types } from "./flight.ts";
-import { GroupCommit } from "./group-commit.ts";
+import type { Engine, Prelude, Requester, Session, Statement } from "./engine.ts";
+import { FairSemaphore } from "./fair-semaphore.ts";
 
+const STATEMENT_TIMEOUT_MS = 30_000;
+/** A server that has not answered by then, not even with its own time-out, is gone. */
+const ANSWER_TIMEOUT_MS = STATEMENT_TIMEOUT_MS + 5000;
 /** Connection faults, exhausted resources, shutdowns and time-outs, a standby, and a killed idle transaction. */
 const UNAVAILABLE = /^(08|53|57|25006|25P03)/;
-const BEGIN: Statement = { text: "BEGIN", parameters: [] };
+const THE_SERVICE: Requester = { owner: "service" };
 
-function unavailable(cause: unknown): never {
+// The second limit keeps a frozen replica from holding its row locks against the one that takes over.
+const BEGIN = `BEGIN; SET LOCAL statement_timeout = ${STATEMENT_TIMEOUT_MS};
+  SET LOCAL idle_in_transaction_session_timeout = 15000`;
+
+function unavailable(cause: unknown): DatabaseUnavailableError {
   const { message, code } = cause as NodeJS.ErrnoException;
-  throw new DatabaseUnavailableError(`The database at DATABASE_URL is unavailable: ${message || code}`, { cause });
+  return new DatabaseUnavailableError(`The database at DATABASE_URL is unavailable: ${message || code}`, { cause });
 }
 
 function classify(error: unknown): never {
-  if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "")) throw error;
-  unavailable(error);
+  throw error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "") ? error : unavailable(error);
 }
 
-const finish = (client: pg.PoolClient, text: "COMMIT" | "ROLLBACK"): Promise<pg.QueryResult> =>
-  client.query({ text, query_timeout: ANSWER_TIMEOUT_MS } as pg.QueryConfig);
+const send = (client: pg.PoolClient, text: string, values: readonly unknown[] = []): Promise<pg.QueryResult> =>
+  client.query({ text, values: [...values], query_timeout: ANSWER_TIMEOUT_MS } as pg.QueryConfig);
 
-/** A PostgreSQL server. Connections are pipelined, so opening a transaction costs no round trip of its own. */
+/** The answers to statements that were sent together. The first failure is the cause of any later one. */
+async function answersTo(sent: readonly Promise<pg.QueryResult>[]): Promise<pg.QueryResult[]> {
+  const outcomes = await Promise.allSettled(sent);
+  return outcomes.map((outcome) => (outcome.status === "fulfilled" ? outcome.value : classify(outcome.reason)));
+}
+
+/** If one of these fails, the transaction is aborted, and so is whatever was sent behind it. */
+function begin(client: pg.PoolClient, prelude: Prelude): Promise<pg.QueryResult>[] {
+  const isSetting = ({ parameters }: Statement): boolean => parameters.length === 0;
+  const settings = [BEGIN, ...prelude.filter(isSetting).map(({ text }) => text)].join("; ");
+  const guards = prelude.filter((statement) => !isSetting(statement));
+  return [send(client, settings), ...guards.map(({ text, parameters }) => send(client, text, parameters))];
+}
+
 export function connectPostgres(url: string, poolSize: number): Engine {
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
     connectionString: url,
     application_name: "camel",
@@ -31,58 +56,64 @@ export function connectPostgres(url: string, poolSize: number): Engine {
     types,
     keepAlive: true,
     connectionTimeoutMillis: 5000,
-    statement_timeout: STATEMENT_TIMEOUT_MS,
-    // A frozen replica must not keep its row locks from the one that takes over.
-    idle_in_transaction_session_timeout: 15_000,
   });
   // A broken connection also fails its queries, which is where it is reported. Unheard, the event ends the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
+  // Callers wait here and never in the pool, whose time limit is then only for reaching the server.
+  const permits = new FairSemaphore(poolSize);
 
-  async function withClient<T>(use: (client: pg.PoolClient) => Promise<T>): Promise<T> {
-    const client = await pool.connect().catch(unavailable);
+  function connect(): Promise<pg.PoolClient> {
+    return pool.connect().catch((cause) => {
+      const error = unavailable(cause);
+      // With no connection left, those who wait would each find the same, one time-out after another.
+      if (pool.totalCount === 0 || !(cause instanceof pg.DatabaseError)) permits.rejectWaiting(error);
+      throw error;
+    });
+  }
+
+  async function withClient<T>({ owner, urgent }: Requester, use: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    const release = await permits.acquire(owner, urgent);
+    let client: pg.PoolClient | undefined;
     let broken = false;
     try {
+      client = await connect();
       return await use(client);
     } catch (error) {
-      broken = await finish(client, "ROLLBACK").then(
-        () => false,
-        () => true,
-      );
+      if (client) await send(client, "ROLLBACK").catch(() => (broken = true));
       throw error;
     } finally {
-      client.release(broken);
+      client?.release(broken);
+      release();
     }
   }
 
-  const groups = new GroupCommit((statements) =>
-    withClient((client) => sendTogether(client, statements).catch(classify)),
-  );
-
   return {
-    transaction: (prelude, work) =>
-      withClient(async (client) => {
-        // If the prelude fails, the transaction is aborted, and so is whatever was sent behind it.
-        const opened = sendTogether(client, [BEGIN, ...prelude]);
-        opened.catch(() => {});
-        const onceOpen = <T>(sent: Promise<T>): Promise<T> =>
-          Promise.all([opened, sent]).then(([, result]) => result, classify);
+    transaction: (prelude, work, requester = THE_SERVICE) =>
+      withClient(requester, async (client) => {
+        const begun = begin(client, prelude);
+        for (const sent of begun) sent.catch(() => {});
+        const onceBegun = async (sent: Promise<pg.QueryResult>): Promise<pg.QueryResult> =>
+          (await answersTo([...begun, sent])).at(-1) as pg.QueryResult;
         const session: Session = {
-          query: async (text, parameters = [], options) =>
-            (await onceOpen(sendTogether(client, [{ text, parameters, ...options }])))[0] as never,
-          async script(text) {
-            const results = await onceOpen(client.query(text));
-            return [results].flat().at(-1)?.rows ?? [];
-          },
+          query: async (text, parameters) => (await onceBegun(send(client, text, parameters))).rows,
+          script: async (text) => [await onceBegun(client.query(text))].flat().at(-1)?.rows ?? [],
         };
         const result = await work(session);
-        const { command } = await onceOpen(finish(client, "COMMIT"));
+        const { command } = await onceBegun(send(client, "COMMIT"));
         if (command !== "COMMIT") throw new Error("The transaction was rolled back after a failed statement.");
         return result;
       }),
 
-    statements: (prelude) => ({
-      query: (text, parameters = [], options) => groups.run(prelude, { text, parameters, ...options }) as never,
+    statements: (prelude, requester = THE_SERVICE) => ({
+      query: (text, parameters) =>
+        withClient(requester, async (client) => {
+          // One write to the socket, and not three.
+          client.connection.stream.cork();
+          const sent = [...begin(client, prelude), send(client, text, parameters), send(client, "COMMIT")];
+          client.connection.stream.uncork();
+          return ((await answersTo(sent)).at(-2) as pg.QueryResult).rows;
+        }),
     }),
 
     close: () => pool.end(),

@@ -1,9 +1,9 @@
-/** Runs that are admitted, commit or send in the same instant, and so on PostgreSQL in the same statement. */
+/** Runs that are admitted, commit or send in the same instant. */
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { admit } from "../../src/service/runs/admit.ts";
 import { BatchBuilder } from "../../src/service/runs/batch.ts";
 import { commitBatch } from "../../src/service/runs/commit.ts";
+import { insertRun } from "../../src/service/runs/insert.ts";
 import type { HeldRun } from "../../src/service/runs/records.ts";
 import { ENGINES } from "../support/databases.ts";
 import { answer, plan } from "../support/model-server.ts";
@@ -27,7 +27,6 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
       owner: { tenantId: world.as.tenantId, address },
       token: randomUUID(),
       request: { intent: "Wait.", user, now: new Date().toISOString(), emailId },
-      past: [],
     };
   }
 
@@ -35,20 +34,18 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     await world.enter(TWO_RUNS);
     const { emailId } = world;
     const runs = [newRun(emailId, "ben@acme.example"), newRun(emailId), newRun(), newRun(emailId)];
-    const settled = await Promise.allSettled(runs.map((run) => admit(world.service.context, run)));
-    expect(settled).toMatchObject([
-      { reason: { status: 404 } },
-      { value: { mail: { email: { id: emailId } } } },
-      { value: { mail: undefined } },
-      { value: undefined },
-    ]);
+    const settled = await Promise.allSettled(runs.map((run) => insertRun(world.service.context, run)));
+    expect(settled[0]).toMatchObject({ reason: { status: 404 } });
+    const admitted = settled.flatMap(({ value }) => value ?? []);
+    expect(admitted).toHaveLength(2);
+    for (const { mail, request } of admitted) expect(mail?.email.id).toBe(request.emailId);
     expect(await world.service.admin("SELECT FROM camel_runs WHERE tenant_id = $1", [TWO_RUNS])).toHaveLength(2);
   });
 
   test("a repeat of an idempotency key takes no place from another run", async () => {
     await world.enter(THREE_RUNS);
     const admitted = async (key: string, run = newRun()) =>
-      admit(world.service.context, run, { key, body: "" }).then(Boolean, ({ status }) => status);
+      insertRun(world.service.context, run, { key, body: "" }).then(Boolean, ({ status }) => status);
     await admitted("earlier");
     const answers = await Promise.all([
       admitted("earlier"),
@@ -56,16 +53,16 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
       admitted("new"),
       admitted("new"),
       admitted("new", newRun(undefined, "ben@acme.example")),
-      admitted("one too many"),
     ]);
-    expect(answers).toEqual([false, 404, true, false, true, false]);
+    expect(answers.toSpliced(2, 2, ...answers.slice(2, 4).sort())).toEqual([false, 404, false, true, true]);
+    expect(await admitted("one too many")).toBe(false);
   });
 
   test.runIf(engine === "postgres")("commits that wait for a takeover and a cancellation see both", async () => {
     const { context, admin } = world.service;
     const { tenantId } = world.as;
     const runs = [newRun(), newRun(), newRun()];
-    await Promise.all(runs.map((run) => admit(context, run)));
+    await Promise.all(runs.map((run) => insertRun(context, run)));
     const vault = context.keyring.vault(tenantId);
     const commit = (run: HeldRun, round: number) => {
       const batch = new BatchBuilder(vault, []);
@@ -92,7 +89,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     const { context, admin } = world.service;
     const { tenantId } = world.as;
     const [first, second] = [newRun(), newRun()];
-    await Promise.all([first, second].map((run) => admit(context, run)));
+    await Promise.all([first, second].map((run) => insertRun(context, run)));
     const vault = context.keyring.vault(tenantId);
     const holders = [{ ...first, token: randomUUID() }, first, { ...second, token: first.token }];
     const rows = await Promise.all(

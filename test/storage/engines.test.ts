@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { HOT, openStorage } from "../../src/storage/index.ts";
+import { openStorage } from "../../src/storage/index.ts";
 import { ENGINES, freshDatabase, sharedPostgres, skipPostgres } from "../support/databases.ts";
 import { queryOnce } from "../support/postgres-server.ts";
 
@@ -21,9 +21,7 @@ describe.each(ENGINES)("storage on %s", (engine) => {
     const values = [2 ** 40, new Date(1e12), Buffer.from([0, 255]), ['a"b', "c,d"], JSON.stringify([{ a: 1 }]), null];
     const [row] = await fresh.database
       .tenant(tenant)
-      .query("SELECT $1::bigint a, $2::timestamptz b, $3::bytea c, $4::text[] d, $5::jsonb e, $6::uuid f", values, {
-        prepared: true,
-      });
+      .query("SELECT $1::bigint a, $2::timestamptz b, $3::bytea c, $4::text[] d, $5::jsonb e, $6::uuid f", values);
     expect(Object.values(row)).toStrictEqual(values.with(4, [{ a: 1 }]));
   });
 
@@ -44,16 +42,16 @@ describe.each(ENGINES)("storage on %s", (engine) => {
     expect(await fresh.database.tenant(other).query("SELECT note FROM notes")).toEqual([]);
   });
 
-  test("statements that share a commit keep their own tenants, and one that fails takes no other with it", async () => {
+  test("statements side by side keep their own tenants, and one that fails takes no other with it", async () => {
     const tenants = Array.from({ length: 6 }, () => randomUUID());
     const insertAs = (id: string, divisor: number) =>
       fresh.database
         .tenant(id)
-        .query("INSERT INTO notes VALUES (camel_tenant(), 1 / $1::int) RETURNING tenant_id", [divisor], HOT);
+        .query("INSERT INTO notes VALUES (camel_tenant(), 1 / $1::int) RETURNING tenant_id", [divisor]);
     expect((await Promise.all(tenants.map((id) => insertAs(id, 1)))).map(([row]) => row.tenant_id)).toEqual(tenants);
     const settled = await Promise.allSettled(tenants.map((id, index) => insertAs(id, index === 3 ? 0 : 1)));
     expect(settled.findIndex(({ status }) => status === "rejected")).toBe(3);
-    const seen = await Promise.all(tenants.map((id) => fresh.database.tenant(id).query("SELECT FROM notes", [], HOT)));
+    const seen = await Promise.all(tenants.map((id) => fresh.database.tenant(id).query("SELECT FROM notes")));
     expect(seen.map((rows) => rows.length)).toEqual([2, 2, 2, 1, 2, 2]);
   });
 
@@ -64,7 +62,7 @@ describe.each(ENGINES)("storage on %s", (engine) => {
        VALUES ($1, $2, $3, '', $1, '', now())`,
       [planId, owner, token],
     );
-    const write = (holder: string) => fresh.database.fenced(planId, holder).tenant(owner).query(insert, [holder], HOT);
+    const write = (holder: string) => fresh.database.fenced(planId, holder).tenant(owner).query(insert, [holder]);
     const settled = await Promise.allSettled([write(token), write(randomUUID())]);
     expect(settled).toMatchObject([
       { status: "fulfilled" },

@@ -13,7 +13,6 @@ export async function findContacts(sql: Sql, mailbox: Mailbox, filter: ContactFi
     `SELECT record FROM contacts WHERE owner = $1 AND strpos(folded, $2) > 0 AND strpos(folded, $3) > 0
      ${email === undefined ? "" : "AND email = $4"} ORDER BY position`,
     [mailbox.owner, storable(name), storable(company), ...(email === undefined ? [] : [keyOf(email)])],
-    { prepared: true },
   );
   const matches = contactMatcher(filter);
   return rows.map((row): StoredContact => JSON.parse(row.record)).filter(({ contact }) => matches(contact));

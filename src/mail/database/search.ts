@@ -108,7 +108,6 @@ export function searchRows(database: Database, mailbox: Mailbox, filter: MailFil
               set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
               set_config('jit', 'off', true)`,
       [search?.terms ?? "", search?.termsOfLongMail ?? ""],
-      { prepared: true },
     );
     const [, rows] = await Promise.all([prepared, sql.query<MailRow>(text, parameters)]);
     return rows;

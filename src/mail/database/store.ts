@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { User } from "../../runs/run.ts";
-import { type Database, HOT, type Sql } from "../../storage/database.ts";
+import type { Database, Sql } from "../../storage/database.ts";
 import type {
   ContactFilter,
   MailFilter,
@@ -31,8 +31,17 @@ export class DatabaseStore implements MailStore {
   private readonly mailbox: Mailbox;
   private readonly user: User;
   private readonly settings: MailSettings;
+  private readonly newId: () => string;
 
-  constructor(database: Database, tenantId: string, user: User, settings: MailSettings = {}) {
+  /** `newId` names each mail and draft. Writing one again under the same id changes nothing. */
+  constructor(
+    database: Database,
+    tenantId: string,
+    user: User,
+    settings: MailSettings = {},
+    newId: () => string = randomUUID,
+  ) {
+    this.newId = newId;
     this.database = database;
     this.mailbox = mailboxOf(tenantId, user.address);
     this.user = user;
@@ -64,22 +73,22 @@ export class DatabaseStore implements MailStore {
   }
 
   async send(mail: OutgoingMail): Promise<Sent> {
-    const id = randomUUID();
+    const id = this.newId();
     const forwards = mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards))?.email;
     const copy = sentMail(id, mail, this.user, { forwards });
     const { smtpUrl } = this.settings;
     const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtpUrl !== undefined);
     const fate = smtpUrl && state === "queued" ? await deliver(this.sql(), id, smtpUrl) : undefined;
     const notice = noticeOf(fate ?? { state });
-    if (fate?.state === "refused") throw new ToolError(notice);
-    if (fate?.state === "unknown") throw new Error(notice);
+    if ((fate?.state ?? state) === "refused") throw new ToolError(notice);
+    if (fate?.state === "unknown" || state === "unknown" || state === "sending") throw new Error(notice);
     return notice === undefined ? { id } : { id, notice };
   }
 
   async saveDraft(mail: OutgoingMail): Promise<Sent> {
-    const id = randomUUID();
+    const id = this.newId();
     await this.sql().query(
-      "INSERT INTO drafts (id, tenant_id, owner, message, written) VALUES ($1, camel_tenant(), $2, $3, $4)",
+      "INSERT INTO drafts (id, tenant_id, owner, message, written) VALUES ($1, camel_tenant(), $2, $3, $4) ON CONFLICT DO NOTHING",
       [id, this.mailbox.owner, JSON.stringify(messageOf(mail, this.user)), JSON.stringify(mail.written)],
     );
     return { id };
@@ -104,6 +113,6 @@ export class DatabaseStore implements MailStore {
   private async select(where: string, id: string): Promise<StoredMail[]> {
     if (!isUuid(id)) return [];
     const text = `SELECT ${MAIL_COLUMNS} FROM mail WHERE ${where}`;
-    return (await this.sql().query<MailRow>(text, [id, this.mailbox.owner], HOT)).map(storedMailOf);
+    return (await this.sql().query<MailRow>(text, [id, this.mailbox.owner])).map(storedMailOf);
   }
 }

@@ -7,7 +7,6 @@
  *   held ─ release ─► queued | partly_queued ◄─► sending ─► sent | partly_sent | refused | unknown
  */
 import type { Sql } from "../../storage/database.ts";
-import { mergeable } from "../../storage/mergeable.ts";
 import type { StoredMail } from "../../tools/store.ts";
 import { type Mailbox, scopedId } from "../database/keys.ts";
 import { contentOf } from "../database/rows.ts";
@@ -26,53 +25,9 @@ const MAX_ATTEMPTS = 11;
 /** Past this, the process that was sending is taken to have stopped. */
 const SENDING_UNTIL = "now() + interval '30 minutes'";
 
-const INPUTS = {
-  id: "uuid",
-  owner: "text",
-  replies_to: "uuid",
-  forwards: "uuid",
-  date: "timestamptz",
-  message_id: "text",
-  thread_key: "uuid",
-  mail_state: "text",
-  written: "text",
-  content: "text",
-  terms: "text",
-  unindexed: "text",
-  message: "text",
-  state: "text",
-} as const;
+const ENQUEUE = "SELECT camel_enqueue_mail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) AS state";
 
-// `OFFSET 0` keeps a lookup from being planned as a join.
-const ENQUEUE = mergeable(
-  INPUTS,
-  (given) => `
-  WITH given AS ${given}, sent AS (
-    SELECT given.*, coalesce(parent.thread_id, id) AS thread_id, concat_ws(' ', parent.lineage, message_id) AS lineage,
-      EXISTS (SELECT FROM mail WHERE owner = given.owner AND sample OFFSET 0) AS sample
-    FROM given LEFT JOIN LATERAL (
-      SELECT thread_id, lineage FROM mail WHERE id = replies_to AND owner IS NOT DISTINCT FROM given.owner OFFSET 0
-    ) AS parent ON true
-  ), copy AS (
-    INSERT INTO mail (id, tenant_id, owner, received_at, thread_id, own, authenticated, unread,
-                      attachments_of, message_id, lineage, state, written, content)
-    SELECT id, camel_tenant(), owner, date, thread_id, true, true, false,
-      (SELECT coalesce(attachments_of, id) FROM mail WHERE id = forwards AND owner IS NOT DISTINCT FROM sent.owner),
-      message_id, lineage, mail_state, written, content
-    FROM sent
-  ), link AS (
-    INSERT INTO mail_threads SELECT thread_key, camel_tenant(), thread_id FROM sent
-  ), terms AS (
-    INSERT INTO mail_terms SELECT id, camel_tenant(), string_to_array(terms, ' '), unindexed FROM sent
-  ), queued AS (
-    INSERT INTO outbox (id, tenant_id, owner, message, state)
-    SELECT id, camel_tenant(), owner, message, CASE WHEN sample THEN 'sample' ELSE state END FROM sent
-    RETURNING id, state
-  )
-  SELECT caller, queued.state FROM queued JOIN sent USING (id)`,
-);
-
-/** Puts a mail in the mailbox and the outbox, in one statement. */
+/** Puts a mail in the mailbox and the outbox, in one statement. One whose id is there already stays as it is. */
 export async function enqueue(
   sql: Sql,
   mailbox: Mailbox,
@@ -83,23 +38,22 @@ export async function enqueue(
   const { email } = copy;
   const messageId = messageIdFor(email.id, email.from);
   const { terms, unindexed } = termsOfMail(email);
-  const query = ENQUEUE({
-    id: email.id,
-    owner: mailbox.owner,
-    replies_to: message.repliesTo,
-    forwards: message.forwards,
-    date: email.date,
-    message_id: messageId,
-    thread_key: scopedId(mailbox, messageId),
-    mail_state: JSON.stringify(copy.state),
-    written: JSON.stringify(copy.written),
-    content: contentOf(email),
-    terms: `${mailboxTerm(mailbox)} ${terms}`,
+  const [row] = await sql.query<{ state: OutboxState }>(ENQUEUE, [
+    email.id,
+    mailbox.owner,
+    message.repliesTo,
+    message.forwards,
+    email.date,
+    messageId,
+    scopedId(mailbox, messageId),
+    JSON.stringify(copy.state),
+    JSON.stringify(copy.written),
+    contentOf(email),
+    `${mailboxTerm(mailbox)} ${terms}`,
     unindexed,
-    message: JSON.stringify(message),
-    state: canSend ? "queued" : "held",
-  });
-  const [row] = await sql.query<{ state: OutboxState }>(...query);
+    JSON.stringify(message),
+    canSend ? "queued" : "held",
+  ]);
   return (row as { state: OutboxState }).state;
 }
 

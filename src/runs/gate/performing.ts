@@ -32,17 +32,18 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const { interruption } = run;
   if (resolution.problem !== undefined) return refusal(resolution.problem);
   let notice: string | undefined;
-  const start = async (): Promise<Labelled<Json>> =>
+  const callTool = async (): Promise<Labelled<Json>> =>
     tool.run(
       tool.parse(view.args),
       contextFor(run, prepared, (text) => {
         notice = text;
       }),
     );
+  const { share, writesOnce } = run.ports;
+  const start = (): Promise<Labelled<Json>> => (share ? share.perform(tool, callTool) : callTool());
+  const write = (): Promise<Labelled<Json>> => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
   try {
-    const { value, labels } = await (view.effect === "write"
-      ? interruption.waitForWrite(start)
-      : interruption.wait(start()));
+    const { value, labels } = await (view.effect === "write" ? write() : interruption.wait(start()));
     return { performed: true, answer: { kind: "value", value, labels }, notice };
   } catch (fault) {
     if (!(fault instanceof ToolError)) return { performed: true, answer: { kind: "unknown" }, fault };

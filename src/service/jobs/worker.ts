@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
 import { followFailover } from "../restore/origin.ts";
+import { advanceRun } from "../runs/advance.ts";
 import { claim } from "../runs/claim.ts";
-import { launch } from "../runs/drive.ts";
 import { eraseExpired } from "./expiry.ts";
 import type { RunJob } from "./queue.ts";
 
@@ -12,18 +12,32 @@ const POLL_MS = 1000;
 const LONGEST_UPKEEP_SECONDS = 5;
 const RUNS_PER_POLL = 64;
 
+const DUE = "status = 'running' AND lease_until <= now()";
+
+/** A job that finds no place is dropped. Its run is taken up when another of its tenant's ends, or by upkeep. */
 async function resume(context: Context, job: RunJob): Promise<void> {
-  // Its heartbeat is late because this replica is busy, and it is still at work here.
-  if (context.active.leaseOf(job.planId)) return;
-  const release = context.active.reserve(job.tenantId);
-  try {
-    // Not a transaction, so that a run which cannot be read back still has its takeover counted.
-    const run = await claim(context, context.storage.tenant(job.tenantId), job);
-    if (run) return void launch(context, run, release, true);
-  } catch (error) {
-    context.log.warn({ plan_id: job.planId, err: error }, "A run could not be resumed.");
-  }
-  release();
+  const { active, config, storage, log } = context;
+  const { concurrentRuns } = config.tenant(job.tenantId).budgets;
+  // With a lease here, its heartbeat is late because this replica is busy, and it is still at work.
+  if (active.leaseOf(job.planId) || !active.hasRoomFor(job.tenantId, concurrentRuns)) return;
+  const release = active.reserve(job.tenantId, concurrentRuns);
+  const run = await claim(context, storage.tenant(job.tenantId), job).catch((error) =>
+    log.warn({ plan_id: job.planId, err: error }, "A run could not be resumed."),
+  );
+  if (!run) return release();
+  advanceRun(context, run)
+    .finally(release)
+    .then(() => resumeNextOf(context, job.tenantId))
+    // `advanceRun` logs its failures, and upkeep makes up for any other.
+    .catch(() => {});
+}
+
+async function resumeNextOf(context: Context, tenantId: string): Promise<void> {
+  if (context.active.room <= 0) return;
+  const [next] = await context.storage
+    .tenant(tenantId)
+    .query<{ plan_id: string }>(`SELECT plan_id FROM camel_runs WHERE ${DUE} ORDER BY lease_until LIMIT 1`);
+  if (next) await resume(context, { tenantId, planId: next.plan_id });
 }
 
 async function resumeQueued(context: Context): Promise<void> {
@@ -32,10 +46,11 @@ async function resumeQueued(context: Context): Promise<void> {
 }
 
 async function upkeep({ storage, jobs }: Context): Promise<void> {
+  // Each tenant's first run comes before any tenant's second.
   const orphans = await storage.asWorker((sql) =>
     sql.query<RunJob>(`
       SELECT tenant_id AS "tenantId", plan_id AS "planId" FROM camel_runs
-      WHERE status = 'running' AND lease_until <= now() ORDER BY lease_until LIMIT 1000`),
+      WHERE ${DUE} ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY lease_until) LIMIT 1000`),
   );
   for (const orphan of orphans) await jobs.resumeLater(orphan);
   await eraseExpired(storage);

@@ -36,10 +36,14 @@ export class ActiveRuns {
     return this.#draining ? 0 : this.#capacity - this.#count;
   }
 
+  hasRoomFor(tenantId: string, tenantLimit: number): boolean {
+    return this.room > 0 && (this.#byTenant.get(tenantId) ?? 0) < tenantLimit;
+  }
+
   /** Takes a place, or throws. Returns what gives it back. */
-  reserve(tenantId: string, tenantLimit = Number.POSITIVE_INFINITY): () => void {
+  reserve(tenantId: string, tenantLimit: number): () => void {
     if (this.room <= 0) throw busy(this.#draining ? "This replica is shutting down." : "This replica is at capacity.");
-    if ((this.#byTenant.get(tenantId) ?? 0) >= tenantLimit) throw tooManyRuns(tenantLimit);
+    if (!this.hasRoomFor(tenantId, tenantLimit)) throw tooManyRuns(tenantLimit);
     this.#add(tenantId, 1);
     return () => this.#add(tenantId, -1);
   }

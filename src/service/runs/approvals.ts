@@ -7,8 +7,9 @@ import type { Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { iso, type Listing, mapPage, type PageRequest, readPage } from "../paging.ts";
 import { notFound, Refused } from "../refusal.ts";
+import { tooManyRuns } from "./active.ts";
+import { launch } from "./advance.ts";
 import { claim } from "./claim.ts";
-import { launch } from "./drive.ts";
 import { type HeldRun, requestOf } from "./records.ts";
 import { traceStepOf } from "./trace.ts";
 
@@ -94,13 +95,19 @@ export async function decide(
   const { tenantId } = owner;
   const vault = context.keyring.vault(tenantId);
   const approved = decision === "approve";
+  // A denial only ends the run, so it needs no place.
+  const mostRuns = approved ? context.config.tenant(tenantId).budgets.concurrentRuns : Number.POSITIVE_INFINITY;
 
   async function wake(sql: Sql): Promise<HeldRun> {
     const [planId, question] = await settle(sql, vault, owner, approvalId, approved ? "approved" : "denied");
     if (approved && liftsGuard(question) && !context.config.tenant(tenantId).approvals) {
       throw new Refused(403, "approvals-off", "This tenant has turned approvals off.");
     }
-    if (approved) await appendApproval(sql, vault, planId, approvalId, question);
+    if (approved) {
+      const [full] = await sql.query("SELECT WHERE camel_count_runs(only_held => false) >= $1::float8", [mostRuns]);
+      if (full) throw tooManyRuns(mostRuns);
+      await appendApproval(sql, vault, planId, approvalId, question);
+    }
     await sql.query(
       `UPDATE camel_runs SET status = 'running', lease_until = now(), takeovers = 0, ${approved ? "reply = NULL" : "stop_as = 'denied'"}
        WHERE plan_id = $1`,
@@ -109,7 +116,7 @@ export async function decide(
     return (await claim(context, sql, { tenantId, planId })) as HeldRun;
   }
 
-  const release = context.active.reserve(tenantId);
+  const release = context.active.reserve(tenantId, mostRuns);
   const run = await context.storage.asTenant(tenantId, wake).catch((error) => {
     release();
     throw error;

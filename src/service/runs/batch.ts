@@ -21,6 +21,8 @@ export interface Batch {
   readonly variables: { var_id: string; source_email_id: string | null; variable: string }[];
   readonly log: LogRow[];
   readonly events: { kind: EventKind; body: object }[];
+  /** The step of the write that its last verdict is about, if there is one. */
+  writeStep?: number;
 }
 
 /** A plan can pass one large value to thousands of calls, and a journal has to fit in memory to be resumed. */
@@ -93,9 +95,11 @@ export class BatchBuilder {
     this.#batch.events.push({ kind, body });
   }
 
-  add(entry: JournalEntry): void {
+  /** Gives the size of the entry as JSON. */
+  add(entry: JournalEntry): number {
     const json = JSON.stringify(entry);
-    this.#bytes += Buffer.byteLength(json);
+    const bytes = Buffer.byteLength(json);
+    this.#bytes += bytes;
     // What became of a write is always kept.
     const endsWrite = entry.type === "result" && this.#verdicts.get(entry.step)?.effect === "write";
     if (this.#bytes > MOST_JOURNAL_BYTES && !endsWrite) {
@@ -112,6 +116,8 @@ export class BatchBuilder {
     const packed = this.#entryPacker.pack(entry);
     this.#batch.entries.push(packed === entry ? json : JSON.stringify(packed));
     this.#batch.steps.push(this.#stepPacker.pack(traceStepOf(entry, this.#vault, logId), ["variables"]));
+    if (entry.type === "verdict" && entry.effect === "write") this.#batch.writeStep = entry.step;
+    return bytes;
   }
 
   #remember(entry: JournalEntry): void {

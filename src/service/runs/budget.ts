@@ -15,7 +15,7 @@ const secondsToMidnight = (): number => DAY_SECONDS - (Math.floor(Date.now() / 1
 async function isSpent(sql: Sql, budget: number | undefined): Promise<boolean> {
   if (budget === undefined) return false;
   const spent = "SELECT FROM camel_usage WHERE day = (now() AT TIME ZONE 'UTC')::date AND tokens >= $1";
-  return (await sql.query(spent, [budget], { prepared: true })).length > 0;
+  return (await sql.query(spent, [budget])).length > 0;
 }
 
 export async function checkTokenBudget(sql: Sql, budget: number | undefined): Promise<void> {
@@ -34,7 +34,7 @@ export function budgeted(models: Models, metrics: Metrics, sql: Sql, budget: num
         if (tokens > 0) metrics.tokens.inc({ role, kind }, tokens);
         total += tokens;
       }
-      if (budget !== undefined) await sql.query(SPEND, [total], { prepared: true });
+      if (budget !== undefined) await sql.query(SPEND, [total]);
     },
   });
   return {

@@ -4,8 +4,8 @@ import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { Refused } from "../refusal.ts";
+import { advanceRun } from "./advance.ts";
 import { claim } from "./claim.ts";
-import { drive } from "./drive.ts";
 import { type HeldRun, readRun } from "./records.ts";
 
 /** Long enough for a replica's next heartbeat, unless the run is in the middle of a write. */
@@ -41,6 +41,8 @@ export async function cancelRun(context: Context, owner: Owner, planId: string):
   for (const deadline = Date.now() + WAIT_MS; isOpen(status) && Date.now() < deadline; status = await statusNow()) {
     const unheld = await storage.asTenant(owner.tenantId, (sql) => requestStop(context, sql, owner, planId));
     active.leaseOf(planId)?.stop("cancelled");
-    await (unheld ? drive(context, unheld) : sleep(POLL_MS));
+    // Ending it means loading its journal, which may have to wait for memory.
+    const polled = sleep(POLL_MS);
+    await (unheld ? Promise.race([advanceRun(context, unheld), polled]) : polled);
   }
 }

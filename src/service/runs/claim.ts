@@ -2,35 +2,37 @@ import { randomUUID } from "node:crypto";
 import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { RunJob } from "../jobs/queue.ts";
-import {
-  type HeldRun,
-  idsOf,
-  RUN_COLUMNS,
-  type RunRow,
-  readJournal,
-  requestOf,
-  type StoredRequest,
-} from "./records.ts";
+import { TAKEOVERS_BEFORE_PROBATION } from "../sharing/probation.ts";
+import { type ClaimedRow, type HeldRun, idsOf, RUN_COLUMNS, requestOf, type StoredRequest } from "./records.ts";
 
-/** Takes the lease of a running run that nobody holds. From here on, an earlier holder's writes fail. */
+// A run that is only to be ended takes no place.
+const CLAIM = `
+  WITH free AS (
+    SELECT lease_token IS NOT NULL AS orphaned, takeovers + (lease_token IS NOT NULL AND NOT blameless)::int AS blamed
+    FROM camel_runs
+    WHERE plan_id = $1 AND status = 'running'
+      AND (lease_until <= now() OR (lease_token IS NULL AND stop_as IS NOT NULL))
+      AND (stop_as IS NOT NULL OR camel_count_runs(only_held => true) < $4::float8)
+    FOR UPDATE
+  )
+  UPDATE camel_runs SET
+    lease_token = $2, lease_until = now() + make_interval(secs => $3),
+    takeovers = blamed, blameless = blamed >= ${TAKEOVERS_BEFORE_PROBATION}
+  FROM free WHERE plan_id = $1
+  RETURNING orphaned, blameless AS on_probation, write_allowed, write_made, ${RUN_COLUMNS},
+    (SELECT coalesce(sum(octet_length(entries)), 0) FROM camel_journal WHERE plan_id = $1) AS journal_bytes`;
+
+/**
+ * Takes the lease of a running run that nobody holds, if its tenant has a place for it. From here on, an earlier
+ * holder's writes fail.
+ */
 export async function claim(context: Context, sql: Sql, { tenantId, planId }: RunJob): Promise<HeldRun | undefined> {
   const token = randomUUID();
-  const [row] = await sql.query<RunRow & { orphaned: boolean }>(
-    `WITH free AS (
-       SELECT lease_token IS NOT NULL AS orphaned FROM camel_runs
-       WHERE plan_id = $1 AND status = 'running'
-         AND (lease_until <= now() OR (lease_token IS NULL AND stop_as IS NOT NULL))
-       FOR UPDATE
-     )
-     UPDATE camel_runs
-     SET lease_token = $2, lease_until = now() + make_interval(secs => $3), takeovers = takeovers + orphaned::int
-     FROM free WHERE plan_id = $1 RETURNING orphaned, ${RUN_COLUMNS}`,
-    [planId, token, context.settings.CAMEL_LEASE_SECONDS],
-  );
+  const { concurrentRuns } = context.config.tenant(tenantId).budgets;
+  const parameters = [planId, token, context.settings.CAMEL_LEASE_SECONDS, concurrentRuns];
+  const [row] = await sql.query<ClaimedRow & { orphaned: boolean }>(CLAIM, parameters);
   if (!row) return undefined;
   if (row.orphaned) context.metrics.takeovers.inc();
-  const vault = context.keyring.vault(tenantId);
-  const { request } = requestOf(vault, row) as StoredRequest;
-  const past = await readJournal(sql, vault, planId);
-  return { ids: idsOf(row), owner: { tenantId, address: row.user_address }, token, request, past, row };
+  const { request } = requestOf(context.keyring.vault(tenantId), row) as StoredRequest;
+  return { ids: idsOf(row), owner: { tenantId, address: row.user_address }, token, request, row };
 }

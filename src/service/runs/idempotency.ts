@@ -1,7 +1,6 @@
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExecuteRequest, RunReply } from "../../client/schemas/index.ts";
-import { HOT } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { busy, Refused } from "../refusal.ts";
@@ -37,7 +36,7 @@ export async function firstAnswer(
   const sql = context.storage.tenant(owner.tenantId);
   const vault = context.keyring.vault(owner.tenantId);
   for (let waitMs = 20; ; waitMs = Math.min(2 * waitMs, 1000)) {
-    const [row] = await sql.query<RunRow & { queued: boolean }>(FIND, [owner.address, idempotency.key], HOT);
+    const [row] = await sql.query<RunRow & { queued: boolean }>(FIND, [owner.address, idempotency.key]);
     if (!row) return undefined;
     if (requestOf(vault, row)?.bodyDigest !== idempotency.body) {
       const message = "Idempotency-Key: was used before with another body";

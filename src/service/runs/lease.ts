@@ -1,12 +1,20 @@
 import type { EventKind } from "../../client/schemas/index.ts";
 import type { JournalEntry, JournalSink } from "../../runs/journal.ts";
 import type { Context } from "../context.ts";
+import { Probation } from "../sharing/probation.ts";
+import { RunShare } from "../sharing/share.ts";
 import { BatchBuilder } from "./batch.ts";
 import { commitBatch, type Ending } from "./commit.ts";
-import type { HeldRun, StopAs } from "./records.ts";
+import { type OpenWrite, openWriteAfter, openWriteIn } from "./open-write.ts";
+import { type HeldRun, readJournal, type StopAs } from "./records.ts";
 
 /** So often, at least, a waiting run shows its progress and hears of a cancellation on another replica. */
 const LONGEST_BEAT_MS = 2000;
+
+/** An entry is held as objects, and on its way to or from the database as text and as ciphertext too. */
+const MEMORY_PER_JOURNAL_BYTE = 4;
+/** A journal that is no longer than this is loaded even when memory is short, so that its run can be ended. */
+const SHORT_JOURNAL_BYTES = 256 * 1024;
 
 class LeaseLostError extends Error {
   override readonly name = "LeaseLostError";
@@ -18,15 +26,20 @@ class LeaseLostError extends Error {
  * takes the run over goes on from what the database has.
  */
 export class Lease implements JournalSink {
+  /** The journal as it was when this replica took the run. */
+  past: readonly JournalEntry[] = [];
   /** The whole journal, committed or not. */
-  readonly entries: JournalEntry[];
+  entries: JournalEntry[] = [];
+  openWrite: OpenWrite | undefined;
+  readonly share: RunShare;
   stopAs: StopAs | undefined;
   readonly #context: Context;
   readonly #run: HeldRun;
-  readonly #batch: BatchBuilder;
   readonly #abort = new AbortController();
   readonly #beatMs: number;
   readonly #heartbeat: NodeJS.Timeout;
+  #batch: BatchBuilder;
+  #onFailure: ((error: Error) => void) | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #failure: Error | undefined;
   #confirmedAt = performance.now();
@@ -34,9 +47,10 @@ export class Lease implements JournalSink {
   constructor(context: Context, run: HeldRun) {
     this.#context = context;
     this.#run = run;
-    this.entries = [...run.past];
+    this.share = new RunShare(context.scheduler, run.owner.tenantId);
+    if (run.row?.on_probation) this.share.probation = this.#probation();
     this.stopAs = run.row?.stop_as ?? undefined;
-    this.#batch = new BatchBuilder(context.keyring.vault(run.owner.tenantId), run.past);
+    this.#batch = new BatchBuilder(context.keyring.vault(run.owner.tenantId), []);
     this.#beatMs = Math.min(LONGEST_BEAT_MS, (context.settings.CAMEL_LEASE_SECONDS * 1000) / 3);
     this.#heartbeat = setInterval(() => this.#inTurn(() => this.#write()).catch(() => {}), this.#beatMs);
   }
@@ -45,8 +59,26 @@ export class Lease implements JournalSink {
     return this.#abort.signal;
   }
 
+  /** Waits for the run's first turn, and loads its journal. */
+  async begin(): Promise<void> {
+    const { row, owner, ids } = this.#run;
+    const bytes = row?.journal_bytes ?? 0;
+    await new Promise((resolve, reject) => {
+      this.#onFailure = reject;
+      this.share.turn(bytes > SHORT_JOURNAL_BYTES ? "grow" : "work").then(resolve, reject);
+    });
+    if (!row) return;
+    this.share.hold(bytes * MEMORY_PER_JOURNAL_BYTE);
+    const vault = this.#context.keyring.vault(owner.tenantId);
+    this.past = await readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id);
+    this.entries = [...this.past];
+    this.openWrite = openWriteIn(this.past, row);
+    this.#batch = new BatchBuilder(vault, this.past);
+  }
+
   append(entry: JournalEntry): void {
-    this.#batch.add(entry);
+    this.share.hold(this.#batch.add(entry) * MEMORY_PER_JOURNAL_BYTE);
+    this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
   }
 
@@ -81,6 +113,7 @@ export class Lease implements JournalSink {
   fail(error: Error): void {
     clearInterval(this.#heartbeat);
     this.#failure ??= error;
+    this.#onFailure?.(error);
     this.#abort.abort();
   }
 
@@ -91,6 +124,20 @@ export class Lease implements JournalSink {
       await this.#write(0, { status: "running" });
       throw new LeaseLostError();
     }).catch(() => {});
+  }
+
+  #probation(): Probation {
+    const { storage, probationPlace } = this.#context;
+    const { owner, ids, token } = this.#run;
+    const record = "UPDATE camel_runs SET blameless = $3 WHERE plan_id = $1 AND lease_token = $2";
+    return new Probation(probationPlace, {
+      tenantId: owner.tenantId,
+      isIdle: () => this.share.isIdle,
+      recordBlameless: (blameless) =>
+        this.#inTurn(async () => {
+          await storage.urgent(owner.tenantId).query(record, [ids.plan_id, token, blameless]);
+        }).catch(() => {}),
+    });
   }
 
   #inTurn(work: () => Promise<void>): Promise<void> {
@@ -105,7 +152,7 @@ export class Lease implements JournalSink {
     const batch = this.#batch.take();
     const sentAt = performance.now();
     const row = await commitBatch(
-      storage.tenant(tenantId),
+      storage.urgent(tenantId),
       keyring.vault(tenantId),
       this.#run,
       batch,

@@ -48,17 +48,24 @@ export const RUN_COLUMNS = `${SUMMARY_COLUMNS}, CASE WHEN ${UNEXPIRED} THEN repl
 /** The condition is always true. It is that of `camel_runs_user_idx`, which only a listing should use. */
 export const RUNS: Listing<RunRow> = { table: "camel_runs", id: "plan_id", columns: SUMMARY_COLUMNS, where: "seq > 0" };
 
+/** What a replica learns of a run when it takes the lease. */
+export interface ClaimedRow extends RunRow {
+  readonly on_probation: boolean;
+  readonly write_allowed: number | null;
+  readonly write_made: number | null;
+  readonly journal_bytes: number;
+}
+
 /** A run that this replica holds the lease of. */
 export interface HeldRun {
   readonly ids: RunIds;
   readonly owner: Owner;
   readonly token: string;
   readonly request: RunRequest;
-  readonly past: readonly JournalEntry[];
-  /** For a new run, the mail that its request names. */
+  /** For a new run, the mail that its request names, unless that is long. */
   readonly mail?: StoredMail;
   /** For a run that is not new. */
-  readonly row?: RunRow;
+  readonly row?: ClaimedRow;
 }
 
 export const idsOf = ({ plan_id, session_id, trace_id }: RunIds): RunIds => ({ plan_id, session_id, trace_id });

@@ -6,9 +6,9 @@ import type { Context } from "../context.ts";
 import type { Caller } from "../identity/tokens.ts";
 import { invalid, Refused } from "../refusal.ts";
 import { tooManyRuns } from "./active.ts";
-import { admit } from "./admit.ts";
-import { launch } from "./drive.ts";
+import { launch } from "./advance.ts";
 import { firstAnswer, idempotencyOf } from "./idempotency.ts";
+import { insertRun } from "./insert.ts";
 import type { HeldRun } from "./records.ts";
 
 export interface Submission {
@@ -60,7 +60,7 @@ export async function submit(
   const release = context.active.reserve(caller.tenantId, concurrentRuns);
   let run: HeldRun | undefined;
   try {
-    run = await admit(context, { ids, owner: caller, token: randomUUID(), request, past: [] }, idempotency);
+    run = await insertRun(context, { ids, owner: caller, token: randomUUID(), request }, idempotency);
   } finally {
     if (!run) release();
   }

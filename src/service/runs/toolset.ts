@@ -5,10 +5,11 @@ import { UsageError } from "../../cli/exit.ts";
 import type { Config, Tenant } from "../../config/index.ts";
 import { selects } from "../../config/tenants.ts";
 import { checkedPlan } from "../../runs/checked-plans.ts";
+import type { JournalEntry } from "../../runs/journal.ts";
+import type { RunRequest } from "../../runs/run.ts";
 import type { Storage } from "../../storage/index.ts";
 import { builtinTools } from "../../tools/builtin.ts";
 import type { Tool, ToolSignature } from "../../tools/tool.ts";
-import type { HeldRun } from "./records.ts";
 
 /** A run keeps only the digest of the declarations. */
 export interface Toolset {
@@ -58,7 +59,11 @@ export async function registerToolsets(
 }
 
 /** Whether a plan that the run has already begun calls a tool that its tenant has lost since. */
-export function needsWithdrawnTool({ request, past }: HeldRun, { tools, names }: Toolset): boolean {
+export function needsWithdrawnTool(
+  request: RunRequest,
+  past: readonly JournalEntry[],
+  { tools, names }: Toolset,
+): boolean {
   if (request.toolsAvailable?.every((name) => names.has(name))) return false;
   const limits = { ...DEFAULT_LIMITS, ...request.limits };
   return past.some((entry) => entry.type === "plan" && !checkedPlan(entry.source, tools, limits).plan);

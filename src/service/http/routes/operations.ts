@@ -3,7 +3,7 @@ import { busy } from "../../refusal.ts";
 import type { Routes } from "./api.ts";
 
 /** For probes and scrapers. They need no token, and say nothing of any tenant. */
-export function operationRoutes(app: Routes, { storage, active, metrics }: Context): void {
+export function operationRoutes(app: Routes, { storage, active, scheduler, metrics }: Context): void {
   app.get("/healthz", { schema: { summary: "The process is alive", security: [] } }, () => ({ status: "ok" }));
 
   app.get("/readyz", { schema: { summary: "The replica can take requests", security: [] } }, async () => {
@@ -14,6 +14,7 @@ export function operationRoutes(app: Routes, { storage, active, metrics }: Conte
 
   app.get("/metrics", { schema: { summary: "Prometheus metrics", security: [] } }, (_request, reply) => {
     metrics.active.set(active.count);
+    metrics.memory.set(scheduler.memory.bytes);
     reply.type(metrics.registry.contentType);
     return metrics.registry.metrics();
   });

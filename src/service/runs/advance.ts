@@ -1,17 +1,18 @@
 /** Takes a held run as far as it can go: to its end, to an approval, or into the queue. */
-import type { RunReply } from "../../client/schemas/index.ts";
+import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
 import { executeRun } from "../../runs/execute.ts";
 import type { RunError, RunResult } from "../../runs/run.ts";
 import type { Context } from "../context.ts";
 import { Refused } from "../refusal.ts";
 import type { Ending } from "./commit.ts";
 import { Lease } from "./lease.ts";
+import { resultOfOpenWrite } from "./open-write.ts";
 import { portsOf } from "./ports.ts";
 import { type HeldRun, replyOf, type StopAs } from "./records.ts";
 import { endingOf, replyFromJournal } from "./reply.ts";
 import { needsWithdrawnTool } from "./toolset.ts";
 
-/** A run that keeps bringing its replica down must not go round for ever. */
+/** A run that keeps bringing its replica down must not go round for ever. `probation.ts` says which deaths count. */
 const MOST_TAKEOVERS = 10;
 const DEFAULT_QUOTA_WAIT_SECONDS = 30;
 /** A reply that is too large to store would be tried again by one replica after another. */
@@ -54,22 +55,34 @@ function stopped(soFar: RunReply, status: StopAs): Ending {
 function quotaWait(context: Context, run: HeldRun, lease: Lease, { error }: RunResult): number | undefined {
   if (error?.code !== "model-quota" && error?.retryAfterSeconds === undefined) return undefined;
   const wait = Math.max(1, error.retryAfterSeconds ?? DEFAULT_QUOTA_WAIT_SECONDS);
-  const waited = lease.entries.length > run.past.length ? 0 : (run.row?.queued_seconds ?? 0);
+  const waited = lease.entries.length > lease.past.length ? 0 : (run.row?.queued_seconds ?? 0);
   return waited + wait <= context.settings.CAMEL_QUEUE_SECONDS ? wait : undefined;
+}
+
+/** What the journal tells of a run that goes no further. */
+async function lastReply({ storage }: Context, run: HeldRun, lease: Lease, status: RunStatus): Promise<RunReply> {
+  const { ids, owner } = run;
+  if (lease.openWrite) {
+    lease.append(await resultOfOpenWrite(storage.tenant(owner.tenantId), ids.plan_id, lease.openWrite));
+  }
+  return replyFromJournal(ids, status, lease.entries);
 }
 
 async function execute(context: Context, run: HeldRun, lease: Lease): Promise<Ending & { waitSeconds?: number }> {
   const { ids, owner, row } = run;
-  const failed = (error: RunError): Ending => ({
+  const failed = async (error: RunError): Promise<Ending> => ({
     status: "failed",
-    reply: { ...replyFromJournal(ids, "failed", lease.entries), error },
+    reply: { ...(await lastReply(context, run, lease, "failed")), error },
   });
+  // Even setting it aside has failed, so the fault is in loading its journal.
+  if (row && row.takeovers > MOST_TAKEOVERS + 2) return failed(ABANDONED);
+  await lease.begin();
   if (lease.stopAs) {
     const parked = row && replyOf(context.keyring.vault(owner.tenantId), row);
-    return stopped(parked ?? replyFromJournal(ids, lease.stopAs, run.past), lease.stopAs);
+    return stopped(parked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
   }
   if (row && row.takeovers > MOST_TAKEOVERS) return failed(ABANDONED);
-  if (needsWithdrawnTool(run, context.toolsetOf(owner.tenantId))) return failed(WITHDRAWN);
+  if (needsWithdrawnTool(run.request, lease.past, context.toolsetOf(owner.tenantId))) return failed(WITHDRAWN);
 
   // The tenant's settings may have become stricter since the run began.
   const { mode, approvals } = context.config.tenant(owner.tenantId);
@@ -85,6 +98,10 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
   }
   if (result.fault) context.log.warn({ ...ids, err: result.fault }, "A tool or a model failed.");
   if (!outputFits(result)) return failed(TOO_MUCH_OUTPUT);
+  // It was stopped on its way back through its journal, and has not listed the calls that it had made before.
+  if (lease.stopAs && result.status === "cancelled" && row && lease.entries.length === lease.past.length) {
+    return stopped(await lastReply(context, run, lease, lease.stopAs), lease.stopAs);
+  }
   const ending = endingOf(ids, result);
   const waitSeconds = quotaWait(context, run, lease, result);
   const unfinished = result.status === "cancelled" || ending.pending !== undefined || waitSeconds !== undefined;
@@ -113,7 +130,7 @@ async function settle(context: Context, run: HeldRun, lease: Lease): Promise<Run
 }
 
 /** Rejects only with a 503, and then the run is still there for a replica to take over. */
-export async function drive(context: Context, run: HeldRun): Promise<RunReply> {
+export async function advanceRun(context: Context, run: HeldRun): Promise<RunReply> {
   const planId = run.ids.plan_id;
   const lease = new Lease(context, run);
   const forget = context.active.track(planId, lease);
@@ -125,15 +142,16 @@ export async function drive(context: Context, run: HeldRun): Promise<RunReply> {
     const message = `The run was interrupted, and will go on from its journal. Follow it at /runs/${planId}.`;
     throw new Refused(503, "interrupted", message, { planId, retryAfterSeconds: 5 });
   } finally {
+    lease.share.end();
     forget();
   }
 }
 
-/** Drives a run in a place that has been reserved for it. With `detach`, answers at once and lets it go on. */
+/** Advances a run in a place that has been reserved for it. With `detach`, answers at once and lets it go on. */
 export function launch(context: Context, run: HeldRun, release: () => void, detach = false): Promise<RunReply> {
-  const driven = drive(context, run).finally(release);
-  if (!detach) return driven;
-  // `drive` has logged it.
-  driven.catch(() => {});
-  return Promise.resolve(replyFromJournal(run.ids, "running", run.past));
+  const advanced = advanceRun(context, run).finally(release);
+  if (!detach) return advanced;
+  // `advanceRun` has logged it.
+  advanced.catch(() => {});
+  return Promise.resolve(replyFromJournal(run.ids, "running", []));
 }

@@ -1,0 +1,127 @@
+/** One run's share of its replica: it asks the scheduler for turns, and counts what the run holds. */
+import { getHeapStatistics } from "node:v8";
+import { Halt } from "../../../interpreter/index.ts";
+import type { Share } from "../../runs/run.ts";
+import { builtinTools } from "../../tools/builtin.ts";
+import type { Labelled, Tool } from "../../tools/tool.ts";
+import type { Account } from "./memory.ts";
+import type { Probation } from "./probation.ts";
+import type { Scheduler } from "./scheduler.ts";
+
+/** Text is counted by its length, and a character can take two bytes. */
+const BYTES_PER_CHARACTER = 2;
+const BYTES_PER_FIELD = 32;
+/** A result that is larger takes long enough to label and journal that it waits for a turn. */
+const LARGE_RESULT_BYTES = 256 * 1024;
+
+/** About what JSON data takes on the heap. */
+function sizeOf(data: unknown): number {
+  let bytes = 0;
+  for (const pending = [data]; pending.length > 0; bytes += BYTES_PER_FIELD) {
+    const value = pending.pop();
+    if (typeof value === "string") bytes += value.length * BYTES_PER_CHARACTER;
+    else if (typeof value === "object" && value !== null) for (const field of Object.values(value)) pending.push(field);
+  }
+  return bytes;
+}
+
+export class RunShare implements Share {
+  probation: Probation | undefined;
+  readonly #scheduler: Scheduler;
+  readonly #account: Account;
+  #waits = 0;
+  #calls = 0;
+  #ended = false;
+
+  constructor(scheduler: Scheduler, tenantId: string) {
+    this.#scheduler = scheduler;
+    this.#account = scheduler.add(tenantId);
+  }
+
+  /** It waits for a model or a turn, and for no tool. */
+  get isIdle(): boolean {
+    return this.#waits > 0 && this.#calls === 0;
+  }
+
+  /** Until the run ends. */
+  hold(bytes: number): void {
+    this.#scheduler.memory.charge(this.#account, bytes);
+  }
+
+  allocated(valueBytes: number): void {
+    this.hold(valueBytes * BYTES_PER_CHARACTER);
+  }
+
+  async turn(purpose: "work" | "grow" = "grow"): Promise<void> {
+    await this.#waitFor(() => this.#scheduler.turn(this.#account, purpose));
+    // The account errs on the high side, so the heap itself has the last word.
+    const { largestRun } = this.#scheduler.memory;
+    if (this.#account.bytes > largestRun && getHeapStatistics().used_heap_size > largestRun) {
+      throw new Halt("limit-memory", "The run needs more than half of this replica's memory.");
+    }
+  }
+
+  /** Waits until there is room, and then reads from the database. `read` must charge for what it keeps. */
+  async read<T>(read: () => Promise<T>): Promise<T> {
+    const arrived = await this.#waitFor(
+      () => this.#scheduler.turnToRead(this.#account),
+      (unused) => unused(),
+    );
+    return this.#call(read).finally(arrived);
+  }
+
+  /** A write starts at once, since its audit row says that it has. */
+  perform<Result extends Labelled<unknown>>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
+    const call = async (): Promise<Result> => {
+      const result = await start();
+      const bytes = sizeOf(result.value);
+      this.hold(bytes);
+      if (bytes > LARGE_RESULT_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
+      return result;
+    };
+    return tool.signature.effect === "read" && builtinTools.includes(tool) ? this.read(call) : this.#call(call);
+  }
+
+  /** A request is in memory twice over until it is answered: as text, and as the bytes that are sent. */
+  async askModel<T>(request: unknown, ask: () => Promise<T>): Promise<T> {
+    const bytes = 2 * sizeOf(request);
+    this.hold(bytes);
+    this.#waits++;
+    try {
+      return await ask();
+    } finally {
+      this.#waits--;
+      this.hold(-bytes);
+      this.#scheduler.wake();
+    }
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.probation?.end();
+    this.#scheduler.remove(this.#account);
+  }
+
+  async #call<T>(work: () => Promise<T>): Promise<T> {
+    this.#calls++;
+    try {
+      return await work();
+    } finally {
+      this.#calls--;
+    }
+  }
+
+  /** A run on probation can lose its place while it waits. It then hands its turn back, and asks again. */
+  async #waitFor<Turn>(ask: () => Promise<Turn>, handBack?: (turn: Turn) => void): Promise<Turn> {
+    const { probation } = this;
+    for (;;) {
+      if (this.#ended) throw new Error("The run has ended.");
+      this.#waits++;
+      const turn = await ask();
+      this.#waits--;
+      if (!probation || probation.hasPlace) return turn;
+      handBack?.(turn);
+      await probation.enter();
+    }
+  }
+}
