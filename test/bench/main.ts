@@ -2,7 +2,18 @@
 import { spawnSync } from "node:child_process";
 import { cpus, loadavg, totalmem } from "node:os";
 
-const BENCHMARKS = ["interpreter", "growth", "interfaces", "command", "cost", "service", "mail", "debugger", "hostile"];
+const BENCHMARKS = [
+  "interpreter",
+  "growth",
+  "interfaces",
+  "command",
+  "cost",
+  "service",
+  "tenants",
+  "mail",
+  "debugger",
+  "hostile",
+];
 
 const [chosen, ...rest] = process.argv.slice(2);
 if (chosen && !BENCHMARKS.includes(chosen)) {

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { defineConfig, defineTool, z } from "camel-runtime";
 
 /** A write outside the database. The test's own server counts the calls. */
@@ -13,4 +14,24 @@ const record = defineTool({
   },
 });
 
-export default defineConfig({ tools: [record] });
+const dump = defineTool({
+  name: "ledger.dump",
+  description: "Gives a text of this size.",
+  args: z.object({ megabytes: z.int() }),
+  result: z.string(),
+  effect: "read",
+  audience: "nobody",
+  run: ({ megabytes }) => randomBytes(megabytes * 2 ** 19).toString("hex"),
+});
+
+const crash = defineTool({
+  name: "ledger.crash",
+  description: "Kills the replica that runs it.",
+  args: z.object({}),
+  result: z.boolean(),
+  effect: "read",
+  audience: "nobody",
+  run: () => process.kill(process.pid, "SIGKILL"),
+});
+
+export default defineConfig({ tools: [record, dump, crash] });

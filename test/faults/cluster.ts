@@ -61,7 +61,7 @@ export async function startCluster() {
     ledger,
     query,
     replica: (more: Record<string, string> = {}) => spawnReplica({ ...environment, ...more }),
-    callers: (url: () => string) => callersOf(url, new Keyring([environment.CAMEL_SECRET]), tenantId),
+    callers: (url: () => string, tenant = tenantId) => callersOf(url, new Keyring([environment.CAMEL_SECRET]), tenant),
     /** The keys of the mail that was sent. */
     outbox: async (): Promise<string[]> =>
       (await query("SELECT message FROM outbox")).map((row) => JSON.parse(row.message).subject),

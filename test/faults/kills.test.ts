@@ -68,7 +68,9 @@ test.skipIf(skipPostgres)(
       const ending = run.error?.code ?? run.status;
       endings[ending] = (endings[ending] ?? 0) + 1;
       if (run.status === "completed") expect(run.calls.map((call) => call.write)).toEqual(Array(4).fill("done"));
-      else expect([run.status, run.calls.at(-1)?.write]).toEqual(["failed", "unknown"]);
+      // Only a write outside the database can have an unknown fate.
+      else
+        expect([run.status, run.calls.at(-1)]).toMatchObject(["failed", { tool: "ledger.record", write: "unknown" }]);
       for (const [tool, keys] of Object.entries(written)) {
         const calls = run.calls.filter((call) => call.tool === tool);
         const rows = await cluster.query("SELECT FROM camel_audit_log WHERE plan_id = $1 AND tool_name = $2", [
