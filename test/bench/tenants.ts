@@ -29,8 +29,8 @@ const send = (body: string) => `email.send({ to: ["${USER}"], subject: "Note", b
 const LOADS: Record<string, string> = {
   memory: `const kept = []; for (let i = 0; i < 12; i++) kept.push("x".repeat(1e7).toUpperCase()); ${WAIT} print(kept.length);`,
   // The run's own limit counts each of these copies at a quarter.
-  copies: `const text = "x".repeat(1e7), kept = [];
-    for (let i = 0; i < 90; i++) { const copy = text + i; copy.includes("y"); kept.push(copy); }
+  copies: `const text = "x".repeat(2e6), kept = [];
+    for (let i = 0; i < 480; i++) { const copy = text + i; copy.includes("y"); kept.push(copy); }
     ${WAIT} print(kept.length);`,
   processor: "let n = 0; while (true) n++;",
   // Each sort is one operation, which cannot be interrupted.

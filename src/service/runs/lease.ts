@@ -11,8 +11,8 @@ import { type HeldRun, readJournal, type StopAs } from "./records.ts";
 /** So often, at least, a waiting run shows its progress and hears of a cancellation on another replica. */
 const LONGEST_BEAT_MS = 2000;
 
-/** An entry is held as objects, and on its way to or from the database as text and as ciphertext too. */
-const MEMORY_PER_JOURNAL_BYTE = 4;
+/** On its way to or from the database, an entry is also held as text, as ciphertext and in the driver's buffer. */
+const COPIES_IN_TRANSIT = 3;
 /** A journal that is no longer than this is loaded even when memory is short, so that its run can be ended. */
 const SHORT_JOURNAL_BYTES = 256 * 1024;
 
@@ -40,6 +40,7 @@ export class Lease implements JournalSink {
   readonly #heartbeat: NodeJS.Timeout;
   #batch: BatchBuilder;
   #onFailure: ((error: Error) => void) | undefined;
+  #unsentBytes = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #failure: Error | undefined;
   #confirmedAt = performance.now();
@@ -68,16 +69,20 @@ export class Lease implements JournalSink {
       this.share.turn(bytes > SHORT_JOURNAL_BYTES ? "grow" : "work").then(resolve, reject);
     });
     if (!row) return;
-    this.share.hold(bytes * MEMORY_PER_JOURNAL_BYTE);
+    this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
     const vault = this.#context.keyring.vault(owner.tenantId);
     this.past = await readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id);
     this.entries = [...this.past];
     this.openWrite = openWriteIn(this.past, row);
     this.#batch = new BatchBuilder(vault, this.past);
+    // One copy stays counted, since text can take two bytes for each.
+    this.share.release(bytes * (COPIES_IN_TRANSIT - 1));
   }
 
   append(entry: JournalEntry): void {
-    this.share.hold(this.#batch.add(entry) * MEMORY_PER_JOURNAL_BYTE);
+    const bytes = this.#batch.add(entry);
+    this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
+    this.#unsentBytes += bytes;
     this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
   }
@@ -150,6 +155,8 @@ export class Lease implements JournalSink {
     const { storage, keyring, metrics } = this.#context;
     const { tenantId } = this.#run.owner;
     const batch = this.#batch.take();
+    const sentBytes = this.#unsentBytes;
+    this.#unsentBytes = 0;
     const sentAt = performance.now();
     const row = await commitBatch(
       storage.urgent(tenantId),
@@ -161,6 +168,7 @@ export class Lease implements JournalSink {
     );
     if (!row) throw new LeaseLostError();
     this.#confirmedAt = sentAt;
+    this.share.release(sentBytes * COPIES_IN_TRANSIT);
     for (const { outcome } of batch.log) metrics.verdicts.inc({ outcome });
     if (row.stop_as) this.stop(row.stop_as);
   }

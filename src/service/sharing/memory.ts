@@ -10,13 +10,16 @@
  *
  * A tenant's leader is its largest run at the time when one first has to wait, and the replica's is the first of those
  * that would have to wait too. Each leads until it ends. So some run can always go on, and what all of them hold stays
- * under the budget plus one run.
+ * near the budget plus one run.
  */
 
 /** Of the heap. The rest is for the replica's leader, for garbage, and for what is not a run. */
 const BUDGET = 1 / 3;
 const LARGEST_RUN = 1 / 2;
 const LITTLE_BYTES = 2 ** 20;
+/** A step can take a tenant past its share, and even past the budget. That must not stop one that holds next to nothing. */
+const SMALL_TENANT_BYTES = 4 * 2 ** 20;
+const OVERDRAFT = 1.5;
 
 interface TenantMemory {
   bytes: number;
@@ -77,6 +80,7 @@ export class MemoryBudget {
   mayGrow(account: Account): boolean {
     if (account === this.#leader) return true;
     const tenant = this.#tenants.get(account.tenantId) as TenantMemory;
+    if (tenant.bytes < SMALL_TENANT_BYTES && this.#bytes < this.#budget * OVERDRAFT) return true;
     const left = this.#budget - (this.#bytes - tenant.bytes);
     if (tenant.bytes < left * (account.bytes < LITTLE_BYTES ? 1 / 4 : 1 / 2)) return true;
 

@@ -13,6 +13,9 @@ const BYTES_PER_CHARACTER = 2;
 const BYTES_PER_FIELD = 32;
 /** A result that is larger takes long enough to label and journal that it waits for a turn. */
 const LARGE_RESULT_BYTES = 256 * 1024;
+const UNKNOWN_RESULT_BYTES = 4 * 2 ** 20;
+/** The size of each tool's larger recent results. */
+const resultBytes = new WeakMap<Tool, number>();
 
 /** About what JSON data takes on the heap. */
 function sizeOf(data: unknown): number {
@@ -43,9 +46,14 @@ export class RunShare implements Share {
     return this.#waits > 0 && this.#calls === 0;
   }
 
-  /** Until the run ends. */
+  /** Until they are released, or the run ends. */
   hold(bytes: number): void {
     this.#scheduler.memory.charge(this.#account, bytes);
+  }
+
+  release(bytes: number): void {
+    this.hold(-bytes);
+    this.#scheduler.wake();
   }
 
   allocated(valueBytes: number): void {
@@ -70,16 +78,23 @@ export class RunShare implements Share {
     return this.#call(read).finally(arrived);
   }
 
-  /** A write starts at once, since its audit row says that it has. */
-  perform<Result extends Labelled<unknown>>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
+  /** A write starts at once, since its audit row says that it has. A read waits until there is room for its result. */
+  async perform<Result extends Labelled<unknown>>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
     const call = async (): Promise<Result> => {
       const result = await start();
       const bytes = sizeOf(result.value);
+      resultBytes.set(tool, Math.max(bytes, (resultBytes.get(tool) ?? 0) * 0.9));
       this.hold(bytes);
       if (bytes > LARGE_RESULT_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
       return result;
     };
-    return tool.signature.effect === "read" && builtinTools.includes(tool) ? this.read(call) : this.#call(call);
+    if (tool.signature.effect === "write") return this.#call(call);
+    if (builtinTools.includes(tool)) return this.read(call);
+    // An operator's tool may be slow, so any number may be under way. Each has room set aside, for its journal too.
+    await this.turn();
+    const expected = 3 * (resultBytes.get(tool) ?? UNKNOWN_RESULT_BYTES);
+    this.hold(expected);
+    return this.#call(call).finally(() => this.release(expected));
   }
 
   /** A request is in memory twice over until it is answered: as text, and as the bytes that are sent. */
@@ -91,8 +106,7 @@ export class RunShare implements Share {
       return await ask();
     } finally {
       this.#waits--;
-      this.hold(-bytes);
-      this.#scheduler.wake();
+      this.release(bytes);
     }
   }
 
