@@ -26,4 +26,5 @@ export type { ExtractCall, ExtractOutcome, Host, Leaf, PlanArgument, ToolCall, T
 export { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
 export type { Moment, PlanOptions, Turns } from "./runtime/session.ts";
 export { type Diagnostic, formatDiagnostic } from "./syntax/diagnostic.ts";
+export { DeferredText, NotLoaded } from "./values/deferred.ts";
 export { Heap, type Value } from "./values/value.ts";

@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { Machine, runAs } from "./runtime/machine.ts";
 import type { Session } from "./runtime/session.ts";
 import { type Backing, PlanArray, PlanCollection, PlanError, PlanObject } from "./values/containers.ts";
+import { shown } from "./values/deferred.ts";
 import { Layout } from "./values/layout.ts";
 import { Fixed, PlanDate, PlanPromise } from "./values/opaque.ts";
 import { PropertyTable } from "./values/property-table.ts";
@@ -54,7 +55,7 @@ function propertiesOf(object: PlanObject, most: number): Contents {
   const hidden = object instanceof PlanError ? object.hidden : undefined;
   const all = hidden ? new Set([...hidden.keys(), ...own.keys()]) : own;
   const keys = first(all.keys(), most);
-  return { size: all.size, keys, values: keys.map((key) => (own.get(key) ?? hidden?.get(key)) as Value) };
+  return { size: all.size, keys, values: keys.map((key) => shown((own.get(key) ?? hidden?.get(key)) as Value)) };
 }
 
 /** While a heap value keeps the same stamp, it holds the same values. Most have none, and have to be compared. */
@@ -64,7 +65,9 @@ export const stampOf = (heap: Heap): unknown =>
 /** Whether `contentsOf` would give the same again. */
 export function stillHolds(heap: Heap, { size, keys, values }: Contents): boolean {
   if (heap instanceof PlanArray)
-    return heap.items.length === size && values.every((value, index) => value === (heap.items[index] ?? UNDEFINED));
+    return (
+      heap.items.length === size && values.every((value, index) => value === shown(heap.items[index] ?? UNDEFINED))
+    );
   const now = contentsOf(heap, values.length);
   return (
     now?.size === size && values.every((value, index) => value === now.values[index] && keys[index] === now.keys[index])
@@ -74,15 +77,15 @@ export function stillHolds(heap: Heap, { size, keys, values }: Contents): boolea
 /** What a container holds. Anything else has no contents. */
 export function contentsOf(heap: Heap, most: number): Contents | undefined {
   if (heap instanceof PlanObject) return propertiesOf(heap, most);
-  if (heap instanceof PlanPromise) return { size: 1, keys: ["outcome"], values: [heap.outcome] };
+  if (heap instanceof PlanPromise) return { size: 1, keys: ["outcome"], values: [shown(heap.outcome)] };
   if (heap instanceof PlanArray) {
-    const values = Array.from(heap.items.slice(0, most), (item) => item ?? UNDEFINED);
+    const values = Array.from(heap.items.slice(0, most), (item) => shown(item ?? UNDEFINED));
     return { size: heap.items.length, keys: values.map((_, index) => index), values };
   }
   if (!(heap instanceof PlanCollection)) return undefined;
   const entries = first(heap.entries.values(), most);
   const keys = entries.map(({ key }, index) => (heap.kind === "Set" || key.raw instanceof Heap ? index : key));
-  return { size: heap.entries.size, keys, values: entries.map(({ value }) => value) };
+  return { size: heap.entries.size, keys, values: entries.map(({ value }) => shown(value)) };
 }
 
 /** What tells one date or function from another. */

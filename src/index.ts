@@ -15,6 +15,7 @@ export {
 export * from "./models/index.ts";
 export type * from "./runs/journal.ts";
 export type * from "./runs/run.ts";
+export { Deferred, deferrable } from "./tools/deferred.ts";
 export { defineTool } from "./tools/define.ts";
 export type * from "./tools/store.ts";
 export * from "./tools/tool.ts";

@@ -5,6 +5,7 @@ import { joinContent } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";
+import { DeferredValue, deferredValue } from "../values/deferred.ts";
 import { planError, webError } from "../values/errors.ts";
 import { PlanDate, PlanRegExp } from "../values/opaque.ts";
 import { Heap, labelled, UNDEFINED, type Value } from "../values/value.ts";
@@ -29,8 +30,12 @@ class Copier {
 
   /** Only what the plan itself made can fail to be copied, and the history already holds what decided that. */
   copy(value: Value, depth = 0): Value {
-    const { raw } = value;
     machine.spend(6);
+    if (value instanceof DeferredValue) {
+      const { content, choice } = this.relabel(value);
+      return deferredValue(value.deferred, content, choice);
+    }
+    const { raw } = value;
     if (!(raw instanceof Heap)) return labelled(raw, this.relabel(value));
     let copy = this.copies.get(raw);
     if (copy === undefined) {

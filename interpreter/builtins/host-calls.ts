@@ -23,6 +23,7 @@ import { JsonWriter, setField } from "../values/to-json.ts";
 import { labelled, UNDEFINED, type Value } from "../values/value.ts";
 import { special, type Table } from "./builtin.ts";
 import { printed } from "./json.ts";
+import { afterLoading, reading } from "./loading.ts";
 import { jsonSchemaOf, validate } from "./zod.ts";
 
 /** Enough that a plan whose calls are all answered at once still reads the clock often. */
@@ -86,12 +87,15 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
 function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
   machine.history.add(outcome.refers);
   if ("error" in outcome) throw planError("ToolError", "The tool failed", outcome.label, outcome.error);
+  if (outcome.defers && !machine.scouting) machine.session.hasDeferredTexts = true;
   return fromData(outcome.value, outcome.labeller).chosenBy(decidedBy);
 }
 
 /** The host reads the text of a call with an audience, for links. That of any other it only hands on. */
 export const callTool = (tool: KnownTool, given: Value): Paused<Value> =>
-  after(drive(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool.name);
+  afterLoading([given], "everything", () =>
+    after(drive(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool.name),
+  );
 
 function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paused<Value> {
   machine.history.add(presence);
@@ -185,6 +189,9 @@ function* print(values: Value[]): Task<Value> {
 }
 
 export const hostFunctions: Table = {
-  print: special("...value", (_self, values) => drive(print(values))),
-  extract: special("text value schema", extract),
+  print: reading(
+    "everything",
+    special("...value", (_self, values) => drive(print(values))),
+  ),
+  extract: reading("everything", special("text value schema", extract)),
 };

@@ -11,6 +11,7 @@ import { JsonWriter } from "../values/to-json.ts";
 import { Heap, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { type Builtin, namespace, signature } from "./builtin.ts";
 import { derived, settle, toOperand } from "./derived.ts";
+import { reading } from "./loading.ts";
 
 /** What the replacer answers decides what it is called with next, so that is settled before it can throw. */
 function replace(replacer: Value, key: Value, field: Value): Value {
@@ -82,7 +83,10 @@ function parse(self: Value, [text = UNDEFINED, reviver = UNDEFINED]: Value[], na
 const declare = (takes: string, run: Builtin["run"]): Builtin => ({ rule: "derived", ...signature(takes), run });
 
 export const JsonNamespace = namespace("JSON", {
-  functions: { parse: declare("text callback", parse), stringify: declare("any callback number", stringify) },
+  functions: {
+    parse: declare("text callback", parse),
+    stringify: reading("everything", declare("any callback number", stringify)),
+  },
 });
 
 /** A value as `print` shows it: an object as JSON, and anything else as `String` would. */

@@ -16,6 +16,7 @@ import { type Builtin, builtinType, special, type Table } from "./builtin.ts";
 import { groups, pairsIn } from "./collections.ts";
 import { derived } from "./derived.ts";
 import { type Flow, selects } from "./flow.ts";
+import { reading } from "./loading.ts";
 import { getMember } from "./members.ts";
 
 function requireObject(value: Value): Value {
@@ -60,8 +61,11 @@ export const ObjectType = builtinType("Object", {
   recognises: (raw) => raw instanceof Heap,
   functions: {
     keys: listing((key) => key),
-    values: listing((_key, value) => value),
-    entries: listing(pairOf),
+    values: reading(
+      "fields",
+      listing((_key, value) => value),
+    ),
+    entries: reading("fields", listing(pairOf)),
     assign: selects("...object", assign),
     fromEntries: selects("list", (flow, _self, [source = UNDEFINED]) => objectOf(flow, pairsIn(flow, source))),
     groupBy: selects("list callback", function* (flow, _self, args) {

@@ -13,6 +13,7 @@ import { DataWriter } from "../values/to-data.ts";
 import { type Heap, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { type Builtin, builtinType, each, namespace, signature, type Table } from "./builtin.ts";
 import { settle } from "./derived.ts";
+import { reading } from "./loading.ts";
 import { findFrom } from "./matching.ts";
 
 const LARGEST_SCHEMA = 5_000;
@@ -225,6 +226,6 @@ export const schemaMethods: Table = {
   ...refiners("pick omit partial required", "object"),
   ...refiners("extend merge or and catchall", "schema"),
   ...refiners("regex", "pattern"),
-  parse: parsing(true),
-  safeParse: parsing(false),
+  parse: reading("everything", parsing(true)),
+  safeParse: reading("everything", parsing(false)),
 };

@@ -4,6 +4,7 @@ import { getField, getMember } from "../builtins/members.ts";
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { loaded } from "../values/deferred.ts";
 import { deleteProperty, type Key, toKey } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
 import { isNullish, labelled, Value } from "../values/value.ts";
@@ -50,9 +51,9 @@ export function compileLookup(node: MemberExpression, compiler: Compiler, apply 
     const place = { field: new Field(node.property.name), line };
     return optionally(node, (target) => readField(target, place));
   }
-  const withKey = (key: Key, target: Value): Value => {
+  const withKey = (key: Key, target: Value): Paused<Value> => {
     machine.line = line;
-    return apply(target, key);
+    return loaded(apply(target, key));
   };
   const key = compileMemberKey(node, compiler);
   return optionally(node, (target, env) => after(key.in(env), withKey, target));
@@ -80,9 +81,9 @@ class FieldRead {
   }
 }
 
-function readField(target: Value, { field, line }: Pick<FieldRead, "field" | "line">): Value {
+function readField(target: Value, { field, line }: Pick<FieldRead, "field" | "line">): Paused<Value> {
   machine.line = line;
-  return getField(target, field);
+  return loaded(getField(target, field));
 }
 
 /** `target[key]` */
@@ -108,10 +109,10 @@ function withTarget(target: Value, node: IndexRead, env: Env): Paused<Value> {
   return isPause(key) ? key.andThen(readIndex, target, node.line) : readIndex(key, target, node.line);
 }
 
-function readIndex(given: Value, target: Value, line: number): Value {
+function readIndex(given: Value, target: Value, line: number): Paused<Value> {
   const key = toKey(given);
   machine.line = line;
-  return getMember(target, key);
+  return loaded(getMember(target, key));
 }
 
 export function compileMember(node: MemberExpression, compiler: Compiler): Code {

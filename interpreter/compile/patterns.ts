@@ -6,6 +6,7 @@ import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
+import { loaded } from "../values/deferred.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { copyProperties, type Key } from "../values/properties.ts";
@@ -67,11 +68,17 @@ const unpackLater = <From>(pause: Pause, parts: readonly Part<From>[], next: num
   pause.andThen(() => unpack(parts, next, from, env));
 
 /** A target that is a property is found before its value is taken. */
-function partFor<From>(target: Target, take: (from: From) => Value): Part<From> {
+function partFor<From>(target: Target, take: (from: From) => Paused<Value>): Part<From> {
   const { place } = target;
-  if (!place) return (from, env) => target.bind(take(from), env);
-  return (from, env) => after(place.locate(env), (found) => target.bind(take(from), env, found));
+  const bind = (from: From, env: Env, found?: Found): Paused<undefined> => {
+    const value = take(from);
+    return isPause(value) ? bindLater(value, target, env, found) : target.bind(value, env, found);
+  };
+  return place ? (from, env) => after(place.locate(env), (found) => bind(from, env, found)) : bind;
 }
+
+const bindLater = (pause: Pause, target: Target, env: Env, found?: Found): Pause =>
+  pause.andThen((value: Value) => target.bind(value, env, found));
 
 interface Unpacked {
   readonly source: Value;
@@ -94,20 +101,24 @@ function compileObjectPart(
   }
   if (!node.computed) {
     const field = new Field(writtenKey(node) as string);
+    // `const { body, ...rest } = mail` is how a plan leaves a field out, and then its text need not be loaded.
+    const binding = compiler.facts.resolution.bindings.get(node.value);
+    const unused = binding !== undefined && !binding.used;
     return partFor(target, ({ source, taken }) => {
       taken?.push(field.name);
-      return getField(source, field);
+      const value = getField(source, field);
+      return unused ? value : loaded(value);
     });
   }
   const keyOf = compileKey(node, compiler);
   return (from, env) =>
     after(keyOf.in(env), (key) => {
       from.taken?.push(key);
-      return partFor(target, () => getMember(from.source, key))(from, env);
+      return partFor(target, () => loaded(getMember(from.source, key)))(from, env);
     });
 }
 
-/** A part such as `name` or `name: variable`, which never waits. Most patterns have no other kind. */
+/** A part such as `name` or `name: variable`. Most patterns have no other kind. */
 interface PlainPart {
   readonly field: Field;
   readonly target: Target;
@@ -138,10 +149,22 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
     machine.note(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
     if (plain === undefined) return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
-    for (const { field, target } of plain) target.bind(getField(source, field), env);
-    return undefined;
+    return unpackPlain(plain, 0, source, env);
   };
 }
+
+function unpackPlain(parts: readonly PlainPart[], first: number, source: Value, env: Env): Paused<undefined> {
+  for (let index = first; index < parts.length; index++) {
+    const { field, target } = parts[index] as PlainPart;
+    const value = loaded(getField(source, field));
+    if (isPause(value)) return unpackPlainLater(bindLater(value, target, env), parts, index + 1, source, env);
+    target.bind(value, env);
+  }
+  return undefined;
+}
+
+const unpackPlainLater = (pause: Pause, parts: readonly PlainPart[], next: number, source: Value, env: Env): Pause =>
+  pause.andThen(() => unpackPlain(parts, next, source, env));
 
 const nextOf = (iteration: Iteration): Value => iteration.next() ?? UNDEFINED.chosenBy(iteration.selector);
 

@@ -2,6 +2,7 @@
 import type { Node } from "acorn";
 import type { Scope } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
+import { shown } from "../values/deferred.ts";
 import type { Value } from "../values/value.ts";
 import { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
@@ -13,7 +14,7 @@ function variablesOf(scopes: readonly Scope[], innermost: Env): Map<string, Valu
   for (const scope of scopes) {
     for (const { name, slot } of scope.bindings.values()) {
       const value = env?.slots[slot];
-      if (value && !variables.has(name)) variables.set(name, value);
+      if (value && !variables.has(name)) variables.set(name, shown(value));
     }
     env = env?.parent;
   }

@@ -22,6 +22,8 @@ export interface Binding {
   readonly declaration: Identifier;
   /** The function that it is declared as, if it is one. */
   callable?: FunctionNode;
+  /** Whether the plan names it anywhere but in its declaration. */
+  used?: true;
 }
 
 export class Scope {
@@ -150,6 +152,7 @@ export function resolve(program: Program): Resolution {
     const binding = scope.find(name.name);
     if (binding) bindings.set(name, binding);
     else free.set(name, scope);
+    if (binding && name !== binding.declaration) binding.used = true;
   }
   return { scopes, bindings, free };
 }

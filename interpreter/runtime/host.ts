@@ -41,7 +41,15 @@ export interface ToolCall extends HostCall {
 export type ToolOutcome = {
   /** The records that the arguments referred to. */
   readonly refers: Sources;
-} & ({ readonly value: Json; readonly labeller: Labeller } | { readonly error: string; readonly label: Label });
+} & (
+  | {
+      readonly value: Json;
+      readonly labeller: Labeller;
+      /** Some fields of `value` hold a `DeferredText` in the place of a string. */
+      readonly defers?: boolean;
+    }
+  | { readonly error: string; readonly label: Label }
+);
 
 export interface ExtractCall extends HostCall {
   readonly instruction: string;

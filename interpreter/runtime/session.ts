@@ -66,6 +66,8 @@ export class Session {
   readonly lookaheads = new Set<Lookahead>();
   /** All the scouts of a run share a second budget, so they never make the run itself fail. */
   scoutBudget: Budget | undefined = undefined;
+  /** Whether a tool has given the run a result with deferred texts. */
+  hasDeferredTexts = false;
   randomState: number;
   private firstLayout: Layout | undefined = undefined;
   private sliceStart = performance.now();

@@ -5,8 +5,9 @@ import { PLAN, type Sources, union } from "../labels/sources.ts";
 import { type Mutable, machine } from "../runtime/machine.ts";
 import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from "./containers.ts";
 import { deeper } from "./convert.ts";
+import { DeferredText, deferredValue } from "./deferred.ts";
 import { Opaque, PlanDate } from "./opaque.ts";
-import { Heap, labelled, type Primitive, Value } from "./value.ts";
+import { Heap, type Primitive, Value } from "./value.ts";
 
 const STEPS_PER_ELEMENT = 5;
 
@@ -32,8 +33,17 @@ class Kept {
 const MOST_KEPT = 4;
 
 /** Plain data inherits only functions and objects, so such a field is its own. */
-const isOwnPrimitive = (field: unknown): field is Primitive =>
-  typeof field === "string" || typeof field === "boolean" || typeof field === "number" || field === null;
+const isOwnPrimitive = (field: unknown): field is Primitive | DeferredText =>
+  typeof field === "string" ||
+  typeof field === "boolean" ||
+  typeof field === "number" ||
+  field === null ||
+  field instanceof DeferredText;
+
+const primitive = (field: Primitive | DeferredText, content: Sources, choice: Sources): Value =>
+  typeof field === "object" && field !== null
+    ? deferredValue(field, content, choice)
+    : new Value(field, content, choice);
 
 /** A mailbox has many fields that a plan never reads, so an object is labelled only as far as it is used. */
 class DataBacking implements Backing {
@@ -55,12 +65,12 @@ class DataBacking implements Backing {
     const field = this.data[key];
     if (!isOwnPrimitive(field)) return undefined;
     const label = this.labeller.present(key);
-    return label === undefined ? undefined : new Value(field, label.content, union(label.choice, via));
+    return label === undefined ? undefined : primitive(field, label.content, union(label.choice, via));
   }
 
   peek(key: string): Value | undefined | false {
     const field = this.data[key];
-    if (isOwnPrimitive(field)) return labelled(field, this.labeller.child(key).own);
+    if (isOwnPrimitive(field)) return fromData(field, this.labeller.child(key));
     return this.keptAt(key) ?? (Object.hasOwn(this.data, key) ? false : undefined);
   }
 
@@ -115,9 +125,9 @@ function heapFrom(data: object, labeller: Labeller, parent: Mutable | undefined,
 
 /** `data` is never changed. What is made late belongs to the `parent` that it was always part of. */
 export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, depth = 0): Value {
-  if (typeof data !== "object" || data === null) {
+  if (typeof data !== "object" || data === null || data instanceof DeferredText) {
     const { content, choice } = labeller.own;
-    return new Value(data as Primitive, content, choice);
+    return primitive(data as Primitive | DeferredText, content, choice);
   }
   const heap = heapFrom(data, labeller, parent, depth);
   if (parent !== undefined) {

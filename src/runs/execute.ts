@@ -1,9 +1,10 @@
-import { type Failure, Halt, type Host, type Plan, runPlan } from "../../interpreter/index.ts";
+import { type Failure, Halt, type Host, NotLoaded, type Plan, runPlan } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
 import { admit } from "./admission.ts";
 import { extract } from "./extractions.ts";
 import { callTool } from "./gate/index.ts";
 import { Planning } from "./planning.ts";
+import { restartWith } from "./restart.ts";
 import type { RunPorts, RunRequest, RunResult } from "./run.ts";
 import { RunState } from "./state.ts";
 import { failure, Stop } from "./stop.ts";
@@ -78,14 +79,21 @@ const mayResume = ({ pending, limit, fault }: RunResult): boolean =>
  * whatever the plan, a tool or a model does ends in a status.
  */
 export async function executeRun(request: RunRequest, ports: RunPorts): Promise<RunResult> {
-  const run = new RunState(request, ports);
+  let outcome = await execute(new RunState(request, ports));
+  while (outcome instanceof RunState) outcome = await execute(outcome);
+  return outcome;
+}
+
+/** Gives a new state if the run has to start again. */
+async function execute(run: RunState): Promise<RunResult | RunState> {
   try {
     run.interruption.check();
     const result = resultOf(run, await runAll(run).then(() => undefined, asStop));
     if (mayResume(result)) await run.answers.saveUnused();
     return result;
   } catch (error) {
-    return resultOf(run, asStop(error));
+    const again = error instanceof NotLoaded ? restartWith(error.deferred, run) : Promise.reject(error);
+    return await again.catch((fault) => resultOf(run, asStop(fault)));
   } finally {
     run.interruption.end();
   }

@@ -7,6 +7,7 @@ import type { Json } from "../../interpreter/json.ts";
 import type { Labelling, Readers } from "../../interpreter/labels/facts.ts";
 import type { Finding, Outcome, TrustEntry } from "../../policies/index.ts";
 import type { ExtractAnswer } from "../models/roles.ts";
+import type { DeferredField } from "../tools/deferred.ts";
 import type { Resolution } from "../tools/tool.ts";
 import type { CallLimits, StoredVariable } from "./run.ts";
 
@@ -140,10 +141,23 @@ export interface ResultEntry {
   /** Whether the tool was started. */
   readonly performed: boolean;
   readonly answer:
-    | { readonly kind: "value"; readonly value: Json; readonly labels: Labelling }
+    | {
+        readonly kind: "value";
+        readonly value: Json;
+        readonly labels: Labelling;
+        /** The fields that are empty in `value`, and whose texts are loaded if the plan reads them. */
+        readonly deferred?: readonly DeferredField[];
+      }
     | { readonly kind: "error"; readonly message: string; readonly readers?: Readers }
     | { readonly kind: "unknown" };
   readonly notice?: string;
+}
+
+/** Deferred texts of a tool's results, loaded because the plan read one of them. */
+export interface TextsEntry {
+  readonly type: "texts";
+  readonly tool: string;
+  readonly texts: readonly (readonly [key: string, text: string])[];
 }
 
 /** The user's consent to the calls in a result's `pending`, each once. Whoever resumes the run appends it. */
@@ -156,7 +170,14 @@ export interface ApprovalEntry {
 }
 
 export type JournalEntry =
-  PlanEntry | InputEntry | ExtractionEntry | UnusedAnswersEntry | VerdictEntry | ResultEntry | ApprovalEntry;
+  | PlanEntry
+  | InputEntry
+  | ExtractionEntry
+  | UnusedAnswersEntry
+  | VerdictEntry
+  | ResultEntry
+  | TextsEntry
+  | ApprovalEntry;
 
 export interface JournalSink {
   /** May throw a `Halt` with the code `limit-journal`, which ends the run. */

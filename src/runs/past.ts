@@ -74,7 +74,7 @@ export class Past {
   }
 
   private add(entry: JournalEntry): void {
-    if (entry.type === "unused-answers") return;
+    if (entry.type === "unused-answers" || entry.type === "texts") return;
     if (entry.type === "plan") this.plans.set(entry.round, entry);
     else if (entry.type === "input") this.variables.set(entry.variable.id, entry.variable);
     else if (entry.type === "approval") this.approve(entry);

@@ -1,5 +1,5 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
-import type { Json, JsonSchema, Labeller } from "../../interpreter/index.ts";
+import { DeferredText, type Json, type JsonSchema, type Labeller } from "../../interpreter/index.ts";
 import { isVouchedFor, type Provenance } from "../../policies/naming.ts";
 import { alternativesOf } from "../models/schema.ts";
 import type { RunState } from "./state.ts";
@@ -37,6 +37,8 @@ export class RunProvenance implements Provenance {
    * alternatives to each other, but the entries of an object that nothing describes may be.
    */
   addSoleMatches(value: Json, labeller: Labeller, schema: JsonSchema, isRecord: boolean): void {
+    // Like any long text, it names nothing.
+    if (value instanceof DeferredText) return;
     if (typeof value !== "object" || value === null) {
       const { content, choice } = labeller.own;
       const isName = typeof value !== "string" || isShortText(value);

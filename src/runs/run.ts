@@ -70,7 +70,7 @@ export interface Observer {
 /** A run's part of a process whose memory and processor time other runs need too. */
 export interface Share extends Turns {
   /** Makes a call, when there is room for its result. */
-  perform(tool: Tool, start: () => Promise<Labelled<Json>>): Promise<Labelled<Json>>;
+  perform<Result extends { readonly value: unknown }>(tool: Tool, start: () => Promise<Result>): Promise<Result>;
 }
 
 /** The world that a run works in. */

@@ -4,6 +4,7 @@ import type { Call, EarlierCall } from "../../policies/call.ts";
 import { organisationOf } from "../../policies/providers.ts";
 import type { Tool } from "../tools/tool.ts";
 import { CallCounter, limitsOf } from "./call-limits.ts";
+import { DeferredTexts } from "./deferred-texts.ts";
 import { EarlyAnswers } from "./early-answers.ts";
 import { ExtractorAnswers } from "./extractor-answers.ts";
 import { Interruption } from "./interruption.ts";
@@ -34,7 +35,7 @@ export class RunState {
   /** Normalised. */
   readonly user: Call["user"];
   readonly history = new History();
-  readonly tracer = new Tracer();
+  readonly tracer: Tracer;
 
   readonly calls: CallRecord[] = [];
   /** The same calls, as rules see them. */
@@ -48,12 +49,18 @@ export class RunState {
   steps = 0;
   /** The writes that have started, whatever became of them. */
   writes = 0;
+  /** The entries that this run has added to `ports.past`. */
+  readonly recorded: JournalEntry[] = [];
+  /** The steps that it had taken each time that it had to start again. */
+  stepsRepeated = 0;
+  private deferredTexts: DeferredTexts | undefined;
   private readerLists: ReaderLists | undefined;
 
   constructor(request: RunRequest, ports: RunPorts) {
     this.request = request;
     this.ports = ports;
     this.past = new Past(ports.past ?? []);
+    this.tracer = new Tracer(ports.replay ? [] : (ports.past ?? []));
     this.budget = new Budget(limitsOf(request, ports.past ?? []));
     this.answers = new ExtractorAnswers(this);
     this.interruption = new Interruption(this.budget, ports.signal);
@@ -79,7 +86,15 @@ export class RunState {
 
   /** The entry is made only if somebody keeps a journal. */
   record(entry: () => JournalEntry): void {
-    this.ports.journal?.append(entry());
+    if (!this.ports.journal) return;
+    const made = entry();
+    this.ports.journal.append(made);
+    this.recorded.push(made);
+  }
+
+  get texts(): DeferredTexts {
+    this.deferredTexts ??= new DeferredTexts(this);
+    return this.deferredTexts;
   }
 
   readersOf(addresses: readonly string[]): Readers {

@@ -2,14 +2,37 @@
 import { type Label, type Source, type Sources, sourcesIn } from "../../interpreter/index.ts";
 import { domainOf } from "../../policies/addresses.ts";
 import { isSourceEmail } from "../../policies/specified.ts";
-import type { LabelTrace, SourcesTrace, SourceTrace } from "./journal.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "./journal.ts";
 
 const MOST_SOURCES = 12;
 /** Bounds the work for each call, so that a trace costs the same however much data the run has seen. */
 const EFFORT = 400;
 
+function setsIn(entry: JournalEntry): SourcesTrace[] {
+  if (entry.type === "extraction") return [entry.trace.content, entry.trace.choice];
+  if (entry.type !== "verdict") return [];
+  return [entry.trace.context, ...Object.values(entry.trace.args).flatMap(({ content, choice }) => [content, choice])];
+}
+
+type Described = Pick<SourceTrace, "kind" | "step" | "line" | "record" | "fields">;
+
+const descriptionOf = ({ kind, step, line, record, fields }: Described): string =>
+  JSON.stringify([kind, step, line, record?.kind, record?.id, fields]);
+
 export class Tracer {
   private readonly ids = new Map<Source, string>();
+  /** A resumed run gives its sources the ids that they have in its journal, and numbers new ones on from there. */
+  private readonly pastIds = new Map<string, Set<string>>();
+  private lastNumber = 0;
+
+  constructor(past: readonly JournalEntry[]) {
+    for (const source of past.flatMap(setsIn).flatMap((set) => set.sources)) {
+      if (source.kind === "variable") continue;
+      const description = descriptionOf(source);
+      this.pastIds.set(description, (this.pastIds.get(description) ?? new Set<string>()).add(source.id));
+      this.lastNumber = Math.max(this.lastNumber, Number(source.id.slice(1)));
+    }
+  }
 
   label({ content, choice }: Label): LabelTrace {
     return { content: this.sources(content), choice: this.sources(choice) };
@@ -28,10 +51,19 @@ export class Tracer {
     };
   }
 
+  private newId(source: Source): string {
+    const { origin, record, fields } = source;
+    const unclaimed =
+      this.pastIds.size > 0 ? this.pastIds.get(descriptionOf({ ...origin, record, fields })) : undefined;
+    const [id = `s${++this.lastNumber}`] = unclaimed ?? [];
+    unclaimed?.delete(id);
+    this.ids.set(source, id);
+    return id;
+  }
+
   private source(source: Source): SourceTrace {
     const { origin, record, fields, trusted, raw, steered, author } = source;
-    const id = origin.variableId ?? this.ids.get(source) ?? `s${this.ids.size + 1}`;
-    if (!origin.variableId) this.ids.set(source, id);
+    const id = origin.variableId ?? this.ids.get(source) ?? this.newId(source);
     const { kind, tool, step, line } = origin;
     const senderDomain = author?.address.includes("@") ? domainOf(author.address) : undefined;
     const named = record && { kind: record.kind, id: record.id };

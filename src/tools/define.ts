@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
+import { type DeferredField, withoutDeferred } from "./deferred.ts";
 import { snapshotOf } from "./snapshot.ts";
 import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
 
@@ -59,9 +60,23 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
   };
   if (grants && typeof signature.audience !== "object")
     throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
+  // Which texts are loaded shows what the plan decided, and no rule judges a load.
+  if (definition.load && (signature.effect !== "read" || signature.audience !== "nobody")) {
+    throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);
+  }
+
+  function labelled(answer: unknown, args: z.output<Args>): Labelled<unknown> {
+    // Labels go by field and index, so a result that brings its own does not go through the schema.
+    if (answer instanceof Labelled) return answer;
+    const parsed = definition.result.safeParse(answer);
+    if (!parsed.success) throw new Error(`${name} returned a value that does not match its result schema.`);
+    return new Labelled(parsed.data, typeof labels === "function" ? labels(parsed.data, args) : labels);
+  }
+
   return {
     name,
     signature,
+    load: definition.load?.bind(definition),
     parse(args) {
       const parsed = definition.args.safeParse(args);
       if (parsed.success) return parsed.data;
@@ -77,12 +92,12 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
         if (error instanceof ToolError && typeof labels === "object") error.readers ??= labels.readers;
         throw error;
       }
-      if (answer instanceof Settled) return answer as Labelled<Json>;
-      // Labels go by field and index, so a result that brings its own does not go through the schema.
-      if (answer instanceof Labelled) return snapshotOf(answer.value, answer.labels);
-      const parsed = definition.result.safeParse(answer);
-      if (!parsed.success) throw new Error(`${name} returned a value that does not match its result schema.`);
-      return snapshotOf(parsed.data, typeof labels === "function" ? labels(parsed.data, args) : labels);
+      const given = labelled(answer, args);
+      const deferred: DeferredField[] = [];
+      const value = definition.load ? withoutDeferred(given.value, deferred) : given.value;
+      const kept =
+        given instanceof Settled ? new Labelled(value as Json, given.labels) : snapshotOf(value, given.labels);
+      return deferred.length > 0 ? Object.assign(kept, { deferred }) : kept;
     },
   };
 }

@@ -1,6 +1,6 @@
 /** How mail is labelled. */
 import type { Facts, Labelling, StoredLabel } from "../../interpreter/labels/facts.ts";
-import type { Email, MailFilter, StoredMail } from "./store.ts";
+import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
 import type { Reference, ToolContext } from "./tool.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
@@ -107,9 +107,9 @@ export interface Referred {
   readonly problem: string | undefined;
 }
 
-/** Looks up the mail that an argument points at. */
+/** Looks up the mail that an argument points at, perhaps without its body. */
 export async function referTo(id: string, { store }: ToolContext, field = "id", repliedTo = false): Promise<Referred> {
-  const mail = await store.getMail(id);
+  const mail = await store.getMail(id, deferring(store));
   return {
     mail,
     refers: [{ field, labels: mail && labelMail(mail), repliedTo }],

@@ -2,28 +2,40 @@
 import { z } from "zod";
 import { parseDate } from "../../interpreter/time/index.ts";
 import { normaliseAddress } from "../../policies/addresses.ts";
+import { Deferred } from "./deferred.ts";
 import { defineTool } from "./define.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./mail-labels.ts";
 import { emailSchema, fields, LONGEST_FILTER, requireShort, text } from "./schemas.ts";
-import type { Email, MailFilter, StoredMail } from "./store.ts";
+import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
 import { Labelled, Settled, type Tool, type ToolContext, ToolError } from "./tool.ts";
 
 const LOOKUP = { effect: "read", audience: "nobody", lookup: true, rawFields: RAW_FIELDS } as const;
+const FINDS_MAIL = {
+  ...LOOKUP,
+  load: async (ids: readonly string[], { store }: ToolContext) => (await store.readBodies?.(ids)) ?? [],
+};
 const byId = fields({ id: text });
 
-export async function requireMail(id: string | undefined, { store }: ToolContext): Promise<StoredMail> {
-  const mail = id === undefined ? undefined : await store.getMail(id);
+/** By default its body may be left out. */
+export async function requireMail(
+  id: string | undefined,
+  { store }: ToolContext,
+  options = deferring(store),
+): Promise<StoredMail> {
+  const mail = id === undefined ? undefined : await store.getMail(id, options);
   if (!mail) throw new ToolError(NO_SUCH_MAIL);
   return mail;
 }
 
-const one = (mail: StoredMail): Labelled<Email> => new Settled(mail.email, labelMail(mail));
+type Found = Omit<Email, "body"> & { body: string | Deferred };
 
-const many = (mails: StoredMail[], filter: MailFilter): Labelled<Email[]> =>
-  new Settled(
-    mails.map(({ email }) => email),
-    labelMailList(mails, filter),
-  );
+const emailOf = ({ email, deferredLength }: StoredMail): Found =>
+  deferredLength === undefined ? email : { ...email, body: new Deferred(email.id, deferredLength) };
+
+const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
+
+const many = (mails: StoredMail[], filter: MailFilter): Labelled<Found[]> =>
+  new Settled(mails.map(emailOf), labelMailList(mails, filter));
 
 /** A day or a time without a zone is local to the user. */
 function instant(given: string | undefined, field: string, { user }: ToolContext): string | undefined {
@@ -40,7 +52,7 @@ const count = z.int().min(0).optional();
 
 export const mailReadingTools: Tool[] = [
   defineTool({
-    ...LOOKUP,
+    ...FINDS_MAIL,
     name: "email.current",
     description: "The mail that the user means.",
     args: fields({}),
@@ -49,7 +61,7 @@ export const mailReadingTools: Tool[] = [
   }),
 
   defineTool({
-    ...LOOKUP,
+    ...FINDS_MAIL,
     name: "email.get",
     description: "",
     args: byId,
@@ -59,7 +71,7 @@ export const mailReadingTools: Tool[] = [
   }),
 
   defineTool({
-    ...LOOKUP,
+    ...FINDS_MAIL,
     name: "email.thread",
     description: "This mail's thread, oldest first.",
     args: byId,
@@ -67,13 +79,13 @@ export const mailReadingTools: Tool[] = [
     resolve: resolveMail,
     async run({ id }, context) {
       const { email } = await requireMail(id, context);
-      const { value, labels } = many(await context.store.getThread(email.thread_id), {});
+      const { value, labels } = many(await context.store.getThread(email.thread_id, deferring(context.store)), {});
       return new Settled(value, { ...labels, conversation: true });
     },
   }),
 
   defineTool({
-    ...LOOKUP,
+    ...FINDS_MAIL,
     name: "email.search",
     description:
       "Newest first, sent mail included. All words of query must occur; from and to take an address or a domain.",
@@ -93,7 +105,7 @@ export const mailReadingTools: Tool[] = [
       requireShort(args, LONGEST_FILTER);
       const [since, before] = [instant(args.since, "since", context), instant(args.before, "before", context)];
       const filter = { ...args, from: party(args.from), to: party(args.to), since, before };
-      return many(await context.store.searchMail(filter), filter);
+      return many(await context.store.searchMail(filter, deferring(context.store)), filter);
     },
   }),
 

@@ -111,7 +111,7 @@ export const mailSendingTools: Tool[] = [
     audience: { fields: ["to"] },
     resolve: async (args, context) => resolution(args, await referTo(args.id, context)),
     async run({ id, note }, context) {
-      const { email } = await requireMail(id, context);
+      const { email } = await requireMail(id, context, { deferBodies: false });
       const from = { subject: ["id"], body: ["id", "note"] };
       return send({ subject: forwardSubject(email), body: forwardedText(email, note), forwards: id, from }, context);
     },

@@ -8,10 +8,12 @@ import type {
   MailState,
   MailStore,
   OutgoingMail,
+  ReadOptions,
   Sent,
   StoredContact,
   StoredMail,
 } from "./store.ts";
+import { LONGEST_UNDEFERRED } from "./store.ts";
 import { ToolError } from "./tool.ts";
 
 export interface MemoryData {
@@ -49,6 +51,13 @@ function mailMatcher(filter: MailFilter): (mail: StoredMail) => boolean {
 }
 
 /** A mailbox in memory. It never changes what it was given, and builds each index when it is first needed. */
+/** The bodies are in memory anyway. Deferring a long one keeps it out of the journal. */
+function asRead(mail: StoredMail, options: ReadOptions | undefined): StoredMail {
+  const { length } = mail.email.body;
+  if (!options?.deferBodies || length <= LONGEST_UNDEFERRED) return mail;
+  return { ...mail, email: { ...mail.email, body: "" }, deferredLength: length };
+}
+
 export class MemoryStore implements MailStore {
   /** What runs have sent and drafted, in order. Nothing is delivered. */
   readonly sent: (OutgoingMail & Sent)[] = [];
@@ -69,11 +78,16 @@ export class MemoryStore implements MailStore {
     this.mails = data.mails.slice();
   }
 
-  async getMail(id: string): Promise<StoredMail | undefined> {
-    return this.find(id);
+  async getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined> {
+    const mail = this.find(id);
+    return mail && asRead(mail, options);
   }
 
-  async searchMail(filter: MailFilter): Promise<StoredMail[]> {
+  async readBodies(ids: readonly string[]): Promise<string[]> {
+    return ids.map((id) => (this.find(id) as StoredMail).email.body);
+  }
+
+  async searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]> {
     const { from, offset = 0, limit = Number.POSITIVE_INFINITY } = filter;
     const matches = mailMatcher(filter);
     const oneSender = from !== undefined && !partyOf(from).startsWith("@");
@@ -81,11 +95,13 @@ export class MemoryStore implements MailStore {
     for (const position of oneSender ? this.positionsWith("from", from) : this.mails.keys()) {
       if (matches(this.at(position))) found.push(position);
     }
-    return this.byTime(found, -1).slice(offset, offset + limit);
+    return this.byTime(found, -1)
+      .slice(offset, offset + limit)
+      .map((mail) => asRead(mail, options));
   }
 
-  async getThread(threadId: string): Promise<StoredMail[]> {
-    return this.byTime(this.positionsWith("thread_id", threadId), 1);
+  async getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {
+    return this.byTime(this.positionsWith("thread_id", threadId), 1).map((mail) => asRead(mail, options));
   }
 
   async readAttachment(id: string, index: number): Promise<string> {

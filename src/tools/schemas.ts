@@ -1,5 +1,6 @@
 /** The schemas that the built-in tools share. */
 import { z } from "zod";
+import { deferrable } from "./deferred.ts";
 import { ToolError } from "./tool.ts";
 
 const isObject = (value: unknown): value is object =>
@@ -40,7 +41,7 @@ export const emailSchema = z
     cc: z.array(text),
     reply_to: text.optional(),
     subject: text,
-    body: text,
+    body: deferrable,
     date: text,
     unread: z.boolean(),
     authenticated: z.boolean(),

@@ -44,7 +44,20 @@ export interface StoredMail {
   /** The user wrote it: it was sent from here, or came from their Sent folder. */
   readonly own: boolean;
   readonly written?: WrittenMail;
+  /** Set, to about the body's length, if `deferBodies` has left `email.body` empty. */
+  readonly deferredLength?: number;
 }
+
+export interface ReadOptions {
+  /** The store may leave out any body, for `readBodies` to give later. It is set only for a store that has that method. */
+  readonly deferBodies?: boolean;
+}
+
+/** How the mail tools read a store. */
+export const deferring = (store: MailStore): ReadOptions => ({ deferBodies: store.readBodies !== undefined });
+
+/** A mail that is asked for by itself is likely to be read, so it comes whole up to this length. */
+export const LONGEST_UNDEFERRED = 16 * 1024;
 
 export interface MailFilter {
   /** Words that must all occur in the subject or the body. */
@@ -108,11 +121,13 @@ export type ContactFilter = Readonly<Partial<Pick<Contact, "email" | "name" | "c
  * or malformed one finds nothing. A write that did nothing throws a `ToolError`.
  */
 export interface MailStore {
-  getMail(id: string): Promise<StoredMail | undefined>;
+  getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined>;
   /** Newest first, archived and sent mail included, drafts not. */
-  searchMail(filter: MailFilter): Promise<StoredMail[]>;
+  searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]>;
   /** Oldest first. */
-  getThread(threadId: string): Promise<StoredMail[]>;
+  getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]>;
+  /** One for each id, in order. Throws if a mail has gone. A store without it always gives whole mails. */
+  readBodies?(ids: readonly string[]): Promise<string[]>;
   /** The attachment at this index of `attachments`, as text. Throws a `ToolError` for a type that has none. */
   readAttachment(id: string, index: number): Promise<string>;
   /** Atomic. */

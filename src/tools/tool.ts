@@ -4,6 +4,7 @@ import type { Labelling, Readers, StoredLabel } from "../../interpreter/labels/f
 import type { Declaration } from "../../policies/declaration.ts";
 import type { ResolvedRecipient } from "../../policies/recipients.ts";
 import type { User } from "../runs/run.ts";
+import type { DeferredField } from "./deferred.ts";
 import type { MailStore } from "./store.ts";
 
 /** All that the planner, the check and the policy know of a tool. It is plain data, so a journal can hold it. */
@@ -95,6 +96,8 @@ export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType
   /** Must change nothing: it runs before the policy does. */
   resolve?(args: z.output<Args>, context: ToolContext): Awaitable<Resolution>;
   run(args: z.output<Args>, context: CallContext): Awaitable<z.output<Result> | Labelled<z.output<Result>>>;
+  /** The texts that a result's `Deferred` fields name, one for each key. Only a read whose audience is nobody may have it. */
+  load?(keys: readonly string[], context: ToolContext): Awaitable<readonly string[]>;
 }
 
 /** A tool as a run uses it. Make one with `defineTool`. */
@@ -104,5 +107,6 @@ export interface Tool<Name extends string = string, Args = unknown> {
   /** Throws a `ToolError` that names the field, and never quotes a value. */
   parse(args: Json): Args;
   resolve(args: Args, context: ToolContext): Awaitable<Resolution>;
-  run(args: Args, context: CallContext): Promise<Labelled<Json>>;
+  run(args: Args, context: CallContext): Promise<Labelled<Json> & { readonly deferred?: readonly DeferredField[] }>;
+  load?(keys: readonly string[], context: ToolContext): Awaitable<readonly string[]>;
 }

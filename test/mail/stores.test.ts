@@ -136,6 +136,23 @@ describe.each(STORES)("the %s store", (kind) => {
     expect(await store.readAttachment(again.id, 0)).toBe("a,b");
   });
 
+  test("leaves out a long body only when asked to, and gives it later", async () => {
+    const { store } = await mailbox([]);
+    const marks = 'é \0 \udc00 \\ ,"body":" ","date":"';
+    const body = `${marks} long `.repeat(1000);
+    const { id } = await store.send(outgoing({ subject: marks, body }));
+    const short = await store.send(outgoing({ body: "Short" }));
+    const whole = await store.getMail(id);
+    expect(whole?.email.body).toBe(body);
+    const deferred = { ...whole, email: { ...whole?.email, body: "" }, deferredLength: expect.any(Number) };
+    const options = { deferBodies: true };
+    expect(await store.getMail(id, options)).toEqual(deferred);
+    expect(await store.getThread(id, options)).toEqual([deferred]);
+    expect(await store.searchMail({ query: "long" }, options)).toEqual([deferred]);
+    expect(await store.readBodies?.([short.id, id])).toEqual(["Short", body]);
+    await expect((await mailbox([])).store.readBodies?.([id])).rejects.toThrow();
+  });
+
   test("finds contacts by any part of a name, in the order stored, and loses no concurrent update", async () => {
     const { store } = await mailbox(
       [],

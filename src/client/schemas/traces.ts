@@ -81,6 +81,7 @@ export const TraceStep = z.discriminatedUnion("type", [
     answer: z.enum(["value", "error", "unknown"]),
   }),
   z.object({ type: z.literal("approval"), approval_id: z.string(), limits: CallLimits.optional() }),
+  z.object({ type: z.literal("texts"), tool: z.string(), count: z.number() }),
   z.object({ type: z.literal("unused-answers"), count: z.number() }),
 ]);
 export type TraceStep = z.output<typeof TraceStep>;

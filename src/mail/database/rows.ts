@@ -1,5 +1,5 @@
 /** A mail as a row of the `mail` table, and back. */
-import type { Email, StoredMail } from "../../tools/store.ts";
+import { type Email, LONGEST_UNDEFERRED, type ReadOptions, type StoredMail } from "../../tools/store.ts";
 
 export interface MailRow {
   readonly id: string;
@@ -9,14 +9,43 @@ export interface MailRow {
   readonly state: string;
   readonly written: string | null;
   readonly content: string;
+  /** Set if `content` lacks the body. */
+  readonly deferred_length: number | null;
 }
 
-export const MAIL_COLUMNS = "id, thread_id, own, authenticated, state, written, content";
+/**
+ * `octet_length` does not read a value, so a body that is left out costs nothing. A short body that a run wrote always
+ * comes along: it may be trusted, and the rules on naming look at short trusted text.
+ */
+function columnsDeferring(longerThan: number): string {
+  const longest = `CASE WHEN written IS NULL THEN ${longerThan} ELSE ${LONGEST_UNDEFERRED} END`;
+  const deferred = `octet_length(content) - octet_length(content_without_body) > ${longest}`;
+  return `id, thread_id, own, authenticated, state, written,
+    CASE WHEN ${deferred} THEN content_without_body ELSE content END AS content,
+    CASE WHEN ${deferred} THEN octet_length(content) END AS deferred_length`;
+}
+
+const columnsWith = (content: string): string =>
+  `id, thread_id, own, authenticated, state, written, ${content} AS content, NULL::int AS deferred_length`;
+
+/** The `content` of a longer mail is null. */
+export const wholeUpTo = (bytes: number): string =>
+  columnsWith(`CASE WHEN octet_length(content) <= ${bytes} THEN content END`);
+
+const WHOLE = columnsWith("content");
+/** Of one mail, whose body is deferred if it is long. */
+const SINGLE = columnsDeferring(LONGEST_UNDEFERRED);
+const LISTED = columnsDeferring(0);
+
+export function columnsFor(what: "one mail" | "a list", options: ReadOptions | undefined): string {
+  if (!options?.deferBodies) return WHOLE;
+  return what === "one mail" ? SINGLE : LISTED;
+}
 
 /** For `WHERE`, with the mail's id and its owner as $1 and $2. Only the id can use an index, whatever the statistics. */
 export const ONE_MAIL = "id = $1 AND owner IS NOT DISTINCT FROM $2";
 
-/** The fields that never change. */
+/** The fields that never change. The column `content_without_body` cuts from `body` to `date`, so nothing may come between. */
 export function contentOf(email: Omit<Email, "id" | "thread_id" | "unread">): string {
   const { from, from_name, to, cc, reply_to, subject, body, date, attachments } = email;
   return JSON.stringify({ from, from_name, to, cc, reply_to, subject, body, date, attachments });
@@ -27,7 +56,9 @@ export function storedMailOf(row: MailRow): StoredMail {
   const state = JSON.parse(row.state);
   const { attachments, ...content } = JSON.parse(row.content);
   const email = { id, thread_id, ...content, unread: state.unread, authenticated, attachments };
-  return row.written === null ? { email, state, own } : { email, state, own, written: JSON.parse(row.written) };
+  const mail =
+    row.deferred_length === null ? { email, state, own } : { email, state, own, deferredLength: row.deferred_length };
+  return row.written === null ? mail : { ...mail, written: JSON.parse(row.written) };
 }
 
 /** `($1, $2), ($3, $4)` and its parameters. */

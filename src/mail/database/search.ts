@@ -4,9 +4,9 @@
  * further if matches were frequent, and otherwise turns to the inverted index.
  */
 import type { Database } from "../../storage/database.ts";
-import type { MailFilter } from "../../tools/store.ts";
+import type { MailFilter, ReadOptions } from "../../tools/store.ts";
 import { keyOf, type Mailbox } from "./keys.ts";
-import { MAIL_COLUMNS, type MailRow } from "./rows.ts";
+import { columnsFor, type MailRow } from "./rows.ts";
 import { LONG_MAIL, type SearchTerms, termsOfSearch } from "./terms.ts";
 
 const NEWEST = 1000;
@@ -81,7 +81,12 @@ function matchesIn(search: Search): string {
     WHERE NOT (SELECT settled FROM near_outcome) AND NOT (SELECT settled FROM far_outcome) AND ${conditions}`;
 }
 
-export function searchRows(database: Database, mailbox: Mailbox, filter: MailFilter): Promise<MailRow[]> {
+export function searchRows(
+  database: Database,
+  mailbox: Mailbox,
+  filter: MailFilter,
+  options?: ReadOptions,
+): Promise<MailRow[]> {
   const parameters: unknown[] = [];
   const bind: Bind = (value) => `$${parameters.push(value)}`;
   const count = (value: number): string => `${bind(Math.min(value, 2 ** 31 - 1))}::int`;
@@ -99,7 +104,7 @@ export function searchRows(database: Database, mailbox: Mailbox, filter: MailFil
       : matchesIn({ sets, conditions, wanted: count(offset + limit) });
   const text = `
     SELECT whole.* FROM (${matches} ORDER BY ${ORDER} LIMIT ${count(limit)} OFFSET ${count(offset)}) AS page,
-      LATERAL (SELECT ${MAIL_COLUMNS} FROM mail WHERE id = page.id OFFSET 0) AS whole
+      LATERAL (SELECT ${columnsFor("a list", options)} FROM mail WHERE id = page.id OFFSET 0) AS whole
     ORDER BY ${ORDER}`;
   return database.asTenant(mailbox.tenantId, async (sql) => {
     // Without statistics the planner would sort or scan a whole mailbox, and spend longer compiling than running.

@@ -7,6 +7,7 @@ import type {
   MailState,
   MailStore,
   OutgoingMail,
+  ReadOptions,
   Sent,
   StoredContact,
   StoredMail,
@@ -21,7 +22,7 @@ import type { MailSettings } from "../settings.ts";
 import { changeContacts, findContacts } from "./contacts.ts";
 import { loadFiles } from "./files.ts";
 import { type Mailbox, mailboxOf } from "./keys.ts";
-import { MAIL_COLUMNS, type MailRow, ONE_MAIL, storedMailOf } from "./rows.ts";
+import { columnsFor, type MailRow, ONE_MAIL, storedMailOf } from "./rows.ts";
 import { searchRows } from "./search.ts";
 import { changeState } from "./state.ts";
 
@@ -48,17 +49,33 @@ export class DatabaseStore implements MailStore {
     this.settings = settings;
   }
 
-  async getMail(id: string): Promise<StoredMail | undefined> {
-    const [mail] = await this.select(ONE_MAIL, id);
+  async getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined> {
+    const [mail] = await this.select(columnsFor("one mail", options), ONE_MAIL, id);
     return mail;
   }
 
-  async searchMail(filter: MailFilter): Promise<StoredMail[]> {
-    return (await searchRows(this.database, this.mailbox, filter)).map(storedMailOf);
+  async searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]> {
+    return (await searchRows(this.database, this.mailbox, filter, options)).map(storedMailOf);
   }
 
-  getThread(threadId: string): Promise<StoredMail[]> {
-    return this.select("thread_id = $1 AND owner IS NOT DISTINCT FROM $2 ORDER BY received_at, position", threadId);
+  getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {
+    return this.select(
+      columnsFor("a list", options),
+      "thread_id = $1 AND owner IS NOT DISTINCT FROM $2 ORDER BY received_at, position",
+      threadId,
+    );
+  }
+
+  async readBodies(ids: readonly string[]): Promise<string[]> {
+    const rows = await this.sql().query<{ content: string | null }>(
+      `SELECT (SELECT content FROM mail WHERE id = given.id AND owner IS NOT DISTINCT FROM $2) AS content
+       FROM unnest($1::uuid[]) WITH ORDINALITY AS given (id, place) ORDER BY place`,
+      [ids, this.mailbox.owner],
+    );
+    return rows.map(({ content }) => {
+      if (content === null) throw new Error("A mail was removed after the run had found it.");
+      return JSON.parse(content).body;
+    });
   }
 
   async readAttachment(id: string, index: number): Promise<string> {
@@ -74,7 +91,8 @@ export class DatabaseStore implements MailStore {
 
   async send(mail: OutgoingMail): Promise<Sent> {
     const id = this.newId();
-    const forwards = mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards))?.email;
+    const forwards =
+      mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards, { deferBodies: true }))?.email;
     const copy = sentMail(id, mail, this.user, { forwards });
     const { smtpUrl } = this.settings;
     const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtpUrl !== undefined);
@@ -110,9 +128,9 @@ export class DatabaseStore implements MailStore {
     return this.database.asTenant(this.mailbox.tenantId, work);
   }
 
-  private async select(where: string, id: string): Promise<StoredMail[]> {
+  private async select(columns: string, where: string, id: string): Promise<StoredMail[]> {
     if (!isUuid(id)) return [];
-    const text = `SELECT ${MAIL_COLUMNS} FROM mail WHERE ${where}`;
+    const text = `SELECT ${columns} FROM mail WHERE ${where}`;
     return (await this.sql().query<MailRow>(text, [id, this.mailbox.owner])).map(storedMailOf);
   }
 }

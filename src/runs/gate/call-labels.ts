@@ -59,6 +59,7 @@ const joined = (labels: readonly Label[]): Operands =>
 
 export class CallLabels {
   readonly refers: readonly ReferredRecord[];
+  private readonly run: RunState;
   private readonly call: ToolCall;
   private readonly signature: ToolSignature;
   private readonly facts: CallFacts;
@@ -79,6 +80,7 @@ export class CallLabels {
       signature.effect === "read" &&
       call.arguments.some((each) => asks(each, signature) || (searches && asksByNumber(each)));
     this.provenance = step === undefined ? undefined : run.provenance;
+    this.run = run;
     this.call = call;
     this.signature = signature;
     this.facts = {
@@ -111,12 +113,14 @@ export class CallLabels {
         conversation: answer.labels.conversation ? {} : undefined,
       };
       const { provenance, signature } = this;
+      const { deferred } = answer;
+      const value = deferred ? this.run.texts.placeIn(answer.value, this.call.tool, deferred) : answer.value;
       const labeller = labellerFor(answer.labels, facts, signature.result.type === "object");
       // A lookup by one of several matches would otherwise make that match the only one.
       const isExact = ({ value, content }: Leaf): boolean => content.written || provenance?.isSoleMatch(value) === true;
       if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact)))
-        provenance?.addSoleMatches(answer.value, labeller, signature.result, answer.labels.record !== undefined);
-      return { refers: this.referred, value: answer.value, labeller };
+        provenance?.addSoleMatches(value, labeller, signature.result, answer.labels.record !== undefined);
+      return { refers: this.referred, value, labeller, defers: deferred !== undefined };
     }
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
     const unseen: Labelling = { readers: answer.readers };

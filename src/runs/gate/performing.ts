@@ -1,6 +1,5 @@
 /** Running a tool that the policy has allowed. */
-import type { Json } from "../../../interpreter/index.ts";
-import { type CallContext, type Labelled, ToolError } from "../../tools/tool.ts";
+import { type CallContext, ToolError } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal.ts";
 import type { RunState } from "../state.ts";
 import type { PreparedCall } from "./judging.ts";
@@ -32,7 +31,7 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const { interruption } = run;
   if (resolution.problem !== undefined) return refusal(resolution.problem);
   let notice: string | undefined;
-  const callTool = async (): Promise<Labelled<Json>> =>
+  const callTool = async (): ReturnType<Tool["run"]> =>
     tool.run(
       tool.parse(view.args),
       contextFor(run, prepared, (text) => {
@@ -40,11 +39,13 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
       }),
     );
   const { share, writesOnce } = run.ports;
-  const start = (): Promise<Labelled<Json>> => (share ? share.perform(tool, callTool) : callTool());
-  const write = (): Promise<Labelled<Json>> => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
+  const start = (): ReturnType<Tool["run"]> => (share ? share.perform(tool, callTool) : callTool());
+  const write = (): ReturnType<Tool["run"]> => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
   try {
-    const { value, labels } = await (view.effect === "write" ? write() : interruption.wait(start()));
-    return { performed: true, answer: { kind: "value", value, labels }, notice };
+    const { value, labels, deferred } = await (view.effect === "write" ? write() : interruption.wait(start()));
+    // A run with no journal could not start again for a text, so it loads them all.
+    if (deferred && !run.ports.journal) await run.texts.loadAll(tool.name, deferred);
+    return { performed: true, answer: { kind: "value", value, labels, deferred }, notice };
   } catch (fault) {
     if (!(fault instanceof ToolError)) return { performed: true, answer: { kind: "unknown" }, fault };
     return { performed: true, answer: { kind: "error", message: fault.message, readers: fault.readers }, notice };

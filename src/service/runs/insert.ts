@@ -1,7 +1,7 @@
 /** Gives a new run its row, and fetches the mail that its request names, in one statement. */
 import { identify } from "../../../policies/index.ts";
 import { mailboxOf } from "../../mail/database/keys.ts";
-import { MAIL_COLUMNS, type MailRow, storedMailOf } from "../../mail/database/rows.ts";
+import { type MailRow, storedMailOf, wholeUpTo } from "../../mail/database/rows.ts";
 import type { Context } from "../context.ts";
 import { notFound } from "../refusal.ts";
 import { mailIdOrNull } from "./batch.ts";
@@ -15,7 +15,7 @@ const LONGEST_MAIL_BYTES = 64 * 1024;
 const INSERT = "camel_insert_run($1, $2, $3, $4, $5, $6, $7, $8, $9) AS inserted";
 const WITHOUT_MAIL = `SELECT ${INSERT}`;
 const WITH_MAIL = `
-  SELECT ${INSERT}, ${MAIL_COLUMNS.replace("content", `CASE WHEN octet_length(content) <= ${LONGEST_MAIL_BYTES} THEN content END AS content`)}
+  SELECT ${INSERT}, ${wholeUpTo(LONGEST_MAIL_BYTES)}
   FROM mail WHERE id = $10 AND owner IS NOT DISTINCT FROM $11`;
 
 type Inserted = { readonly inserted: boolean } & Partial<MailRow>;

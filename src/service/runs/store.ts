@@ -47,7 +47,7 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
     const newId = open ? () => idMadeBy(planId, open) : randomUUID;
     const writer = new DatabaseStore(fenced, tenantId, run.request.user, mail, newId);
     // A forward reads its mail first, and that must not mark the write as made.
-    writer.getMail = (id) => reader.getMail(id);
+    writer.getMail = (id, options) => reader.getMail(id, options);
     try {
       return await change(writer);
     } catch (error) {
@@ -59,9 +59,10 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
   }
 
   return {
-    getMail: async (id) => (id === known?.email.id ? known : reader.getMail(id)),
-    searchMail: (filter) => reader.searchMail(filter),
-    getThread: (threadId) => reader.getThread(threadId),
+    getMail: async (id, options) => (id === known?.email.id ? known : reader.getMail(id, options)),
+    searchMail: (filter, options) => reader.searchMail(filter, options),
+    getThread: (threadId, options) => reader.getThread(threadId, options),
+    readBodies: (ids) => reader.readBodies(ids),
     readAttachment: (id, index) => reader.readAttachment(id, index),
     findContacts: (filter) => reader.findContacts(filter),
     async updateMail(id, change) {

@@ -77,6 +77,8 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         performed: entry.performed,
         answer: entry.answer.kind,
       };
+    case "texts":
+      return { type: "texts", tool: entry.tool, count: entry.texts.length };
     case "approval":
       return { type: "approval", approval_id: entry.id, limits: entry.limits };
     case "unused-answers":

@@ -3,7 +3,7 @@ import { getHeapStatistics } from "node:v8";
 import { Halt } from "../../../interpreter/index.ts";
 import type { Share } from "../../runs/run.ts";
 import { builtinTools } from "../../tools/builtin.ts";
-import type { Labelled, Tool } from "../../tools/tool.ts";
+import type { Tool } from "../../tools/tool.ts";
 import type { Account } from "./memory.ts";
 import type { Probation } from "./probation.ts";
 import type { Scheduler } from "./scheduler.ts";
@@ -79,7 +79,7 @@ export class RunShare implements Share {
   }
 
   /** A write starts at once, since its audit row says that it has. A read waits until there is room for its result. */
-  async perform<Result extends Labelled<unknown>>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
+  async perform<Result extends { readonly value: unknown }>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
     const call = async (): Promise<Result> => {
       const result = await start();
       const bytes = sizeOf(result.value);

@@ -27,8 +27,10 @@ const label = z.object({ content: sources, choice: sources });
 const stored = z.object({ flags: count, readers, askers: readers, steeredReaders: readers, tools: texts });
 const variable = z.object({ id: text, schema: object, label: z.object({ content: stored, choice: stored }) });
 
+const deferredField = z.object({ path: z.array(z.union([text, count])).min(1), key: text, length: z.number() });
+
 const answer = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("value"), labels: object }),
+  z.object({ kind: z.literal("value"), labels: object, deferred: z.array(deferredField).optional() }),
   z.object({ kind: z.literal("error"), message: text }),
   z.object({ kind: z.literal("unknown") }),
 ]);
@@ -69,6 +71,7 @@ const entry = z.discriminatedUnion("type", [
     calls: z.array(z.object({ tool: text, findings })),
     limits: ceilings.optional(),
   }),
+  z.object({ type: z.literal("texts"), tool: text, texts: z.array(z.tuple([text, text])) }),
   z.object({ type: z.literal("unused-answers"), answers: z.array(z.object({ digest: text })) }),
 ]);
 

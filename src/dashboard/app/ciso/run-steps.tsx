@@ -27,6 +27,12 @@ function Happening({ step }: { step: TraceStep }): VNode {
       return <span>The stored variable {shortId(step.variable_id)} was loaded</span>;
     case "approval":
       return <span>{step.limits ? "The user let the run go on past a limit" : "The user approved"}</span>;
+    case "texts":
+      return (
+        <span>
+          The run loaded {counted(step.count, "text")} that <code>{step.tool}</code> had found
+        </span>
+      );
     case "unused-answers":
       return <span>The run stopped, and kept {counted(step.count, "answer")} that it had asked for ahead</span>;
     case "extraction":
