@@ -9,15 +9,15 @@ import { LRUCache } from "lru-cache";
 export type Piece<Name> = string | { readonly from: Name; readonly start: number; readonly length: number };
 
 const KEY_LENGTH = 32;
-const TABLE_BITS = 15;
+const KEYS_KEPT = 32_768;
 /** New text is probed ever more thinly, so that a long one costs little. */
 const MISSES_PER_STRIDE = 64;
 const CHARACTERS_KEPT = 8_000_000;
 
-function slotOf(text: string, at: number): number {
+function hashOf(text: string, at: number): number {
   let hash = 0;
   for (let index = at; index < at + KEY_LENGTH; index++) hash = Math.imul(hash + text.charCodeAt(index), 0x9e3779b1);
-  return hash >>> (32 - TABLE_BITS);
+  return hash >>> 2;
 }
 
 /** How far the two texts agree from these places on. Comparing slices is many times as fast as comparing characters. */
@@ -38,9 +38,11 @@ export class RepeatFinder<Name> {
     maxSize: CHARACTERS_KEPT,
     sizeCalculation: ({ text }) => Math.min(text.length + 1, CHARACTERS_KEPT),
   });
-  /** By the slot of a key: the number of the text that had it last, and where. */
-  private readonly seenIn = new Int32Array(2 ** TABLE_BITS);
-  private readonly seenAt = new Int32Array(2 ** TABLE_BITS);
+  /**
+   * By the hash of a key: the number of the text that had it last, and where. The oldest key makes room, and not one
+   * that shares a slot: a long text may be known by its first key alone, and would be stored anew if that were lost.
+   */
+  private readonly seen = new LRUCache<number, { inText: number; at: number }>({ maxSize: KEYS_KEPT, sizeCalculation: () => 1 });
   private count = 0;
 
   /** Later texts may quote this one by its `name`. */
@@ -50,9 +52,9 @@ export class RepeatFinder<Name> {
     let done = 0;
     for (let at = 0, misses = 0; at + KEY_LENGTH <= text.length; ) {
       probed.push(at);
-      const slot = slotOf(text, at);
-      const earlier = this.texts.get(this.seenIn[slot] as number);
-      let start = this.seenAt[slot] as number;
+      const seen = this.seen.peek(hashOf(text, at));
+      const earlier = seen && this.texts.get(seen.inText);
+      let start = seen?.at ?? 0;
       const end = earlier ? at + matchLength(text, at, earlier.text, start) : at;
       if (!earlier || end - at < KEY_LENGTH) {
         at += Math.ceil(++misses / MISSES_PER_STRIDE);
@@ -71,10 +73,6 @@ export class RepeatFinder<Name> {
   /** Of two places with one key the first is kept, since a match from there can be longer. */
   private remember(text: string, name: Name, places: number[]): void {
     this.texts.set(++this.count, { name, text });
-    for (const at of places.reverse()) {
-      const slot = slotOf(text, at);
-      this.seenIn[slot] = this.count;
-      this.seenAt[slot] = at;
-    }
+    for (const at of places.reverse()) this.seen.set(hashOf(text, at), { inText: this.count, at });
   }
 }

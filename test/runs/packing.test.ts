@@ -1,9 +1,12 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packList, unpackList } from "../../src/runs/packing.ts";
 
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
-const item = (index) => `Order ${index}: ${crypto.randomUUID()}`;
+/** With this seed, the first key of "a list and a part of it in turn" collides with another in a table of 2^15 slots. */
+const SEED = 25;
+const item = (index) => `Order ${index}: ${createHash("sha256").update(`${SEED} ${index}`).digest("hex").slice(0, 36)}`;
 
 test("whatever is packed unpacks to the same records", () => {
   const part = fc.string({
