@@ -8,7 +8,7 @@ import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts"
 import type { Delivery } from "../mail/delivery.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { MailStore } from "../tools/store.ts";
-import type { Labelled, Tool } from "../tools/tool.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal.ts";
 
 export type Mode = "STRICT" | "NORMAL";

@@ -31,7 +31,7 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const { interruption } = run;
   if (resolution.problem !== undefined) return refusal(resolution.problem);
   let notice: string | undefined;
-  const callTool = async (): ReturnType<Tool["run"]> =>
+  const callTool = async () =>
     tool.run(
       tool.parse(view.args),
       contextFor(run, prepared, (text) => {
@@ -39,8 +39,8 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
       }),
     );
   const { share, writesOnce } = run.ports;
-  const start = (): ReturnType<Tool["run"]> => (share ? share.perform(tool, callTool) : callTool());
-  const write = (): ReturnType<Tool["run"]> => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
+  const start = () => (share ? share.perform(tool, callTool) : callTool());
+  const write = () => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
   try {
     const { value, labels, deferred } = await (view.effect === "write" ? write() : interruption.wait(start()));
     // A run with no journal could not start again for a text, so it loads them all.
