@@ -106,6 +106,9 @@ function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paus
   return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);
 }
 
+/** More than any model reads, and less than one operation may write, so that longer data fails only its extraction. */
+const LONGEST_EXTRACTED = 12_000_000;
+
 function extract(
   _self: Value,
   [instruction = UNDEFINED, data = UNDEFINED, wanted = UNDEFINED]: Value[],
@@ -115,6 +118,7 @@ function extract(
     throw typeError("The third argument of extract() must be a z schema", wanted);
   const text = toText(instruction);
   const writer = new JsonWriter();
+  writer.longest = LONGEST_EXTRACTED;
   const json = writer.write(data) ?? null;
   return after(writer.finish(), () => startExtraction(text, json, writer, wanted as Value<PlanSchema>));
 }
@@ -155,7 +159,8 @@ function startExtraction(
   };
   const outcome = machine.session.options.host.extract({
     instruction: text.raw,
-    data: json,
+    data: writer.isTooLong ? null : json,
+    isTooLong: writer.isTooLong,
     schema: describe(schema, schemaLabel),
     inputs,
     schemaTrusted: bothSets(schemaLabel).written && bothSets(schemaLabel).public,

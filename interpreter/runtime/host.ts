@@ -54,6 +54,8 @@ export type ToolOutcome = {
 export interface ExtractCall extends HostCall {
   readonly instruction: string;
   readonly data: Json;
+  /** The data is left out, since no model could read it. */
+  readonly isTooLong: boolean;
   readonly schema: JsonSchema;
   /** The label of the instruction, the data and the schema together. */
   readonly inputs: Label;

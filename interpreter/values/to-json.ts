@@ -54,6 +54,9 @@ export class JsonWriter {
   leaves: Leaf[] | undefined = undefined;
   /** False when strings are only handed on. Reading one makes V8 copy it, which a text that keeps growing cannot afford. */
   readsText = true;
+  /** Strings past this length in all are labelled, and not read. What was written is then of no use. */
+  longest = Number.POSITIVE_INFINITY;
+  isTooLong = false;
   replacer: ((key: Value<string>, value: Value) => Value) | undefined = undefined;
 
   private readonly postponed: { length: number; writeAt(index: number): void }[] = [];
@@ -106,8 +109,12 @@ export class JsonWriter {
   }
 
   private measure(text: string): void {
+    this.isTooLong ||= this.length + text.length > this.longest;
+    if (this.isTooLong) return;
     if (this.readsText) machine.touch(text);
-    this.length += this.readsText && text.length > SHORT && SLOW_TO_ESCAPE.test(text) ? text.length * 6 : text.length;
+    const length = this.readsText && text.length > SHORT && SLOW_TO_ESCAPE.test(text) ? text.length * 6 : text.length;
+    this.isTooLong = this.length + length > this.longest;
+    if (!this.isTooLong) this.length += length;
     machine.permit(this.length / JSON_CHARACTERS_PER_STEP);
   }
 

@@ -48,6 +48,7 @@ function validated(call: ExtractCall, { answer }: Answered): Extracted {
 }
 
 async function answerOf(run: RunState, call: ExtractCall): Promise<Extracted> {
+  if (call.isTooLong) return { failure: "model-input-too-long" };
   const tries: Answered[] = [];
   let extracted: Extracted;
   do {

@@ -42,7 +42,10 @@ export class RepeatFinder<Name> {
    * By the hash of a key: the number of the text that had it last, and where. The oldest key makes room, and not one
    * that shares a slot: a long text may be known by its first key alone, and would be stored anew if that were lost.
    */
-  private readonly seen = new LRUCache<number, { inText: number; at: number }>({ maxSize: KEYS_KEPT, sizeCalculation: () => 1 });
+  private readonly seen = new LRUCache<number, { inText: number; at: number }>({
+    maxSize: KEYS_KEPT,
+    sizeCalculation: () => 1,
+  });
   private count = 0;
 
   /** Later texts may quote this one by its `name`. */
