@@ -128,7 +128,7 @@ describe("a stored label", () => {
     );
     expect(content).toMatchObject({
       trusted: false,
-      extracted: false,
+      extracted: true,
       readers: ["a"],
       askers: ["a", "b"],
       author: by("a"),
