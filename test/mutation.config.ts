@@ -1,4 +1,13 @@
-/** What `npm run mutate` runs against each mutant: the label and policy tests, which need no server. */
+/** What `npm run mutate` runs against each mutant: the quick tests of labels, policies and runs, which need no server. */
 import { defineConfig } from "vitest/config";
+import everything from "../vitest.config.ts";
 
-export default defineConfig({ test: { include: ["test/{labels,policies}/*.test.ts"] } });
+export default defineConfig({
+  resolve: everything.resolve,
+  test: {
+    include: ["test/{labels,policies,runs}/*.test.ts", "test/language/labels.test.ts", "test/workbench/replay.test.ts"],
+    // Each takes seconds, which every mutant that survives would cost again.
+    exclude: ["test/policies/rendered-links.test.ts", "test/runs/packing.test.ts"],
+    testTimeout: everything.test?.testTimeout,
+  },
+});
