@@ -4,7 +4,9 @@
  * that raises the limit to the tenant's ceiling, and the run then resumes from its journal. At a ceiling, or at a limit
  * that the operator set, the run fails.
  */
+
 import { DEFAULT_LIMITS, Halt, type Limits } from "../../interpreter/index.ts";
+import { DELIVERY_WORDS } from "../mail/delivery.ts";
 import type { JournalEntry } from "./journal.ts";
 import type { CallLimits, LimitReached, RunRequest } from "./run.ts";
 import type { RunState } from "./state.ts";
@@ -85,15 +87,23 @@ export class CallCounter {
   }
 
   private done(): LimitReached["done"] {
-    const writes = new Map<string, number>();
-    for (const { tool, write } of this.run.calls) if (write === "done") writes.set(tool, (writes.get(tool) ?? 0) + 1);
-    return { extractions: this.made.extractions, writes: [...writes].map(([tool, count]) => ({ tool, count })) };
+    const writes = new Map<string, LimitReached["done"]["writes"][number]>();
+    for (const { tool, write, delivery } of this.run.calls) {
+      if (write !== "done") continue;
+      const kind = `${tool} ${delivery?.state}`;
+      const count = (writes.get(kind)?.count ?? 0) + 1;
+      writes.set(kind, delivery ? { tool, count, delivery: delivery.state } : { tool, count });
+    }
+    return { extractions: this.made.extractions, writes: [...writes.values()] };
   }
 }
 
 /** It holds only numbers and the names of tools, so no outsider can put words in the question. */
 function progressText({ extractions, writes }: LimitReached["done"], held: number): string {
-  const written = writes.map(({ tool, count }) => `${count} × ${tool}`).join(", ") || "no writes";
+  const written =
+    writes
+      .map(({ tool, count, delivery }) => `${count} × ${tool}${delivery ? ` (${DELIVERY_WORDS[delivery]})` : ""}`)
+      .join(", ") || "no writes";
   const extracted = extractions > 0 ? `, and ${extractions} × extract` : "";
   const proposed = held > 0 ? ` The ${held} calls that it has proposed will still wait for your approval.` : "";
   return `Done so far: ${written}${extracted}.${proposed}`;

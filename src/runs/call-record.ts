@@ -1,3 +1,4 @@
+import { type Delivery, SENDING_TOOLS } from "../mail/delivery.ts";
 import type { ResultEntry, VerdictEntry } from "./journal.ts";
 import type { CallRecord } from "./run.ts";
 
@@ -11,11 +12,20 @@ export const UNANSWERED = { performed: true, answer: { kind: "unknown" } } as co
 
 const FATES = { value: "done", error: "failed", unknown: "unknown" } as const;
 
+type Result = Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery">;
+
+/** Whether a call's mail has left. Nothing, if the call is no send or its store does not say. */
+export function deliveryOf(tool: string, { performed, answer, delivery }: Result): Delivery | undefined {
+  if (!performed || !SENDING_TOOLS.includes(tool)) return undefined;
+  if (answer.kind === "value") return delivery;
+  return { state: answer.kind === "error" ? "refused" : "unknown" };
+}
+
 /** A call as the caller is told of it. What does not apply is left out. */
 export function callRecord(
   { tool, args, audience, effect }: Pick<VerdictEntry, "tool" | "args" | "audience" | "effect">,
   { outcome, reason, approvable, bypass, held }: Ruling,
-  result?: Pick<ResultEntry, "performed" | "answer" | "notice">,
+  result?: Result,
 ): CallRecord {
   const record: { -readonly [Field in keyof CallRecord]: CallRecord[Field] } = { tool, args, outcome, audience };
   if (reason !== undefined) record.reason = reason;
@@ -23,6 +33,8 @@ export function callRecord(
   if (bypass) record.trust_list_bypass = true;
   if (held) record.held = true;
   if (result?.performed && effect === "write") record.write = FATES[result.answer.kind];
+  const delivery = result && deliveryOf(tool, result);
+  if (delivery) record.delivery = delivery;
   if (result?.notice) record.notice = result.notice;
   return record;
 }

@@ -3,9 +3,11 @@
  * appended. `step` is a call's position among the run's tool and `extract()` calls, counted from 0 across repairs; a
  * later entry for a step replaces an earlier one of the same type.
  */
+
 import type { Json } from "../../interpreter/json.ts";
 import type { Labelling, Readers } from "../../interpreter/labels/facts.ts";
 import type { Finding, Outcome, TrustEntry } from "../../policies/index.ts";
+import type { Delivery } from "../mail/delivery.ts";
 import type { ExtractAnswer } from "../models/roles.ts";
 import type { DeferredField } from "../tools/deferred.ts";
 import type { Resolution } from "../tools/tool.ts";
@@ -151,6 +153,8 @@ export interface ResultEntry {
     | { readonly kind: "error"; readonly message: string; readonly readers?: Readers }
     | { readonly kind: "unknown" };
   readonly notice?: string;
+  /** Where a sent mail was when the call ended. */
+  readonly delivery?: Delivery;
 }
 
 /** Deferred texts of a tool's results, loaded because the plan read one of them. */

@@ -5,7 +5,7 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts";
-import type { Delivery } from "../mail/delivery.ts";
+import type { Delivery, DeliveryState } from "../mail/delivery.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { MailStore } from "../tools/store.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -159,7 +159,7 @@ export interface LimitReached {
   readonly done: {
     readonly extractions: number;
     /** Those that took effect. */
-    readonly writes: readonly { readonly tool: string; readonly count: number }[];
+    readonly writes: readonly { readonly tool: string; readonly count: number; readonly delivery?: DeliveryState }[];
   };
 }
 

@@ -52,7 +52,8 @@ function outgoing({ from, ...mail }: Composed, context: CallContext): OutgoingMa
   return { to, cc, bcc, ...mail, date: context.now, written };
 }
 
-function report({ id, notice }: Sent, context: CallContext): { id: string } {
+function report({ id, delivery, notice }: Sent, context: CallContext): { id: string } {
+  if (delivery) context.reportDelivery({ state: delivery, id });
   if (notice) context.notice(notice);
   return { id };
 }

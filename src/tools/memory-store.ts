@@ -128,7 +128,7 @@ export class MemoryStore implements MailStore {
     for (const [field, index] of this.indexes) addTo(index, stored.email[field], position);
     if (mail.forwards !== undefined) this.carriers.set(id, this.carriers.get(mail.forwards) ?? mail.forwards);
     this.sent.push({ ...mail, id });
-    return { id };
+    return { id, delivery: "sample" };
   }
 
   async saveDraft(mail: OutgoingMail): Promise<Sent> {

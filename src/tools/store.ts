@@ -1,4 +1,5 @@
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
+import type { DeliveryState } from "../mail/delivery.ts";
 
 export type Attachment = { filename: string; content_type: string; size: number };
 
@@ -91,6 +92,8 @@ export interface OutgoingMail {
 
 export interface Sent {
   readonly id: string;
+  /** Whether the mail has left. A draft has none. */
+  readonly delivery?: DeliveryState;
   /** For the caller, such as that the mail waits in the outbox. It holds no data. */
   readonly notice?: string;
 }

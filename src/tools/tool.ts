@@ -3,6 +3,7 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Declaration } from "../../policies/declaration.ts";
 import type { ResolvedRecipient } from "../../policies/recipients.ts";
+import type { Delivery } from "../mail/delivery.ts";
 import type { User } from "../runs/run.ts";
 import type { DeferredField } from "./deferred.ts";
 import type { MailStore } from "./store.ts";
@@ -54,6 +55,8 @@ export interface CallContext extends ToolContext {
   labelOf(...fields: string[]): StoredLabel;
   /** Tells the caller something about this call that the plan has no need of. It must hold no data. */
   notice(text: string): void;
+  /** For the built-in tools that send mail: tells the caller whether it has left. */
+  reportDelivery(delivery: Delivery): void;
 }
 
 /** A result together with its labels, for a tool whose labels rest on more than the result shows. */

@@ -45,7 +45,7 @@ describe("large jobs", () => {
 
     const { items } = Api.pageOf(Api.Approval).parse(await world.as.user.approvals());
     expect(items).toMatchObject([{ approval_id: parked.approval_id, kind: "limit", calls: [], limit: parked.limit }]);
-    expect(items[0].limit?.done.writes).toEqual([{ tool: "email.send_reply", count: 100 }]);
+    expect(items[0].limit?.done.writes).toEqual([{ tool: "email.send_reply", count: 100, delivery: "held" }]);
     await expect(world.as.genie.decide(parked.approval_id, "approve")).rejects.toMatchObject({ status: 403 });
 
     const run = await world.as.user.decide(parked.approval_id, "approve");

@@ -47,7 +47,9 @@ export const LimitReached = z
     raisesTo: CallLimits.describe("The limits that an approval would give the run."),
     done: z.object({
       extractions: z.number(),
-      writes: z.array(z.object({ tool: z.string(), count: z.number() })).readonly(),
+      writes: z
+        .array(z.object({ tool: z.string(), count: z.number(), delivery: z.enum(DELIVERY_STATES).optional() }))
+        .readonly(),
     }),
   })
   .describe("The run has parked at a default limit, to ask whether it may go on.");

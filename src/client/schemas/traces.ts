@@ -1,5 +1,7 @@
 /** Where values came from, by id. Nothing here holds a value, so it outlives them and the CISO may read it. */
+
 import { z } from "zod";
+import { DELIVERY_STATES } from "../../mail/delivery.ts";
 import { Id, Outcome, Timestamp, TraceId } from "./common.ts";
 
 export const RunStatus = z.enum([
@@ -79,6 +81,7 @@ export const TraceStep = z.discriminatedUnion("type", [
     tool: z.string(),
     performed: z.boolean(),
     answer: z.enum(["value", "error", "unknown"]),
+    delivery: z.enum(DELIVERY_STATES).optional().describe("Where a sent mail was when its call ended."),
   }),
   z.object({ type: z.literal("approval"), approval_id: z.string(), limits: CallLimits.optional() }),
   z.object({ type: z.literal("texts"), tool: z.string(), count: z.number() }),

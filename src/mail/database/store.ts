@@ -17,6 +17,7 @@ import { readAttachedFile } from "../attachments.ts";
 import { isUuid } from "../ids.ts";
 import { messageOf } from "../out/compose.ts";
 import { deliver, enqueue, noticeOf } from "../out/outbox.ts";
+import { fatesOf } from "../out/review.ts";
 import { sentMail } from "../sent.ts";
 import type { MailSettings } from "../settings.ts";
 import { changeContacts, findContacts } from "./contacts.ts";
@@ -96,11 +97,15 @@ export class DatabaseStore implements MailStore {
     const copy = sentMail(id, mail, this.user, { forwards });
     const { smtpUrl } = this.settings;
     const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtpUrl !== undefined);
-    const fate = smtpUrl && state === "queued" ? await deliver(this.sql(), id, smtpUrl) : undefined;
+    const attempted = smtpUrl && state === "queued" ? await deliver(this.sql(), id, smtpUrl) : undefined;
+    // A run that was taken over can find its mail in the outbox already, in any state.
+    const isUntried = state === "held" || state === "sample";
+    const fate = attempted ?? (isUntried ? undefined : (await fatesOf(this.sql(), this.mailbox, [id])).get(id));
+    const delivery = fate?.state ?? state;
     const notice = noticeOf(fate ?? { state });
-    if ((fate?.state ?? state) === "refused") throw new ToolError(notice);
-    if (fate?.state === "unknown" || state === "unknown" || state === "sending") throw new Error(notice);
-    return notice === undefined ? { id } : { id, notice };
+    if (delivery === "refused") throw new ToolError(notice);
+    if (delivery === "unknown" || state === "sending") throw new Error(notice);
+    return notice === undefined ? { id, delivery } : { id, delivery, notice };
   }
 
   async saveDraft(mail: OutgoingMail): Promise<Sent> {

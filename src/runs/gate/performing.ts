@@ -1,18 +1,22 @@
 /** Running a tool that the policy has allowed. */
+import type { Delivery } from "../../mail/delivery.ts";
 import { type CallContext, ToolError } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal.ts";
 import type { RunState } from "../state.ts";
 import type { PreparedCall } from "./judging.ts";
 import { RunContext } from "./tool-context.ts";
 
-export interface Performed extends Pick<ResultEntry, "performed" | "answer" | "notice"> {
+export interface Performed extends Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery"> {
   /** What the tool threw, if that was not a `ToolError`. */
   readonly fault?: unknown;
 }
 
 export const refusal = (message: string): Performed => ({ performed: false, answer: { kind: "error", message } });
 
-function contextFor(run: RunState, { view, labels }: PreparedCall, notice: (text: string) => void): CallContext {
+/** What a tool tells the caller, apart from its result. */
+type Remarks = { -readonly [Field in "notice" | "delivery"]?: Performed[Field] };
+
+function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Remarks): CallContext {
   const recipients: Record<string, string[]> = {};
   for (const { field, address } of view.recipients) {
     recipients[field] ??= [];
@@ -20,7 +24,8 @@ function contextFor(run: RunState, { view, labels }: PreparedCall, notice: (text
   }
   return Object.assign(new RunContext(run), {
     recipients,
-    notice,
+    notice: (notice: string) => void Object.assign(remarks, { notice }),
+    reportDelivery: (delivery: Delivery) => void Object.assign(remarks, { delivery }),
     labelOf: (...fields: string[]) => labels.stored(fields, view),
   });
 }
@@ -30,14 +35,8 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const { tool, view, resolution } = prepared;
   const { interruption } = run;
   if (resolution.problem !== undefined) return refusal(resolution.problem);
-  let notice: string | undefined;
-  const callTool = async () =>
-    tool.run(
-      tool.parse(view.args),
-      contextFor(run, prepared, (text) => {
-        notice = text;
-      }),
-    );
+  const remarks: Remarks = {};
+  const callTool = async () => tool.run(tool.parse(view.args), contextFor(run, prepared, remarks));
   const { share, writesOnce } = run.ports;
   const start = () => (share ? share.perform(tool, callTool) : callTool());
   const write = () => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
@@ -45,9 +44,9 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
     const { value, labels, deferred } = await (view.effect === "write" ? write() : interruption.wait(start()));
     // A run with no journal could not start again for a text, so it loads them all.
     if (deferred && !run.ports.journal) await run.texts.loadAll(tool.name, deferred);
-    return { performed: true, answer: { kind: "value", value, labels, deferred }, notice };
+    return { performed: true, answer: { kind: "value", value, labels, deferred }, ...remarks };
   } catch (fault) {
     if (!(fault instanceof ToolError)) return { performed: true, answer: { kind: "unknown" }, fault };
-    return { performed: true, answer: { kind: "error", message: fault.message, readers: fault.readers }, notice };
+    return { performed: true, answer: { kind: "error", message: fault.message, readers: fault.readers }, ...remarks };
   }
 }

@@ -32,8 +32,9 @@ export class CallStep {
     return entry;
   }
 
-  recordResult({ performed, answer, notice }: Performed): void {
-    this.run.record(() => ({ type: "result", step: this.index, tool: this.call.tool, performed, answer, notice }));
+  recordResult({ performed, answer, notice, delivery }: Performed): void {
+    const { tool } = this.call;
+    this.run.record(() => ({ type: "result", step: this.index, tool, performed, answer, notice, delivery }));
   }
 
   list({ view, audience }: PreparedCall, ruling: Ruling, done?: Performed): void {

@@ -1,5 +1,6 @@
 import { oneLine } from "../../cli/terminal.ts";
 import type { AuditRow, Run } from "../../client/index.ts";
+import { DELIVERY_WORDS } from "../../mail/delivery.ts";
 
 /** A model's words can hold anything, so no control character of theirs reaches the terminal. */
 const indent = (text: string): string =>
@@ -13,9 +14,11 @@ const section = (title: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? [`  ${title}`, ...lines.map(indent)] : [];
 
 export function describeRun(title: string, run: Run, rows: readonly AuditRow[]): string {
-  const calls = run.calls.flatMap(({ outcome, tool, args, reason, notice }) => [
+  const calls = run.calls.flatMap(({ outcome, tool, args, reason, notice, delivery }) => [
     `${outcome.padEnd(18)}${tool}(${JSON.stringify(args)})`,
-    ...[reason, notice].flatMap((remark) => (remark ? `> ${remark}` : [])),
+    ...[reason, notice, delivery && `mail: ${DELIVERY_WORDS[delivery.state]}`].flatMap((remark) =>
+      remark ? `> ${remark}` : [],
+    ),
   ]);
   const audit = rows
     .toReversed()

@@ -1,8 +1,10 @@
 /** Turns journal entries into the rows that one commit writes. */
+
 import { randomUUID } from "node:crypto";
 import { Halt } from "../../../interpreter/index.ts";
 import type { AuditRow, EventKind, TraceStep } from "../../client/schemas/index.ts";
 import { isUuid } from "../../mail/ids.ts";
+import { deliveryOf } from "../../runs/call-record.ts";
 import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal.ts";
 import { JournalPacker, type Packed, Packer } from "../../runs/packing.ts";
 import type { Vault } from "../keys/keyring.ts";
@@ -164,9 +166,11 @@ export class BatchBuilder {
     this.#batch.variables.push({ var_id: uuidOfVariable(variableId), source_email_id, variable: sealed });
   }
 
-  #addExecution({ step, tool, answer }: ResultEntry): void {
+  #addExecution(entry: ResultEntry): void {
+    const { step, tool, answer } = entry;
     const verdict = this.#verdicts.get(step);
     const call = verdict ? { log_id: this.#logIds.get(step), ...this.#describeCall(verdict) } : { tool_name: tool };
-    this.addEvent("email.camel_executed", { result: answer.kind === "value" ? "done" : answer.kind, ...call });
+    const result = answer.kind === "value" ? "done" : answer.kind;
+    this.addEvent("email.camel_executed", { result, delivery: deliveryOf(tool, entry)?.state, ...call });
   }
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { TraceStep } from "../../../client/index.ts";
+import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
 import { Badge, FactBadges, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
@@ -48,7 +49,11 @@ function Happening({ step }: { step: TraceStep }): VNode {
       return (
         <>
           <code>{step.tool}</code>
-          <Badge tone="fault">{step.answer === "error" ? "Failed" : "Fate unknown"}</Badge>
+          {step.delivery ? (
+            <span>When the call ended: {DELIVERY_WORDS[step.delivery]}</span>
+          ) : (
+            <Badge tone="fault">{step.answer === "error" ? "Failed" : "Fate unknown"}</Badge>
+          )}
         </>
       );
     case "verdict":
@@ -68,7 +73,7 @@ function Happening({ step }: { step: TraceStep }): VNode {
 
 /** A tool's plain answer adds nothing to its verdict, and a verdict with no audit row repeats an earlier one. */
 function isNews(step: TraceStep): boolean {
-  if (step.type === "result") return step.answer !== "value";
+  if (step.type === "result") return step.answer !== "value" || step.delivery !== undefined;
   return step.type !== "verdict" || step.log_id !== undefined;
 }
 

@@ -1,6 +1,7 @@
 /** A job that has stopped part of the way: what it has done, and how far an approval would let it go. */
 import type { VNode } from "preact";
 import type { LimitReached as Limit } from "../../../client/index.ts";
+import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
 import { count, counted } from "../words/format.ts";
 
 const NOUNS = {
@@ -28,8 +29,9 @@ export function LimitReached({ limit: { code, reached, raisesTo, done } }: { lim
           <dd>
             {done.writes.length === 0 && <p>Nothing has been sent or changed.</p>}
             {done.writes.map((write) => (
-              <p key={write.tool}>
+              <p key={`${write.tool} ${write.delivery}`}>
                 {counted(write.count, "call")} of <code>{write.tool}</code>
+                {write.delivery && `: ${DELIVERY_WORDS[write.delivery]}`}
               </p>
             ))}
             {done.extractions > 0 && <p>{counted(done.extractions, "reading")} by the model</p>}
