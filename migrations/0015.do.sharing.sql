@@ -4,6 +4,8 @@ ALTER TABLE camel_runs
   -- An older replica sets neither.
   ADD COLUMN write_allowed INTEGER,
   ADD COLUMN write_made INTEGER,
+  -- The size of the journal once it is unpacked, which says beforehand how much memory reading the run will take.
+  ADD COLUMN journal_bytes BIGINT NOT NULL DEFAULT 0,
   -- The run is doing nothing, so if its replica dies now, that is not counted against it.
   ADD COLUMN blameless BOOLEAN NOT NULL DEFAULT false;
 
@@ -55,7 +57,8 @@ $$;
 -- gives no row, if the token is no longer the run's: that is the fence.
 CREATE FUNCTION camel_commit(
   run_id uuid, token uuid, lease_seconds float8, new_status text, new_error_code text, new_reply bytea, write_step integer,
-  new_entries bytea, new_steps json, new_variables json, new_log json, new_events json, approval uuid, question bytea
+  new_entries bytea, new_steps json, new_variables json, new_log json, new_events json, approval uuid, question bytea,
+  unpacked_bytes bigint
 ) RETURNS TABLE (stop text) LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   run record;
@@ -71,7 +74,8 @@ BEGIN
     error_code = new_error_code,
     reply = coalesce(new_reply, reply),
     first_reply = CASE WHEN idempotency_key IS NOT NULL THEN coalesce(first_reply, new_reply) END,
-    write_allowed = coalesce(write_step, write_allowed)
+    write_allowed = coalesce(write_step, write_allowed),
+    journal_bytes = journal_bytes + unpacked_bytes
   WHERE plan_id = run_id AND lease_token = token
   RETURNING tenant_id, session_id, trace_id, user_address, stop_as INTO run;
   IF NOT FOUND THEN

@@ -1,4 +1,4 @@
-/** Runs that would bring down each replica that took them over. */
+/** Runs that would bring down each replica that took them over, and requests that would bring down any. */
 import { describe, expect, onTestFinished, test } from "vitest";
 import { gate, POLL } from "../service/support.ts";
 import { skipPostgres } from "../support/databases.ts";
@@ -57,6 +57,22 @@ print(kept.length);`;
     open();
     const settled = async () => (replica.child.signalCode ? replica.output.stderr : endings());
     await expect.poll(settled, LONG).toEqual([{ ending: "completed", count: load.count + 2 }]);
+  });
+
+  test.each([
+    { path: "", program: RESULTS, count: 32 },
+    { path: "/journal", program: RESULTS, count: 32 },
+    { path: "/timeline", program: VALUES, count: 10 },
+  ])("requests for /runs/:plan_id$path that need several heaps wait their turn", async ({ path, program, count }) => {
+    const { cluster, open } = await clusterWithHeldExtractor();
+    open();
+    const replica = await cluster.replica({ NODE_OPTIONS: "--max-old-space-size=512" });
+    const { researcher, send } = await cluster.callers(() => replica.url);
+    const { plan_id } = await researcher.execute({ program, tools_available: ["ledger.dump"] });
+    const ask = async () => (await send("researcher", "GET", `/runs/${plan_id}${path}`)).status;
+    const statuses = await Promise.all(Array.from({ length: count }, ask));
+    // On a slow machine, the last replays run out of time.
+    expect(new Set(statuses.filter((status) => status !== 422))).toEqual(new Set([200]));
   });
 
   test("a run that kills each replica is set aside, and its neighbours pay for two of the deaths at most", async () => {

@@ -1,8 +1,10 @@
-/** What one tenant's runs may take of the connections, and of the tenant's own places. */
+/** What one tenant's runs and requests may take of a replica, and of the tenant's own places. */
 import { randomUUID } from "node:crypto";
+import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { API_PREFIX } from "../../src/client/paths.ts";
 import { skipPostgres } from "../support/databases.ts";
 import { answer } from "../support/model-server.ts";
 import { callersOf, USER } from "../support/service.ts";
@@ -53,6 +55,44 @@ describe.skipIf(skipPostgres)("tenants on one replica", () => {
     expect(await world.service.admin(WAITING_FOR_LOCKS)).toHaveLength(8);
     await locker.query("COMMIT");
     expect((await Promise.all(stuck)).map(({ status }) => status)).toEqual(Array(24).fill("completed"));
+  });
+
+  test("two busy tenants leave places on a replica for a third", async () => {
+    const { replica } = await startReplica({ CAMEL_MAX_RUNS: "8" });
+    const open = holdExtractor();
+    async function accepted(count: number) {
+      const { send } = await callersOf(() => replica.url, replica.context.keyring);
+      const ask = () => send("researcher", "POST", "/execute", request(WAIT), { prefer: "respond-async" });
+      return (await Promise.all(times(count, ask))).filter(({ status }) => status === 202).length;
+    }
+    const counts = [await accepted(4), await accepted(4), await accepted(4)];
+    open();
+    expect(counts).toEqual([4, 2, 1]);
+  });
+
+  test("a large reply counts against its tenant until it is read, or its connection breaks", async () => {
+    const { url, context } = world.service;
+    const { plan_id } = await world.as.researcher.execute(request('print("x".repeat(9e6)); print("y".repeat(9e6));'));
+    const counted = () => context.scheduler.memory.bytes;
+    await expect.poll(counted, POLL).toBe(0);
+    const socket = connect(Number(new URL(url).port), "127.0.0.1").pause();
+    const headers = `Host: camel\r\nAuthorization: Bearer ${world.as.tokens.researcher}`;
+    socket.write(`GET ${API_PREFIX}/runs/${plan_id} HTTP/1.1\r\n${headers}\r\n\r\n`.repeat(2));
+    await expect.poll(counted, POLL).toBeGreaterThan(2 * 18e6);
+    await sleep(1000);
+    expect(counted()).toBeGreaterThan(2 * 18e6);
+    socket.destroy();
+    await expect.poll(counted, POLL).toBe(0);
+  });
+
+  test("a page of large approvals ends early, and its cursor leads to the rest", async () => {
+    const large = request(SEND.replace('"Hello."', '"x".repeat(4e6)'), { propose: true });
+    const ids = [];
+    for (let count = 0; count < 5; count++) ids.unshift((await world.as.researcher.execute(large)).approval_id);
+    const pages = [await world.as.user.approvals()];
+    for (const { next_cursor: cursor } of pages) if (cursor) pages.push(await world.as.user.approvals({ cursor }));
+    expect(pages.length).toBeGreaterThan(1);
+    expect(pages.flatMap(({ items }) => items.map(({ approval_id }) => approval_id))).toEqual(ids);
   });
 
   test("no transaction writes for two tenants", async () => {

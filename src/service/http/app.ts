@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { notFound } from "../refusal.ts";
 import { guardRoutes } from "./access.ts";
 import { refusalOfIssues, sendRefusal } from "./errors.ts";
+import { countLargeReplies } from "./large-replies.ts";
 import { describeRoutes } from "./openapi.ts";
 import type { Routes } from "./routes/api.ts";
 import { auditRoutes } from "./routes/audit.ts";
@@ -55,6 +56,7 @@ export async function createApp(context: Context): Promise<FastifyInstance> {
   await app.register(
     async (api: Routes) => {
       await guardRoutes(api, context);
+      countLargeReplies(api, context);
       for (const declare of [runRoutes, approvalRoutes, mailboxRoutes, auditRoutes]) declare(api, context);
     },
     { prefix: API_PREFIX },

@@ -37,13 +37,13 @@ export class ActiveRuns {
   }
 
   hasRoomFor(tenantId: string, tenantLimit: number): boolean {
-    return this.room > 0 && (this.#byTenant.get(tenantId) ?? 0) < tenantLimit;
+    return !this.#refusalOf(tenantId, tenantLimit);
   }
 
   /** Takes a place, or throws. Returns what gives it back. */
   reserve(tenantId: string, tenantLimit: number): () => void {
-    if (this.room <= 0) throw busy(this.#draining ? "This replica is shutting down." : "This replica is at capacity.");
-    if (!this.hasRoomFor(tenantId, tenantLimit)) throw tooManyRuns(tenantLimit);
+    const refusal = this.#refusalOf(tenantId, tenantLimit);
+    if (refusal) throw refusal;
     this.#add(tenantId, 1);
     return () => this.#add(tenantId, -1);
   }
@@ -68,6 +68,15 @@ export class ActiveRuns {
     await this.#idleWithin(graceMs);
     await Promise.all([...this.#leases.values()].map(({ lease }) => lease?.handOver()));
     await this.#idleWithin(1000);
+  }
+
+  #refusalOf(tenantId: string, tenantLimit: number): Refused | undefined {
+    const held = this.#byTenant.get(tenantId) ?? 0;
+    if (this.room <= 0) return busy(this.#draining ? "This replica is shutting down." : "This replica is at capacity.");
+    if (held >= tenantLimit) return tooManyRuns(tenantLimit);
+    // Beside other tenants, one leaves as many places free as it takes. Two could otherwise shut all the rest out.
+    if (held < this.#count && held >= this.room) return busy("This tenant has its share of this replica.");
+    return undefined;
   }
 
   async #idleWithin(milliseconds: number): Promise<void> {

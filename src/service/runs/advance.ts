@@ -8,7 +8,7 @@ import type { Ending } from "./commit.ts";
 import { Lease } from "./lease.ts";
 import { resultOfOpenWrite } from "./open-write.ts";
 import { portsOf } from "./ports.ts";
-import { type HeldRun, replyOf, type StopAs } from "./records.ts";
+import { type HeldRun, readReply, type StopAs } from "./records.ts";
 import { endingOf, replyFromJournal } from "./reply.ts";
 import { needsWithdrawnTool } from "./toolset.ts";
 
@@ -69,7 +69,8 @@ async function lastReply({ storage }: Context, run: HeldRun, lease: Lease, statu
 }
 
 async function execute(context: Context, run: HeldRun, lease: Lease): Promise<Ending & { waitSeconds?: number }> {
-  const { ids, owner, row } = run;
+  const { ids, row } = run;
+  const { tenantId } = run.owner;
   const failed = async (error: RunError): Promise<Ending> => ({
     status: "failed",
     reply: { ...(await lastReply(context, run, lease, "failed")), error },
@@ -78,14 +79,15 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
   if (row && row.takeovers > MOST_TAKEOVERS + 2) return failed(ABANDONED);
   await lease.begin();
   if (lease.stopAs) {
-    const parked = row && replyOf(context.keyring.vault(owner.tenantId), row);
+    const parked =
+      row && (await readReply(context.storage.tenant(tenantId), context.keyring.vault(tenantId), ids.plan_id));
     return stopped(parked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
   }
   if (row && row.takeovers > MOST_TAKEOVERS) return failed(ABANDONED);
-  if (needsWithdrawnTool(run.request, lease.past, context.toolsetOf(owner.tenantId))) return failed(WITHDRAWN);
+  if (needsWithdrawnTool(run.request, lease.past, context.toolsetOf(tenantId))) return failed(WITHDRAWN);
 
   // The tenant's settings may have become stricter since the run began.
-  const { mode, approvals } = context.config.tenant(owner.tenantId);
+  const { mode, approvals } = context.config.tenant(tenantId);
   const request = { ...run.request, approvals, mode: mode === "STRICT" ? mode : run.request.mode };
   let result: RunResult;
   try {

@@ -5,12 +5,13 @@ import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";
-import { iso, type Listing, mapPage, type PageRequest, readPage } from "../paging.ts";
+import { iso, type PageRequest } from "../paging.ts";
 import { notFound, Refused } from "../refusal.ts";
 import { tooManyRuns } from "./active.ts";
 import { launch } from "./advance.ts";
 import { claim } from "./claim.ts";
-import { type HeldRun, requestOf } from "./records.ts";
+import { type HeldRun, requestOf, storedBytes } from "./records.ts";
+import { readPageWithRoom, type SizedListing, withRoomForRun } from "./room.ts";
 import { traceStepOf } from "./trace.ts";
 
 interface ApprovalRow extends Pick<Api.Approval, "approval_id" | "plan_id" | "created_at" | "expires_at"> {
@@ -19,14 +20,17 @@ interface ApprovalRow extends Pick<Api.Approval, "approval_id" | "plan_id" | "cr
 }
 
 const WITH_RUN = `(
-  SELECT approval.*, run.request, run.expires_at FROM camel_approvals approval JOIN camel_runs run USING (plan_id)
+  SELECT approval.*, run.request, run.expires_at, run.reply, run.journal_bytes
+  FROM camel_approvals approval JOIN camel_runs run USING (plan_id)
 )`;
 
-const PENDING: Listing<ApprovalRow> = {
+const PENDING: SizedListing<ApprovalRow> = {
   table: WITH_RUN,
   id: "approval_id",
   columns: `approval_id, plan_id, calls, request, ${iso("created_at")}, ${iso("expires_at")}`,
   where: "state = 'pending' AND expires_at > now()",
+  // The calls are among what the journal holds.
+  bytes: `octet_length(request) + ${storedBytes("listed")}`,
 };
 
 function questionOf(vault: Vault, id: string, sealed: Buffer): Question {
@@ -44,8 +48,8 @@ export async function listApprovals(
   page: PageRequest,
 ): Promise<Api.Page<Api.Approval>> {
   const vault = context.keyring.vault(owner.tenantId);
-  const rows = await readPage(context.storage.tenant(owner.tenantId), PENDING, {}, { ...page, address: owner.address });
-  return mapPage(rows, ({ calls: sealed, request, ...row }) => {
+  const ownPage = { ...page, address: owner.address };
+  return readPageWithRoom(context, owner.tenantId, PENDING, {}, ownPage, ({ calls: sealed, request, ...row }) => {
     const question = questionOf(vault, row.approval_id, sealed);
     const user_intent = requestOf(vault, { ...row, request })?.request.intent;
     if (isLimit(question)) return { ...row, kind: "limit", user_intent, limit: question, calls: [] };
@@ -116,8 +120,13 @@ export async function decide(
     return (await claim(context, sql, { tenantId, planId })) as HeldRun;
   }
 
+  const [approval] = await context.storage
+    .tenant(tenantId)
+    .query<{ plan_id: string }>("SELECT plan_id FROM camel_approvals WHERE approval_id = $1", [approvalId]);
+  if (!approval) throw notFound("approval");
   const release = context.active.reserve(tenantId, mostRuns);
-  const run = await context.storage.asTenant(tenantId, wake).catch((error) => {
+  const wakeOnce = (): Promise<HeldRun> => context.storage.asTenant(tenantId, wake);
+  const run = await withRoomForRun(context, tenantId, approval.plan_id, wakeOnce).catch((error) => {
     release();
     throw error;
   });

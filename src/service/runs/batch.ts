@@ -25,12 +25,13 @@ export interface Batch {
   readonly events: { kind: EventKind; body: object }[];
   /** The step of the write that its last verdict is about, if there is one. */
   writeStep?: number;
+  unpackedBytes: number;
 }
 
 /** A plan can pass one large value to thousands of calls, and a journal has to fit in memory to be resumed. */
 const MOST_JOURNAL_BYTES = 200 * 2 ** 20;
 
-const emptyBatch = (): Batch => ({ entries: [], steps: [], variables: [], log: [], events: [] });
+const emptyBatch = (): Batch => ({ entries: [], steps: [], variables: [], log: [], events: [], unpackedBytes: 0 });
 
 /** An operator's rule or tool can say anything, and that must not keep a verdict out of the log. */
 const storable = (text: string | undefined, longest = 200): string | null =>
@@ -118,6 +119,7 @@ export class BatchBuilder {
     const packed = this.#entryPacker.pack(entry);
     this.#batch.entries.push(packed === entry ? json : JSON.stringify(packed));
     this.#batch.steps.push(this.#stepPacker.pack(traceStepOf(entry, this.#vault, logId), ["variables"]));
+    this.#batch.unpackedBytes += bytes;
     if (entry.type === "verdict" && entry.effect === "write") this.#batch.writeStep = entry.step;
     return bytes;
   }

@@ -3,7 +3,15 @@ import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { RunJob } from "../jobs/queue.ts";
 import { TAKEOVERS_BEFORE_PROBATION } from "../sharing/probation.ts";
-import { type ClaimedRow, type HeldRun, idsOf, RUN_COLUMNS, requestOf, type StoredRequest } from "./records.ts";
+import {
+  type ClaimedRow,
+  type HeldRun,
+  idsOf,
+  requestOf,
+  type StoredRequest,
+  SUMMARY_COLUMNS,
+  storedBytes,
+} from "./records.ts";
 
 // A run that is only to be ended takes no place.
 const CLAIM = `
@@ -19,8 +27,8 @@ const CLAIM = `
     lease_token = $2, lease_until = now() + make_interval(secs => $3),
     takeovers = blamed, blameless = blamed >= ${TAKEOVERS_BEFORE_PROBATION}
   FROM free WHERE plan_id = $1
-  RETURNING orphaned, blameless AS on_probation, write_allowed, write_made, ${RUN_COLUMNS},
-    (SELECT coalesce(sum(octet_length(entries)), 0) FROM camel_journal WHERE plan_id = $1) AS journal_bytes`;
+  RETURNING orphaned, blameless AS on_probation, write_allowed, write_made, ${SUMMARY_COLUMNS},
+    ${storedBytes("camel_runs")} AS stored_bytes`;
 
 /**
  * Takes the lease of a running run that nobody holds, if its tenant has a place for it. From here on, an earlier

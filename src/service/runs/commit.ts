@@ -14,7 +14,8 @@ export interface Ending {
   readonly pending?: Question;
 }
 
-const COMMIT = "SELECT stop AS stop_as FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)";
+const COMMIT =
+  "SELECT stop AS stop_as FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
 
 const listOrNull = (rows: readonly unknown[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
 
@@ -43,6 +44,7 @@ export async function commitBatch(
     pending && reply?.approval_id,
     pending &&
       vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
+    batch.unpackedBytes,
   ]);
   return row;
 }

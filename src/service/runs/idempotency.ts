@@ -4,8 +4,9 @@ import type { ExecuteRequest, RunReply } from "../../client/schemas/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { busy, Refused } from "../refusal.ts";
-import { idsOf, type RunRow, replyOf, requestOf, UNEXPIRED } from "./records.ts";
+import { idsOf, type RunRow, readReply, requestOf, UNEXPIRED } from "./records.ts";
 import { replyFromJournal } from "./reply.ts";
+import { withRoomForRun } from "./room.ts";
 
 /** Digests. The body has been through its schema, so the order of its keys makes no difference. */
 export interface Idempotency {
@@ -23,7 +24,8 @@ const FIND = `
     UPDATE camel_runs SET idempotency_key = NULL
     WHERE user_address = $1 AND idempotency_key = $2 AND NOT ${UNEXPIRED}
   )
-  SELECT plan_id, session_id, trace_id, request, first_reply AS reply, lease_token IS NULL AS queued FROM camel_runs
+  SELECT plan_id, session_id, trace_id, request, first_reply IS NOT NULL AS answered, lease_token IS NULL AS queued
+  FROM camel_runs
   WHERE user_address = $1 AND idempotency_key = $2 AND ${UNEXPIRED}`;
 
 /** The first answer that this key got, once there is one. Nothing, if the key is new. */
@@ -36,14 +38,19 @@ export async function firstAnswer(
   const sql = context.storage.tenant(owner.tenantId);
   const vault = context.keyring.vault(owner.tenantId);
   for (let waitMs = 20; ; waitMs = Math.min(2 * waitMs, 1000)) {
-    const [row] = await sql.query<RunRow & { queued: boolean }>(FIND, [owner.address, idempotency.key]);
+    const [row] = await sql.query<RunRow & { answered: boolean; queued: boolean }>(FIND, [
+      owner.address,
+      idempotency.key,
+    ]);
     if (!row) return undefined;
     if (requestOf(vault, row)?.bodyDigest !== idempotency.body) {
       const message = "Idempotency-Key: was used before with another body";
       throw new Refused(409, "idempotency-key-reused", message, { field: "Idempotency-Key" });
     }
-    const reply = detach ? undefined : replyOf(vault, row);
-    if (reply) return reply;
+    if (row.answered && !detach) {
+      const read = (): Promise<RunReply | undefined> => readReply(sql, vault, row.plan_id, "first_reply");
+      return withRoomForRun(context, owner.tenantId, row.plan_id, read);
+    }
     if (detach || row.queued) return replyFromJournal(idsOf(row), "running", []);
     if (hasLeft() || context.active.draining) throw busy("The first request with this key is still running.");
     await sleep(waitMs);

@@ -2,7 +2,7 @@ import type { EventKind } from "../../client/schemas/index.ts";
 import type { JournalEntry, JournalSink } from "../../runs/journal.ts";
 import type { Context } from "../context.ts";
 import { Probation } from "../sharing/probation.ts";
-import { RunShare } from "../sharing/share.ts";
+import { COPIES_IN_TRANSIT, RunShare } from "../sharing/share.ts";
 import { BatchBuilder } from "./batch.ts";
 import { commitBatch, type Ending } from "./commit.ts";
 import { type OpenWrite, openWriteAfter, openWriteIn } from "./open-write.ts";
@@ -10,11 +10,6 @@ import { type HeldRun, readJournal, type StopAs } from "./records.ts";
 
 /** So often, at least, a waiting run shows its progress and hears of a cancellation on another replica. */
 const LONGEST_BEAT_MS = 2000;
-
-/** On its way to or from the database, an entry is also held as text, as ciphertext and in the driver's buffer. */
-const COPIES_IN_TRANSIT = 3;
-/** A journal that is no longer than this is loaded even when memory is short, so that its run can be ended. */
-const SHORT_JOURNAL_BYTES = 256 * 1024;
 
 class LeaseLostError extends Error {
   override readonly name = "LeaseLostError";
@@ -40,7 +35,6 @@ export class Lease implements JournalSink {
   readonly #heartbeat: NodeJS.Timeout;
   #batch: BatchBuilder;
   #onFailure: ((error: Error) => void) | undefined;
-  #unsentBytes = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #failure: Error | undefined;
   #confirmedAt = performance.now();
@@ -63,13 +57,12 @@ export class Lease implements JournalSink {
   /** Waits for the run's first turn, and loads its journal. */
   async begin(): Promise<void> {
     const { row, owner, ids } = this.#run;
-    const bytes = row?.journal_bytes ?? 0;
+    const bytes = row?.stored_bytes ?? 0;
     await new Promise((resolve, reject) => {
       this.#onFailure = reject;
-      this.share.turn(bytes > SHORT_JOURNAL_BYTES ? "grow" : "work").then(resolve, reject);
+      this.share.makeRoomFor(bytes).then(resolve, reject);
     });
     if (!row) return;
-    this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
     const vault = this.#context.keyring.vault(owner.tenantId);
     this.past = await readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id);
     this.entries = [...this.past];
@@ -82,7 +75,6 @@ export class Lease implements JournalSink {
   append(entry: JournalEntry): void {
     const bytes = this.#batch.add(entry);
     this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
-    this.#unsentBytes += bytes;
     this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
   }
@@ -155,8 +147,6 @@ export class Lease implements JournalSink {
     const { storage, keyring, metrics } = this.#context;
     const { tenantId } = this.#run.owner;
     const batch = this.#batch.take();
-    const sentBytes = this.#unsentBytes;
-    this.#unsentBytes = 0;
     const sentAt = performance.now();
     const row = await commitBatch(
       storage.urgent(tenantId),
@@ -168,7 +158,7 @@ export class Lease implements JournalSink {
     );
     if (!row) throw new LeaseLostError();
     this.#confirmedAt = sentAt;
-    this.share.release(sentBytes * COPIES_IN_TRANSIT);
+    this.share.release(batch.unpackedBytes * COPIES_IN_TRANSIT);
     for (const { outcome } of batch.log) metrics.verdicts.inc({ outcome });
     if (row.stop_as) this.stop(row.stop_as);
   }

@@ -32,18 +32,20 @@ export interface RunRow extends RunIds {
   readonly queued_seconds: number;
   readonly created_at: string;
   readonly expires_at: string;
-  /** Both are null once the run has expired, whether or not they have been erased yet. */
+  /** Null once the run has expired, whether or not it has been erased yet. */
   readonly request: Buffer | null;
-  readonly reply: Buffer | null;
 }
 
 /** A run that is still going needs its values, and loses them when it stops. */
 export const UNEXPIRED = "(expires_at > now() OR status = 'running')";
 
-const SUMMARY_COLUMNS = `plan_id, session_id, trace_id, user_address, status, error_code, stop_as, takeovers,
+export const SUMMARY_COLUMNS = `plan_id, session_id, trace_id, user_address, status, error_code, stop_as, takeovers,
   coalesce(extract(epoch FROM now() - queued_since), 0)::float AS queued_seconds,
   ${iso("created_at")}, ${iso("expires_at")}, CASE WHEN ${UNEXPIRED} THEN request END AS request`;
-export const RUN_COLUMNS = `${SUMMARY_COLUMNS}, CASE WHEN ${UNEXPIRED} THEN reply END AS reply`;
+
+/** The size of a run's journal and reply. An older replica leaves `journal_bytes` at 0, and does not pack its entries. */
+export const storedBytes = (run: string): string => `coalesce(octet_length(${run}.reply), 0) + greatest(
+  ${run}.journal_bytes, (SELECT sum(octet_length(entries)) FROM camel_journal WHERE plan_id = ${run}.plan_id))`;
 
 /** The condition is always true. It is that of `camel_runs_user_idx`, which only a listing should use. */
 export const RUNS: Listing<RunRow> = { table: "camel_runs", id: "plan_id", columns: SUMMARY_COLUMNS, where: "seq > 0" };
@@ -53,7 +55,7 @@ export interface ClaimedRow extends RunRow {
   readonly on_probation: boolean;
   readonly write_allowed: number | null;
   readonly write_made: number | null;
-  readonly journal_bytes: number;
+  readonly stored_bytes: number;
 }
 
 /** A run that this replica holds the lease of. */
@@ -77,15 +79,25 @@ export function requestOf(vault: Vault, row: Pick<RunRow, "plan_id" | "request">
 export const sealReply = (vault: Vault, planId: string, reply: RunReply): Buffer =>
   vault.seal(`reply ${planId}`, { ...reply, calls: packList(reply.calls, CALL_FIELDS) });
 
-export function replyOf(vault: Vault, row: Pick<RunRow, "plan_id" | "reply">): RunReply | undefined {
-  if (!row.reply) return undefined;
-  const reply = vault.open<RunReply>(`reply ${row.plan_id}`, row.reply);
+/** The run's latest reply, or the first, which a repeat of its idempotency key gets. Nothing once it has expired. */
+export async function readReply(
+  sql: Sql,
+  vault: Vault,
+  planId: string,
+  column: "reply" | "first_reply" = "reply",
+): Promise<RunReply | undefined> {
+  const [row] = await sql.query<{ sealed: Buffer | null }>(
+    `SELECT ${column} AS sealed FROM camel_runs WHERE plan_id = $1 AND ${UNEXPIRED}`,
+    [planId],
+  );
+  if (!row?.sealed) return undefined;
+  const reply = vault.open<RunReply>(`reply ${planId}`, row.sealed);
   return { ...reply, calls: unpackList(reply.calls) };
 }
 
 /** With an `address`, only that user's runs exist. */
 export async function readRun(sql: Sql, planId: string, address?: string): Promise<RunRow> {
-  const [row] = await sql.query<RunRow>(`SELECT ${RUN_COLUMNS} FROM camel_runs WHERE plan_id = $1`, [planId]);
+  const [row] = await sql.query<RunRow>(`SELECT ${SUMMARY_COLUMNS} FROM camel_runs WHERE plan_id = $1`, [planId]);
   if (!row || (address !== undefined && row.user_address !== address)) throw notFound("run");
   return row;
 }

@@ -4,7 +4,7 @@ import type { RecordedRun } from "../../runs/exported.ts";
 import { openStorage, type Storage } from "../../storage/index.ts";
 import { Keyring } from "../keys/keyring.ts";
 import { readPage } from "../paging.ts";
-import { RUNS, type RunRow, readJournal, replyOf, requestOf } from "./records.ts";
+import { RUNS, type RunRow, readJournal, readReply, requestOf } from "./records.ts";
 import { readToolset } from "./toolset.ts";
 
 export interface StoredRun {
@@ -23,8 +23,9 @@ export async function recordedRun(
   const stored = requestOf(vault, row);
   if (!stored) return undefined;
   const tools = await readToolset(storage, stored.toolset);
-  const entries = await readJournal(storage.tenant(tenantId), vault, row.plan_id);
-  const ending = { status: row.status, error: replyOf(vault, row)?.error };
+  const sql = storage.tenant(tenantId);
+  const entries = await readJournal(sql, vault, row.plan_id);
+  const ending = { status: row.status, error: (await readReply(sql, vault, row.plan_id))?.error };
   return { request: stored.request, tools, policy: stored.policy, entries, ending };
 }
 

@@ -1,21 +1,29 @@
 /** Steps through a stored run by replaying its journal. */
-import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { RunTimeline } from "../../client/schemas/index.ts";
 import { Timeline } from "../../workbench/timeline/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { invalid, Refused, valuesExpired } from "../refusal.ts";
+import type { RunShare } from "../sharing/share.ts";
 import { type RunRow, readRun } from "./records.ts";
+import { withRoomForRun } from "./room.ts";
 import { recordedRun } from "./stored.ts";
 
 const SNAPSHOTS_KEPT = 2000;
+const CACHED_BYTES = 256 * 2 ** 20;
 const LONGEST_REPLAY_SECONDS = 20;
 
 export class Timelines {
   readonly #context: Context;
   /** A slider asks for many steps of one run. These hold values in the clear, so they go soon after their last use. */
-  readonly #recent = new LRUCache<string, Timeline>({ max: 4, ttl: 120_000, ttlAutopurge: true, updateAgeOnGet: true });
+  readonly #recent = new LRUCache<string, Timeline>({
+    max: 4,
+    maxSize: CACHED_BYTES,
+    ttl: 120_000,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
 
   constructor(context: Context) {
     this.#context = context;
@@ -32,10 +40,12 @@ export class Timelines {
     const release = active.reserve(tenantId, config.tenant(tenantId).budgets.concurrentRuns);
     const signal = AbortSignal.timeout(LONGEST_REPLAY_SECONDS * 1000);
     try {
-      const timeline = await this.#timelineOf(tenantId, row, signal);
-      const last = timeline.length - 1;
-      if (step !== undefined && step > last) throw invalid("step", `must be at most ${last}`);
-      return { ...timeline.summary(), step: await timeline.at(step ?? last, signal) };
+      return await withRoomForRun(this.#context, tenantId, planId, async (share) => {
+        const timeline = await this.#timelineOf(tenantId, row, signal, share);
+        const last = timeline.length - 1;
+        if (step !== undefined && step > last) throw invalid("step", `must be at most ${last}`);
+        return { ...timeline.summary(), step: await timeline.at(step ?? last, signal, share) };
+      });
     } catch (error) {
       if (!signal.aborted) throw error;
       const message = `The replay took over ${LONGEST_REPLAY_SECONDS} seconds. Export the journal, and use camel debug.`;
@@ -45,15 +55,18 @@ export class Timelines {
     }
   }
 
-  async #timelineOf(tenantId: string, row: RunRow, signal: AbortSignal): Promise<Timeline> {
-    // A run that goes on after an approval ends with a new reply.
-    const key = `${tenantId} ${row.plan_id} ${row.status} ${hash("sha256", row.reply ?? "")}`;
+  async #timelineOf(tenantId: string, row: RunRow, signal: AbortSignal, share: RunShare): Promise<Timeline> {
+    // A run that goes on after an approval has a longer journal.
+    const [commits] = await this.#context.storage
+      .tenant(tenantId)
+      .query<{ count: number }>("SELECT count(*) FROM camel_journal WHERE plan_id = $1", [row.plan_id]);
+    const key = `${tenantId} ${row.plan_id} ${row.status} ${commits?.count}`;
     const known = this.#recent.get(key);
     if (known) return known;
     const journal = await recordedRun(this.#context, tenantId, row);
     if (!journal) throw valuesExpired();
-    const timeline = await Timeline.of(journal, { window: SNAPSHOTS_KEPT, signal });
-    this.#recent.set(key, timeline);
+    const timeline = await Timeline.of(journal, { window: SNAPSHOTS_KEPT, signal, share });
+    this.#recent.set(key, timeline, { size: Math.ceil(share.heldBytes) + 1 });
     return timeline;
   }
 }

@@ -1,4 +1,4 @@
-/** One run's share of its replica: it asks the scheduler for turns, and counts what the run holds. */
+/** One run's share of its replica, or that of a request which reads one. It asks for turns, and counts what is held. */
 import { getHeapStatistics } from "node:v8";
 import { Halt } from "../../../interpreter/index.ts";
 import type { Share } from "../../runs/run.ts";
@@ -11,8 +11,10 @@ import type { Scheduler } from "./scheduler.ts";
 /** Text is counted by its length, and a character can take two bytes. */
 const BYTES_PER_CHARACTER = 2;
 const BYTES_PER_FIELD = 32;
-/** A result that is larger takes long enough to label and journal that it waits for a turn. */
-const LARGE_RESULT_BYTES = 256 * 1024;
+/** What is no larger than this never waits, so a small run can be read and ended even when memory is short. */
+export const SMALL_BYTES: number = 256 * 1024;
+/** On its way to or from the database, a value is also held as text, as ciphertext and in the driver's buffer. */
+export const COPIES_IN_TRANSIT = 3;
 const UNKNOWN_RESULT_BYTES = 4 * 2 ** 20;
 /** The size of each tool's larger recent results. */
 const resultBytes = new WeakMap<Tool, number>();
@@ -46,6 +48,10 @@ export class RunShare implements Share {
     return this.#waits > 0 && this.#calls === 0;
   }
 
+  get heldBytes(): number {
+    return this.#account.bytes;
+  }
+
   /** Until they are released, or the run ends. */
   hold(bytes: number): void {
     this.#scheduler.memory.charge(this.#account, bytes);
@@ -69,6 +75,12 @@ export class RunShare implements Share {
     }
   }
 
+  /** Waits for a turn in which there is room to fetch so many stored bytes, and holds that room. */
+  async makeRoomFor(storedBytes: number): Promise<void> {
+    await this.turn(storedBytes > SMALL_BYTES ? "grow" : "work");
+    this.hold(storedBytes * (1 + COPIES_IN_TRANSIT));
+  }
+
   /** Waits until there is room, and then reads from the database. `read` must charge for what it keeps. */
   async read<T>(read: () => Promise<T>): Promise<T> {
     const arrived = await this.#waitFor(
@@ -85,7 +97,7 @@ export class RunShare implements Share {
       const bytes = sizeOf(result.value);
       resultBytes.set(tool, Math.max(bytes, (resultBytes.get(tool) ?? 0) * 0.9));
       this.hold(bytes);
-      if (bytes > LARGE_RESULT_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
+      if (bytes > SMALL_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
       return result;
     };
     if (tool.signature.effect === "write") return this.#call(call);
@@ -111,6 +123,7 @@ export class RunShare implements Share {
   }
 
   end(): void {
+    if (this.#ended) return;
     this.#ended = true;
     this.probation?.end();
     this.#scheduler.remove(this.#account);

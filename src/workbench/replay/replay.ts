@@ -5,7 +5,7 @@ import { executeRun } from "../../runs/execute.ts";
 import type { RecordedRun } from "../../runs/exported.ts";
 import type { JournalEntry, VerdictEntry } from "../../runs/journal.ts";
 import { Past } from "../../runs/past.ts";
-import type { Observer, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
+import type { Observer, RunPorts, RunRequest, RunResult, Share } from "../../runs/run.ts";
 import type { Tool, ToolSignature } from "../../tools/tool.ts";
 
 export interface ReplayOptions {
@@ -15,6 +15,8 @@ export interface ReplayOptions {
   /** Gets each entry as the replay makes it again. */
   onEntry?(entry: JournalEntry): void;
   readonly signal?: AbortSignal;
+  /** In the service, where a replay takes turns with runs. */
+  readonly share?: Share;
 }
 
 /** The runtime adds these two to what the rules said. */
@@ -62,7 +64,7 @@ function withRecordedEnding(result: RunResult, { ending }: RecordedRun): RunResu
 
 /** A replay that needs an answer which the journal lacks fails with the code `diverged`. */
 export async function replay(run: RecordedRun, options: ReplayOptions = {}): Promise<RunResult> {
-  const { judge = recordedVerdict, observer, signal } = options;
+  const { judge = recordedVerdict, observer, signal, share } = options;
   const { calls, lastStep } = new Past(run.entries);
   let step = 0;
   function append(entry: JournalEntry): void {
@@ -89,6 +91,7 @@ export async function replay(run: RecordedRun, options: ReplayOptions = {}): Pro
     replay: true,
     observer,
     signal,
+    share,
   };
   const result = await executeRun(requestOf(run), ports);
   return step > lastStep ? withRecordedEnding(result, run) : result;

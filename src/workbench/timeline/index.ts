@@ -2,7 +2,7 @@
 import type { Sources } from "../../../interpreter/index.ts";
 import type { RecordedRun } from "../../runs/exported.ts";
 import type { JournalEntry, VerdictEntry } from "../../runs/journal.ts";
-import type { RunResult } from "../../runs/run.ts";
+import type { RunResult, Share } from "../../runs/run.ts";
 import { Camera, type Snapshot, variablesIn } from "./snapshot.ts";
 import { type Step, stepThrough } from "./stepper.ts";
 import { type SourcesView, type ValueView, Viewer, viewSources } from "./views.ts";
@@ -18,6 +18,7 @@ export interface TimelineOptions {
   /** How many steps have their snapshots in memory. Reading another replays the run again. Default: 200,000. */
   readonly window?: number;
   readonly signal?: AbortSignal;
+  readonly share?: Share;
 }
 
 export interface CallMark
@@ -78,9 +79,9 @@ export class Timeline {
     this.window = window;
   }
 
-  static async of(run: RecordedRun, { window = 200_000, signal }: TimelineOptions = {}): Promise<Timeline> {
+  static async of(run: RecordedRun, { window = 200_000, signal, share }: TimelineOptions = {}): Promise<Timeline> {
     const timeline = new Timeline(run, window);
-    await timeline.record(0, signal, true);
+    await timeline.record(0, { signal, share }, true);
     return timeline;
   }
 
@@ -127,10 +128,10 @@ export class Timeline {
   }
 
   /** Steps count from 0, and the last is the end of the run. */
-  async at(index: number, signal?: AbortSignal): Promise<StepView> {
+  async at(index: number, signal?: AbortSignal, share?: Share): Promise<StepView> {
     if (!Number.isInteger(index) || index < 0 || index >= this.length)
       throw new RangeError(`The run has steps 0 to ${this.length - 1}.`);
-    const { context, snapshot } = await this.frameAt(index, signal);
+    const { context, snapshot } = await this.frameAt(index, { signal, share });
     const call = this.calls.get(index);
     const viewer = new Viewer(MOST_PARTS);
     const variables = variablesIn(snapshot).slice(0, MOST_VARIABLES);
@@ -147,22 +148,23 @@ export class Timeline {
     };
   }
 
-  private async frameAt(index: number, signal: AbortSignal | undefined): Promise<Frame> {
+  private async frameAt(index: number, options: TimelineOptions): Promise<Frame> {
     const known = this.kept.frames[index - this.kept.first];
     if (known) return known;
     const first = Math.max(0, index - Math.floor(this.window / 2));
-    const frame = (await this.record(first, signal, false))[index - first];
+    const frame = (await this.record(first, options, false))[index - first];
     if (!frame) throw new Error(`The replay ended before step ${index}.`);
     return frame;
   }
 
   /** Takes the snapshots of one window. The first replay goes on to the end, to lay out the whole run. */
-  private async record(first: number, signal: AbortSignal | undefined, whole: boolean): Promise<Frame[]> {
+  private async record(first: number, { signal, share }: TimelineOptions, whole: boolean): Promise<Frame[]> {
     const camera = new Camera();
     const frames: Frame[] = [];
     const last = first + this.window - 1;
     const result = await stepThrough(this.run, {
       signal,
+      share,
       last: whole ? undefined : last,
       print: whole ? ({ text }) => void this.prints.push({ at: this.length - 1, text }) : undefined,
       onEntry: whole ? (entry) => this.noteEntry(entry) : undefined,

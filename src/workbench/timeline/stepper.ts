@@ -19,7 +19,7 @@ export interface Step {
   readonly judged?: { readonly call: Call; readonly entry: VerdictEntry };
 }
 
-export interface Visitor extends Pick<ReplayOptions, "onEntry" | "signal">, Pick<Observer, "print"> {
+export interface Visitor extends Pick<ReplayOptions, "onEntry" | "signal" | "share">, Pick<Observer, "print"> {
   visit(step: Step): void;
   /** The replay ends after this step. */
   readonly last?: number;
@@ -36,7 +36,7 @@ const NOWHERE: Moment = {
 
 /** Replays a run as it was recorded, and visits each step. */
 export async function stepThrough(run: RecordedRun, visitor: Visitor): Promise<RunResult> {
-  const { onEntry, signal, print, last = Number.POSITIVE_INFINITY } = visitor;
+  const { onEntry, signal, share, print, last = Number.POSITIVE_INFINITY } = visitor;
   /** The statement that each running function has reached. */
   const stack: Moment[] = [];
   let index = 0;
@@ -59,7 +59,7 @@ export async function stepThrough(run: RecordedRun, visitor: Visitor): Promise<R
     },
     print,
   };
-  const result = await replay(run, { observer, onEntry, signal });
+  const result = await replay(run, { observer, onEntry, signal, share });
   const { status, block, error } = result;
   const ranOut = status === "completed" || status === "awaiting_approval";
   if (index <= last) visit("end", ranOut ? stack[0] : stack.at(-1), block?.line ?? error?.line);

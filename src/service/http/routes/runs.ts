@@ -2,16 +2,12 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { API_PREFIX } from "../../../client/paths.ts";
 import * as Api from "../../../client/schemas/index.ts";
-import { exportedJournal } from "../../../runs/exported.ts";
 import type { Context } from "../../context.ts";
-import { valuesExpired } from "../../refusal.ts";
 import { decide, listApprovals } from "../../runs/approvals.ts";
 import { cancelRun } from "../../runs/cancel.ts";
 import { withCurrentDeliveries } from "../../runs/deliveries.ts";
-import { listRuns, showRun, showTrace, showVariables } from "../../runs/queries.ts";
-import { readRun } from "../../runs/records.ts";
+import { listRuns, showJournal, showRun, showTrace, showVariables } from "../../runs/queries.ts";
 import { httpStatusOf } from "../../runs/reply.ts";
-import { recordedRun } from "../../runs/stored.ts";
 import { submit } from "../../runs/submit.ts";
 import { Timelines } from "../../runs/timeline.ts";
 import { MAILBOX_ROLES } from "../access.ts";
@@ -111,12 +107,7 @@ export function runRoutes(api: Routes, context: Context): void {
   api.get(
     "/runs/:plan_id/journal",
     { config: { roles: ["researcher"] }, schema: { summary: "Your run's journal, for `camel replay`", params } },
-    async ({ caller, params }) => {
-      const row = await readRun(context.storage.tenant(caller.tenantId), params.plan_id, caller.address);
-      const run = await recordedRun(context, caller.tenantId, row);
-      if (!run) throw valuesExpired();
-      return exportedJournal(run);
-    },
+    ({ caller, params }) => showJournal(context, caller, params.plan_id),
   );
 
   const timelines = new Timelines(context);
