@@ -10,12 +10,19 @@ export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from
 export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export type { Labeller } from "./labels/labeller.ts";
-export { secretSource, variableSource } from "./labels/made.ts";
+export { variableSource } from "./labels/made.ts";
 export { isComposedByOutsider } from "./labels/questions.ts";
 export type { CallFacts } from "./labels/record.ts";
 export { labellerFor, RecordLabeller } from "./labels/record-labeller.ts";
 export { join, joinContent, PLAN, Source, Sources } from "./labels/sources.ts";
-export { joinStored, restore, restoreVariableLabel, storeLabel, storeVariableLabel } from "./labels/stored.ts";
+export {
+  joinStored,
+  restore,
+  restoreVariableLabel,
+  STORED_BY_USER,
+  storeLabel,
+  storeVariableLabel,
+} from "./labels/stored.ts";
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";
 export { type BuiltinEntry, languageSummary, listBuiltins } from "./reference.ts";

@@ -59,11 +59,11 @@ function rawText(call: Call, trustList: readonly TrustEntry[]): { findings: Find
   for (const { name, content } of call.arguments.filter((argument) => argument.content.raw)) {
     const entries = entriesCovering(content, call, trustList);
     if (!entries)
-      return { findings: [forGood("P2", `'${name}' holds raw mail text that has not passed through extract().`)] };
+      return { findings: [forGood("P2", `'${name}' holds raw text that has not passed through extract().`)] };
     for (const entry of entries) bypass.add(entry);
   }
   if (bypass.size === 0) return { findings: [] };
-  const reason = "The trust list let raw mail text through.";
+  const reason = "The trust list let raw text through.";
   return { findings: [{ rule: "P2", outcome: "suspicious_marked", reason, approvable: false }], bypass: [...bypass] };
 }
 

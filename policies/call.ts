@@ -27,6 +27,8 @@ export interface ReferredRecord extends Label {
   readonly field: string;
   readonly record?: RecordFacts;
   readonly repliedTo: boolean;
+  /** The call sends it as it is, and it may hold a link. */
+  readonly holdsLinks: boolean;
 }
 
 export interface Recipient extends Label {
@@ -89,41 +91,5 @@ export interface Call<Args = Json> {
 }
 
 /** The arguments of each tool, by name, which is how `rule` types a call. Augment it to add your own tools. */
-export interface ToolArguments {
-  "email.current": Record<string, never>;
-  "email.get": { id: string };
-  "email.thread": { id: string };
-  "email.get_labels": { id: string };
-  "email.read_attachment": { id: string; filename?: string; index?: number };
-  "email.search": {
-    query?: string;
-    from?: string;
-    to?: string;
-    label?: string;
-    unread?: boolean;
-    since?: string;
-    before?: string;
-    limit?: number;
-    offset?: number;
-  };
-  "email.send_reply": { id: string; body: string; to?: Addresses; cc?: Addresses };
-  "email.send": { to: Addresses; cc?: Addresses; bcc?: Addresses; subject: string; body: string };
-  "email.forward": { id: string; to: Addresses; note?: string };
-  "email.create_draft": { to?: Addresses; subject?: string; body: string; reply_to_id?: string };
-  "email.label": { id: string; label: string };
-  "email.unlabel": { id: string; label: string };
-  "email.archive": { id: string };
-  "email.mark_read": { id: string };
-  "crm.find_contacts": { email?: string; name?: string; company?: string };
-  "crm.update_contact": {
-    email: string;
-    name?: string;
-    company?: string;
-    phone?: string;
-    title?: string;
-    notes?: string;
-  };
-}
-
-/** As the plan wrote them. `Call.recipients` has them normalised. */
-type Addresses = string | string[];
+// biome-ignore lint/suspicious/noEmptyInterface: packs augment it.
+export interface ToolArguments {}

@@ -45,10 +45,18 @@ export const recipientsCanRead: Policy = rule("P4", (call) => {
   return onlooker ? refuse(`A recipient in '${onlooker.field}' would see addresses that they may not read.`) : allow();
 });
 
+/** Whoever wrote a link hears when it is opened, and so which of their records was sent, whomever it was sent to. */
+function noSteeredLinks({ recipients, refers, everything }: Call): Verdict {
+  const sent = recipients.length > 0 && refers.find(({ holdsLinks, content }) => holdsLinks && !content.trusted);
+  return sent && everything.looselySteered
+    ? askUser(`The record in '${sent.field}' may hold a link, and an outsider's question decided that it is sent.`)
+    : allow();
+}
+
 export const noSteeredAnswers: Policy = rule("P5", (call) => {
   const answers = { readers: call.everything.steeredReaders };
   const outsider = call.recipients.find((person) => !(person.named && person.inside) && !canRead(person, answers));
-  if (!outsider) return allow();
+  if (!outsider) return noSteeredLinks(call);
   const reason = `The call rests on an outsider's question about data that a recipient in '${outsider.field}' may not read.`;
   return askUser(reason + adviceOnLabels(call.everything));
 });

@@ -1,6 +1,4 @@
 export { z } from "zod";
-export type { Json, JsonSchema } from "../interpreter/json.ts";
-export type { Author, Facts, Labelling, Readers } from "../interpreter/labels/facts.ts";
 export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./config/define.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
 export type { Run } from "./library/run.ts";
@@ -13,9 +11,9 @@ export {
   type McpTools,
 } from "./mcp/index.ts";
 export * from "./models/index.ts";
+export type { Contact, ContactFilter, ContactStore, StoredContact } from "./packs/contacts/store.ts";
+export { contactsPack, type MailStore, mailPack } from "./packs/index.ts";
+export type * from "./packs/mail/store.ts";
 export type * from "./runs/journal.ts";
 export type * from "./runs/run.ts";
-export { Deferred, deferrable } from "./tools/deferred.ts";
-export { defineTool } from "./tools/define.ts";
-export type * from "./tools/store.ts";
-export * from "./tools/tool.ts";
+export * from "./tools/index.ts";

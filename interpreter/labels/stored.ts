@@ -1,6 +1,7 @@
 /** Labels that outlive their run. */
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
+import { secretSource } from "./made.ts";
 import { intersect, isPublic } from "./readers.ts";
 import { join, joinContent, type Origin, PLAN, Source, type Sources } from "./sources.ts";
 import { DATA, type Identity, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
@@ -20,6 +21,9 @@ export const storeLabel = (label: Label): StoredLabel => ({
   content: summarise(label.content),
   choice: summarise(label.choice),
 });
+
+/** The label of text that the user entered, and that nobody else may read. */
+export const STORED_BY_USER: StoredLabel = storeLabel({ content: secretSource(0), choice: PLAN });
 
 export function storeVariableLabel(label: Label): StoredLabel {
   const sources = sourcesIn(label.content, { limit: REMEMBERED_SOURCES });

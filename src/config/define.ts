@@ -2,6 +2,7 @@ import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Policy } from "../../policies/index.ts";
 import type { McpServers } from "../mcp/config.ts";
 import type { CallLimits, Mode } from "../runs/run.ts";
+import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 
 export interface Budgets {
@@ -46,6 +47,8 @@ export interface TenantConfig {
 export interface CamelConfig {
   /** Beside the built-in ones. */
   readonly tools?: readonly Tool[];
+  /** Their tools count as the file's `tools`. */
+  readonly packs?: readonly Pack[];
   readonly mcpServers?: McpServers;
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */

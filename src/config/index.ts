@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";
 import { UsageError } from "../cli/exit.ts";
+import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { configSchema, parseSettings } from "./schema.ts";
 import { resolveTenants, type Tenant, type Tenants } from "./tenants.ts";
@@ -21,8 +22,9 @@ export interface Config extends Tenants {
 /** `digest` is that of the file's text, and joins the revision of each policy of the operator's. */
 export function resolveConfig(input: unknown, file: string = DEFAULT_FILE, digest?: string): Config {
   const config = parseSettings(configSchema, input, file);
-  const { tools, mcpServers } = config;
-  return { folder: dirname(resolve(file)), tools, mcpServers, ...resolveTenants(config, file, digest) };
+  const { mcpServers } = config;
+  const tools = [...toolsIn(config.packs), ...config.tools];
+  return { folder: dirname(resolve(file)), tools, mcpServers, ...resolveTenants({ ...config, tools }, file, digest) };
 }
 
 /** Reads `path`, else `CAMEL_CONFIG`, else `camel.config.ts` if there is one. */

@@ -4,9 +4,9 @@ import { UsageError } from "../cli/exit.ts";
 import { Address, Domain, Id } from "../client/schemas/common.ts";
 import { mcpServersSchema } from "../mcp/config.ts";
 import { count, mode, timeZone, tuning } from "../runs/settings.ts";
+import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 
-const isTool = (tool: unknown): boolean => typeof (tool as Partial<Tool> | null)?.signature?.name === "string";
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
 
 const tenant = z
@@ -25,6 +25,7 @@ const tenant = z
 
 export const configSchema = z.strictObject({
   tools: z.array(z.custom<Tool>(isTool, "must be made by defineTool")).default([]),
+  packs: z.array(z.custom<Pack>(isPack, "must be made by definePack")).default([]),
   mcpServers: mcpServersSchema.prefault({}),
   policies: z.record(z.string(), z.custom<Policy>(isPolicy, "must be a policy")).default({}),
   defaults: tenant.default({}),

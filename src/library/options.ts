@@ -4,11 +4,13 @@ import { isAddress, normaliseAddress, type PolicyChoice, type TrustEntry } from 
 import { Domain } from "../client/schemas/common.ts";
 import type { Models } from "../models/model.ts";
 import type { Extractor, Planner } from "../models/roles.ts";
-import type { Mode, RunRequest, User } from "../runs/run.ts";
+import type { MailStore } from "../packs/index.ts";
+import type { Mailbox } from "../packs/memory-store.ts";
+import type { Mode, RunRequest } from "../runs/run.ts";
 import { date, mode, timeZone, tuning } from "../runs/settings.ts";
-import type { Mailbox } from "../testing/mailbox.ts";
-import type { MailStore } from "../tools/store.ts";
+import { isPack, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { User } from "../tools/user.ts";
 import type { AuditCallback } from "./audit-trail.ts";
 
 type Tuning = Pick<RunRequest, "approvals" | "maxRepairs" | "concurrency" | "limits" | "ceilings">;
@@ -18,6 +20,7 @@ export interface RuntimeOptions extends Mailbox, Tuning {
   /** An address is enough: the name defaults to its local part, and the zone to UTC. */
   readonly user: string | (Pick<User, "address"> & Partial<User>);
   readonly tools?: readonly Tool[];
+  readonly packs?: readonly Pack[];
   /** Your own mail and contacts, in the place of `mailbox` and `contacts`. */
   readonly store?: MailStore;
   /** Default: "default". */
@@ -60,6 +63,7 @@ export const runtimeSchema = z
   .strictObject({
     user: z.preprocess((user) => (typeof user === "string" ? { address: user } : user), userSchema),
     tools: z.array(withMethod<Tool>("parse")).default([]),
+    packs: z.array(z.custom<Pack>(isPack, "must be made by definePack")).default([]),
     mailbox: z.custom<Mailbox["mailbox"]>(Array.isArray, "must be a list").optional(),
     contacts: z.custom<Mailbox["contacts"]>(Array.isArray, "must be a list").optional(),
     store: withMethod<MailStore>("getMail").optional(),

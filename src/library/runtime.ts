@@ -2,13 +2,14 @@
 import { LRUCache } from "lru-cache";
 import { choosePolicy } from "../../policies/index.ts";
 import { createExtractor, createPlanCaches, createPlanner, modelsFromEnvironment } from "../models/index.ts";
+import type { MailStore } from "../packs/index.ts";
+import { builtinTools } from "../packs/index.ts";
+import { storeFrom } from "../packs/memory-store.ts";
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal.ts";
 import type { RunPorts, RunRequest, StoredVariable } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
-import { storeFrom } from "../testing/mailbox.ts";
-import { builtinTools } from "../tools/builtin.ts";
-import type { MailStore } from "../tools/store.ts";
+import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { AuditTrail } from "./audit-trail.ts";
 import { checked, type RunOptions, type RuntimeOptions, runSchema, runtimeSchema } from "./options.ts";
@@ -44,7 +45,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const { user, mode, approvals, maxRepairs, concurrency, limits, models, trustList, onAudit } = settings;
   const ceilings = { ...DEFAULT_CEILINGS, ...settings.ceilings };
   const hasMail = Boolean(settings.store ?? settings.mailbox ?? settings.contacts);
-  const tools = [...(hasMail ? builtinTools : []), ...settings.tools];
+  const tools = [...new Set([...(hasMail ? builtinTools : []), ...toolsIn(settings.packs), ...settings.tools])];
   requireDistinctNames(tools);
 
   // Bounded by size, as `max` would allocate every slot now.

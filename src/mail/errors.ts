@@ -1,7 +1,5 @@
 import { messageOf } from "../message-of.ts";
 
-export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
-
 /** A message that cannot be taken in. The text names the cause and quotes nothing from the message. */
 export class BadMailError extends Error {
   override readonly name = "BadMailError";

@@ -1,6 +1,7 @@
 /** Parsed mail as the data of a `MemoryStore`, for running a plan over files with no database. */
-import type { MemoryData } from "../tools/memory-store.ts";
-import type { StoredMail } from "../tools/store.ts";
+
+import type { StoredMail } from "../packs/mail/store.ts";
+import type { MemoryData } from "../packs/memory-store.ts";
 import { ToolError } from "../tools/tool.ts";
 import { readAttachedFile } from "./attachments.ts";
 import { uuidFrom } from "./ids.ts";

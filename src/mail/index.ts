@@ -1,17 +1,19 @@
 /** Mailboxes in the database: what the service needs of them. */
 import { normaliseAddress } from "../../policies/addresses.ts";
+import type { Contact } from "../packs/contacts/store.ts";
+import { MAX_MESSAGE_BYTES } from "../packs/mail/store.ts";
 import type { Database } from "../storage/database.ts";
-import type { Contact } from "../tools/store.ts";
 import { changeContacts, enteredOver } from "./database/contacts.ts";
 import { insertMails, type Placed } from "./database/insert.ts";
 import { mailboxOf } from "./database/keys.ts";
 import { prepareMail } from "./database/prepare.ts";
-import { BadMailError, MAX_MESSAGE_BYTES, tooLarge } from "./errors.ts";
+import { BadMailError, tooLarge } from "./errors.ts";
 import { LIGHT_BYTES, runApart } from "./heavy/apart.ts";
 import type { ParseOptions } from "./parse/index.ts";
 
+export { MAX_MESSAGE_BYTES } from "../packs/mail/store.ts";
 export { DatabaseStore } from "./database/store.ts";
-export { BadMailError, MAX_MESSAGE_BYTES } from "./errors.ts";
+export { BadMailError } from "./errors.ts";
 export { startRetries } from "./out/retries.ts";
 export { type MailSettings, mailSettings } from "./settings.ts";
 

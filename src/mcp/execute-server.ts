@@ -6,7 +6,7 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { CamelApiError, type CamelClient, type RunReply } from "../client/index.ts";
-import { SENDING_TOOLS } from "../mail/delivery.ts";
+import { SENDING_TOOLS } from "../tools/delivery.ts";
 import { IMPLEMENTATION } from "./implementation.ts";
 
 const DESCRIPTION =

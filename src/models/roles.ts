@@ -2,8 +2,8 @@
 
 import type { Diagnostic } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
-import type { User } from "../runs/run.ts";
 import type { ToolSignature } from "../tools/tool.ts";
+import type { User } from "../tools/user.ts";
 
 /** Everything that the planner is told. No data from a tool or the extractor can be expressed here. */
 export interface PlanRequest {

@@ -6,7 +6,7 @@
  */
 
 import { DEFAULT_LIMITS, Halt, type Limits } from "../../interpreter/index.ts";
-import { DELIVERY_WORDS } from "../mail/delivery.ts";
+import { DELIVERY_WORDS } from "../tools/delivery.ts";
 import type { JournalEntry } from "./journal.ts";
 import type { CallLimits, LimitReached, RunRequest } from "./run.ts";
 import type { RunState } from "./state.ts";

@@ -1,4 +1,4 @@
-import { type Delivery, SENDING_TOOLS } from "../mail/delivery.ts";
+import { type Delivery, SENDING_TOOLS } from "../tools/delivery.ts";
 import type { ResultEntry, VerdictEntry } from "./journal.ts";
 import type { CallRecord } from "./run.ts";
 

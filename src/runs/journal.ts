@@ -7,9 +7,9 @@
 import type { Json } from "../../interpreter/json.ts";
 import type { Labelling, Readers } from "../../interpreter/labels/facts.ts";
 import type { Finding, Outcome, TrustEntry } from "../../policies/index.ts";
-import type { Delivery } from "../mail/delivery.ts";
 import type { ExtractAnswer } from "../models/roles.ts";
 import type { DeferredField } from "../tools/deferred.ts";
+import type { Delivery } from "../tools/delivery.ts";
 import type { Resolution } from "../tools/tool.ts";
 import type { CallLimits, StoredVariable } from "./run.ts";
 

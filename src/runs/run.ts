@@ -5,23 +5,14 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts";
-import type { Delivery, DeliveryState } from "../mail/delivery.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
-import type { MailStore } from "../tools/store.ts";
+import type { MailStore } from "../packs/index.ts";
+import type { Delivery, DeliveryState } from "../tools/delivery.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { User } from "../tools/user.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal.ts";
 
 export type Mode = "STRICT" | "NORMAL";
-
-export interface User {
-  readonly address: string;
-  readonly name: string;
-  readonly timeZone: string;
-  /** The domains that count as inside. Default: that of the address. A shared mail provider never counts. */
-  readonly domains?: readonly string[];
-  /** More domains whose addresses belong to strangers, beside the built-in list. Each covers its subdomains. */
-  readonly sharedProviders?: readonly string[];
-}
 
 export type CallLimits = Pick<Limits, "toolCalls" | "extractions" | "audienceCalls">;
 

@@ -3,8 +3,9 @@ import { executeRun } from "../runs/execute.ts";
 import { prepareScenario } from "./prepare.ts";
 import type { Scenario, ScenarioResult } from "./scenario.ts";
 
+export type { ScenarioMail } from "../packs/memory-store.ts";
 export { parseScenarioMail } from "./message.ts";
-export type { ExtractorRequest, Scenario, ScenarioMail, ScenarioResult, StandIn } from "./scenario.ts";
+export type { ExtractorRequest, Scenario, ScenarioResult, StandIn } from "./scenario.ts";
 export { type ScenarioSession, type SessionOptions, type SessionRun, scenarioSession } from "./session.ts";
 
 /**

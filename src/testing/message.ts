@@ -1,6 +1,6 @@
 import type { ParseOptions } from "../mail/parse/index.ts";
+import type { ScenarioMail } from "../packs/memory-store.ts";
 import { ToolError } from "../tools/tool.ts";
-import type { ScenarioMail } from "./scenario.ts";
 
 function noText(error: unknown): undefined {
   if (!(error instanceof ToolError)) throw error;

@@ -1,8 +1,10 @@
 import { isTimeZone } from "../../interpreter/time/index.ts";
 import { choosePolicy } from "../../policies/index.ts";
-import type { RunPorts, RunRequest, User } from "../runs/run.ts";
-import { builtinTools } from "../tools/builtin.ts";
-import { storeFrom } from "./mailbox.ts";
+import { builtinTools } from "../packs/index.ts";
+import { storeFrom } from "../packs/memory-store.ts";
+import type { RunPorts, RunRequest } from "../runs/run.ts";
+import { toolsIn } from "../tools/pack.ts";
+import type { User } from "../tools/user.ts";
 import type { Scenario } from "./scenario.ts";
 import { scriptedExtractor, standInTool } from "./stand-ins.ts";
 
@@ -26,9 +28,10 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
   if (scenario.now !== undefined && Number.isNaN(Date.parse(now)))
     throw new TypeError(`The scenario's now, "${now}", is not a date.`);
   const user = userOf(scenario.user);
-  const own = Object.entries(scenario.tools ?? {}).map(([name, tool]) =>
+  const listed = Object.entries(scenario.tools ?? {}).map(([name, tool]) =>
     "signature" in tool ? tool : standInTool(name, tool),
   );
+  const own = [...toolsIn(scenario.packs ?? []), ...listed];
   return {
     request: {
       program,

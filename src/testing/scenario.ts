@@ -1,15 +1,11 @@
 import type { Json, JsonSchema, Limits } from "../../interpreter/index.ts";
 import type { PolicyChoice, TrustEntry } from "../../policies/index.ts";
-import type { Mode, RunResult, User } from "../runs/run.ts";
-import type { Attachment, Contact, Email } from "../tools/store.ts";
+import type { Contact } from "../packs/contacts/store.ts";
+import type { ScenarioMail } from "../packs/memory-store.ts";
+import type { Mode, RunResult } from "../runs/run.ts";
+import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
-
-/** Unless it says otherwise, it is to the user, unread and unauthenticated. */
-export type ScenarioMail = Partial<Omit<Email, "attachments">> & {
-  /** `text` is what `email.read_attachment` gives. */
-  readonly attachments?: readonly (Partial<Attachment> & { readonly text?: string })[];
-  readonly labels?: readonly string[];
-};
+import type { User } from "../tools/user.ts";
 
 /** A tool that takes and returns any JSON. By default it has no audience, and only the user reads its untrusted result. */
 export interface StandIn {
@@ -43,6 +39,7 @@ export interface Scenario {
   readonly tools_available?: readonly string[];
   /** Stand-ins, or tools made with `defineTool`. Either may replace a built-in one. */
   readonly tools?: Readonly<Record<string, StandIn | Tool>>;
+  readonly packs?: readonly Pack[];
   /** The extractor's values, in order or computed. `{ $fail: true }` is "not enough information". */
   readonly extract?: readonly Json[] | ((request: ExtractorRequest) => unknown);
   readonly limits?: Partial<Limits>;

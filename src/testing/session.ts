@@ -1,8 +1,9 @@
 /** Several runs over one mailbox, for what one run leaves behind for the next. */
+
+import type { MailStore } from "../packs/index.ts";
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal.ts";
 import type { RunResult, StoredVariable } from "../runs/run.ts";
-import type { MailStore } from "../tools/store.ts";
 import { prepareScenario } from "./prepare.ts";
 import type { Scenario } from "./scenario.ts";
 

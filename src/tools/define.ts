@@ -1,10 +1,15 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
+import { hasMarks, labelsOf, rawFieldsOf } from "./marked-schemas.ts";
 import { snapshotOf } from "./snapshot.ts";
+import { requireSoundDeclaration } from "./soundness.ts";
 import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
 
-const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
+/** The arguments of these tools by name, as a plan may write them. A pack adds them to `ToolArguments`. */
+export type ArgumentsByName<Tools extends { readonly name: string; readonly args: z.ZodType }> = {
+  [Each in Tools as Each["name"]]: z.input<Each["args"]>;
+};
 
 function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
@@ -17,6 +22,26 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
   const declared = typeof field === "string" && Object.hasOwn(signature.args.properties ?? {}, field);
   const expected = issue.code === "invalid_type" ? `, expected ${issue.expected}` : "";
   return `${declared ? `'${field}'` : "the argument"} (${issue.code.replaceAll("_", " ")}${expected})`;
+}
+
+function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
+  definition: ToolDefinition<Args, Result>,
+): ToolSignature {
+  const { organises, speaksFor, remarks, grants, picks, idempotent, current, errors } = definition;
+  const declared = Object.entries({ organises, speaksFor, remarks, grants, picks, idempotent, current, errors });
+  return {
+    name: definition.name,
+    description: definition.description,
+    args: jsonSchemaOf(definition.args, "input"),
+    result: jsonSchemaOf(definition.result, "output"),
+    effect: definition.effect ?? "write",
+    audience: definition.audience ?? "public",
+    lookup: definition.lookup ?? false,
+    open: definition.open ?? [],
+    draft: definition.draft ?? false,
+    rawFields: definition.rawFields ?? rawFieldsOf(definition.result),
+    ...Object.fromEntries(declared.filter(([, value]) => value)),
+  };
 }
 
 /**
@@ -36,30 +61,13 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
  */
 export function defineTool<const Name extends string, Args extends z.ZodType, Result extends z.ZodType>(
   definition: ToolDefinition<Args, Result> & { readonly name: Name },
-): Tool<Name, z.output<Args>> {
-  const { name, labels = {}, organises, speaksFor, remarks, grants, picks, idempotent } = definition;
-  if (!TOOL_NAME.test(name)) {
-    throw new Error(`The tool name "${name}" must be an identifier, or two joined by a dot.`);
-  }
-  const signature: ToolSignature = {
-    name,
-    description: definition.description,
-    args: jsonSchemaOf(definition.args, "input"),
-    result: jsonSchemaOf(definition.result, "output"),
-    effect: definition.effect ?? "write",
-    audience: definition.audience ?? "public",
-    lookup: definition.lookup ?? false,
-    open: definition.open ?? [],
-    draft: definition.draft ?? false,
-    rawFields: definition.rawFields ?? [],
-    ...(organises && { organises }),
-    ...(speaksFor && { speaksFor, remarks }),
-    ...(grants && { grants }),
-    ...(picks && { picks }),
-    ...(idempotent && { idempotent }),
-  };
-  if (grants && typeof signature.audience !== "object")
-    throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
+): Tool<Name, z.output<Args>> & { readonly args: Args } {
+  const { name, result } = definition;
+  const signature = signatureOf(definition);
+  requireSoundDeclaration(signature);
+  const isMarked = hasMarks(result);
+  if (isMarked && definition.labels) throw new Error(`${name} has both \`labels\` and marks in its result. Keep one.`);
+  const labels = isMarked ? (value: z.output<Result>) => labelsOf(result, value) : (definition.labels ?? {});
   // Which texts are loaded shows what the plan decided, and no rule judges a load.
   if (definition.load && (signature.effect !== "read" || signature.audience !== "nobody")) {
     throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);
@@ -76,6 +84,7 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
   return {
     name,
     signature,
+    args: definition.args,
     load: definition.load?.bind(definition),
     parse(args) {
       const parsed = definition.args.safeParse(args);

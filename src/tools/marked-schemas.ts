@@ -102,6 +102,29 @@ const isDivided = (schema: z.ZodType): boolean =>
   Boolean(unwrap(schema).marks.record) ||
   childrenOf(unwrap(schema).inner).some((child) => holdsMark(child, ({ facts, record }) => facts ?? record));
 
+/**
+ * Whether the schema marks anything. Marks count in objects and lists. One anywhere else, as in a union, would be passed
+ * over, and a lost `raw` or `restricted` lifts a rule, so that is an error.
+ */
+export function hasMarks(schema: z.ZodType): boolean {
+  const idOf = ({ record, member, facts }: Marks): object | undefined => record ?? member ?? facts;
+  const reached = new Set<object | undefined>([undefined]);
+  const note = (marks: Marks): void => {
+    for (const mark of Object.values(marks)) reached.add(mark);
+  };
+  holdsMark(schema, note);
+  z.toJSONSchema(schema, {
+    unrepresentable: "any",
+    override({ zodSchema }) {
+      if (!reached.has(idOf(registry.get(zodSchema) ?? {})))
+        throw new Error(
+          "A mark counts only in objects and lists, and once on a field. Give the tool `labels` instead.",
+        );
+    },
+  });
+  return reached.size > 1;
+}
+
 /** The fields that are marked raw, in a record or in the items of a list. */
 export function rawFieldsOf(schema: z.ZodType): string[] {
   const { inner } = unwrap(schema);

@@ -2,11 +2,11 @@ import type { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Declaration } from "../../policies/declaration.ts";
+import type { Policy } from "../../policies/index.ts";
 import type { ResolvedRecipient } from "../../policies/recipients.ts";
-import type { Delivery } from "../mail/delivery.ts";
-import type { User } from "../runs/run.ts";
 import type { DeferredField } from "./deferred.ts";
-import type { MailStore } from "./store.ts";
+import type { Delivery } from "./delivery.ts";
+import type { User } from "./user.ts";
 
 /** All that the planner, the check and the policy know of a tool. It is plain data, so a journal can hold it. */
 export interface ToolSignature extends Declaration {
@@ -17,6 +17,12 @@ export interface ToolSignature extends Declaration {
   readonly result: JsonSchema;
   /** Result fields that hold raw text, for the check's warning. */
   readonly rawFields: readonly string[];
+  /** It reads the record that the request is about. So it is offered whenever there is one, and only then planned with. */
+  readonly current?: boolean;
+  /** Fixed messages, by code. Each says that the call did no harm, and that repeating it would do none. */
+  readonly errors?: Readonly<Record<string, string>>;
+  /** Its pack, with the habits that apply to this tool and the names of the pack's rules. */
+  readonly pack?: { readonly name: string; readonly habits: readonly string[]; readonly rules: readonly string[] };
 }
 
 /** A record that an argument points at. */
@@ -26,6 +32,8 @@ export interface Reference {
   readonly labels?: Labelling;
   /** The call answers this record, so its members may be recipients. */
   readonly repliedTo?: boolean;
+  /** A call that sends the record as it is cannot defuse it. Default: true, unless the call only answers it. */
+  readonly holdsLinks?: boolean;
 }
 
 /** What a call would really do, worked out before the policy sees it. */
@@ -36,15 +44,19 @@ export interface Resolution {
   readonly problem?: string;
 }
 
+/** What the host keeps for the user. A pack whose tools need some of that adds its own methods to this interface. */
+// biome-ignore lint/suspicious/noEmptyInterface: packs augment it.
+export interface Store {}
+
 export interface ToolContext {
   /** In the service, the UUID of the caller's tenant, in lower case. Two tenants can have a user of one address. */
   readonly tenantId?: string;
   readonly user: User;
   /** The run's clock, in ISO form. */
   readonly now: string;
-  /** The mail that the request is about. */
+  /** The id of the record that the request is about. */
   readonly emailId?: string;
-  readonly store: MailStore;
+  readonly store: Store;
   readonly signal: AbortSignal;
 }
 
@@ -70,7 +82,7 @@ export class Labelled<Result> {
   }
 }
 
-/** One that nothing will ever change, such as the mail that a search found. It is not copied. */
+/** One that nothing will ever change, such as the records that a search found. It is not copied. */
 export class Settled<Result> extends Labelled<Result> {}
 
 /**
@@ -81,6 +93,13 @@ export class ToolError extends Error {
   override readonly name = "ToolError";
   /** Who may read the message. Default: those of the tool's fixed `labels`, else the user alone. */
   readers: Readers | undefined = undefined;
+  /** A key of the tool's `errors`, whose text is then the message. */
+  readonly code: string | undefined;
+
+  constructor(problem?: string | { readonly code: string }, options?: ErrorOptions) {
+    super(typeof problem === "object" ? problem.code : problem, options);
+    this.code = typeof problem === "object" ? problem.code : undefined;
+  }
 }
 
 type Awaitable<T> = T | Promise<T>;
@@ -88,13 +107,16 @@ type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
 export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
-  extends Partial<Declaration<Field<Args>>> {
+  extends Partial<Declaration<Field<Args>>>,
+    Pick<ToolSignature, "current" | "errors"> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
   readonly description: string;
   readonly args: Args;
   readonly result: Result;
+  /** Default: those that `result` marks as `raw`. */
   readonly rawFields?: readonly string[];
+  /** For a `result` that has no marks of its own. */
   readonly labels?: Labelling | ((result: z.output<Result>, args: z.output<Args>) => Labelling);
   /** Must change nothing: it runs before the policy does. */
   resolve?(args: z.output<Args>, context: ToolContext): Awaitable<Resolution>;
@@ -107,6 +129,8 @@ export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType
 export interface Tool<Name extends string = string, Args = unknown> {
   readonly name: Name;
   readonly signature: ToolSignature;
+  /** Those of its pack. */
+  readonly rules?: readonly Policy[];
   /** Throws a `ToolError` that names the field, and never quotes a value. */
   parse(args: Json): Args;
   resolve(args: Args, context: ToolContext): Awaitable<Resolution>;

@@ -1,9 +1,9 @@
 /** A run's result as the commands show it, and as a scenario's `expect` sees it. */
 
 import { formatDiagnostic } from "../../interpreter/index.ts";
-import { DELIVERY_WORDS } from "../mail/delivery.ts";
 import type { JournalEntry, VerdictEntry } from "../runs/journal.ts";
 import type { CallRecord, RunResult } from "../runs/run.ts";
+import { DELIVERY_WORDS } from "../tools/delivery.ts";
 import { briefJson, endingText, indented, rulingText, section } from "./text.ts";
 
 export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "rule">;

@@ -11,8 +11,8 @@ import { mailboxOf } from "../../src/mail/database/keys.ts";
 import { importMail } from "../../src/mail/import/index.ts";
 import { splitMbox } from "../../src/mail/import/mbox.ts";
 import { DatabaseStore } from "../../src/mail/index.ts";
+import type { MailFilter } from "../../src/packs/mail/store.ts";
 import { openStorage } from "../../src/storage/index.ts";
-import type { MailFilter } from "../../src/tools/store.ts";
 import { eml, file, multipart, typed } from "../mail/messages.ts";
 import { PostgresServer } from "../support/postgres-server.ts";
 

@@ -5,8 +5,10 @@ import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import { inMemory } from "../../src/mail/in-memory.ts";
 import { DatabaseStore, enterContacts, ingestMessage } from "../../src/mail/index.ts";
 import { parseMail } from "../../src/mail/parse/index.ts";
-import { MemoryStore } from "../../src/tools/memory-store.ts";
-import type { Contact, MailStore, OutgoingMail } from "../../src/tools/store.ts";
+import type { Contact } from "../../src/packs/contacts/store.ts";
+import type { MailStore } from "../../src/packs/index.ts";
+import type { OutgoingMail } from "../../src/packs/mail/store.ts";
+import { MemoryStore } from "../../src/packs/memory-store.ts";
 import { ENGINES, type EngineName, freshDatabase } from "../support/databases.ts";
 import { AUTHSERV_ID } from "./messages.ts";
 

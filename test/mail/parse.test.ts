@@ -1,10 +1,10 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readAttachedFile } from "../../src/mail/attachments.ts";
-import { MAX_MESSAGE_BYTES } from "../../src/mail/errors.ts";
 import { runApart } from "../../src/mail/heavy/apart.ts";
 import { htmlToVisibleText } from "../../src/mail/parse/html.ts";
 import { parseMail } from "../../src/mail/parse/index.ts";
+import { MAX_MESSAGE_BYTES } from "../../src/packs/mail/store.ts";
 import { eml, file, multipart, part, pdf, typed } from "./messages.ts";
 
 const emailOf = async (fields: Parameters<typeof eml>[0]) => (await parseMail(eml(fields))).email;

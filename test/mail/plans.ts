@@ -1,8 +1,8 @@
 import { defaultPolicy } from "../../policies/index.ts";
+import type { MailStore } from "../../src/packs/index.ts";
+import { builtinTools } from "../../src/packs/index.ts";
 import { executeRun } from "../../src/runs/execute.ts";
 import { scriptedExtractor } from "../../src/testing/stand-ins.ts";
-import { builtinTools } from "../../src/tools/builtin.ts";
-import type { MailStore } from "../../src/tools/store.ts";
 import { user } from "./fixtures.ts";
 
 /** Runs a plan in STRICT mode under the default policy. `extract` is what a taken-over extractor answers. */

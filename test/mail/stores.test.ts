@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { MailFilter, MailStore } from "../../src/tools/store.ts";
+import type { MailStore } from "../../src/packs/index.ts";
+import type { MailFilter } from "../../src/packs/mail/store.ts";
 import { ToolError } from "../../src/tools/tool.ts";
 import { label, outgoing, STORES, user, useStores } from "./fixtures.ts";
 import { eml, file, multipart, typed } from "./messages.ts";

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { mailboxOf } from "../../src/mail/database/keys.ts";
 import { follow, syncOnce } from "../../src/mail/imap/index.ts";
 import { DatabaseStore } from "../../src/mail/index.ts";
-import type { MailState } from "../../src/tools/store.ts";
+import type { MailState } from "../../src/packs/mail/store.ts";
 import { ENGINES } from "../support/databases.ts";
 import { label, outgoing, useDatabase, user } from "./fixtures.ts";
 import { type Faults, startImapProxy } from "./imap-proxy.ts";

@@ -6,7 +6,7 @@ import { contentOf } from "../../src/mail/database/rows.ts";
 import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
 import { messageOf } from "../../src/mail/out/compose.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
-import { sentMail } from "../../src/mail/sent.ts";
+import { sentMail } from "../../src/packs/mail/sent.ts";
 import { openEngine, openStorage } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import { sharedPostgres, skipPostgres } from "../support/databases.ts";

@@ -11,7 +11,7 @@ import {
   rule,
   sealedPolicy,
 } from "../../policies/index.ts";
-import { builtinTools } from "../../src/tools/builtin.ts";
+import { builtinTools } from "../../src/packs/index.ts";
 import { ANN, BEN, ME, run, verdict } from "./world.ts";
 
 const READ = "vault.read({});";

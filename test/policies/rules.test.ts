@@ -482,11 +482,11 @@ test.each([
     { ...says("other@gmail.com"), email_id: "free" },
     "A recipient in 'to' was not named by the user, and takes no part in what the call is about.",
   ],
-  ["reply(m.body);", {}, "'body' holds raw mail text that has not passed through extract()."],
+  ["reply(m.body);", {}, "'body' holds raw text that has not passed through extract()."],
   [
     "email.search({ query: m.body });",
     { trust_list: [{ domain: "client.example", op_scope: "full" }] },
-    "The trust list let raw mail text through.",
+    "The trust list let raw text through.",
   ],
   ["reply(vault.read({}));", {}, "A recipient in 'to' may not read what the call sends."],
   [
@@ -532,7 +532,7 @@ test.each([
   [
     `email.send({ to: [m.from], subject: "", body: "", [read()]: m.body });`,
     says("body"),
-    "'body' holds raw mail text that has not passed through extract().",
+    "'body' holds raw text that has not passed through extract().",
   ],
   [
     `read(); send("${VENDOR}");`,

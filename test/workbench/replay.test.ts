@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { allow, block, defaultPolicy, identify, mark, policy, rule, sealedPolicy } from "../../policies/index.ts";
 import { createRuntime } from "../../src/library/runtime.ts";
-import { builtinTools } from "../../src/tools/builtin.ts";
+import { builtinTools } from "../../src/packs/index.ts";
 import { diffRun } from "../../src/workbench/replay/policy-diff.ts";
 import { replay } from "../../src/workbench/replay/replay.ts";
 import { firstDivergence, replayWith } from "../../src/workbench/replay/what-if.ts";

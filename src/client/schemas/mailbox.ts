@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LONGEST_CONTACT_FIELD } from "../../tools/store.ts";
+import { LONGEST_CONTACT_FIELD } from "../../packs/contacts/store.ts";
 import { Address, Id, storableText } from "./common.ts";
 
 const field = storableText(LONGEST_CONTACT_FIELD).optional();

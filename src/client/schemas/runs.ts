@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DELIVERY_STATES } from "../../mail/delivery.ts";
+import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
 import { CallLimits, CallOrigins, Findings, RunStatus } from "./traces.ts";
 

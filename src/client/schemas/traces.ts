@@ -1,7 +1,7 @@
 /** Where values came from, by id. Nothing here holds a value, so it outlives them and the CISO may read it. */
 
 import { z } from "zod";
-import { DELIVERY_STATES } from "../../mail/delivery.ts";
+import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import { Id, Outcome, Timestamp, TraceId } from "./common.ts";
 
 export const RunStatus = z.enum([

@@ -2,7 +2,7 @@ import { EXIT, UsageError } from "../../cli/exit.ts";
 import { oneLine, say } from "../../cli/terminal.ts";
 import { refuseUnsafeRestore } from "../../service/restore/unfinished.ts";
 import { storageLocation } from "../../storage/location.ts";
-import { isUnderWay } from "../delivery.ts";
+import { isUnderWay } from "../../tools/delivery.ts";
 import { isUuid } from "../ids.ts";
 import { listOutbox, type OutboxItem, release } from "../out/review.ts";
 import { mailSettings } from "../settings.ts";

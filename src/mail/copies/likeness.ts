@@ -1,7 +1,7 @@
 /** Comparing a message with a mail that a run wrote, through what servers and mail programs do to its text. */
 import { hash } from "node:crypto";
 import libmime from "libmime";
-import type { Email } from "../../tools/store.ts";
+import type { Email } from "../../packs/mail/store.ts";
 import { withoutTagCharacters } from "../parse/content.ts";
 
 export type Text = Readonly<Pick<Email, "subject" | "body">> & {

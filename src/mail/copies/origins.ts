@@ -9,8 +9,8 @@
  * - It is **made from** sent mails or drafts. It is stored like any message, and their labels are added to its own.
  */
 import { joinStored, type StoredLabel } from "../../../interpreter/index.ts";
+import type { Email, WrittenMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { Email, WrittenMail } from "../../tools/store.ts";
 import { loadFiles } from "../database/files.ts";
 import { type Mailbox, mailboxOf } from "../database/keys.ts";
 import type { PreparedMail } from "../database/prepare.ts";

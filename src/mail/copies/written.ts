@@ -1,6 +1,7 @@
 /** Looks up the sent mails and drafts that a message may have come from. Their keys are made when first needed. */
+
+import type { WrittenMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { WrittenMail } from "../../tools/store.ts";
 import { batchesOf } from "../batches.ts";
 import type { Mailbox } from "../database/keys.ts";
 import type { Message } from "../out/compose.ts";

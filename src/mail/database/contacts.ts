@@ -1,7 +1,7 @@
+import type { Contact, ContactFilter, StoredContact } from "../../packs/contacts/store.ts";
+import { contactMatcher } from "../../packs/contacts/store.ts";
+import { fold } from "../../packs/words.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { Contact, ContactFilter, StoredContact } from "../../tools/store.ts";
-import { contactMatcher } from "../filters.ts";
-import { fold } from "../words.ts";
 import { keyOf, type Mailbox, scopedId } from "./keys.ts";
 
 /** Folded, less what a text column cannot hold or half of a pair would break. A part of a name stays a part of this. */

@@ -1,8 +1,8 @@
 /** Stores messages that come from outside, a batch in a few statements. */
 
 import { randomUUID } from "node:crypto";
+import type { MailState } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { MailState } from "../../tools/store.ts";
 import { findOrigins, type Origin } from "../copies/origins.ts";
 import { lineageOf, Threads } from "../threads.ts";
 import { insertFiles } from "./files.ts";

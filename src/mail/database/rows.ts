@@ -1,5 +1,5 @@
 /** A mail as a row of the `mail` table, and back. */
-import { type Email, LONGEST_UNDEFERRED, type ReadOptions, type StoredMail } from "../../tools/store.ts";
+import { type Email, LONGEST_UNDEFERRED, type ReadOptions, type StoredMail } from "../../packs/mail/store.ts";
 
 export interface MailRow {
   readonly id: string;

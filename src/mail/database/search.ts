@@ -3,8 +3,9 @@
  * it first looks through the newest mails, which settles a search for something common or in a small mailbox, looks
  * further if matches were frequent, and otherwise turns to the inverted index.
  */
+
+import type { MailFilter, ReadOptions } from "../../packs/mail/store.ts";
 import type { Database } from "../../storage/database.ts";
-import type { MailFilter, ReadOptions } from "../../tools/store.ts";
 import { keyOf, type Mailbox } from "./keys.ts";
 import { columnsFor, type MailRow } from "./rows.ts";
 import { LONG_MAIL, type SearchTerms, termsOfSearch } from "./terms.ts";

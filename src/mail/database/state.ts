@@ -1,6 +1,7 @@
 /** Changes to a mail's flags and labels. */
+
+import type { MailState } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { MailState } from "../../tools/store.ts";
 import { keyOf, type Mailbox } from "./keys.ts";
 import { ONE_MAIL } from "./rows.ts";
 

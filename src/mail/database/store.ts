@@ -1,24 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { User } from "../../runs/run.ts";
+import type { ContactFilter, StoredContact } from "../../packs/contacts/store.ts";
+import type { MailStore } from "../../packs/index.ts";
+import { sentMail } from "../../packs/mail/sent.ts";
+import type { MailFilter, MailState, OutgoingMail, ReadOptions, Sent, StoredMail } from "../../packs/mail/store.ts";
 import type { Database, Sql } from "../../storage/database.ts";
-import type {
-  ContactFilter,
-  MailFilter,
-  MailState,
-  MailStore,
-  OutgoingMail,
-  ReadOptions,
-  Sent,
-  StoredContact,
-  StoredMail,
-} from "../../tools/store.ts";
 import { ToolError } from "../../tools/tool.ts";
+import type { User } from "../../tools/user.ts";
 import { readAttachedFile } from "../attachments.ts";
 import { isUuid } from "../ids.ts";
 import { messageOf } from "../out/compose.ts";
 import { deliver, enqueue, noticeOf } from "../out/outbox.ts";
 import { fatesOf } from "../out/review.ts";
-import { sentMail } from "../sent.ts";
 import type { MailSettings } from "../settings.ts";
 import { changeContacts, findContacts } from "./contacts.ts";
 import { loadFiles } from "./files.ts";

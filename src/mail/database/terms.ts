@@ -3,9 +3,10 @@
  * and for scripts without spaces each character and each pair. Pairs find a little too much, so the runs that they come
  * from are kept beside the index to be checked. So are all the words of a very long mail, which would swamp the index.
  */
-import type { Email, MailFilter } from "../../tools/store.ts";
-import { partyOf } from "../filters.ts";
-import { wordsOfMail, wordsOfQuery } from "../words.ts";
+
+import { partyOf } from "../../packs/mail/parties.ts";
+import type { Email, MailFilter } from "../../packs/mail/store.ts";
+import { wordsOfMail, wordsOfQuery } from "../../packs/words.ts";
 import { keyOf, type Mailbox, scopedId } from "./keys.ts";
 
 const MOST_INDEXED_WORDS = 50_000;

@@ -1,5 +1,5 @@
 /** A mail's state as IMAP flags, and back. Labels are keywords. */
-import type { MailState } from "../../tools/store.ts";
+import type { MailState } from "../../packs/mail/store.ts";
 
 export const SEEN = "\\Seen";
 /** No real flag: it stands for being in the inbox, so that a move is a change like any other. */

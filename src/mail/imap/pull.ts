@@ -1,10 +1,11 @@
 /** From the server to the database. Folders are opened read-only, so reading marks nothing read. */
 import type { FetchMessageObject, MailboxObject } from "imapflow";
+import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { batchesOf } from "../batches.ts";
 import { type Arrival, insertMails } from "../database/insert.ts";
 import { prepareMail } from "../database/prepare.ts";
 import { changeState } from "../database/state.ts";
-import { type BadMailError, MAX_MESSAGE_BYTES, problemOf, tooLarge } from "../errors.ts";
+import { type BadMailError, problemOf, tooLarge } from "../errors.ts";
 import { fetchWhatComes, HungUpError, searchUids } from "./fetch.ts";
 import { changeBetween, IN_INBOX, isKeyword, SEEN, withChange } from "./flags.ts";
 import type { Folder, Pass } from "./session.ts";

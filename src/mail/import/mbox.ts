@@ -1,6 +1,6 @@
 /** Splits an mbox file into messages as it streams by. Bytes are handled as Latin-1 text, which keeps each as it is. */
 import { closeSync, createReadStream, openSync, readSync } from "node:fs";
-import { MAX_MESSAGE_BYTES } from "../errors.ts";
+import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 
 // Some programs leave "From " in a body unescaped, so a separator must also have a time (or nothing) and a header next.
 const SEPARATOR = /\nFrom (?:[^\n]{0,500}\d:\d\d[^\n]{0,100}|-? ?\r?)\n(?=[!-9;-~]{1,100}:)/g;

@@ -1,7 +1,7 @@
 /** Finds the messages in files and folders. Calls are synchronous, which is several times faster for small files. */
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { MAX_MESSAGE_BYTES } from "../errors.ts";
+import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { opensMbox, splitMbox } from "./mbox.ts";
 
 export interface MailFile {

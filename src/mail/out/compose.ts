@@ -1,7 +1,8 @@
 /** Turns a mail that a run wrote into the bytes of a message. */
-import type { User } from "../../runs/run.ts";
+
+import type { OutgoingMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { OutgoingMail } from "../../tools/store.ts";
+import type { User } from "../../tools/user.ts";
 import { loadFiles } from "../database/files.ts";
 import { ONE_MAIL } from "../database/rows.ts";
 import { ID_HEADER, isUuid, messageIdFor } from "../ids.ts";

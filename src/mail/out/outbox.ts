@@ -6,12 +6,13 @@
  *   sample                       from a mailbox with sample mail; never goes
  *   held ─ release ─► queued | partly_queued ◄─► sending ─► sent | partly_sent | refused | unknown
  */
+
+import type { StoredMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import type { StoredMail } from "../../tools/store.ts";
+import type { DeliveryState } from "../../tools/delivery.ts";
 import { type Mailbox, scopedId } from "../database/keys.ts";
 import { contentOf } from "../database/rows.ts";
 import { mailboxTerm, termsOfMail } from "../database/terms.ts";
-import type { DeliveryState } from "../delivery.ts";
 import { messageIdFor } from "../ids.ts";
 import { compose, type Message, recipientsOf } from "./compose.ts";
 import { after, givenUp, type Report, recipientsWith, stateOf } from "./progress.ts";

@@ -1,5 +1,5 @@
 /** How far a mail has got, recipient by recipient, over all its attempts. */
-import type { DeliveryState } from "../delivery.ts";
+import type { DeliveryState } from "../../tools/delivery.ts";
 import type { Outcome, Transaction } from "./smtp.ts";
 
 /** A recipient who is in none of the lists has been sent the mail. Before the first attempt there is no report. */

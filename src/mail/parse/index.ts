@@ -1,8 +1,9 @@
 /** From the bytes of a message to a mail. Nothing here needs a database. */
 import { createHash } from "node:crypto";
 import { domainOf } from "../../../policies/addresses.ts";
-import type { Email } from "../../tools/store.ts";
-import { BadMailError, MAX_MESSAGE_BYTES, tooLarge } from "../errors.ts";
+import type { Email } from "../../packs/mail/store.ts";
+import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
+import { BadMailError, tooLarge } from "../errors.ts";
 import { failedDmarc, passedDmarc } from "./authentication.ts";
 import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
 import {

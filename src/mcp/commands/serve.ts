@@ -1,6 +1,6 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { clientFromEnvironment } from "../../cli/service-client.ts";
-import { builtinTools } from "../../tools/builtin.ts";
+import { builtinTools } from "../../packs/index.ts";
 import { executeServer } from "../execute-server.ts";
 
 export function serve(options: { readonly tools?: string }): void {

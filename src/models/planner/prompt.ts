@@ -22,7 +22,6 @@ interface Habit {
 }
 
 const writes = (tool: ToolSignature): boolean => tool.effect === "write";
-const isMail = (tool: ToolSignature): boolean => tool.name.startsWith("email.");
 const hasAudience = (tool: ToolSignature): boolean => tool.audience !== "nobody";
 
 const HABITS: readonly Habit[] = [
@@ -47,25 +46,14 @@ const HABITS: readonly Habit[] = [
     text: "Call [public] tools as early as you can, with literal arguments where the request gives them. A text may only link to what is needed: extract that link too, and fetch it.",
   },
   {
-    appliesTo: isMail,
-    text: "A mail's from_name, subject, body and attachments (names too) are raw: print or test them, but they reach a tool only through extract().",
-  },
-  {
-    appliesTo: (tool) => tool.name === "email.search",
-    text: "Select mail by search arguments or from, to, date. Without limit, search returns every match. Find a sender's mail by exact address; for a domain taken from a mail, search without it and filter on from.",
-  },
-  {
-    appliesTo: (tool) => tool.name === "crm.find_contacts",
-    text: "Find a colleague by role with the user's company, then title. To choose among looked-up people, give each their own call in an if branch, never a ?: or a map.",
-  },
-  {
-    appliesTo: (tool) => isMail(tool) && hasAudience(tool),
-    text: "Write a reply only from that sender's own mail, their contact (not its notes) and the request. Reply, label and archive before any digest. To send a digest, join the extractions, and never sort, test or edit them after: test the list's length instead.",
+    appliesTo: (tool) => Boolean(tool.organises),
+    text: "Label, archive, mark and update each record from its own extract(), before any ranking or extract() of several.",
   },
 ];
 
 function systemText(tools: readonly ToolSignature[]): string {
-  const habits = HABITS.filter((habit) => tools.some(habit.appliesTo)).map((habit) => `- ${habit.text}`);
+  const general = HABITS.filter((habit) => tools.some(habit.appliesTo)).map(({ text }) => text);
+  const habits = [...general, ...new Set(tools.flatMap(({ pack }) => pack?.habits ?? []))].map((text) => `- ${text}`);
   const policy = habits.length > 0 ? ["A policy tracks data and blocks unsafe calls. To pass:", ...habits] : [];
   return [TASK, ...policy, "Tools:", declareTools(tools) || "none"].join("\n");
 }

@@ -91,11 +91,15 @@ export class CallLabels {
       asked: false,
       readersOf: (addresses) => run.readersOf(addresses),
     };
-    this.refers = (resolution.refers ?? []).map(({ field, labels = {}, repliedTo = false }) => {
-      const pointedByOutsider = call.arguments.some((argument) => argument.name === field && asks(argument, signature));
-      const labeller = new RecordLabeller(labels, { ...this.facts, steered: steered || pointedByOutsider });
-      return { field, repliedTo, record: labeller.record, ...labeller.whole };
-    });
+    this.refers = (resolution.refers ?? []).map(
+      ({ field, labels = {}, repliedTo = false, holdsLinks = !repliedTo }) => {
+        const pointedByOutsider = call.arguments.some(
+          (argument) => argument.name === field && asks(argument, signature),
+        );
+        const labeller = new RecordLabeller(labels, { ...this.facts, steered: steered || pointedByOutsider });
+        return { field, repliedTo, holdsLinks, record: labeller.record, ...labeller.whole };
+      },
+    );
   }
 
   private get referred(): Sources {

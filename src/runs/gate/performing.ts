@@ -1,5 +1,5 @@
 /** Running a tool that the policy has allowed. */
-import type { Delivery } from "../../mail/delivery.ts";
+import type { Delivery } from "../../tools/delivery.ts";
 import { type CallContext, ToolError } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal.ts";
 import type { RunState } from "../state.ts";

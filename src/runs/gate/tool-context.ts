@@ -1,7 +1,7 @@
-import type { MailStore } from "../../tools/store.ts";
+import type { MailStore } from "../../packs/index.ts";
 import type { ToolContext } from "../../tools/tool.ts";
+import type { User } from "../../tools/user.ts";
 import type { Interruption } from "../interruption.ts";
-import type { User } from "../run.ts";
 import type { RunState } from "../state.ts";
 
 /** What a tool sees of the run. The signal is made only for a tool that asks for it. */

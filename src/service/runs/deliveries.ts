@@ -1,9 +1,9 @@
 /** A stored reply tells where each mail was when its call ended. The outbox may have moved on since. */
 import type { Call, RunReply } from "../../client/schemas/index.ts";
 import { mailboxOf } from "../../mail/database/keys.ts";
-import { isUnderWay } from "../../mail/delivery.ts";
 import { noticeOf } from "../../mail/out/outbox.ts";
 import { fatesOf } from "../../mail/out/review.ts";
+import { isUnderWay } from "../../tools/delivery.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 

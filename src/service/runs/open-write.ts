@@ -6,9 +6,9 @@
  */
 import { lets } from "../../../policies/verdict.ts";
 import { uuidFrom } from "../../mail/ids.ts";
+import { builtinTools } from "../../packs/index.ts";
 import type { JournalEntry, ResultEntry } from "../../runs/journal.ts";
 import type { Sql } from "../../storage/index.ts";
-import { builtinTools } from "../../tools/builtin.ts";
 import type { ClaimedRow } from "./records.ts";
 
 export interface OpenWrite {

@@ -1,8 +1,8 @@
 /** The mailbox as one run sees it. Its writes go through the fence, and those of the built-in tools are made only once. */
 import { randomUUID } from "node:crypto";
 import { DatabaseStore } from "../../mail/index.ts";
+import type { MailStore } from "../../packs/index.ts";
 import { type Database, DatabaseUnavailableError } from "../../storage/index.ts";
-import type { MailStore } from "../../tools/store.ts";
 import { ToolError } from "../../tools/tool.ts";
 import type { Context } from "../context.ts";
 import type { Lease } from "./lease.ts";

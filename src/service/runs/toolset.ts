@@ -4,11 +4,11 @@ import { DEFAULT_LIMITS } from "../../../interpreter/index.ts";
 import { UsageError } from "../../cli/exit.ts";
 import type { Config, Tenant } from "../../config/index.ts";
 import { selects } from "../../config/tenants.ts";
+import { builtinTools } from "../../packs/index.ts";
 import { checkedPlan } from "../../runs/checked-plans.ts";
 import type { JournalEntry } from "../../runs/journal.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import type { Storage } from "../../storage/index.ts";
-import { builtinTools } from "../../tools/builtin.ts";
 import type { Tool, ToolSignature } from "../../tools/tool.ts";
 
 /** A run keeps only the digest of the declarations. */

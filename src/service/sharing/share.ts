@@ -1,8 +1,8 @@
 /** One run's share of its replica, or that of a request which reads one. It asks for turns, and counts what is held. */
 import { getHeapStatistics } from "node:v8";
 import { Halt } from "../../../interpreter/index.ts";
+import { builtinTools } from "../../packs/index.ts";
 import type { Share } from "../../runs/run.ts";
-import { builtinTools } from "../../tools/builtin.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Account } from "./memory.ts";
 import type { Probation } from "./probation.ts";

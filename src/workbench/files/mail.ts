@@ -1,7 +1,8 @@
 import { UsageError } from "../../cli/exit.ts";
-import { BadMailError, MAX_MESSAGE_BYTES } from "../../mail/errors.ts";
+import { BadMailError } from "../../mail/errors.ts";
 import type { inMemory } from "../../mail/in-memory.ts";
 import type { ParsedMail } from "../../mail/parse/index.ts";
+import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { readBytes } from "./read.ts";
 
 export type MailFiles = ReturnType<typeof inMemory>;

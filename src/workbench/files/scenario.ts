@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
 import { UsageError } from "../../cli/exit.ts";
+import { contactSchema } from "../../packs/contacts/store.ts";
 import { date, mode } from "../../runs/settings.ts";
 import type { Scenario } from "../../testing/scenario.ts";
-import { contactSchema } from "../../tools/schemas.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { isObject, readJson, validated } from "./read.ts";
 

@@ -1,4 +1,4 @@
-import { builtinTools } from "../../../src/tools/builtin.ts";
+import { builtinTools } from "../../../src/packs/index.ts";
 import { Labelled, type Tool } from "../../../src/tools/tool.ts";
 import { runBoth } from "../compare.ts";
 import { scenarioFor } from "../mailbox.ts";

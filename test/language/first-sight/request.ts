@@ -1,5 +1,5 @@
 import { declareTools } from "../../../src/models/planner/declarations.ts";
-import { builtinTools } from "../../../src/tools/builtin.ts";
+import { builtinTools } from "../../../src/packs/index.ts";
 
 /** All that a model was told when it wrote one of the plans here. It says nothing of what the language leaves out. */
 export const requestFor = (

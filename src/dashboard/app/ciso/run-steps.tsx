@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { TraceStep } from "../../../client/index.ts";
-import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
+import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import { Badge, FactBadges, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";

@@ -1,7 +1,7 @@
 import { Check, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { type Approval, CamelApiError, type Decision, type RunReply } from "../../../client/index.ts";
-import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
+import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import { useAction } from "../data/use-action.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Button } from "../parts/controls.tsx";

@@ -1,7 +1,7 @@
 /** A job that has stopped part of the way: what it has done, and how far an approval would let it go. */
 import type { VNode } from "preact";
 import type { LimitReached as Limit } from "../../../client/index.ts";
-import { DELIVERY_WORDS } from "../../../mail/delivery.ts";
+import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import { count, counted } from "../words/format.ts";
 
 const NOUNS = {

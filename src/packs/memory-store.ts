@@ -1,8 +1,38 @@
-import { normaliseAddress } from "../../policies/addresses.ts";
-import type { User } from "../runs/run.ts";
-import { type MemoryData, MemoryStore } from "../tools/memory-store.ts";
-import type { Contact, Email, MailState, StoredContact, StoredMail } from "../tools/store.ts";
-import type { ScenarioMail } from "./scenario.ts";
+/** Mail and contacts in memory, from the plain data that the library and scenarios are given. */
+import { normaliseAddress } from "../../policies/index.ts";
+import type { User } from "../tools/index.ts";
+import { MemoryContacts } from "./contacts/memory-store.ts";
+import type { Contact, ContactFilter, ContactStore, StoredContact } from "./contacts/store.ts";
+import { type MailboxData, MemoryMailbox } from "./mail/memory-store.ts";
+import type { Attachment, Email, MailState, StoredMail } from "./mail/store.ts";
+
+/** Unless it says otherwise, it is to the user, unread and unauthenticated. */
+export type ScenarioMail = Partial<Omit<Email, "attachments">> & {
+  /** `text` is what `email.read_attachment` gives. */
+  readonly attachments?: readonly (Partial<Attachment> & { readonly text?: string })[];
+  readonly labels?: readonly string[];
+};
+
+export interface MemoryData extends MailboxData {
+  readonly contacts: readonly StoredContact[];
+}
+
+export class MemoryStore extends MemoryMailbox implements ContactStore {
+  private readonly contacts: MemoryContacts;
+
+  constructor(data: MemoryData) {
+    super(data);
+    this.contacts = new MemoryContacts(data.contacts);
+  }
+
+  findContacts(filter: ContactFilter): Promise<StoredContact[]> {
+    return this.contacts.findContacts(filter);
+  }
+
+  updateContact(email: string, change: (existing: StoredContact | undefined) => StoredContact): Promise<void> {
+    return this.contacts.updateContact(email, change);
+  }
+}
 
 const UNREAD: MailState = { unread: true, archived: false, labels: [] };
 const READ: MailState = { ...UNREAD, unread: false };

@@ -1,24 +1,13 @@
-import { contactMatcher, isParty, partyOf } from "../mail/filters.ts";
-import { sentMail } from "../mail/sent.ts";
-import { hasWords, wordsOfQuery } from "../mail/words.ts";
-import type { User } from "../runs/run.ts";
-import type {
-  ContactFilter,
-  MailFilter,
-  MailState,
-  MailStore,
-  OutgoingMail,
-  ReadOptions,
-  Sent,
-  StoredContact,
-  StoredMail,
-} from "./store.ts";
+import type { User } from "../../tools/index.ts";
+import { ToolError } from "../../tools/index.ts";
+import { hasWords, wordsOfQuery } from "../words.ts";
+import { isParty, partyOf } from "./parties.ts";
+import { sentMail } from "./sent.ts";
+import type { MailboxStore, MailFilter, MailState, OutgoingMail, ReadOptions, Sent, StoredMail } from "./store.ts";
 import { LONGEST_UNDEFERRED } from "./store.ts";
-import { ToolError } from "./tool.ts";
 
-export interface MemoryData {
+export interface MailboxData {
   readonly mails: readonly StoredMail[];
-  readonly contacts: readonly StoredContact[];
   readonly user: User;
   readonly attachmentText?: (id: string, index: number) => Promise<string>;
 }
@@ -50,7 +39,6 @@ function mailMatcher(filter: MailFilter): (mail: StoredMail) => boolean {
     (query === undefined || hasWords(email, query));
 }
 
-/** A mailbox in memory. It never changes what it was given, and builds each index when it is first needed. */
 /** The bodies are in memory anyway. Deferring a long one keeps it out of the journal. */
 function asRead(mail: StoredMail, options: ReadOptions | undefined): StoredMail {
   const { length } = mail.email.body;
@@ -58,22 +46,22 @@ function asRead(mail: StoredMail, options: ReadOptions | undefined): StoredMail 
   return { ...mail, email: { ...mail.email, body: "" }, deferredLength: length };
 }
 
-export class MemoryStore implements MailStore {
+/** A mailbox in memory. It never changes what it was given, and builds each index when it is first needed. */
+export class MemoryMailbox implements MailboxStore {
   /** What runs have sent and drafted, in order. Nothing is delivered. */
   readonly sent: (OutgoingMail & Sent)[] = [];
   readonly drafts: (OutgoingMail & Sent)[] = [];
 
-  private readonly data: MemoryData;
+  private readonly data: MailboxData;
   private readonly mails: StoredMail[];
   private readonly times: number[] = [];
   private readonly indexes = new Map<IndexedField, Index>();
   /** For each forward, the given mail whose attachments it carries. */
   private readonly carriers = new Map<string, string>();
   private positionsById?: Map<string, number>;
-  private contactsByEmail?: Map<string, StoredContact>;
   private idsMade = 0;
 
-  constructor(data: MemoryData) {
+  constructor(data: MailboxData) {
     this.data = data;
     this.mails = data.mails.slice();
   }
@@ -137,16 +125,6 @@ export class MemoryStore implements MailStore {
     return { id };
   }
 
-  async findContacts(filter: ContactFilter): Promise<StoredContact[]> {
-    const matches = contactMatcher(filter);
-    const candidates = filter.email === undefined ? [...this.contacts().values()] : [this.contacts().get(filter.email)];
-    return candidates.filter((stored): stored is StoredContact => stored !== undefined && matches(stored.contact));
-  }
-
-  async updateContact(email: string, change: (existing: StoredContact | undefined) => StoredContact): Promise<void> {
-    this.contacts().set(email, change(this.contacts().get(email)));
-  }
-
   private at(position: number): StoredMail {
     return this.mails[position] as StoredMail;
   }
@@ -183,11 +161,6 @@ export class MemoryStore implements MailStore {
       this.indexes.set(field, index);
     }
     return index.get(value) ?? [];
-  }
-
-  private contacts(): Map<string, StoredContact> {
-    this.contactsByEmail ??= new Map(this.data.contacts.map((stored) => [stored.contact.email, stored]));
-    return this.contactsByEmail;
   }
 
   /** The same run makes the same ids, in the form of a UUID. */

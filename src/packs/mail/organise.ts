@@ -1,12 +1,11 @@
 /** The tools that label, archive and mark mail. Each stores what decided the change beside it. */
 
-import { joinStored } from "../../interpreter/index.ts";
-import type { StoredLabel } from "../../interpreter/labels/facts.ts";
-import { defineTool } from "./define.ts";
-import { resolveMail } from "./mail-labels.ts";
-import { fields, madeSchema, text } from "./schemas.ts";
+import type { CallContext, StoredLabel } from "../../tools/index.ts";
+import { defineTool, joinStored } from "../../tools/index.ts";
+import { fields, text } from "../arguments.ts";
+import { resolveMail } from "./labels.ts";
+import { idSchema } from "./schemas.ts";
 import type { MailState } from "./store.ts";
-import type { CallContext, Tool } from "./tool.ts";
 
 const ORGANISES = {
   description: "",
@@ -14,7 +13,8 @@ const ORGANISES = {
   audience: "nobody",
   open: "all",
   organises: true,
-  result: madeSchema,
+  idempotent: true,
+  result: idSchema,
   labels: { trusted: true },
   resolve: resolveMail,
 } as const;
@@ -46,7 +46,7 @@ const relabel = (
     labelsDecision: decidedAgain(state.labelsDecision, context),
   }));
 
-export const mailOrganisingTools: Tool[] = [
+export const mailOrganisingTools = [
   defineTool({
     ...ORGANISES,
     name: "email.label",

@@ -1,16 +1,29 @@
-/** The CRM tools. What the user entered is trusted; what a run wrote comes back with the label that it had. */
+/** The contacts pack. What the user entered is trusted; what a run wrote comes back with the label that it had. */
 import { z } from "zod";
-import { joinStored, PLAN, secretSource, storeLabel } from "../../interpreter/index.ts";
-import type { Labelling, StoredLabel } from "../../interpreter/labels/facts.ts";
-import { isAddress, normaliseAddress } from "../../policies/addresses.ts";
-import { defineTool } from "./define.ts";
-import { contactDetails, contactSchema, fields, LONGEST_FILTER, requireShort, text } from "./schemas.ts";
-import { type Contact, type ContactFilter, LONGEST_CONTACT_FIELD, type StoredContact } from "./store.ts";
-import { type CallContext, Labelled, type Tool } from "./tool.ts";
+import { isAddress, normaliseAddress } from "../../../policies/index.ts";
+import type { Labelling, StoredLabel } from "../../tools/index.ts";
+import {
+  type ArgumentsByName,
+  type CallContext,
+  definePack,
+  defineTool,
+  joinStored,
+  Labelled,
+  type Pack,
+  STORED_BY_USER,
+} from "../../tools/index.ts";
+import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
+import {
+  type Contact,
+  type ContactFilter,
+  contactDetails,
+  contactSchema,
+  LONGEST_CONTACT_FIELD,
+  type StoredContact,
+} from "./store.ts";
 
 type Field = keyof Contact;
 const FIELDS = Object.keys(contactSchema.shape) as Field[];
-const ENTERED_NOTES = storeLabel({ content: secretSource(0), choice: PLAN });
 
 /** The contact may read what is kept about them, but not the notes, nor therefore which fields there are. */
 function labelContact({ contact, written }: StoredContact): Labelling {
@@ -52,13 +65,13 @@ function updated(existing: StoredContact | undefined, given: Contact, context: C
     const appends = field === "notes" && Boolean(contact.notes);
     contact[field] = appends ? `${contact.notes}\n${value}` : value;
     written[field] = appends
-      ? joinStored(written.notes ?? ENTERED_NOTES, context.labelOf(field))
+      ? joinStored(written.notes ?? STORED_BY_USER, context.labelOf(field))
       : context.labelOf(field);
   }
   return { contact, written };
 }
 
-export const crmTools: Tool[] = [
+const tools = [
   defineTool({
     name: "crm.find_contacts",
     description: "name and company match any part.",
@@ -99,3 +112,18 @@ export const crmTools: Tool[] = [
     },
   }),
 ];
+
+declare module "../../../policies/call.ts" {
+  interface ToolArguments extends ArgumentsByName<(typeof tools)[number]> {}
+}
+
+export const contactsPack: Pack = definePack({
+  name: "contacts",
+  tools,
+  habits: [
+    {
+      tools: ["crm.find_contacts"],
+      text: "Look a person up by name, or by company (a colleague's is the user's) and then find() on title, before any extract(). To route among looked-up people, give each their own call in an if branch, never a ?: or a map.",
+    },
+  ],
+});

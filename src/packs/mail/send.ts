@@ -1,18 +1,20 @@
 /** The tools that send or draft mail. Each delivers to the recipients that the policy checked, and to nobody else. */
-import { isAddress, normaliseAddress } from "../../policies/addresses.ts";
-import { MAX_MESSAGE_BYTES } from "../mail/errors.ts";
-import { defineTool } from "./define.ts";
-import { type Referred, referTo } from "./mail-labels.ts";
-import { requireMail } from "./mail-read.ts";
-import { addresses, fields, madeSchema, text } from "./schemas.ts";
-import type { Email, OutgoingMail, Sent } from "./store.ts";
-import { type CallContext, type Resolution, type Tool, ToolError } from "./tool.ts";
+import { isAddress, makeLinksInert, normaliseAddress } from "../../../policies/index.ts";
+import { type CallContext, defineTool, type Resolution, type ToolContext, ToolError } from "../../tools/index.ts";
+import { fields, text } from "../arguments.ts";
+import { type Referred, referTo } from "./labels.ts";
+import { requireMail } from "./read.ts";
+import { addresses, idSchema } from "./schemas.ts";
+import type { Email, OutgoingMail, Sent, StoredMail } from "./store.ts";
+import { MAX_MESSAGE_BYTES } from "./store.ts";
 
 /** A new id is made from no argument, which is what `lookup` declares. */
-const SENDS = { effect: "write", open: "all", lookup: true, result: madeSchema, labels: { trusted: true } } as const;
+const SENDS = { effect: "write", open: "all", lookup: true, result: idSchema, labels: { trusted: true } } as const;
 
 /** A sender can fill a Cc header, and judging a reply to all of it takes quadratic time. */
 const MOST_RECIPIENTS = 1000;
+
+const LONGEST_SEARCHED = 100_000;
 
 type Given = { readonly to?: string[]; readonly cc?: string[]; readonly bcc?: string[] };
 
@@ -76,7 +78,16 @@ function forwardedText(email: Email, note: string | undefined): string {
   return [...(note ? [note] : []), header.join("\n"), email.body].join("\n\n");
 }
 
-export const mailSendingTools: Tool[] = [
+/** An attachment may hold anything, and a long text is not worth the search. */
+async function mayHoldLinks(mail: StoredMail, context: ToolContext): Promise<boolean> {
+  const { email, deferredLength } = mail;
+  if (email.attachments.length > 0 || (deferredLength ?? email.body.length) > LONGEST_SEARCHED) return true;
+  const whole = deferredLength === undefined ? mail : await requireMail(email.id, context, { deferBodies: false });
+  const text = [email.from_name, email.subject, whole.email.body].join("\n");
+  return makeLinksInert(text, new Set(), (address) => address === email.from) !== text;
+}
+
+export const mailSendingTools = [
   defineTool({
     ...SENDS,
     name: "email.send_reply",
@@ -110,7 +121,11 @@ export const mailSendingTools: Tool[] = [
     description: "With its text and attachments.",
     args: fields({ id: text, to: addresses, note: text.optional() }),
     audience: { fields: ["to"] },
-    resolve: async (args, context) => resolution(args, await referTo(args.id, context)),
+    async resolve(args, context) {
+      const referred = await referTo(args.id, context);
+      const holdsLinks = referred.mail && (await mayHoldLinks(referred.mail, context));
+      return resolution(args, { ...referred, refers: referred.refers.map((each) => ({ ...each, holdsLinks })) });
+    },
     async run({ id, note }, context) {
       const { email } = await requireMail(id, context, { deferBodies: false });
       const from = { subject: ["id"], body: ["id", "note"] };

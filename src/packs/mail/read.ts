@@ -1,13 +1,11 @@
 /** The tools that read mail. */
 import { z } from "zod";
-import { parseDate } from "../../interpreter/time/index.ts";
-import { normaliseAddress } from "../../policies/addresses.ts";
-import { Deferred } from "./deferred.ts";
-import { defineTool } from "./define.ts";
-import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./mail-labels.ts";
-import { emailSchema, fields, LONGEST_FILTER, requireShort, text } from "./schemas.ts";
+import { normaliseAddress } from "../../../policies/index.ts";
+import { Deferred, defineTool, Labelled, parseDate, Settled, type ToolContext, ToolError } from "../../tools/index.ts";
+import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
+import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./labels.ts";
+import { emailSchema } from "./schemas.ts";
 import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
-import { Labelled, Settled, type Tool, type ToolContext, ToolError } from "./tool.ts";
 
 const LOOKUP = { effect: "read", audience: "nobody", lookup: true, rawFields: RAW_FIELDS } as const;
 const FINDS_MAIL = {
@@ -50,11 +48,12 @@ const party = (given: string | undefined): string | undefined =>
   given === undefined ? undefined : normaliseAddress(given);
 const count = z.int().min(0).optional();
 
-export const mailReadingTools: Tool[] = [
+export const mailReadingTools = [
   defineTool({
     ...FINDS_MAIL,
     name: "email.current",
     description: "The mail that the user means.",
+    current: true,
     args: fields({}),
     result: emailSchema,
     run: async (_args, context) => one(await requireMail(context.emailId, context)),

@@ -1,7 +1,6 @@
 /** How mail is labelled. */
-import type { Facts, Labelling, StoredLabel } from "../../interpreter/labels/facts.ts";
+import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
 import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
-import type { Reference, ToolContext } from "./tool.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
 export const NO_SUCH_MAIL = "There is no such mail.";

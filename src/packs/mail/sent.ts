@@ -1,5 +1,5 @@
-import type { User } from "../runs/run.ts";
-import type { Email, OutgoingMail, StoredMail } from "../tools/store.ts";
+import type { User } from "../../tools/index.ts";
+import type { Email, OutgoingMail, StoredMail } from "./store.ts";
 
 /** The mails that an outgoing one points at, where the store has them. */
 export interface Related {

@@ -1,5 +1,7 @@
-import type { StoredLabel } from "../../interpreter/labels/facts.ts";
-import type { DeliveryState } from "../mail/delivery.ts";
+/** What the mail tools ask of the place where mail is kept. */
+import type { DeliveryState, StoredLabel } from "../../tools/index.ts";
+
+export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
 
 export type Attachment = { filename: string; content_type: string; size: number };
 
@@ -55,7 +57,7 @@ export interface ReadOptions {
 }
 
 /** How the mail tools read a store. */
-export const deferring = (store: MailStore): ReadOptions => ({ deferBodies: store.readBodies !== undefined });
+export const deferring = (store: MailboxStore): ReadOptions => ({ deferBodies: store.readBodies !== undefined });
 
 /** A mail that is asked for by itself is likely to be read, so it comes whole up to this length. */
 export const LONGEST_UNDEFERRED = 16 * 1024;
@@ -98,32 +100,11 @@ export interface Sent {
   readonly notice?: string;
 }
 
-/** For each field of a contact, whoever writes it. Every later lookup reads it. */
-export const LONGEST_CONTACT_FIELD = 100_000;
-
-export type Contact = {
-  email: string;
-  name?: string;
-  company?: string;
-  phone?: string;
-  title?: string;
-  notes?: string;
-};
-
-export interface StoredContact {
-  readonly contact: Contact;
-  /** The labels of the fields that a run wrote. The user entered the others. */
-  readonly written: Readonly<Partial<Record<keyof Contact, StoredLabel>>>;
-}
-
-/** `email` is normalised and matches whole; `name` and `company` match any part, ignoring case. */
-export type ContactFilter = Readonly<Partial<Pick<Contact, "email" | "name" | "company">>>;
-
 /**
- * One user's mail and contacts, in the database or in memory. An id is any text that a plan made up, so an unknown
+ * One user's mail, in the database or in memory. An id is any text that a plan made up, so an unknown
  * or malformed one finds nothing. A write that did nothing throws a `ToolError`.
  */
-export interface MailStore {
+export interface MailboxStore {
   getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined>;
   /** Newest first, archived and sent mail included, drafts not. */
   searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]>;
@@ -137,8 +118,8 @@ export interface MailStore {
   updateMail(id: string, change: (state: MailState) => MailState): Promise<void>;
   send(mail: OutgoingMail): Promise<Sent>;
   saveDraft(mail: OutgoingMail): Promise<Sent>;
-  /** In the order in which they were first stored. */
-  findContacts(filter: ContactFilter): Promise<StoredContact[]>;
-  /** Atomic. */
-  updateContact(email: string, change: (existing: StoredContact | undefined) => StoredContact): Promise<void>;
+}
+
+declare module "../../tools/tool.ts" {
+  interface Store extends MailboxStore {}
 }

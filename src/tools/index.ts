@@ -1,0 +1,13 @@
+/** All that a pack is written with, beside `camel-runtime/policy` and zod. `camel-runtime` exports the whole of it. */
+
+export { joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
+export type { Json, JsonSchema } from "../../interpreter/json.ts";
+export type { Author, Facts, Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
+export { parseDate } from "../../interpreter/time/index.ts";
+export { Deferred, deferrable } from "./deferred.ts";
+export { type ArgumentsByName, defineTool } from "./define.ts";
+export type { Delivery, DeliveryState } from "./delivery.ts";
+export { author, envelope, labelsOf, member, raw, record, trusted } from "./marked-schemas.ts";
+export { definePack, type Habit, type Pack, type PackDefinition } from "./pack.ts";
+export * from "./tool.ts";
+export type { User } from "./user.ts";

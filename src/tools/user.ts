@@ -1,0 +1,10 @@
+/** The person on whose behalf a run acts. Everyone else is an outsider. */
+export interface User {
+  readonly address: string;
+  readonly name: string;
+  readonly timeZone: string;
+  /** The domains that count as inside. Default: that of the address. A shared mail provider never counts. */
+  readonly domains?: readonly string[];
+  /** More domains whose addresses belong to strangers, beside the built-in list. Each covers its subdomains. */
+  readonly sharedProviders?: readonly string[];
+}
