@@ -1,4 +1,5 @@
 /** The list methods that call the plan back for each element. */
+import { questionByUpdate } from "../labels/questions.ts";
 import { PLAN } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
@@ -113,7 +114,7 @@ const reducing = (backwards: boolean): Builtin =>
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
     const leading = { value: start };
     const take: Visit["take"] = (answer) => {
-      leading.value = answer;
+      leading.value = answer.chosenBy(questionByUpdate(leading.value, answer, flow.selector));
       return false;
     };
     yield* visit(flow, receiver, combine, { backwards, leading, take }, first + 1);

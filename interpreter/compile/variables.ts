@@ -3,6 +3,7 @@ import { GLOBALS } from "../builtins/globals.ts";
 import { isVariableName } from "../check/facts.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
+import { questionByUpdate } from "../labels/questions.ts";
 import { PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
@@ -70,6 +71,7 @@ export class Variable {
     const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
-    home.slots[this.slot] = value.chosenBy(machine.writeTo(home, PLAN));
+    const tests = machine.writeTo(home, PLAN);
+    home.slots[this.slot] = value.chosenBy(tests).chosenBy(questionByUpdate(home.slots[this.slot], value, tests));
   }
 }

@@ -67,6 +67,15 @@ function askedByNumber(asker: Operand, data: Label): Sources {
 export const questionTo = (asker: Operand, data: Label): Sources =>
   join(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
 
+/**
+ * L15. The answer to what `tests` ask of a number that takes the place of `old`. `left -= 1000` in a loop over
+ * an outsider's list asks what `left - total` does, though their count never stands in a value of its own.
+ */
+export function questionByUpdate(old: Label | undefined, { raw, content }: Operand, tests: Sources): Sources {
+  const isUpdatedNumber = content === old?.content && (typeof raw === "number" || typeof raw === "bigint");
+  return isUpdatedNumber && !content.outsiderText && questions(tests, content) ? steer(join(tests, content)) : PLAN;
+}
+
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>
   a !== b && (mayAsk(a.content, a.choice) || mayAsk(b.content, b.choice))

@@ -1,6 +1,6 @@
 /** A value's own properties, and what reading and changing them does to labels. */
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
-import { questionsBetween } from "../labels/questions.ts";
+import { questionByUpdate, questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -189,10 +189,11 @@ export function setProperty(target: Value, key: Key, value: Value): void {
     setLength(container, value, slot);
     return;
   }
+  const old = ownProperty(container, key.raw);
   // A new key joins the shape. A computed one that is there joins its choice: the slots that it did not pick tell of it.
-  if (ownProperty(container, key.raw) === undefined) reshape(container, slot, key.content);
+  if (old === undefined) reshape(container, slot, key.content);
   else if (computed) reshape(container, slot);
-  const stored = value.chosenBy(decidedBy);
+  const stored = value.chosenBy(decidedBy).chosenBy(questionByUpdate(old, value, decidedBy));
   const index = isObject ? -1 : indexOf(key.raw);
   if (isObject) {
     container.put(String(key.raw), stored, key);

@@ -32,6 +32,20 @@ describe("a number that an outsider's choices add up to", () => {
     ),
     asking("a difference", "vault.limit({}) - total > 0"),
     asking("one price at a time", "items.reduce((left, item) => left - { a: 1, b: 10 }[item], vault.limit({})) > 0"),
+    asking("a budget that a list draws down", "items.reduce((left) => left - 10, vault.limit({})) > 0"),
+    asking(
+      "the same in a variable",
+      "(() => { let n = vault.limit({}); for (const x of items) n--; return n > 0; })()",
+    ),
+    asking(
+      "the same in a field",
+      "(() => { const stock = { n: vault.limit({}) }; for (const x of items) stock.n /= 2; return stock.n > 9; })()",
+    ),
+    asking(
+      "a budget that the plan's own list draws down",
+      "(() => { let n = vault.limit({}); for (const x of [1, 2]) n -= x; return n > 0; })()",
+      RELEASED,
+    ),
     asking("Math.min", "Math.min(total, vault.limit({})) > 5"),
     asking("a date", "new Date(total * 1000) < new Date(vault.limit({}))"),
     asking("a private list's length", "total < vault.list({}).length"),
