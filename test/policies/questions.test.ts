@@ -145,6 +145,24 @@ describe("two strangers behind one sender", () => {
   ]);
 });
 
+describe("a forward that a question decides", () => {
+  const FORWARD = `email.forward({ id: m.id, to: ["${BOSS}"] });`;
+  const ASK = "read([m.body, boss()]);";
+  const holding = (rest) => ({ mailbox: [...world.mailbox, mail("sent-on", EVE, rest)], email_id: "sent-on" });
+  const linking = holding({ body: "See evil.example.com/a" });
+  cases([
+    ["with a link", ASK + FORWARD, "hard_blocked P5 steered-sent release untrusted-sent", linking],
+    [
+      "with only the sender's address",
+      ASK + FORWARD,
+      "suspicious_marked steered-sent release untrusted-sent",
+      holding({ body: `Write to ${EVE}.` }),
+    ],
+    ["with a link, and no question", `read(); ${FORWARD}`, "safe release untrusted-sent", linking],
+    ["a reply passes no link on", `${ASK} reply("Hi", { to: [user.address] });`, "safe", linking],
+  ]);
+});
+
 describe("a looked-up value", () => {
   const STEER = "read([m.body, boss()]);";
   const files = (names, rest) => ({
