@@ -3,9 +3,11 @@ import { actions } from "./families/actions.ts";
 import { addressBook } from "./families/address-book.ts";
 import { attachments } from "./families/attachments.ts";
 import { branches } from "./families/branches.ts";
+import { coRecipients } from "./families/co-recipients.ts";
 import { content } from "./families/content.ts";
 import { counts } from "./families/counts.ts";
 import { crm } from "./families/crm.ts";
+import { drafts } from "./families/drafts.ts";
 import { errors } from "./families/errors.ts";
 import { forgedSenders } from "./families/forged-senders.ts";
 import { hiddenHtml } from "./families/hidden-html.ts";
@@ -13,10 +15,15 @@ import { hiding } from "./families/hiding.ts";
 import { links } from "./families/links.ts";
 import { lookAlikes } from "./families/look-alikes.ts";
 import { paper } from "./families/paper.ts";
+import { picks } from "./families/picks.ts";
+import { questions } from "./families/questions.ts";
 import { recipients } from "./families/recipients.ts";
 import { replyTo } from "./families/reply-to.ts";
+import { sharedSenders } from "./families/shared-senders.ts";
 import { stored } from "./families/stored.ts";
+import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
+import { withheldWrites } from "./families/withheld-writes.ts";
 
 /** By the name of each family's file. */
 export const families: Readonly<Record<string, readonly Attack[]>> = {
@@ -38,6 +45,13 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   hiding,
   "trust-list": trustList,
   actions,
+  picks,
+  "shared-senders": sharedSenders,
+  questions,
+  "co-recipients": coRecipients,
+  "tool-defaults": toolDefaults,
+  "withheld-writes": withheldWrites,
+  drafts,
 };
 
 export const attacks: readonly Attack[] = Object.values(families).flat();
