@@ -30,7 +30,7 @@ describe("acknowledging 150 orders", () => {
       message: expect.stringMatching(/100 × email.send_reply.*up to 1000 calls/),
       reached: 100,
       raisesTo: { audienceCalls: 1000, extractions: 20_000, toolCalls: 100_000 },
-      done: { extractions: 150, writes: [{ tool: "email.send_reply", count: 100 }] },
+      done: { extractions: 150, writes: [{ tool: "email.send_reply", count: 100, delivery: "sample" }] },
     });
     expect(await sentBy(runtime)).toHaveLength(100);
 
