@@ -118,7 +118,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await textOf(page.getByRole("alert")).toContain("must be a domain");
     await page.getByLabel("Domain", { exact: true }).fill("Customer.Example");
     await button(page, "Add domain").click();
-    await textOf(card(page, "Trusted domains")).toMatch(/customer\.example[\s\S]*All calls\s+in 7 days/);
+    await textOf(card(page, "Trusted domains")).toMatch(/customer\.example[\s\S]*All calls\s+In force\s+in 7 days/);
     await textOf(card(page, "Trusted domains")).toContain(MARKUP);
     expect(await quote()).toBe("completed");
 

@@ -1,7 +1,7 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
+import { RULES } from "../../policies/explanations.ts";
 import { sealedPolicy } from "../../policies/index.ts";
-import { RULES } from "../../src/dashboard/app/words/rules.ts";
 import { gate, PLANS } from "../service/support.ts";
 import { button, card, skipBrowser, textOf, useDashboard } from "./support.ts";
 

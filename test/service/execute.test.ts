@@ -87,7 +87,7 @@ describe.each(ENGINES)("execute on %s", (engine) => {
     expect(world.service.logs.filter((line) => line.includes(trace_id))).not.toEqual([]);
   });
 
-  test("a marked call with several variables is logged and executed", async () => {
+  test("a call with several variables is logged and executed", async () => {
     const source = `const mail = email.current();
 const name = extract("The name?", mail.body, z.string());
 const title = extract("The title?", mail.body, z.string());
@@ -95,7 +95,7 @@ crm.update_contact({ email: mail.from, name, title });
 print(crm.find_contacts({ email: mail.from })[0].name);`;
     const run = await world.as.genie.execute(world.intent(source, "Carl"));
     expect(run.output[0].text).toBe("Carl");
-    const { items } = await world.as.ciso.auditLog({ outcome: "suspicious_marked", tool_name: "crm.update_contact" });
+    const { items } = await world.as.ciso.auditLog({ tool_name: "crm.update_contact" });
     expect(run.variables).toHaveLength(2);
     expect(items.map((row) => row.variables_referenced.toSorted())).toEqual([run.variables.toSorted()]);
   });
