@@ -1,0 +1,50 @@
+/** Which two writes P9 takes for the same, once an outsider may have decided how many there are. */
+import { z } from "zod";
+import { cases } from "./cases.ts";
+import { ANN, BOSS, tool, toolsOf, VENDOR } from "./world.ts";
+
+const text = z.string();
+const any = z.any().optional();
+const tools = toolsOf(
+  tool("shop.order", { item: any, memo: any }, { audience: "nobody", open: ["memo"] }),
+  tool("shop.cancel", { item: any }, { audience: "nobody" }),
+  tool("notes.add", { memo: text }, { audience: "nobody", open: "all" }),
+  tool(
+    "drive.share",
+    { to: z.array(text), file: text, memo: any },
+    { audience: { fields: ["to"] }, open: ["memo"], grants: true },
+  ),
+  tool("gift.send", { to: text, memo: text }, { audience: { fields: ["to"] }, open: "all", grants: true }),
+);
+
+const twice = (name, first, second, expected) => [
+  name,
+  `extract("Read.", web.get({}), z.string()); ${first}; ${second};`,
+  expected,
+  { tools: { ...tools, "web.get": { effect: "read", readers: "public", returns: "page" } } },
+];
+const same = (name, first, second = first) => twice(`the same: ${name}`, first, second, "hard_blocked P9");
+const other = (name, first, second = first) => twice(`not the same: ${name}`, first, second, "safe");
+const order = (item, memo = "") => `shop.order({ item: ${item}, memo: "${memo}" })`;
+const share = (to, file, memo = "") => `drive.share({ to: ${JSON.stringify(to)}, file: "${file}", memo: "${memo}" })`;
+const gift = (memo) => `gift.send({ to: "${ANN}", memo: "${memo}" })`;
+
+cases([
+  same("a call with no amount", order('"desk"')),
+  same("nested values, in any order", order('{ a: ["x"], b: null }'), order('{ b: null, a: ["x"] }')),
+  same("an amount among other values, with another memo", order('["desk", 2]', "a"), order('["desk", 2]', "b")),
+  same("a grant with another memo", share([ANN], "f", "a"), share([ANN], "f", "b")),
+  same("a grant to a list that overlaps", share([ANN, BOSS], "f"), share([VENDOR, ANN], "f")),
+  same("a grant whose fields are all open", gift("a")),
+  other("another nested value", order('{ a: ["x"] }'), order('{ a: ["y"] }')),
+  other("one more key", order('{ a: "x" }'), order('{ a: "x", b: "x" }')),
+  other("null and an object", order("null"), order("{}")),
+  other("an object and null", order("{}"), order("null")),
+  other("text and its letters", order('"a"'), order('["a"]')),
+  other("letters and their text", order('["a"]'), order('"a"')),
+  other("another tool", "shop.order({ item: 1 })", "shop.cancel({ item: 1 })"),
+  other("a grant of another file", share([ANN], "f"), share([ANN], "g")),
+  other("a grant to someone else", share([ANN], "f"), share([BOSS], "f")),
+  other("an open grant with other words", gift("a"), gift("b")),
+  other("a note, which is open to outsiders anyway", 'notes.add({ memo: "a" })'),
+]);
