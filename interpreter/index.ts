@@ -1,7 +1,4 @@
-/**
- * The labelling interpreter. It reaches the world only through a `Host`. The build bundles all that this module
- * reaches, so an import that goes round it gets a second copy: that is safe only for types, limits and `time/`.
- */
+/** The labelling interpreter. It reaches the world only through a `Host`. */
 export { LABEL_RULES, type LabelRule, type Parameter } from "./builtins/builtin.ts";
 export type { KnownTool } from "./check/facts.ts";
 export { type Contents, contentsOf, stampOf, stateOf, stillHolds } from "./inspect.ts";
@@ -10,11 +7,11 @@ export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from
 export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export type { Labeller } from "./labels/labeller.ts";
-export { variableSource } from "./labels/made.ts";
+export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
+export type { CallFacts } from "./labels/new-sources.ts";
+export { variableSource } from "./labels/new-sources.ts";
 export { isComposedByOutsider } from "./labels/questions.ts";
-export type { CallFacts } from "./labels/record.ts";
-export { labellerFor, RecordLabeller } from "./labels/record-labeller.ts";
-export { join, joinContent, PLAN, Source, Sources } from "./labels/sources.ts";
+export { join, joinContent, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   joinStored,
   restore,

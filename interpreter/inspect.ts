@@ -1,9 +1,11 @@
 /** Lets a debugger look inside values. Looking changes nothing, and the run is not charged for it. */
+import { ControlFlow } from "./labels/control-flow.ts";
 import { History } from "./labels/history.ts";
-import { meter, PLAN } from "./labels/sources.ts";
+import { PLAN, uncharged } from "./labels/sources.ts";
 import { Budget } from "./runtime/budget.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { Machine, runAs } from "./runtime/machine.ts";
+import { Meter } from "./runtime/meter.ts";
 import type { Session } from "./runtime/session.ts";
 import { type Backing, PlanArray, PlanCollection, PlanError, PlanObject } from "./values/containers.ts";
 import { shown } from "./values/deferred.ts";
@@ -19,7 +21,7 @@ export interface Contents {
   readonly values: readonly Value[];
 }
 
-class Onlooker extends Machine {
+class FreeMeter extends Meter {
   override allocateSlots(): void {}
   override permit(): void {}
 }
@@ -28,14 +30,15 @@ const NO_PROPERTIES = new PropertyTable(Layout.ofLiteral(new Map()));
 const copies = new WeakMap<Backing, PropertyTable>();
 
 function copyFrom(backing: Backing): PropertyTable {
-  const { nodes } = meter;
-  const session = { options: { strict: false }, emptyLayout: Layout.empty() } as Session;
-  const copy = runAs(new Onlooker(session, new Budget(DEFAULT_LIMITS), new History(), PLAN, false), () => {
+  const { nodes } = uncharged;
+  const session = { emptyLayout: Layout.empty() } as Session;
+  const meter = new FreeMeter(new Budget(DEFAULT_LIMITS));
+  const copy = runAs(new Machine(session, meter, new ControlFlow(false, new History(), PLAN), false), () => {
     const object = new PlanObject();
     backing.fill(object);
     return (object.contents ?? NO_PROPERTIES) as PropertyTable;
   });
-  meter.nodes = nodes;
+  uncharged.nodes = nodes;
   copies.set(backing, copy);
   return copy;
 }

@@ -4,7 +4,7 @@ import { checkArguments } from "./check/arguments.ts";
 import { factsOf, isVariableName, type KnownTool, literalsOf, type PlanFacts } from "./check/facts.ts";
 import { checkNames } from "./check/names.ts";
 import { checkResults } from "./check/results.ts";
-import type { Block } from "./compile/block.ts";
+import type { Statement } from "./compile/block.ts";
 import { Compiler } from "./compile/compiler.ts";
 import { compileBlock } from "./compile/statements.ts";
 import { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
@@ -23,7 +23,7 @@ export class Plan {
   private literals: ReadonlySet<unknown> | undefined = undefined;
   private readonly program: Program;
   private readonly facts: PlanFacts;
-  private readonly compiled = new Map<boolean, Block>();
+  private readonly compiled = new Map<boolean, Statement>();
 
   constructor(source: string, program: Program, facts: PlanFacts) {
     this.source = source;
@@ -51,7 +51,7 @@ export class Plan {
     return !(typeof value === "string" && value.length > this.source.length) && this.literals.has(value);
   }
 
-  code(observed: boolean): Block {
+  code(observed: boolean): Statement {
     const code =
       this.compiled.get(observed) ?? compileBlock(this.program, new Compiler(this.source, this.facts, observed));
     this.compiled.set(observed, code);

@@ -1,9 +1,10 @@
 import { Env } from "./compile/env.ts";
+import { ControlFlow } from "./labels/control-flow.ts";
 import { bothSets } from "./labels/label.ts";
 import type { Plan } from "./plan.ts";
-import { complete } from "./runtime/complete.ts";
 import { Halt, isStackOverflow } from "./runtime/halt.ts";
-import { Machine, runAs } from "./runtime/machine.ts";
+import { complete, Machine, runAs } from "./runtime/machine.ts";
+import { Meter } from "./runtime/meter.ts";
 import { type PlanOptions, Session } from "./runtime/session.ts";
 import { type ErrorType, PlanError } from "./values/containers.ts";
 import { Thrown } from "./values/errors.ts";
@@ -34,6 +35,7 @@ const CODES: Readonly<Record<ErrorType, string>> = {
 
 const LONGEST_MESSAGE = 500;
 
+/** L9. */
 function messageOf(thrown: Value): string {
   const error = thrown.raw instanceof PlanError ? thrown.raw : undefined;
   const message = error ? error.get("message") : thrown;
@@ -46,7 +48,7 @@ function failureOf(error: unknown, machine: Machine): Failure {
   if (error instanceof Thrown) {
     const { value, line } = error;
     // The planner learns the code, so a repaired plan rests on whatever picked the thrown value.
-    machine.history.add(bothSets(value));
+    machine.control.history.add(bothSets(value));
     const { type = "Error", hostCode } = value.raw instanceof PlanError ? value.raw : {};
     return { code: hostCode ?? CODES[type], message: messageOf(value), line, repairable: hostCode === undefined };
   }
@@ -62,16 +64,21 @@ export async function runPlan(plan: Plan, options: PlanOptions): Promise<Failure
   const { budget, history } = options;
   const session = new Session(options);
   // In either mode, a repaired plan exists because of all that the one before it decided.
-  const machine = new Machine(session, budget, history, history.sources, false);
+  const machine = new Machine(
+    session,
+    new Meter(budget),
+    new ControlFlow(options.strict, history, history.sources),
+    false,
+  );
   const code = plan.code(options.observe !== undefined);
   try {
     await complete(
       machine,
-      () => code.run(new Env(undefined, [])),
+      () => code(new Env(undefined, [])),
       () => options.interrupt(),
     );
     runAs(machine, () => {
-      machine.settle();
+      machine.meter.settle();
       for (const { outcome, line } of session.unhandled) throw new Thrown(outcome, line);
     });
     return undefined;

@@ -108,7 +108,7 @@ const reducing = (backwards: boolean): Builtin =>
   selects("callback value", function* (flow, { items }: PlanArray, [combine, initial], receiver) {
     flow.callback(combine);
     const inOrder = initial ? [] : backwards ? items.toReversed() : items;
-    machine.spend(inOrder.length);
+    machine.meter.spend(inOrder.length);
     const first = inOrder.findIndex((item) => item !== undefined);
     const start = initial ?? inOrder[first]?.chosenBy(flow.selector);
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);

@@ -32,7 +32,7 @@ const range = (flow: Flow, { items }: PlanArray, start?: Value, end?: Value): [n
 const withoutHoles = (items: readonly Slot[]): Value[] => Array.from(items, (item) => item ?? UNDEFINED);
 
 /** Moving elements along is a copy of memory, which costs far less than a step for each. */
-const chargeMove = (list: PlanArray): void => machine.spend(list.items.length >> 6);
+const chargeMove = (list: PlanArray): void => machine.meter.spend(list.items.length >> 6);
 
 /** Changes `items`, and returns what it removed. */
 function splice(flow: Flow, items: Slot[], [start, count, ...added]: Value[]): Slot[] {
@@ -46,7 +46,7 @@ function search(flow: Flow, list: PlanArray, wanted: Value, from: number, step: 
   const same = (raw: Raw): boolean => strictlyEqual(raw, wanted.raw) || (likeIncludes && Object.is(raw, wanted.raw));
   for (let index = from; index >= 0 && index < list.items.length; index += step) {
     const item = list.items[index];
-    machine.spend(1);
+    machine.meter.spend(1);
     if (item) flow.compare(item, wanted);
     if ((item || likeIncludes) && same(item?.raw)) return index;
   }
@@ -76,7 +76,7 @@ export const arrayMethods: Table = {
     };
     const inLocale = (list: Value<PlanArray>, depth: number): Value<string> => {
       flow.include(list.raw.shape);
-      for (const item of list.raw.items) flow.sortOut(item ?? UNDEFINED);
+      for (const item of list.raw.items) flow.chooseByType(item ?? UNDEFINED);
       return joinText(list, literal(","), depth, localised);
     };
     return inLocale(receiver as Value<PlanArray>, 0);
@@ -134,12 +134,12 @@ export const arrayMethods: Table = {
   }),
 
   push: changes("...value", (flow, { items }: PlanArray, added) => {
-    machine.allocateSlots(added.length);
+    machine.meter.allocateSlots(added.length);
     for (const item of added) items.push(flow.stored(item));
     return new Value(items.length, flow.content, flow.choice);
   }),
   unshift: changes("...value", (flow, list: PlanArray, added) => {
-    machine.allocateSlots(added.length);
+    machine.meter.allocateSlots(added.length);
     chargeMove(list);
     list.items.unshift(...added.map((item) => flow.stored(item)));
     return labelled(list.items.length, flow);
@@ -150,24 +150,24 @@ export const arrayMethods: Table = {
     return list.items.shift();
   }),
   splice: changes("index index ...value", (flow, list: PlanArray, args) => {
-    machine.allocateSlots(args.length);
+    machine.meter.allocateSlots(args.length);
     chargeMove(list);
     return flow.list(
       splice(flow, list.items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
     );
   }),
   fill: changes("value index index", (flow, list: PlanArray, [value = UNDEFINED, start, end]) => {
-    machine.spend(list.items.length >> 3);
+    machine.meter.spend(list.items.length >> 3);
     list.items.fill(flow.stored(value), ...range(flow, list, start, end));
     return literal(list);
   }),
   copyWithin: changes("index index index", (flow, list: PlanArray, [target, start, end]) => {
-    machine.spend(list.items.length);
+    machine.meter.spend(list.items.length);
     list.items.copyWithin(position(flow, target, list.items.length, 0), ...range(flow, list, start, end));
     return literal(list);
   }),
   reverse: changes("", (_flow, list: PlanArray) => {
-    machine.spend(list.items.length >> 3);
+    machine.meter.spend(list.items.length >> 3);
     list.items.reverse();
     return literal(list);
   }),
@@ -182,7 +182,7 @@ export const arrayMethods: Table = {
 };
 
 function emptySlots(length: number): Slot[] {
-  machine.spend(length);
+  machine.meter.spend(length);
   return new Array(length);
 }
 

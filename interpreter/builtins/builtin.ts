@@ -2,7 +2,6 @@ import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
 import { typeError } from "../values/errors.ts";
 import { Namespace, PlanFunction } from "../values/opaque.ts";
-import { interned } from "../values/property-table.ts";
 import { type Kind, kindOf, literal, type Primitive, type Raw, type Value } from "../values/value.ts";
 
 /** How data flows through a builtin. The language reference prints these. */
@@ -44,7 +43,7 @@ export interface Signature {
 
 /** Reads a signature such as `index index ...value`. */
 export function signature(takes: string): Signature {
-  const parameters = takes.replace("...", "").split(" ").filter(Boolean).map(interned) as Parameter[];
+  const parameters = takes.replace("...", "").split(" ").filter(Boolean) as Parameter[];
   return { parameters, variadic: takes.includes("...") };
 }
 
@@ -100,7 +99,7 @@ export class BuiltinFunction extends PlanFunction {
   }
 
   private misapplied(self: Value): unknown {
-    machine.decide(self);
+    machine.control.decide(self);
     return typeError(`${this.name} must be called as a method of a value of type ${this.receiver}`, self);
   }
 }

@@ -14,7 +14,7 @@ import { answers, changes, type Flow, selects } from "./flow.ts";
 
 function entryAt(flow: Flow, collection: PlanCollection, key: Value): Entry | undefined {
   inspect(key.raw);
-  machine.lookFor(key.raw);
+  machine.meter.lookFor(key.raw);
   flow.lookUp(key, collection.shape);
   return collection.entries.get(key.raw);
 }
@@ -23,14 +23,14 @@ export function insert(collection: PlanCollection, key: Value, value: Value): vo
   inspect(key.raw);
   reshape(collection, lookUp(key, collection), key.content);
   const entry = collection.entries.get(key.raw);
-  machine.lookFor(key.raw, !entry);
+  machine.meter.lookFor(key.raw, !entry);
   if (entry) {
     if (collection.kind === "Map") entry.value = value;
     return;
   }
-  machine.allocateSlots(3);
-  machine.spend(4);
-  machine.permit(collection.entries.size * STEPS_TO_REHASH);
+  machine.meter.allocateSlots(3);
+  machine.meter.spend(4);
+  machine.meter.permit(collection.entries.size * STEPS_TO_REHASH);
   const kept = Object.is(key.raw, -0) ? labelled(0, key) : key;
   collection.entries.set(key.raw, new Entry(kept, collection.kind === "Map" ? value : kept));
 }
@@ -98,10 +98,10 @@ export const iteratorMethods: Table = {
 export function* pairsIn(flow: Flow, source: Value): Generator<[Value, Value]> {
   for (const pair of flow.each(source)) {
     const { raw } = pair;
-    flow.sortOut(pair);
+    flow.chooseByType(pair);
     if (!(raw instanceof Heap)) throw typeError("An iterator value is not an entry object", pair);
-    flow.sortOut(raw.shape);
-    machine.spend(2);
+    flow.chooseByType(raw.shape);
+    machine.meter.spend(2);
     yield [ownProperty(raw, 0) ?? UNDEFINED, ownProperty(raw, 1) ?? UNDEFINED];
   }
 }
@@ -127,7 +127,7 @@ export function* groups(
   const take = (answer: Value, item: Value): undefined => {
     const key = asKey(answer);
     const group = (grouped.entries.get(key.raw)?.value ?? literal(new PlanArray([]))) as Value<PlanArray>;
-    machine.allocateSlots(1);
+    machine.meter.allocateSlots(1);
     group.raw.items.push(item);
     insert(grouped, key, group);
   };

@@ -1,6 +1,6 @@
 /** The two builtins that copy a value in depth: `structuredClone` and `secret`. */
 import type { Label } from "../labels/label.ts";
-import { secretSource } from "../labels/made.ts";
+import { secretSource } from "../labels/new-sources.ts";
 import { joinContent } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
@@ -30,7 +30,7 @@ class Copier {
 
   /** Only what the plan itself made can fail to be copied, and the history already holds what decided that. */
   copy(value: Value, depth = 0): Value {
-    machine.spend(6);
+    machine.meter.spend(6);
     if (value instanceof DeferredValue) {
       const { content, choice } = this.relabel(value);
       return deferredValue(value.deferred, content, choice);
@@ -51,14 +51,14 @@ class Copier {
 
   private fill(copy: Heap, original: Heap, depth: number): void {
     if (copy instanceof PlanArray && original instanceof PlanArray) {
-      machine.allocateSlots(original.items.length);
+      machine.meter.allocateSlots(original.items.length);
       copy.items = original.items.map((item) => item && this.copy(item, depth));
     } else if (copy instanceof PlanObject && original instanceof PlanObject) {
       for (const key of original.keys()) {
         copy.put(key, this.copy(original.get(key) ?? UNDEFINED, depth), this.relabel(original.keyLabel(key)));
       }
     } else if (copy instanceof PlanCollection && original instanceof PlanCollection) {
-      machine.allocateSlots(original.entries.size * 3);
+      machine.meter.allocateSlots(original.entries.size * 3);
       for (const entry of original.entries.values()) {
         const key = this.copy(entry.key, depth);
         copy.entries.set(key.raw, { key, value: this.copy(entry.value, depth) });

@@ -1,8 +1,8 @@
-/** The label rule of builtins that compute: the result is made of every operand, and any operand could make them throw. */
+/** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
 import { labelOf, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { machine } from "../runtime/machine.ts";
-import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
+import { isPause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { fromNative, typeError } from "../values/errors.ts";
 import { fromUniformData } from "../values/from-data.ts";
@@ -28,12 +28,12 @@ export interface Cost {
 }
 
 /** ICU checks locales, and the parts of each, against one another. */
-const chargeLocales = (characters: number): void => machine.spend(Math.floor(characters ** 2 / 16));
+const chargeLocales = (characters: number): void => machine.meter.spend(Math.floor(characters ** 2 / 16));
 
 /** Converts an operand to what a native function should get, and adds all that went into it to `label`. */
 export function toOperand(value: Value, parameter: Parameter, label: Operands): unknown {
   const { raw } = value;
-  label.join(value.content, value.choice);
+  label.add(value);
   if (typeof raw === "object" && raw !== null) return heapOperand(value, raw, parameter, label);
   if (parameter === "locale" && typeof raw === "string") chargeLocales(raw.length);
   return raw;
@@ -46,7 +46,7 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
   if ((parameter === "locale" || parameter === "options") && !(raw instanceof Opaque)) {
     const writer = new DataWriter(label);
     const data = writer.write(value);
-    machine.spend(writer.count * STEPS_PER_OPTION + writer.length);
+    machine.meter.spend(writer.count * STEPS_PER_OPTION + writer.length);
     if (parameter === "locale") chargeLocales(writer.length);
     return data;
   }
@@ -64,8 +64,8 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
 
 /** Reads the operands so far, as an operation that may now throw. */
 export function settle(label: Operands): void {
-  machine.history.add(label.read().content);
-  machine.history.add(label.choice);
+  machine.control.history.add(label.read().content);
+  machine.control.history.add(label.choice);
 }
 
 /** Call before changing the state of an opaque value, which is then made from these operands. */
@@ -73,30 +73,9 @@ export function recordChange(target: Heap, label: Operands): void {
   target.shape = labelOf(label.content, machine.writeTo(target, label.choice));
 }
 
-/** Calls `native` with the receiver and `count` arguments. Lists and spreads are slow, so only the rest come in one. */
-function apply<Result>(
-  native: Native<Result>,
-  count: number,
-  self: unknown,
-  first: unknown,
-  second: unknown,
-  rest: unknown[] | undefined,
-): Result {
-  if (rest !== undefined) return native(self, first, second, ...rest);
-  return count === 2 ? native(self, first, second) : count === 1 ? native(self, first) : native(self);
-}
-
 /** `label` is that of the result, and grows with each answer of a callback. */
 // biome-ignore lint/suspicious/noExplicitAny: as for `Native`.
 type SlowNative = (label: Operands, self: any, first: any, second: any) => Paused<unknown>;
-
-const finishLater = (pause: Pause, label: Operands, name: string): Pause =>
-  pause.andThenOrCatch(
-    (result) => fromUniformData(result, label.read()),
-    (error) => {
-      throw fromNative(error, name, label);
-    },
-  );
 
 const COMPARES = new Set<Parameter | undefined>(["number", "needle", "pattern"]);
 
@@ -129,38 +108,40 @@ class Derived implements Builtin {
     this.makesText = !cost.shares && !cost.allocates;
   }
 
-  run(receiver: Value, args: Value[], name: string): Paused<Value> {
-    const { parameters, kind, steps, allocates } = this;
-    const count = this.variadic ? args.length : Math.min(args.length, parameters.length);
+  run(receiver: Value, given: Value[], name: string): Paused<Value> {
+    const args = this.variadic ? given : given.slice(0, this.parameters.length);
     const label = new Operands();
     const self = toOperand(receiver, "any", label);
-    const first = count > 0 ? this.operand(args, 0, label) : undefined;
-    const second = count > 1 ? this.operand(args, 1, label) : undefined;
-    const rest = count > 2 ? this.restOf(args, count, label) : undefined;
-    if (mayAsk(label.content, label.choice)) this.addQuestions(label, receiver, args.slice(0, count));
+    const operands = args.map((value, index) => toOperand(value, parameterAt(this, index) as Parameter, label));
+    if (mayAsk(label.content, label.choice)) this.addQuestions(label, receiver, args);
     settle(label);
-    if (kind === "changing") recordChange(receiver.raw as Heap, label);
+    if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
+    const finish = (result: unknown): Value =>
+      fromUniformData(sized(result), this.kind === "slow" ? label.read() : label);
+    const fail = (error: unknown): never => {
+      throw fromNative(error, name, label);
+    };
     let result: unknown;
     try {
-      if (kind === "slow") {
-        result = this.compute(label, self, first, second);
-        if (isPause(result)) return finishLater(result, label, name);
-        label.read();
-      } else {
-        this.charge(self);
-        this.charge(first);
-        this.charge(second);
-        if (rest !== undefined) for (const operand of rest) this.charge(operand);
-        const work = typeof steps === "function" ? apply(steps, count, self, first, second, rest) : steps;
-        machine.spend(1 + count + work);
-        if (allocates !== undefined) machine.allocateText(apply(allocates, count, self, first, second, rest));
-        result = apply(this.compute as Native, count, self, first, second, rest);
-        if (this.makesText && typeof result === "string") machine.budget.chargeBytes(result.length);
-      }
+      result =
+        this.kind === "slow" ? this.compute(label, self, operands[0], operands[1]) : this.charged(self, operands);
     } catch (error) {
-      throw fromNative(error, name, label);
+      fail(error);
     }
-    return fromUniformData(sized(result), label);
+    return isPause(result) ? result.andThenOrCatch(finish, fail) : finish(result);
+  }
+
+  /** Computes the result, having charged for it. */
+  private charged(self: unknown, operands: unknown[]): unknown {
+    const { steps, allocates } = this;
+    this.chargeToRead(self);
+    for (const operand of operands) this.chargeToRead(operand);
+    const work = typeof steps === "function" ? steps(self, ...operands) : steps;
+    machine.meter.spend(1 + operands.length + work);
+    if (allocates !== undefined) machine.meter.allocateText(allocates(self, ...operands));
+    const result = (this.compute as Native)(self, ...operands);
+    if (this.makesText && typeof result === "string") machine.budget.chargeBytes(result.length);
+    return result;
   }
 
   private addQuestions(label: Operands, receiver: Value, args: Value[]): void {
@@ -174,20 +155,10 @@ class Derived implements Builtin {
     if (composesText(operands)) label.choice = asBuilt(label.content, label.choice);
   }
 
-  private operand(args: Value[], index: number, label: Operands): unknown {
-    return toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
-  }
-
-  private restOf(args: Value[], count: number, label: Operands): unknown[] {
-    const rest: unknown[] = [];
-    for (let index = 2; index < count; index++) rest.push(this.operand(args, index, label));
-    return rest;
-  }
-
-  private charge(operand: unknown): void {
+  private chargeToRead(operand: unknown): void {
     if (typeof operand !== "string") return;
     if (this.scans) inspect(operand);
-    else machine.touch(operand);
+    else machine.meter.touch(operand);
   }
 }
 

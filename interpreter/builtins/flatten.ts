@@ -12,11 +12,11 @@ export function flattenInto(
   holes = false,
   depth = 0,
 ): void {
-  machine.spend(items.length + 1);
+  machine.meter.spend(items.length + 1);
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
     if (item === undefined && !holes) continue;
-    if (item !== undefined && levels > 0) flow.sortOut(item);
+    if (item !== undefined && levels > 0) flow.chooseByType(item);
     if (levels > 0 && item?.raw instanceof PlanArray) {
       flow.include(item.raw.shape);
       flattenInto(into, item.raw.items, levels - 1, flow, holes, deeper(depth));

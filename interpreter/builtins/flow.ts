@@ -1,9 +1,9 @@
-/** The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
+/** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { asKeyIn, asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { join, joinContent, PLAN, read, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { drive, isPause, type Pause, type Paused, type Task } from "../runtime/pause.ts";
+import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
@@ -27,8 +27,8 @@ export class Flow implements Label {
   compared: Sources | undefined;
   /** In a call that changes its receiver: what joins the choice of the values that are put in it. */
   decidedBy: Sources = PLAN;
-  /** The tests that enclosed the call itself. */
-  readonly tests: Sources = machine.tests;
+  /** The program counter at the call itself. */
+  readonly pc: Sources = machine.control.pc;
 
   constructor(answering: boolean) {
     this.compared = answering ? PLAN : undefined;
@@ -41,25 +41,25 @@ export class Flow implements Label {
   /** Takes in the shape of the container that callbacks will run over. */
   over(shape: Label): void {
     this.include(shape);
-    machine.enterBranch(this.selector);
+    machine.control.enterBranch(this.selector);
   }
 
   /** Takes in a container's shape. */
   include(shape: Label): void {
     const content = read(shape.content);
-    machine.history.add(content);
-    machine.history.add(shape.choice);
+    machine.control.history.add(content);
+    machine.control.history.add(shape.choice);
     this.content = join(this.content, content);
     this.choice = join(this.choice, shape.choice);
   }
 
   /** Takes in which type a value has. That does not read its text, so it steers nothing. */
-  sortOut(value: Label): void {
+  chooseByType(value: Label): void {
     this.choose(bothSets(value));
   }
 
   choose(selector: Sources): void {
-    machine.history.add(selector);
+    machine.control.history.add(selector);
     this.choice = join(this.choice, selector);
   }
 
@@ -110,7 +110,7 @@ export class Flow implements Label {
       const item = iteration.take();
       this.over(iteration.shape);
       if (item === undefined) return;
-      machine.spend(1);
+      machine.meter.spend(1);
       yield item;
     }
   }
@@ -129,7 +129,7 @@ export class Flow implements Label {
   /** Call before changing a container. Returns what joins the choice of the values that are put in it. */
   change(target: Heap): Sources {
     if (target.frozen) throw typeError("Cannot change a frozen value", labelOf(PLAN, this.selector));
-    return machine.writeTo(target, this.via, this.tests);
+    return machine.writeTo(target, this.via, this.pc);
   }
 
   /** A value with the label that it must have in the receiver. */
@@ -165,27 +165,23 @@ export class Flowing<Self, Result> implements Builtin {
   run(self: Value, args: Value[]): Paused<Value> {
     const { raw } = self;
     const flow = new Flow(this.rule === "answers");
-    flow.via = machine.decide(self);
+    flow.via = machine.control.decide(self);
     for (let index = 0; index < args.length; index++) {
       const parameter = parameterAt(this, index);
       if (parameter !== undefined && parameter !== "value")
-        flow.via = join(flow.via, machine.decide(args[index] as Value));
+        flow.via = join(flow.via, machine.control.decide(args[index] as Value));
     }
     const isHeap = typeof raw === "object" && raw !== null;
     if (isHeap) flow.include(raw.shape);
-    if (this.callsBack || !isHeap) machine.enterBranch(flow.selector);
+    if (this.callsBack || !isHeap) machine.control.enterBranch(flow.selector);
     if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap);
     const outcome = this.body(flow, raw as Self, args, self);
-    const result = isTask(outcome) ? drive(outcome as Task<Result>) : (outcome as Result);
-    return isPause(result) ? this.later(result, flow, raw) : this.finish(result, flow, raw);
-  }
-
-  private later(pause: Pause, flow: Flow, receiver: Raw): Pause {
-    return pause.andThen((result: Result) => this.finish(result, flow, receiver));
+    const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
+    return after(result, (outcome) => this.finish(outcome, flow, raw));
   }
 
   private finish(result: Result, flow: Flow, receiver: Raw): Value {
-    machine.tests = flow.tests;
+    machine.control.pc = flow.pc;
     if (flow.compared !== undefined)
       return new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
     if (this.rule === "changes") reshape(receiver as Heap, join(flow.decidedBy, flow.choice), flow.content);

@@ -12,7 +12,7 @@ import {
   WHOLE_ARGUMENT,
 } from "../runtime/host.ts";
 import { machine, runAs } from "../runtime/machine.ts";
-import { after, drive, type Paused, pauseUntil, type Task } from "../runtime/pause.ts";
+import { after, type Paused, pauseUntil, runTask, type Task } from "../runtime/pause.ts";
 import type { PlanError } from "../values/containers.ts";
 import { PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
@@ -33,7 +33,7 @@ function hostCall(context: Sources): HostCall {
   const { line, position, scouting } = machine;
   if (machine.pinned > 0)
     throw unsupported("call a tool or `extract` while a value is being converted to text or JSON");
-  machine.spend(STEPS_PER_CALL);
+  machine.meter.spend(STEPS_PER_CALL);
   return {
     line,
     context,
@@ -52,7 +52,7 @@ interface ToolArguments {
   readonly presence: Sources;
 }
 
-/** Each field of the object is a separate argument, so that an untrusted body does not taint the recipient. */
+/** L6. Each field of the object is a separate argument, so that an untrusted body does not taint the recipient. */
 function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
   const all: PlanArgument[] = [];
   let presence = PLAN;
@@ -63,7 +63,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     const json = writer.write(value, via, key, 1);
     yield writer.finish();
     const { content, choice } = writer.label.add(key);
-    machine.scan(readsText ? writer.length : writer.length / UNREAD_DISCOUNT);
+    machine.meter.scan(readsText ? writer.length : writer.length / UNREAD_DISCOUNT);
     const computedName = key.content === PLAN ? undefined : { value: name, content: key.content, choice: key.choice };
     if (json === undefined) presence = join(presence, join(content, choice));
     else all.push({ name, content, choice, leaves: writer.leaves, computedName });
@@ -81,11 +81,12 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     const field = yield* write(name, raw.get(name) ?? UNDEFINED, bothSets(given), labelled(name, raw.keyLabel(name)));
     if (field !== undefined) setField(args, name, field);
   }
-  return { args, arguments: all, presence: join(presence, join(bothSets(given), machine.decideOn(raw.shape))) };
+  return { args, arguments: all, presence: join(presence, join(bothSets(given), machine.control.decide(raw.shape))) };
 }
 
+/** L7. The arguments join the choice of the result. */
 function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
-  machine.history.add(outcome.refers);
+  machine.control.history.add(outcome.refers);
   if ("error" in outcome) throw planError("ToolError", "The tool failed", outcome.label, outcome.error);
   if (outcome.defers && !machine.scouting) machine.session.hasDeferredTexts = true;
   return fromData(outcome.value, outcome.labeller).chosenBy(decidedBy);
@@ -94,14 +95,14 @@ function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
 /** The host reads the text of a call with an audience, for links. That of any other it only hands on. */
 export const callTool = (tool: KnownTool, given: Value): Paused<Value> =>
   afterLoading([given], "everything", () =>
-    after(drive(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool.name),
+    after(runTask(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool.name),
   );
 
 function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paused<Value> {
-  machine.history.add(presence);
-  const context = join(machine.context, presence);
+  machine.control.history.add(presence);
+  const context = join(machine.control.context, presence);
   const decidedBy = call.arguments.reduce((all, argument) => join(all, bothSets(argument)), presence);
-  machine.history.add(decidedBy);
+  machine.control.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
   return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);
 }
@@ -113,7 +114,7 @@ function extract(
   _self: Value,
   [instruction = UNDEFINED, data = UNDEFINED, wanted = UNDEFINED]: Value[],
 ): Paused<Value> {
-  machine.decide(wanted);
+  machine.control.decide(wanted);
   if (!(wanted.raw instanceof PlanSchema))
     throw typeError("The third argument of extract() must be a z schema", wanted);
   const text = toText(instruction);
@@ -132,9 +133,9 @@ function startExtraction(
   const schema = wanted.raw;
   const schemaLabel = new Operands().add(wanted).add(schema.shape);
   const inputs = writer.label.add(text).add(schemaLabel);
-  machine.scan(writer.length + text.raw.length);
+  machine.meter.scan(writer.length + text.raw.length);
   // The content too, though the variable will hold it: what follows can fail before there is one.
-  machine.history.add(bothSets(inputs));
+  machine.control.history.add(bothSets(inputs));
 
   const current = machine;
   let accepted: unknown;
@@ -150,7 +151,7 @@ function startExtraction(
   };
   const finish = ({ variable, value, failure }: ExtractOutcome): Value => {
     const label = { content: variable, choice: inputs.choice };
-    machine.history.add(variable);
+    machine.control.history.add(variable);
     if (value !== undefined) return fromUniformData(accepted, label);
     const summary = failure?.message ?? "The extractor had not enough information";
     const thrown = planError("NotEnoughInformationError", summary, label);
@@ -165,13 +166,13 @@ function startExtraction(
     inputs,
     schemaTrusted: bothSets(schemaLabel).written && bothSets(schemaLabel).public,
     validate: accept,
-    ...hostCall(machine.context),
+    ...hostCall(machine.control.context),
   });
   return pauseUntil(outcome, true).andThen(finish);
 }
 
 function describe(schema: PlanSchema, label: Operands): JsonSchema {
-  machine.decideOn(label);
+  machine.control.decide(label);
   try {
     return jsonSchemaOf(schema);
   } catch (error) {
@@ -184,9 +185,9 @@ function* print(values: Value[]): Task<Value> {
   const label = new Operands();
   const parts: string[] = [];
   for (const value of values) parts.push(yield printed(value, label));
-  machine.allocateSlots(2);
-  machine.allocateText(parts.reduce((length, part) => length + part.length, 0));
-  for (const steps of machine.session.options.host.print(parts.join(" "), label, machine.context)) {
+  machine.meter.allocateSlots(2);
+  machine.meter.allocateText(parts.reduce((length, part) => length + part.length, 0));
+  for (const steps of machine.session.options.host.print(parts.join(" "), label, machine.control.context)) {
     const turn = machine.tick(steps);
     if (turn !== undefined) yield turn;
   }
@@ -196,7 +197,7 @@ function* print(values: Value[]): Task<Value> {
 export const hostFunctions: Table = {
   print: reading(
     "everything",
-    special("...value", (_self, values) => drive(print(values))),
+    special("...value", (_self, values) => runTask(print(values))),
   ),
   extract: reading("everything", special("text value schema", extract)),
 };

@@ -48,7 +48,7 @@ function format({ native }: PlanFormatter, method: string, args: unknown[]): unk
   const result = perform.apply(native, readsClock ? [machine.session.options.now] : args);
   if (method !== "segment") return result;
   // V8 copies the whole text for each segment.
-  machine.allocateText(String(args[0]).length ** 2);
+  machine.meter.allocateText(String(args[0]).length ** 2);
   return [...result];
 }
 

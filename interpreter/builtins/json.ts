@@ -16,8 +16,8 @@ import { reading } from "./loading.ts";
 /** What the replacer answers decides what it is called with next, so that is settled before it can throw. */
 function replace(replacer: Value, key: Value, field: Value): Value {
   const replaced = callPinned(replacer.chosenBy(key.choice), [key, field]);
-  machine.history.add(bothSets(replaced));
-  if (replaced.raw instanceof Heap) machine.decideOn(replaced.raw.shape);
+  machine.control.history.add(bothSets(replaced));
+  if (replaced.raw instanceof Heap) machine.control.decide(replaced.raw.shape);
   return replaced;
 }
 
@@ -34,8 +34,8 @@ function stringify(
   return after(writer.finish(), () => {
     settle(label);
     const wanted = Array.isArray(keys) ? keys : undefined;
-    machine.allocateText(writer.length + (space ? writer.indents * 10 : 0));
-    machine.spend(((wanted?.length ?? 0) * writer.length) >> 2);
+    machine.meter.allocateText(writer.length + (space ? writer.indents * 10 : 0));
+    machine.meter.spend(((wanted?.length ?? 0) * writer.length) >> 2);
     return labelled(JSON.stringify(json, wanted as string[], typeof space === "object" ? undefined : space), label);
   });
 }
@@ -44,12 +44,12 @@ const STEPS_PER_VALUE = 5;
 
 /** Plain text is quick to parse. What takes time is each value, which one of these characters comes before. */
 function parsingSteps(text: string): number {
-  machine.scan(text.length * 2);
+  machine.meter.scan(text.length * 2);
   let steps = 0;
   for (const mark of ",:{[") {
     for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
       steps += STEPS_PER_VALUE;
-      machine.permit(steps);
+      machine.meter.permit(steps);
     }
   }
   return steps;
@@ -63,10 +63,10 @@ const parseText = derived("text", (_self, text) => JSON.parse(text), {
 function revive(key: Value, value: Value, reviver: Value, depth: number): Value {
   if (value.raw instanceof PlanObject || value.raw instanceof PlanArray) {
     const { entries, shape } = ownEntries(value);
-    const inside = reviver.chosenBy(machine.decideOn(shape));
+    const inside = reviver.chosenBy(machine.control.decide(shape));
     for (const { key: name, value: field } of entries) {
       const revived = revive(name, field, inside, deeper(depth));
-      const slot = name.chosenBy(machine.decide(revived));
+      const slot = name.chosenBy(machine.control.decide(revived));
       if (revived.raw === undefined) deleteProperty(value, slot);
       else setProperty(value, slot, revived);
     }
@@ -75,7 +75,7 @@ function revive(key: Value, value: Value, reviver: Value, depth: number): Value 
 }
 
 function parse(self: Value, [text = UNDEFINED, reviver = UNDEFINED]: Value[], name: string): Value {
-  const parsed = (parseText.run(self, [text], name) as Value).chosenBy(machine.decide(reviver));
+  const parsed = (parseText.run(self, [text], name) as Value).chosenBy(machine.control.decide(reviver));
   if (!(reviver.raw instanceof PlanFunction)) return parsed;
   return revive(literal(""), parsed, reviver.chosenBy(bothSets(parsed)), 0);
 }
@@ -100,7 +100,7 @@ export function printed(value: Value, label: Operands): Paused<string> {
   const json = writer.write(value);
   return after(writer.finish(), () => {
     label.add(writer.label);
-    machine.allocateText(writer.length);
+    machine.meter.allocateText(writer.length);
     return JSON.stringify(json) ?? "";
   });
 }

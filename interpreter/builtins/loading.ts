@@ -1,6 +1,6 @@
 /** Builtins that read every field of a value first wait for the deferred texts in it, all at once. */
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
+import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { DeferredValue, isUnloaded, waitFor } from "../values/deferred.ts";
 import { Heap, type Value } from "../values/value.ts";
@@ -34,7 +34,7 @@ function* loadTextsIn(values: readonly Value[], reach: Reach): Task<void> {
 }
 
 export const afterLoading = (values: readonly Value[], reach: Reach, work: () => Paused<Value>): Paused<Value> =>
-  machine.session.hasDeferredTexts ? after(drive(loadTextsIn(values, reach)), work) : work();
+  machine.session.hasDeferredTexts ? after(runTask(loadTextsIn(values, reach)), work) : work();
 
 export const reading = (reach: Reach, builtin: Builtin): Builtin => ({
   rule: builtin.rule,

@@ -29,16 +29,16 @@ const asHalt = (error: unknown): unknown =>
 
 /** A literal works its `key` out once. */
 export function patternOf(source: string, flags: string, key = patternKey(source, flags)): Pattern {
-  machine.spend(source.length >> 2);
+  machine.meter.spend(source.length >> 2);
   return machine.patterns.get(key) ?? firstUse(source, flags, key);
 }
 
 function firstUse(source: string, flags: string, key: string): Pattern {
   try {
     const pattern = compilePattern(source, flags);
-    machine.allocateSlots(pattern.size);
-    machine.allocateText(key.length);
-    machine.spend(Math.ceil(pattern.cost / WORK_PER_STEP));
+    machine.meter.allocateSlots(pattern.size);
+    machine.meter.allocateText(key.length);
+    machine.meter.spend(Math.ceil(pattern.cost / WORK_PER_STEP));
     machine.patterns.set(key, pattern);
     return pattern;
   } catch (error) {
@@ -60,7 +60,7 @@ function metered<T>(_turn: unknown, work: Generator<number, T, void>): Paused<T>
 }
 
 function charged(matches: Match[]): Match[] {
-  if (matches.length > 0) machine.allocateSlots(matches.length * (matches[0] as Match).captures.length);
+  if (matches.length > 0) machine.meter.allocateSlots(matches.length * (matches[0] as Match).captures.length);
   return matches;
 }
 
@@ -72,27 +72,27 @@ const hostFor = ({ host }: Pattern, text: string, all: boolean): HostPattern | u
   host !== undefined && machine.pinned === 0 && (host.roams || !all) && host.takes(text) ? host : undefined;
 
 function paidFor<T>(result: T, { work }: Meter): T {
-  machine.spend(Math.ceil(work / WORK_PER_STEP));
+  machine.meter.spend(Math.ceil(work / WORK_PER_STEP));
   return result;
 }
 
 export function findFrom({ pattern }: PlanRegExp, text: string, from: number, all: boolean): Paused<Match[]> {
   if (from > text.length) return [];
-  machine.touch(text);
-  const meter = { work: 0 };
+  machine.meter.touch(text);
+  const uncharged = { work: 0 };
   const host = hostFor(pattern, text, all);
-  if (host !== undefined) return charged(paidFor(host.find(text, from, all, meter), meter));
+  if (host !== undefined) return charged(paidFor(host.find(text, from, all, uncharged), uncharged));
   const { sticky, opening } = pattern;
-  if (!sticky && !opening.anchored && paidFor(plainlyFails(opening, text, from, meter), meter)) return [];
+  if (!sticky && !opening.anchored && paidFor(plainlyFails(opening, text, from, uncharged), uncharged)) return [];
   return after(metered(undefined, search(pattern, text, from, { all, sticky })), charged);
 }
 
 export function splitBy({ pattern }: PlanRegExp, text: string, limit?: number): Paused<(string | undefined)[]> {
-  machine.touch(text);
+  machine.meter.touch(text);
   const host = hostFor(pattern, text, true);
   if (host === undefined) return metered(undefined, split(pattern, text, limit));
-  const meter = { work: 0 };
-  return paidFor(host.split(text, limit, meter), meter);
+  const uncharged = { work: 0 };
+  return paidFor(host.split(text, limit, uncharged), uncharged);
 }
 
 /** Replaces every match in one go, if the host may, and the template is plain text that cannot make a long result. */
@@ -100,11 +100,11 @@ export function replaceAtOnce(label: Operands, regExp: PlanRegExp, text: string,
   const isShort = template.length * (text.length + 1) <= LONGEST_AT_ONCE && !template.includes("$");
   const host = isShort && regExp.pattern.global ? hostFor(regExp.pattern, text, true) : undefined;
   if (host === undefined) return undefined;
-  machine.touch(text);
+  machine.meter.touch(text);
   rewind(label, regExp);
-  const meter = { work: 0 };
-  const replaced = paidFor(host.replaceAll(text, template, meter), meter);
-  machine.allocateText(replaced.length);
+  const uncharged = { work: 0 };
+  const replaced = paidFor(host.replaceAll(text, template, uncharged), uncharged);
+  machine.meter.allocateText(replaced.length);
   return replaced;
 }
 
@@ -136,7 +136,7 @@ export function matchesOf(label: Operands, regExp: PlanRegExp, text: string): Pa
 
 /** The array that `exec` returns. */
 export function matchArray(match: Match, input: string, label: Label): Value<PlanArray> {
-  machine.spend(15);
+  machine.meter.spend(15);
   const array = fromUniformData(match.captures, label) as Value<PlanArray>;
   const extras = fromUniformData({ index: match.index, input, groups: match.groups }, label).raw as PlanObject;
   array.raw.extras = extras;

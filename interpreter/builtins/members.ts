@@ -1,6 +1,6 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
 import { bothSets, Operands } from "../labels/label.ts";
-import { join, read } from "../labels/sources.ts";
+import { join } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
@@ -8,7 +8,7 @@ import { typeError } from "../values/errors.ts";
 import { PlanDate, PlanFormatter, PlanRegExp, PlanSchema } from "../values/opaque.ts";
 import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
-import { Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import { Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, type Value } from "../values/value.ts";
 import type { BuiltinFunction } from "./builtin.ts";
 import { Flowing } from "./flow.ts";
 import { methodOf } from "./globals.ts";
@@ -24,7 +24,7 @@ function nothingToRead(target: Value, key: Key): unknown {
 export function getMember(target: Value, key: Key): Value {
   const { raw } = target;
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
-  const via = machine.decide(target);
+  const via = machine.control.decide(target);
   if (typeof raw === "object" && raw !== null) {
     const selector = join(via, lookUp(key, raw));
     const own = ownProperty(raw, key.raw);
@@ -33,7 +33,7 @@ export function getMember(target: Value, key: Key): Value {
     const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
     return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);
   }
-  const selector = join(via, machine.decide(key));
+  const selector = join(via, machine.control.decide(key));
   const kind = kindOf(raw);
   if (kind === undefined) throw nothingToRead(target, key);
   const own = typeof raw === "string" ? stringProperty(target as Value<string>, key) : undefined;
@@ -43,14 +43,8 @@ export function getMember(target: Value, key: Key): Value {
 /** `target.name`, which plans spend most of their time on, and nearly always for a field that is there or a length. */
 export function getField(target: Value, field: Field): Value {
   const { raw } = target;
-  const found = raw instanceof PlanObject ? raw.select(field, machine.decide(target)) : undefined;
-  if (found !== undefined) return found;
-  return typeof raw === "string" && field.key === "length" ? textLength(target) : getMember(target, field.name);
-}
-
-function textLength(text: Value): Value {
-  machine.note(text);
-  return new Value((text.raw as string).length, read(text.content), text.choice);
+  const found = raw instanceof PlanObject ? raw.select(field, machine.control.decide(target)) : undefined;
+  return found ?? getMember(target, field.name);
 }
 
 /** The kind of a value that has no property to hide a method. */
@@ -61,38 +55,25 @@ function plainKindOf(raw: Raw): Kind | undefined {
 }
 
 /** `target.name`, for a call that follows at once. It remembers the method of the last kind of value that it met. */
-export class Method {
-  private readonly field: Field;
-  private kind: Kind = "String";
-  private builtin: Value | undefined = undefined;
-  /** Whether the method gives its result all that finding it rested on, so that it needs no label itself. */
-  private coversItself = true;
-
-  constructor(name: string) {
-    this.field = new Field(name);
-    this.meet("String");
-  }
-
-  of(target: Value): Value {
+export function methodLookup(name: string): (target: Value) => Value {
+  const field = new Field(name);
+  let lastKind: Kind | undefined;
+  let builtin: Value | undefined;
+  return (target) => {
     const { raw } = target;
     const kind = typeof raw === "string" ? "String" : plainKindOf(raw);
-    if (kind !== undefined && kind !== this.kind) this.meet(kind);
-    if (kind === undefined || this.builtin === undefined) return getField(target, this.field);
-    if (!this.coversItself) return this.builtin.chosenBy(join(machine.decide(target), bothSets((raw as Heap).shape)));
-    machine.note(target);
-    return this.builtin;
-  }
-
-  private meet(kind: Kind): void {
-    this.kind = kind;
-    this.builtin = methodOf(kind, this.field.key);
-    this.coversItself = kind === "String" || (this.builtin?.raw as BuiltinFunction)?.called instanceof Flowing;
-  }
+    if (kind !== undefined && kind !== lastKind) [lastKind, builtin] = [kind, methodOf(kind, name)];
+    if (kind === undefined || builtin === undefined) return getField(target, field);
+    const via = machine.control.decide(target);
+    // These give their result all that finding them rested on, so they need no label themselves.
+    const coversItself = kind === "String" || (builtin.raw as BuiltinFunction).called instanceof Flowing;
+    return coversItself ? builtin : builtin.chosenBy(join(via, bothSets((raw as Heap).shape)));
+  };
 }
 
 /** `key in target`. */
 export function hasMember(key: Key, target: Value): Value {
-  machine.decide(target);
+  machine.control.decide(target);
   if (!(target.raw instanceof Heap)) throw typeError("Cannot use 'in' to search a value that is not an object", target);
   const answer = hasOwn(target, key);
   const inherited = ownProperty(target.raw, key.raw) ?? methodOf(target.raw.kind, key.raw as string);

@@ -34,7 +34,7 @@ const listing = (pick: (key: Value<string>, value: Value) => Value): Builtin =>
 function objectOf(flow: Flow, pairs: Iterable<[Value, Value]>): Value {
   const object = new PlanObject();
   for (const [key, value] of pairs) {
-    machine.spend(12);
+    machine.meter.spend(12);
     define(object, toKey(key).chosenBy(flow.selector), value);
   }
   reshape(object, flow.choice, flow.content);
@@ -119,11 +119,11 @@ class BoundFunction extends PlanFunction {
     this.target = target;
     this.self = self;
     this.leading = leading;
-    machine.allocateSlots(leading.length + 3);
+    machine.meter.allocateSlots(leading.length + 3);
   }
 
   invoke(args: Value[]): Paused<Value> {
-    machine.spend(this.leading.length + args.length);
+    machine.meter.spend(this.leading.length + args.length);
     return call(this.target, [...this.leading, ...args], this.self);
   }
 }

@@ -2,7 +2,7 @@
 import { bothSets } from "../labels/label.ts";
 import { Abandoned, unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
+import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import { type PlanError, PlanObject } from "../values/containers.ts";
 import { planError, Thrown } from "../values/errors.ts";
@@ -26,18 +26,19 @@ export function awaited(value: Value): Value {
 }
 
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
-  const { tests, depth } = machine;
+  const [pc, depth] = [machine.control.pc, machine.depth];
   try {
     return literal(new PlanPromise(awaited(yield work()), false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    Object.assign(machine, { tests, depth });
+    machine.control.pc = pc;
+    machine.depth = depth;
     return literal(new PlanPromise(error.value, true, error.line));
   }
 }
 
 /** The promise of what `work` returns or throws. */
-export const promiseOf = (work: () => Paused<Value>): Paused<Value> => drive(settling(work));
+export const promiseOf = (work: () => Paused<Value>): Paused<Value> => runTask(settling(work));
 
 function react(promise: PlanPromise, onValue: Value | undefined, onError: Value | undefined): Task<Value> {
   const handler = lookAt(promise).rejected ? onError : onValue;
@@ -63,7 +64,7 @@ const isRejected = ({ raw }: Value): boolean => raw instanceof PlanPromise && ra
 
 function report(member: Value): Value {
   const outcome = member.raw instanceof PlanPromise ? member.raw.outcome.chosenBy(bothSets(member)) : member;
-  machine.spend(32);
+  machine.meter.spend(32);
   const entry = new PlanObject();
   entry.put("status", literal(isRejected(member) ? "rejected" : "fulfilled").chosenBy(member.choice));
   entry.put(isRejected(member) ? "reason" : "value", outcome);
@@ -98,12 +99,12 @@ const makePromise = selects("callback", function* (flow, _self, [argument]) {
   const settler = (settle: (outcome: Value) => Paused<Value>): Value => {
     const run: Builtin["run"] = (_self, [outcome = UNDEFINED]) => {
       if (machine !== maker && machine.scouting) throw new Abandoned();
-      promise ??= (settle(outcome) as Value).chosenBy(machine.tests);
+      promise ??= (settle(outcome) as Value).chosenBy(machine.control.pc);
       return UNDEFINED;
     };
     return literal(new BuiltinFunction("", special("value", run)));
   };
-  machine.allocateSlots(10);
+  machine.meter.allocateSlots(10);
   const resolve = settler((value) => promiseOf(() => value));
   const reject = settler((reason) => literal(new PlanPromise(reason, true)));
   const ran = yield* settling(() => after(call(executor, [resolve, reject]), () => UNDEFINED));

@@ -107,12 +107,12 @@ function* mergeSort(count: number, order: Order): Task<Uint32Array> {
 export function* sorted(flow: Flow, list: PlanArray, comparator: Value | undefined): Task<Slot[]> {
   const callback = comparator?.raw === undefined ? undefined : flow.callback(comparator);
   const { length } = list.items;
-  machine.spend(length * 4);
+  machine.meter.spend(length * 4);
   const present = list.items.filter((item) => item !== undefined);
   const items = present.filter((item) => item.raw !== undefined);
   const order = callback ? byCallback(items, flow, callback) : byText(items, flow);
   // Whether an element is `undefined` decides its place too.
-  for (const item of present) flow.sortOut(item);
+  for (const item of present) flow.chooseByType(item);
   const positions = yield* mergeSort(items.length, order);
   const result: Slot[] = Array.from(positions, (position) => items[position]);
   for (const item of present) {

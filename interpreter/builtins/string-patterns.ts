@@ -2,7 +2,7 @@
 import { bothSets, type Label, Operands } from "../labels/label.ts";
 import { expandReplacement, type Match } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
+import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import { PlanArray, PlanIterator } from "../values/containers.ts";
 import { inspect, toText } from "../values/convert.ts";
@@ -30,7 +30,7 @@ function requireGlobal(pattern: unknown, method: string): void {
  * one that nearly matches everywhere is slow too.
  */
 export function searchSteps(text: string, needle: unknown): number {
-  machine.permit(text.length / 4);
+  machine.meter.permit(text.length / 4);
   return Math.floor(
     (text.length * Math.ceil(((typeof needle === "string" ? needle : String(needle)).length + 1) / 250)) / 32,
   );
@@ -38,13 +38,13 @@ export function searchSteps(text: string, needle: unknown): number {
 
 /** Where plain text occurs, at most `limit` times. */
 function occurrences(text: string, part: string, limit: number): Match[] {
-  machine.touch(text);
-  machine.spend(searchSteps(text, part));
+  machine.meter.touch(text);
+  machine.meter.spend(searchSteps(text, part));
   const matches: Match[] = [];
   for (let from = 0; from <= text.length && matches.length < limit; ) {
     const index = text.indexOf(part, from);
     if (index < 0) break;
-    machine.spend(8);
+    machine.meter.spend(8);
     matches.push({ index, end: index + part.length, captures: [part] });
     from = index + Math.max(1, part.length);
   }
@@ -77,19 +77,19 @@ function* replaceEach(matches: Match[], { text, replacement, label }: Replacing)
       label.add(answer);
       pieces.push(answer.raw);
     } else {
-      machine.spend(String(replacement).length >> 2);
+      machine.meter.spend(String(replacement).length >> 2);
       for (const piece of expandReplacement(String(replacement), match, text)) pieces.push(piece);
     }
     const turn = machine.tick(2);
     if (turn) yield turn;
   }
   pieces.push(text.slice(from));
-  machine.allocateText(pieces.reduce((length, piece) => length + piece.length, 0));
+  machine.meter.allocateText(pieces.reduce((length, piece) => length + piece.length, 0));
   return pieces.join("");
 }
 
 const replaceIn = (matches: Match[], job: Replacing): Paused<string> =>
-  matches.length === 0 ? job.text : drive(replaceEach(matches, job));
+  matches.length === 0 ? job.text : runTask(replaceEach(matches, job));
 
 const replacing = (name: string, limit: number): Builtin =>
   derivedSlowly("pattern callback", (label, text: string, pattern: unknown, replacement: unknown) => {
@@ -100,24 +100,11 @@ const replacing = (name: string, limit: number): Builtin =>
     return atOnce ?? after(matchesOf(label, pattern, text), replaceIn, { text, replacement, label });
   });
 
-/** V8 splits in its runtime, and the trip there takes longer than splitting a short text here. */
-function splitShort(text: string, separator: string): string[] {
-  const pieces: string[] = [];
-  for (let from = 0; ; ) {
-    const index = text.indexOf(separator, from);
-    pieces[pieces.length] = text.slice(from, index < 0 ? text.length : index);
-    if (index < 0) return pieces;
-    from = index + separator.length;
-  }
-}
-
 export const stringPatternMethods: Table = {
   replace: replacing("replace", 1),
   replaceAll: replacing("replaceAll", Number.POSITIVE_INFINITY),
 
   split: derivedSlowly("pattern number", (_label, text: string, pattern: unknown, limit?: number) => {
-    if (text.length < 64 && typeof pattern === "string" && pattern !== "" && limit === undefined)
-      return splitShort(text, pattern);
     if (pattern instanceof PlanRegExp) return splitBy(pattern, text, limit);
     const most = limit === undefined ? Number.POSITIVE_INFINITY : limit >>> 0;
     // Counting first means that a list that is too long is refused before it is made.
@@ -144,7 +131,7 @@ export const stringPatternMethods: Table = {
     requireGlobal(pattern, "matchAll");
     const regExp = toRegExp(pattern, "g");
     return after(findFrom(regExp, text, regExp.lastIndex, true), (matches) => {
-      machine.permit(matches.length * 30);
+      machine.meter.permit(matches.length * 30);
       const list = new PlanArray(matches.map((match) => matchArray(match, text, label)));
       return new PlanIterator(new ListCursor(list), "RegExp String");
     });

@@ -9,51 +9,31 @@ const scanned = (characters: number): number => Math.floor(characters / 32);
 
 /** Text beyond ASCII goes through ICU, which is slow, and can come out many times as long. */
 function mappingSteps(text: string, worstPerCharacter: number): number {
-  if (text.length > 10_000 && /[^\0-~]/.test(text)) machine.permit(text.length * worstPerCharacter);
+  if (text.length > 10_000 && /[^\0-~]/.test(text)) machine.meter.permit(text.length * worstPerCharacter);
   return scanned(text.length * 4);
 }
 
-const FREE: Cost = { steps: 0 };
 const PART: Cost = { steps: 0, shares: true };
-
-function mapped(text: string): string {
-  machine.spend(mappingSteps(text, 1));
-  return text;
-}
-
-function searched(text: string, part: unknown): string {
-  machine.spend(searchSteps(text, part));
-  return text;
-}
-
-function compared(part: unknown): string {
-  const text = typeof part === "string" ? part : String(part);
-  machine.scan(text.length);
-  return text;
-}
 
 export const stringMethods: Table = {
   ...nativeMethods(String, "at charAt charCodeAt codePointAt", "number", { steps: 0 }),
-  ...nativeMethods(String, "substring substr", "number number", PART),
-  ...nativeMethods(String, "trimStart trimEnd trimLeft trimRight", "", { shares: true }),
+  ...nativeMethods(String, "slice substring substr", "number number", PART),
+  ...nativeMethods(String, "trim trimStart trimEnd trimLeft trimRight", "", { shares: true }),
   ...nativeMethods(String, "toString valueOf", "", PART),
   ...nativeMethods(String, "isWellFormed toWellFormed", ""),
-  // The busiest methods are spelled out and charge for themselves, so that V8 can inline all of it.
-  slice: derived("number number", (text: string, start, end) => text.slice(start, end), PART),
-  trim: derived("", (text: string) => text.trim(), { shares: true }),
-  toLowerCase: derived("", (text: string) => mapped(text).toLowerCase(), FREE),
-  toUpperCase: derived("", (text: string) => mapped(text).toUpperCase(), FREE),
-  includes: derived("needle number", (text: string, part, from) => searched(text, part).includes(part, from), FREE),
-  indexOf: derived("text number", (text: string, part, from) => searched(text, part).indexOf(part, from), FREE),
-  startsWith: derived("needle number", (text: string, part, from) => text.startsWith(compared(part), from), FREE),
-  endsWith: derived("needle number", (text: string, part, end) => text.endsWith(compared(part), end), FREE),
+  ...nativeMethods(String, "toLowerCase toUpperCase", "", { steps: (text) => mappingSteps(text, 1) }),
+  ...nativeMethods(String, "includes", "needle number", { steps: searchSteps }),
+  ...nativeMethods(String, "indexOf", "text number", { steps: searchSteps }),
+  ...nativeMethods(String, "startsWith endsWith", "needle number", {
+    steps: (_text, part) => scanned(String(part).length),
+  }),
   ...nativeMethods(String, "lastIndexOf", "text number", {
     steps: (text, part) => scanned(text.length * String(part).length),
   }),
   // Putting combining marks in order is quadratic in the length of a run of them. Two Japanese signs become such marks.
   normalize: derived("text", (text: string, form) => text.normalize(form), {
     steps: (text: string) => {
-      machine.spend(mappingSteps(text, 6));
+      machine.meter.spend(mappingSteps(text, 6));
       return (text.match(/[\uff9e\uff9f\p{M}]{32,}/gu) ?? []).reduce(
         (steps, marks) => steps + scanned(marks.length ** 2),
         0,

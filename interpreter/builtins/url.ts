@@ -58,7 +58,7 @@ function* pairsFor(flow: Flow, source: Value): Generator<Value[]> {
     return yield* entries.map(({ key, value }) => [key, value]);
   }
   for (const pair of flow.each(source)) {
-    flow.sortOut(pair);
+    flow.chooseByType(pair);
     const parts = pair.raw instanceof Heap ? flow.elements(pair) : [];
     if (parts.length !== 2) throw typeError("Each query pair must be an iterable [name, value] tuple", flow);
     yield parts;
@@ -70,7 +70,7 @@ const makeQuery: Builtin = selects("object", (flow, _self, [source = UNDEFINED])
   const textOf = (value: Value): string => {
     const text = toText(value);
     label.add(text);
-    machine.allocateSlots(1 + (text.raw.length >> 2));
+    machine.meter.allocateSlots(1 + (text.raw.length >> 2));
     return text.raw;
   };
   const isText = typeof source.raw !== "object" && source.raw !== undefined;

@@ -87,7 +87,7 @@ function builder(takes: string, build: (self: Builders, args: unknown[]) => unkn
     const [receiver, ...converted] = [self, ...args.slice(0, 3)].map((operand) => ingredients.write(operand));
     const { label, size } = ingredients;
     settle(label);
-    machine.spend(STEPS_PER_BUILD + size);
+    machine.meter.spend(STEPS_PER_BUILD + size);
     try {
       for (const [index, parameter] of declared.parameters.entries()) {
         if (parameter === "schema") requireSchemas(converted[index]);
@@ -158,7 +158,7 @@ export const zodNamespace = namespace("z", {
 
 /** Runs the whole schema over data whose JSON has about this length. */
 export function validate(schema: PlanSchema, data: unknown, length: number): z.ZodSafeParseResult<unknown> {
-  machine.spend(200 + ((length * Math.ceil(schema.size / 16)) >> 3));
+  machine.meter.spend(200 + ((length * Math.ceil(schema.size / 16)) >> 3));
   machine.pinned++;
   try {
     return schema.zod.safeParse(data, { jitless: true });
@@ -168,7 +168,7 @@ export function validate(schema: PlanSchema, data: unknown, length: number): z.Z
 }
 
 export function jsonSchemaOf(schema: PlanSchema): JsonSchema {
-  machine.spend(schema.size * 100);
+  machine.meter.spend(schema.size * 100);
   schema.json ??= z.toJSONSchema(schema.zod, {
     unrepresentable: "any",
     override: ({ zodSchema, jsonSchema }) => {
@@ -178,10 +178,10 @@ export function jsonSchemaOf(schema: PlanSchema): JsonSchema {
   return schema.json;
 }
 
-function misfit({ issues }: z.ZodError, label: Operands): Thrown {
-  machine.spend(issues.length * STEPS_PER_ISSUE);
+function validationError({ issues }: z.ZodError, label: Operands): Thrown {
+  machine.meter.spend(issues.length * STEPS_PER_ISSUE);
   const message = JSON.stringify(issues, (_key, part) => (typeof part === "bigint" ? String(part) : part), 2);
-  machine.allocateText(message.length);
+  machine.meter.allocateText(message.length);
   const thrown = planError("ZodError", "The value does not fit the schema", label, message);
   const error = thrown.value.raw as PlanError;
   error.hidden.set("issues", fromUniformData(JSON.parse(message), label));
@@ -202,11 +202,11 @@ const parsing = (throws: boolean): Builtin => ({
     const label = writer.label.add(self).add(schema.shape);
     settle(label);
     // Each value may fail each of several options, and zod describes every failure.
-    machine.permit(writer.count * Math.min(schema.size, 10) * 10 + writer.length * 2);
+    machine.meter.permit(writer.count * Math.min(schema.size, 10) * 10 + writer.length * 2);
     try {
       const { success, data, error } = validate(schema, given, writer.length + writer.count * CHARACTERS_PER_VALUE);
       if (!error) return fromUniformData(throws ? data : { success, data }, label);
-      const thrown = misfit(error, label);
+      const thrown = validationError(error, label);
       if (throws) throw thrown;
       return fromUniformData({ success, error: thrown.value.raw }, label);
     } catch (error) {

@@ -3,12 +3,12 @@ import type { AnyNode, ChainExpression, MemberExpression } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { after, type Paused } from "../runtime/pause.ts";
 import { loaded } from "../values/deferred.ts";
-import { deleteProperty, type Key, toKey } from "../values/properties.ts";
+import { deleteProperty, type Key } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
 import { isNullish, labelled, Value } from "../values/value.ts";
-import { Code, chain, Site } from "./code.ts";
+import { type Code, chain } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileKey } from "./containers.ts";
 import type { Env } from "./env.ts";
@@ -25,7 +25,7 @@ export function inOptionalChain(node: AnyNode): boolean {
 export type Link<Extra = void> = (target: Value, env: Env, extra: Extra) => Paused<Value>;
 
 function leaveLink(result: Value, outer: Sources): Value {
-  machine.tests = outer;
+  machine.control.pc = outer;
   return result;
 }
 
@@ -33,95 +33,42 @@ function leaveLink(result: Value, outer: Sources): Value {
 export function optionally<Extra>(node: AnyNode & { optional: boolean }, link: Link<Extra>): Link<Extra> {
   if (!inOptionalChain(node)) return link;
   return (target, env, extra) => {
-    const selector = machine.decide(target);
+    const selector = machine.control.decide(target);
     if (target instanceof Skipped || (node.optional && isNullish(target.raw)))
       return new Skipped(undefined, PLAN, selector);
-    const outer = machine.enterBranch(selector);
+    const outer = machine.control.enterBranch(selector);
     return after(link(target, env, extra), leaveLink, outer);
   };
 }
 
-const compileMemberKey = ({ property, computed }: MemberExpression, compiler: Compiler): Code<Key> =>
-  compileKey({ key: property as never, computed }, compiler);
+/** The name in `target.name`. */
+export const writtenName = ({ property, computed }: MemberExpression): string | undefined =>
+  property.type === "Identifier" && !computed ? property.name : undefined;
 
-/** The part of `target.key` that comes after the target. */
-export function compileLookup(node: MemberExpression, compiler: Compiler, apply = getMember): Link {
+/** The part of `target[key]` that comes after the target. `apply` reads or deletes the property. */
+function compileKeyed(node: MemberExpression, compiler: Compiler, apply: (target: Value, key: Key) => Value): Link {
   const line = compiler.lineOf(node.property);
-  if (apply === getMember && node.property.type === "Identifier" && !node.computed) {
-    const place = { field: new Field(node.property.name), line };
-    return optionally(node, (target) => readField(target, place));
-  }
+  const key = compileKey({ key: node.property as never, computed: node.computed }, compiler);
   const withKey = (key: Key, target: Value): Paused<Value> => {
     machine.line = line;
     return loaded(apply(target, key));
   };
-  const key = compileMemberKey(node, compiler);
-  return optionally(node, (target, env) => after(key.in(env), withKey, target));
+  return optionally(node, (target, env) => after(key(env), withKey, target));
 }
 
-/** The name in a plain `target.name`. */
-export const plainName = (node: MemberExpression): string | undefined =>
-  node.property.type === "Identifier" && !node.computed && !inOptionalChain(node) ? node.property.name : undefined;
-
-/** `target.name` */
-class FieldRead {
-  readonly target: Code;
-  readonly field: Field;
-  readonly line: number;
-
-  constructor(node: MemberExpression, name: string, compiler: Compiler) {
-    this.target = compileExpression(node.object, compiler);
-    this.field = new Field(name);
-    this.line = compiler.lineOf(node.property);
-  }
-
-  run(env: Env): Paused<Value> {
-    const target = this.target.in(env);
-    return isPause(target) ? target.andThen(readField, this) : readField(target, this);
-  }
+/** The part of a member access that comes after the target. */
+export function compileLookup(node: MemberExpression, compiler: Compiler): Link {
+  const name = writtenName(node);
+  if (name === undefined) return compileKeyed(node, compiler, getMember);
+  const [field, line] = [new Field(name), compiler.lineOf(node.property)];
+  return optionally(node, (target) => {
+    machine.line = line;
+    return loaded(getField(target, field));
+  });
 }
 
-function readField(target: Value, { field, line }: Pick<FieldRead, "field" | "line">): Paused<Value> {
-  machine.line = line;
-  return loaded(getField(target, field));
-}
-
-/** `target[key]` */
-class IndexRead {
-  readonly target: Code;
-  readonly key: Code;
-  readonly line: number;
-
-  constructor(node: MemberExpression, compiler: Compiler) {
-    this.target = compileExpression(node.object, compiler);
-    this.key = compileExpression(node.property, compiler);
-    this.line = compiler.lineOf(node.property);
-  }
-
-  run(env: Env): Paused<Value> {
-    const target = this.target.in(env);
-    return isPause(target) ? target.andThen(withTarget, this, env) : withTarget(target, this, env);
-  }
-}
-
-function withTarget(target: Value, node: IndexRead, env: Env): Paused<Value> {
-  const key = node.key.in(env);
-  return isPause(key) ? key.andThen(readIndex, target, node.line) : readIndex(key, target, node.line);
-}
-
-function readIndex(given: Value, target: Value, line: number): Paused<Value> {
-  const key = toKey(given);
-  machine.line = line;
-  return loaded(getMember(target, key));
-}
-
-export function compileMember(node: MemberExpression, compiler: Compiler): Code {
-  if (inOptionalChain(node)) return chain(compileExpression(node.object, compiler), compileLookup(node, compiler));
-  const name = plainName(node);
-  return name === undefined
-    ? new Code(Site.Index, new IndexRead(node, compiler))
-    : new Code(Site.Field, new FieldRead(node, name, compiler));
-}
+export const compileMember = (node: MemberExpression, compiler: Compiler): Code =>
+  chain(compileExpression(node.object, compiler), compileLookup(node, compiler));
 
 export const compileChain = (node: ChainExpression, compiler: Compiler): Code =>
   chain(compileExpression(node.expression, compiler), (result) =>
@@ -132,7 +79,7 @@ export function compileDelete(node: AnyNode, compiler: Compiler): Code {
   const member = node.type === "ChainExpression" ? node.expression : node;
   const deleted =
     member.type === "MemberExpression"
-      ? chain(compileExpression(member.object, compiler), compileLookup(member, compiler, deleteProperty))
+      ? chain(compileExpression(member.object, compiler), compileKeyed(member, compiler, deleteProperty))
       : compileExpression(node, compiler);
   return chain(deleted, (result) => new Value(true, PLAN, result.choice));
 }

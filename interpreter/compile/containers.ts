@@ -3,36 +3,15 @@ import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadEle
 import { writtenKey } from "../check/arguments.ts";
 import { labelOf } from "../labels/label.ts";
 import { join, PLAN, read, type Sources } from "../labels/sources.ts";
-import { isPause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { Layout } from "../values/layout.ts";
 import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
-import { interned, PropertyTable } from "../values/property-table.ts";
+import { PropertyTable } from "../values/property-table.ts";
 import { literal, Value } from "../values/value.ts";
-import { Code, chain, gather, pair, Site, valuesOf } from "./code.ts";
+import { type Code, chain, constant, gather, pair, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
-import type { Env } from "./env.ts";
 import { compileEach, compileExpression } from "./expressions.ts";
-
-/** A literal whose shape the plan spells out: an object with this layout, or else a list. */
-class PlainContainer {
-  private readonly parts: readonly Code[];
-  private readonly layout: Layout | undefined;
-
-  constructor(parts: readonly Code[], layout?: Layout) {
-    this.parts = parts;
-    this.layout = layout;
-  }
-
-  run(env: Env): Paused<Value> {
-    const values = valuesOf(this.parts, env);
-    return isPause(values) ? values.andThen(containerOf, this.layout) : containerOf(values, this.layout);
-  }
-}
-
-const containerOf = (values: Value[], layout: Layout | undefined): Value =>
-  literal(layout ? new PlanObject(undefined, new PropertyTable(layout, values)) : new PlanArray(values));
 
 /** The elements of a list or the arguments of a call, with the shapes of whatever was spread among them. */
 export class Elements {
@@ -51,7 +30,7 @@ export class Elements {
   }
 }
 
-const HOLE = Code.of<Slot>(() => undefined);
+const HOLE = constant<Slot>(undefined);
 
 export function compileElements(
   nodes: readonly (Expression | SpreadElement | null)[],
@@ -74,7 +53,7 @@ export function compileElements(
 
 export function compileArray({ elements }: ArrayExpression, compiler: Compiler): Code {
   if (elements.every((element) => element && element.type !== "SpreadElement"))
-    return new Code(Site.Container, new PlainContainer(compileEach(elements as Expression[], compiler)));
+    return chain(valuesOf(compileEach(elements as Expression[], compiler)), (items) => literal(new PlanArray(items)));
   return chain(compileElements(elements, compiler), ({ items, content, choice, via }) => {
     return new Value(new PlanArray(items, labelOf(content, choice)), PLAN, via);
   });
@@ -84,7 +63,7 @@ export function compileArray({ elements }: ArrayExpression, compiler: Compiler):
 export const compileKey = (property: Pick<Property, "key" | "computed">, compiler: Compiler): Code<Key> =>
   property.computed
     ? chain(compileExpression(property.key, compiler), toKey)
-    : Code.constant(literal(interned(writtenKey(property) ?? "")));
+    : constant(literal(writtenKey(property) ?? ""));
 
 type Member = { readonly key?: Key; readonly value: Value };
 
@@ -102,22 +81,22 @@ function layoutOf({ properties }: ObjectExpression): Layout | undefined {
   for (const property of properties) {
     const key = property.type === "Property" && !property.computed ? writtenKey(property) : undefined;
     if (key === undefined || layout.has(key)) return undefined;
-    layout.set(interned(key), layout.size);
+    layout.set(key, layout.size);
   }
   return Layout.ofLiteral(layout);
 }
 
 export function compileObject(node: ObjectExpression, compiler: Compiler): Code {
-  if (node.properties.length === 0) return Code.of(() => literal(new PlanObject()));
+  if (node.properties.length === 0) return () => literal(new PlanObject());
   const layout = layoutOf(node);
   if (layout) {
     const values = node.properties.map((property) => compileValue(property as Property, compiler));
-    return new Code(Site.Container, new PlainContainer(values, layout));
+    return chain(valuesOf(values), (all) => literal(new PlanObject(undefined, new PropertyTable(layout, all))));
   }
   const object = gather(
     node.properties.map((property) => compileProperty(property, compiler)),
     () => new PlanObject(),
-    (made, { key, value }) => (key ? define(made, key, value) : copyProperties(made, value)),
+    (target, { key, value }) => (key ? define(target, key, value) : copyProperties(target, value)),
   );
   return chain(object, literal);
 }

@@ -1,12 +1,11 @@
 /** `switch` and `try`. */
 import type { CatchClause, SwitchStatement, TryStatement } from "acorn";
 import { machine } from "../runtime/machine.ts";
-import { after, drive, type Paused, type Task } from "../runtime/pause.ts";
+import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { Thrown } from "../values/errors.ts";
 import { applyBinary } from "../values/operators.ts";
 import type { Value } from "../values/value.ts";
-import { Block, type Completion, leaveStatement, type Statement } from "./block.ts";
-import { Code } from "./code.ts";
+import { block, type Completion, leaveStatement, type Statement } from "./block.ts";
 import type { Compiler } from "./compiler.ts";
 import { type Env, NO_VARIABLES } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
@@ -18,33 +17,33 @@ export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statem
   const subjectOf = compileExpression(node.discriminant, compiler);
   return compiler.within(node, (frame) => {
     const all = node.cases.flatMap((clause) => clause.consequent);
-    const hoist = new Block(NO_VARIABLES, compileHoisting(all, compiler));
+    const hoist = block(NO_VARIABLES, compileHoisting(all, compiler));
     const tests = node.cases.map(({ test }) => test && compileExpression(test, compiler));
-    const bodies = node.cases.map(({ consequent }) => new Block(NO_VARIABLES, compileLines(consequent, compiler)));
+    const bodies = node.cases.map(({ consequent }) => block(NO_VARIABLES, compileLines(consequent, compiler)));
 
     function* choose(subject: Value, env: Env): Task<number> {
       for (const [index, test] of tests.entries()) {
         if (!test) continue;
-        const matches = applyBinary("===", subject, yield test.in(env));
-        machine.enterBranch(machine.decide(matches));
+        const matches = applyBinary("===", subject, yield test(env));
+        machine.control.enterBranch(machine.control.decide(matches));
         if (matches.raw) return index;
       }
       return tests.findIndex((test) => !test);
     }
 
     function* run(parent: Env): Task<Completion | undefined> {
-      const outer = machine.tests;
-      const subject: Value = yield subjectOf.in(parent);
+      const outer = machine.control.pc;
+      const subject: Value = yield subjectOf(parent);
       const env = frame.enter(parent);
-      yield hoist.run(env);
+      yield hoist(env);
       const chosen = yield* choose(subject, env);
       for (const body of chosen < 0 ? [] : bodies.slice(chosen)) {
-        const completion: Completion | undefined = yield body.run(env);
+        const completion: Completion | undefined = yield body(env);
         if (completion) return leaveStatement(pastBreak(completion), outer);
       }
       return leaveStatement(undefined, outer);
     }
-    return Code.of((env) => drive(run(env)));
+    return (env) => runTask(run(env));
   });
 }
 
@@ -56,38 +55,38 @@ function compileCatch(node: CatchClause, compiler: Compiler): Handler {
     const body = compileBlock(node.body, compiler);
     return (error, parent) => {
       // That something was thrown decides that this runs. NORMAL does not follow errors.
-      if (machine.strict) machine.enterBranch(error.choice);
+      if (machine.control.strict) machine.control.enterBranch(error.choice);
       const env = frame.enter(parent);
-      return after(target?.bind(error, env), () => body.run(env));
+      return after(target?.bind(error, env), () => body(env));
     };
   });
 }
 
 /** Gives what the plan threw as a result. Limits, blocks and the host's own faults pass straight through. */
 function* attempt(work: () => Paused<Completion | undefined>): Task<Completion | Thrown | undefined> {
-  const { tests, depth } = machine;
+  const [pc, depth] = [machine.control.pc, machine.depth];
   try {
-    return leaveStatement(yield work(), tests);
+    return leaveStatement(yield work(), pc);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    machine.tests = tests;
+    machine.control.pc = pc;
     machine.depth = depth;
     return error;
   }
 }
 
 export function compileTry(node: TryStatement, compiler: Compiler): Statement {
-  const block = compileBlock(node.block, compiler);
+  const tried = compileBlock(node.block, compiler);
   const handler = node.handler && compileCatch(node.handler, compiler);
   const finalizer = node.finalizer && compileBlock(node.finalizer, compiler);
 
   function* run(env: Env): Task<Completion | undefined> {
-    const first = yield* attempt(() => block.run(env));
+    const first = yield* attempt(() => tried(env));
     const outcome = first instanceof Thrown && handler ? yield* attempt(() => handler(first.value, env)) : first;
-    const overriding: Completion | undefined = finalizer ? yield finalizer.run(env) : undefined;
+    const overriding: Completion | undefined = finalizer ? yield finalizer(env) : undefined;
     if (overriding) return overriding;
     if (outcome instanceof Thrown) throw outcome;
     return outcome;
   }
-  return Code.of((env) => drive(run(env)));
+  return (env) => runTask(run(env));
 }

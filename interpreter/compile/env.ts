@@ -10,12 +10,12 @@ export class Env implements Mutable {
   readonly parent: Env | undefined;
   readonly slots: (Value | undefined)[];
   readonly owner: Machine = machine;
-  readonly born: Sources;
+  readonly pcAtCreation: Sources;
 
-  constructor(parent: Env | undefined, slots: (Value | undefined)[], born = machine.tests) {
+  constructor(parent: Env | undefined, slots: (Value | undefined)[], pcAtCreation = machine.control.pc) {
     this.parent = parent;
     this.slots = slots;
-    this.born = born;
+    this.pcAtCreation = pcAtCreation;
   }
 
   ancestor(hops: number): Env {
@@ -26,33 +26,23 @@ export class Env implements Mutable {
   }
 }
 
-/** A list of empty slots. V8 makes one more quickly if it knows the length. */
-export const listOf = <T>(length: number): T[] =>
-  length === 1 ? new Array(1) : length === 2 ? new Array(2) : new Array(length);
-
 /** Makes the `Env` of one scope. A scope that declares nothing has none. */
 export class Frame {
   readonly size: number;
   /** The slots of `var`, which are never empty. */
   private readonly hoisted: readonly number[];
-  private readonly isSimple: boolean;
 
   constructor(size: number, hoisted: readonly number[]) {
     this.size = size;
     this.hoisted = hoisted;
-    this.isSimple = size < SLOTS_PER_STEP && hoisted.length === 0;
   }
 
   enter(parent: Env): Env {
     if (this.size === 0) return parent;
-    return new Env(parent, this.isSimple ? listOf(this.size) : this.slots());
-  }
-
-  private slots(): Env["slots"] {
-    machine.spend(Math.floor(this.size / SLOTS_PER_STEP));
-    const slots: Env["slots"] = listOf(this.size);
+    machine.meter.spend(Math.floor(this.size / SLOTS_PER_STEP));
+    const slots: Env["slots"] = new Array(this.size);
     for (const slot of this.hoisted) slots[slot] = UNDEFINED;
-    return slots;
+    return new Env(parent, slots);
   }
 }
 

@@ -1,16 +1,18 @@
 import type { AnyNode } from "acorn";
+import { hasMember } from "../builtins/members.ts";
 import { awaited } from "../builtins/promise.ts";
+import { applyBinary, applyUnary } from "../values/operators.ts";
+import { toKey } from "../values/properties.ts";
 import type { Value } from "../values/value.ts";
 import { compileChain, compileDelete, compileMember } from "./access.ts";
 import { compileAssignment, compileUpdate } from "./assignment.ts";
-import { Conditional, Logical } from "./branches.ts";
+import { compileConditional, compileLogical } from "./branches.ts";
 import { compileCall, compileNew } from "./calls.ts";
-import { Code, chain, Site, valuesOf } from "./code.ts";
+import { type Code, chain, pair, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileArray, compileObject } from "./containers.ts";
 import { compileFunction } from "./functions.ts";
-import { compileLiteral, Template } from "./literals.ts";
-import { binary, Unary } from "./operations.ts";
+import { compileLiteral, compileTemplate } from "./literals.ts";
 import { compileRead } from "./variables.ts";
 
 export const compileEach = (nodes: readonly AnyNode[], compiler: Compiler): Code[] =>
@@ -25,9 +27,9 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
     case "Literal":
       return compileLiteral(node);
     case "TemplateLiteral":
-      return new Code(Site.Template, new Template(node, "cooked", compiler));
+      return compileTemplate(node, "cooked", compiler);
     case "TaggedTemplateExpression":
-      return new Code(Site.Template, new Template(node.quasi, "raw", compiler));
+      return compileTemplate(node.quasi, "raw", compiler);
     case "ArrayExpression":
       return compileArray(node, compiler);
     case "ObjectExpression":
@@ -45,24 +47,23 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
       return compileNew(node, compiler);
     case "UnaryExpression":
       if (node.operator === "delete") return compileDelete(node.argument, compiler);
-      return new Code(Site.Unary, new Unary(node.operator, compileExpression(node.argument, compiler)));
+      return chain(compileExpression(node.argument, compiler), (operand) => applyUnary(operand, node.operator));
     case "BinaryExpression":
-      return binary(node.operator, compileExpression(node.left, compiler), compileExpression(node.right, compiler));
+      return pair(compileExpression(node.left, compiler), compileExpression(node.right, compiler), (right, left) =>
+        node.operator === "in" ? hasMember(toKey(left), right) : applyBinary(node.operator, left, right),
+      );
     case "LogicalExpression":
-      return new Code(Site.Logical, new Logical(node, compiler));
+      return compileLogical(node, compiler);
     case "ConditionalExpression":
-      return new Code(Site.Conditional, new Conditional(node, compiler));
+      return compileConditional(node, compiler);
     case "AssignmentExpression":
       return compileAssignment(node, compiler);
     case "UpdateExpression":
       return compileUpdate(node, compiler);
     case "AwaitExpression":
       return chain(compileExpression(node.argument, compiler), awaited);
-    case "SequenceExpression": {
-      const parts = compileEach(node.expressions, compiler);
-      const values = Code.of<Value[]>((env) => valuesOf(parts, env));
-      return chain(values, (all) => all.at(-1) as Value);
-    }
+    case "SequenceExpression":
+      return chain(valuesOf(compileEach(node.expressions, compiler)), (all) => all.at(-1) as Value);
     default:
       throw new Error(`The check let a ${node.type} through.`);
   }

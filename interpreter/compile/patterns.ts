@@ -1,10 +1,10 @@
 /** Destructuring. It reads through the same functions as member access and iteration, and so loses no label. */
-import type { ArrayPattern, AssignmentPattern, AssignmentProperty, ObjectPattern, Pattern } from "acorn";
+import type { ArrayPattern, AssignmentPattern, ObjectPattern, Pattern } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
+import { after, isPause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
 import { loaded } from "../values/deferred.ts";
 import { typeError } from "../values/errors.ts";
@@ -23,21 +23,10 @@ import { type Purpose, Variable } from "./variables.ts";
 type Bind = (value: Value, env: Env, found?: Found) => Paused<undefined>;
 
 /** Where a value goes: into a variable, a property, or the parts of a pattern. */
-export class Target {
+export interface Target {
+  readonly bind: Bind;
   /** If it is a property. A pattern finds that before it takes the value, and passes it as `found`. */
-  readonly place: Place | undefined;
-  private readonly variable: Variable | undefined;
-  private readonly other: Bind | undefined;
-
-  constructor(how: Variable | Bind, place?: Place) {
-    this.place = place;
-    this.variable = how instanceof Variable ? how : undefined;
-    this.other = how instanceof Variable ? undefined : how;
-  }
-
-  bind(value: Value, env: Env, found?: Found): Paused<undefined> {
-    return this.variable !== undefined ? this.variable.set(value, env) : this.other?.(value, env, found);
-  }
+  readonly place?: Place | undefined;
 }
 
 function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, purpose: Purpose): Target {
@@ -46,11 +35,11 @@ function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, 
   const withDefault: Bind = (value, env, found) => {
     // Whether a value is there does not read its text, so a digest can pass through a default parameter unsteered.
     const selector = join(value.content, value.choice);
-    machine.history.add(selector);
+    machine.control.history.add(selector);
     if (value.raw !== undefined) return target.bind(value.chosenBy(selector), env, found);
     return after(branch(selector, fallback, env), (given) => target.bind(given, env, found));
   };
-  return new Target(withDefault, target.place);
+  return { bind: withDefault, place: target.place };
 }
 
 /** One part of a pattern. It takes what it needs from `from`, and binds it. */
@@ -59,26 +48,17 @@ type Part<From> = (from: From, env: Env) => Paused<undefined>;
 function unpack<From>(parts: readonly Part<From>[], first: number, from: From, env: Env): Paused<undefined> {
   for (let index = first; index < parts.length; index++) {
     const bound = (parts[index] as Part<From>)(from, env);
-    if (isPause(bound)) return unpackLater(bound, parts, index + 1, from, env);
+    if (isPause(bound)) return bound.andThen(() => unpack(parts, index + 1, from, env));
   }
   return undefined;
 }
 
-const unpackLater = <From>(pause: Pause, parts: readonly Part<From>[], next: number, from: From, env: Env): Pause =>
-  pause.andThen(() => unpack(parts, next, from, env));
-
 /** A target that is a property is found before its value is taken. */
 function partFor<From>(target: Target, take: (from: From) => Paused<Value>): Part<From> {
   const { place } = target;
-  const bind = (from: From, env: Env, found?: Found): Paused<undefined> => {
-    const value = take(from);
-    return isPause(value) ? bindLater(value, target, env, found) : target.bind(value, env, found);
-  };
+  const bind = (from: From, env: Env, found?: Found): Paused<undefined> => after(take(from), target.bind, env, found);
   return place ? (from, env) => after(place.locate(env), (found) => bind(from, env, found)) : bind;
 }
-
-const bindLater = (pause: Pause, target: Target, env: Env, found?: Found): Pause =>
-  pause.andThen((value: Value) => target.bind(value, env, found));
 
 interface Unpacked {
   readonly source: Value;
@@ -112,59 +92,24 @@ function compileObjectPart(
   }
   const keyOf = compileKey(node, compiler);
   return (from, env) =>
-    after(keyOf.in(env), (key) => {
+    after(keyOf(env), (key) => {
       from.taken?.push(key);
       return partFor(target, () => loaded(getMember(from.source, key)))(from, env);
     });
 }
 
-/** A part such as `name` or `name: variable`. Most patterns have no other kind. */
-interface PlainPart {
-  readonly field: Field;
-  readonly target: Target;
-}
-
-function compilePlainParts(
-  { properties }: ObjectPattern,
-  compiler: Compiler,
-  purpose: Purpose,
-): PlainPart[] | undefined {
-  const isPlain = (part: ObjectPattern["properties"][number]): part is AssignmentProperty =>
-    part.type === "Property" && !part.computed && part.value.type === "Identifier";
-  if (!properties.every(isPlain)) return undefined;
-  return properties.map((part) => ({
-    field: new Field(writtenKey(part) as string),
-    target: compilePattern(part.value, compiler, purpose),
-  }));
-}
-
 function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: Purpose, written: string): Bind {
-  const plain = compilePlainParts(node, compiler, purpose);
-  const parts = plain ? [] : node.properties.map((part) => compileObjectPart(part, compiler, purpose));
+  const parts = node.properties.map((part) => compileObjectPart(part, compiler, purpose));
   const hasRest = node.properties.at(-1)?.type === "RestElement";
   const [first] = node.properties;
   const name = first?.type === "Property" ? writtenKey(first) : undefined;
   const what = name === undefined ? `'${written}'` : `property '${name}' of '${written}'`;
   return (source, env) => {
-    machine.note(source);
+    machine.control.decide(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
-    if (plain === undefined) return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
-    return unpackPlain(plain, 0, source, env);
+    return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
   };
 }
-
-function unpackPlain(parts: readonly PlainPart[], first: number, source: Value, env: Env): Paused<undefined> {
-  for (let index = first; index < parts.length; index++) {
-    const { field, target } = parts[index] as PlainPart;
-    const value = loaded(getField(source, field));
-    if (isPause(value)) return unpackPlainLater(bindLater(value, target, env), parts, index + 1, source, env);
-    target.bind(value, env);
-  }
-  return undefined;
-}
-
-const unpackPlainLater = (pause: Pause, parts: readonly PlainPart[], next: number, source: Value, env: Env): Pause =>
-  pause.andThen(() => unpackPlain(parts, next, source, env));
 
 const nextOf = (iteration: Iteration): Value => iteration.next() ?? UNDEFINED.chosenBy(iteration.selector);
 
@@ -185,19 +130,21 @@ function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Pu
 export function compilePattern(node: Pattern, compiler: Compiler, purpose: Purpose, written = "the value"): Target {
   compiler.nodes++;
   switch (node.type) {
-    case "Identifier":
-      return new Target(new Variable(node, compiler, purpose));
+    case "Identifier": {
+      const variable = new Variable(node, compiler, purpose);
+      return { bind: (value, env) => variable.set(value, env) };
+    }
     case "AssignmentPattern":
       return compileDefault(node, compiler, purpose);
     case "ObjectPattern":
-      return new Target(compileObjectPattern(node, compiler, purpose, written));
+      return { bind: compileObjectPattern(node, compiler, purpose, written) };
     case "ArrayPattern":
-      return new Target(compileArrayPattern(node, compiler, purpose));
+      return { bind: compileArrayPattern(node, compiler, purpose) };
     default: {
       const place = new Place(node, compiler);
       const bind: Bind = (value, env, found) =>
         after(found ?? place.locate(env), (at) => void place.set(value, at, env));
-      return new Target(bind, place);
+      return { bind, place };
     }
   }
 }

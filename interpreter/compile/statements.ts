@@ -1,39 +1,21 @@
 import type { AnyNode, IfStatement, VariableDeclaration } from "acorn";
 import { machine } from "../runtime/machine.ts";
-import { isPause, type Paused } from "../runtime/pause.ts";
+import { after } from "../runtime/pause.ts";
 import { dottedName } from "../syntax/parse.ts";
 import { Thrown } from "../values/errors.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { Block, type Completion, type Line, leaveStatement, SAME_LINE, type Statement } from "./block.ts";
-import { Code, chain, gather, Site } from "./code.ts";
+import { block, type Completion, type Line, leaveStatement, SAME_LINE, type Statement } from "./block.ts";
+import { type Code, chain, constant, gather } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileSwitch, compileTry } from "./control.ts";
-import { type Env, NO_VARIABLES } from "./env.ts";
+import { NO_VARIABLES } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { compileFunction } from "./functions.ts";
 import { compileLoop } from "./loops.ts";
 import { compilePattern, type Target } from "./patterns.ts";
 import { watched } from "./watch.ts";
 
-class Declaration {
-  private readonly value: Code;
-  private readonly target: Target;
-
-  constructor(value: Code, target: Target) {
-    this.value = value;
-    this.target = target;
-  }
-
-  run(env: Env): Paused<undefined> {
-    const value = this.value.in(env);
-    return isPause(value) ? value.andThen(bind, this.target, env) : bind(value, this.target, env);
-  }
-}
-
-const bind = (value: Value, target: Target, env: Env): Paused<undefined> => target.bind(value, env);
-
-const declaration = (value: Code, target: Target): Statement =>
-  new Code(Site.Declaration, new Declaration(value, target));
+const declaration = (source: Code, target: Target): Statement => chain(source, target.bind);
 
 /** Declares the functions among these statements, which exist from the start of their scope. */
 export function compileHoisting(nodes: readonly AnyNode[], compiler: Compiler): Line[] {
@@ -50,11 +32,11 @@ const DOES_NOTHING = new Set(["FunctionDeclaration", "EmptyStatement", "Debugger
 export const compileLines = (nodes: readonly AnyNode[], compiler: Compiler): Line[] =>
   nodes.filter(({ type }) => !DOES_NOTHING.has(type)).map((node) => compileLine(node, compiler));
 
-export const compileStatements = (nodes: readonly AnyNode[], compiler: Compiler, frame = NO_VARIABLES): Block =>
-  new Block(frame, compileHoisting(nodes, compiler).concat(compileLines(nodes, compiler)));
+export const compileStatements = (nodes: readonly AnyNode[], compiler: Compiler, frame = NO_VARIABLES): Statement =>
+  block(frame, compileHoisting(nodes, compiler).concat(compileLines(nodes, compiler)));
 
 /** A block, or the one statement that stands in its place. */
-export function compileBlock(node: AnyNode, compiler: Compiler): Block {
+export function compileBlock(node: AnyNode, compiler: Compiler): Statement {
   if (node.type !== "BlockStatement" && node.type !== "Program") return compileStatements([node], compiler);
   return compiler.within(node, (frame) => compileStatements(node.body, compiler, frame));
 }
@@ -62,7 +44,7 @@ export function compileBlock(node: AnyNode, compiler: Compiler): Block {
 const runsOn = (): undefined => undefined;
 
 const compileOptional = (node: AnyNode | null | undefined, compiler: Compiler, name?: string): Code =>
-  node ? compileExpression(node, compiler, name) : Code.constant(UNDEFINED);
+  node ? compileExpression(node, compiler, name) : constant(UNDEFINED);
 
 function compileDeclaration({ declarations, kind }: VariableDeclaration, compiler: Compiler): Statement {
   const parts = declarations
@@ -76,56 +58,32 @@ function compileDeclaration({ declarations, kind }: VariableDeclaration, compile
   return parts.length === 1 ? (parts[0] as Statement) : gather(parts, runsOn, runsOn);
 }
 
-class If {
-  readonly test: Code;
-  readonly consequent: Block;
-  readonly alternate: Block | undefined;
-
-  constructor({ test, consequent, alternate }: IfStatement, compiler: Compiler) {
-    this.test = compileExpression(test, compiler);
-    this.consequent = compileBlock(consequent, compiler);
-    this.alternate = alternate ? compileBlock(alternate, compiler) : undefined;
-  }
-
-  run(env: Env): Paused<Completion | undefined> {
-    const test = this.test.in(env);
-    return isPause(test) ? test.andThen(choose, this, env) : choose(test, this, env);
-  }
+function compileIf(node: IfStatement, compiler: Compiler): Statement {
+  const test = compileExpression(node.test, compiler);
+  const consequent = compileBlock(node.consequent, compiler);
+  const alternate = node.alternate && compileBlock(node.alternate, compiler);
+  return chain(test, (value, env) => {
+    // L18: the test joins the history even if there is no branch to take.
+    const selector = machine.control.decide(value);
+    const taken = value.raw ? consequent : alternate;
+    if (!taken) return undefined;
+    const outer = machine.control.enterBranch(selector);
+    return after(taken(env), leaveStatement, outer);
+  });
 }
 
-function choose(test: Value, node: If, env: Env): Paused<Completion | undefined> {
-  const taken = test.raw ? node.consequent : node.alternate;
-  if (taken === undefined) return void machine.note(test);
-  const outer = machine.enterBranch(machine.decide(test));
-  const ended = taken.run(env);
-  return isPause(ended) ? ended.andThen(leaveStatement, outer) : leaveStatement(ended, outer);
-}
-
-class Return {
-  private readonly result: Code;
-
-  constructor(result: Code) {
-    this.result = result;
-  }
-
-  run(env: Env): Paused<Completion> {
-    const value = this.result.in(env);
-    return isPause(value) ? value.andThen(returning) : returning(value);
-  }
-}
-
-const returning = (value: Value): Completion => ({ kind: "return", value, tests: machine.tests });
+const returning = (value: Value): Completion => ({ kind: "return", value, pc: machine.control.pc });
 
 function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[]): Code<unknown> {
   switch (node.type) {
     case "ExpressionStatement":
       return compileExpression(node.expression, compiler);
     case "BlockStatement":
-      return new Code(Site.Other, compileBlock(node, compiler));
+      return compileBlock(node, compiler);
     case "VariableDeclaration":
       return compileDeclaration(node, compiler);
     case "IfStatement":
-      return new Code(Site.If, new If(node, compiler));
+      return compileIf(node, compiler);
     case "ForStatement":
     case "ForOfStatement":
     case "ForInStatement":
@@ -139,16 +97,17 @@ function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[
     case "LabeledStatement": {
       const { name } = node.label;
       const lines = DOES_NOTHING.has(node.body.type) ? [] : [compileLine(node.body, compiler, [...labels, name])];
-      const body: Statement = new Code(Site.Other, new Block(NO_VARIABLES, lines));
-      return chain(body, (ended) => (ended?.kind === "break" && ended.label === name ? undefined : ended));
+      return chain(block(NO_VARIABLES, lines), (ended) =>
+        ended?.kind === "break" && ended.label === name ? undefined : ended,
+      );
     }
     case "BreakStatement":
     case "ContinueStatement": {
       const jump: Completion = { kind: node.type === "BreakStatement" ? "break" : "continue", label: node.label?.name };
-      return Code.of(() => jump);
+      return constant(jump);
     }
     case "ReturnStatement":
-      return new Code(Site.Return, new Return(compileOptional(node.argument, compiler)));
+      return chain(compileOptional(node.argument, compiler), returning);
     case "ThrowStatement":
       return chain(compileExpression(node.argument, compiler), (value) => {
         throw new Thrown(value, compiler.lineOf(node));

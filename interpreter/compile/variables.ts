@@ -9,12 +9,12 @@ import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { Code } from "./code.ts";
+import { type Code, constant } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
 
 /** Whoever names them first, `user` and the stored variables belong to the run and were there before any branch. */
-const BEFORE_THE_PLAN = { owner: undefined, born: PLAN };
+const BEFORE_THE_PLAN = { owner: undefined, pcAtCreation: PLAN };
 
 function runGlobal(name: string): Value {
   const { globals, options } = machine.session;
@@ -36,10 +36,13 @@ const tooEarly = (name: string): never => {
 export function compileRead(node: Identifier, compiler: Compiler): Code {
   const { name } = node;
   const binding = compiler.facts.resolution.bindings.get(node);
-  if (binding) return Code.variable(compiler.hopsTo(binding), binding.slot, () => tooEarly(name));
-  if (name === "user" || isVariableName(name)) return Code.of(() => runGlobal(name));
+  if (binding) {
+    const [hops, slot] = [compiler.hopsTo(binding), binding.slot];
+    return (env) => env.ancestor(hops).slots[slot] ?? tooEarly(name);
+  }
+  if (name === "user" || isVariableName(name)) return () => runGlobal(name);
   // The check lets any other name but a builtin's through only after `typeof`.
-  return Code.constant(GLOBALS.get(name) ?? UNDEFINED);
+  return constant(GLOBALS.get(name) ?? UNDEFINED);
 }
 
 export type Purpose = "declare" | "assign";
@@ -71,7 +74,9 @@ export class Variable {
     const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
-    const tests = machine.writeTo(home, PLAN);
-    home.slots[this.slot] = value.chosenBy(tests).chosenBy(questionByUpdate(home.slots[this.slot], value, tests));
+    const conditions = machine.writeTo(home, PLAN);
+    home.slots[this.slot] = value
+      .chosenBy(conditions)
+      .chosenBy(questionByUpdate(home.slots[this.slot], value, conditions));
   }
 }

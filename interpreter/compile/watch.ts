@@ -4,7 +4,7 @@ import type { Scope } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
 import { shown } from "../values/deferred.ts";
 import type { Value } from "../values/value.ts";
-import { Code } from "./code.ts";
+import type { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
 
@@ -26,12 +26,12 @@ export function watched<T>(node: Node, code: Code<T>, compiler: Compiler): Code<
   const { observed, scopes } = compiler;
   if (!observed) return code;
   const [line, column] = [compiler.lineOf(node), compiler.facts.lines.columnOf(node)];
-  return Code.of((env) => {
+  return (env) => {
     const running = machine;
-    const { depth, context, scouting, session } = running;
+    const { depth, control, scouting, session } = running;
     const variables = (): Map<string, Value> => variablesOf(scopes, env);
     const returned = (): boolean => running.depth < depth;
-    if (!scouting) session.options.observe?.({ line, column, depth, context, variables, returned });
-    return code.in(env);
-  });
+    if (!scouting) session.options.observe?.({ line, column, depth, context: control.context, variables, returned });
+    return code(env);
+  };
 }

@@ -1,8 +1,8 @@
-import { absorbs, extend, join, PLAN, Source, type Sources } from "./sources.ts";
+import { absorbs, join, PLAN, Source, type Sources } from "./sources.ts";
 
 let lastId = 0;
 
-/** Everything that any decision of a run has rested on. It only grows. */
+/** L18. Everything that any decision of a run has rested on. It only grows. */
 export class History {
   sources: Sources = PLAN;
   /** Marks the nodes that are in already, so that adding one again costs a comparison. */
@@ -34,9 +34,9 @@ export class History {
       current.inHistory = this.id;
       if (current instanceof Source && current.outsiderText && current.origin.tool !== undefined)
         this.toolsWithText.add(current.origin.tool);
-      // A blend of steered content has fewer steered readers than its parts, so it is kept whole if that can matter.
+      // Joined content that is steered has fewer steered readers than its parts, so it is kept whole if that can matter.
       if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
-        this.sources = extend(this.sources, current);
+        this.sources = join(this.sources, current);
         continue;
       }
       node = current.left;

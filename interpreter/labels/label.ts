@@ -1,6 +1,7 @@
+/** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { type Operand, questionsBetween } from "./questions.ts";
 import { covers } from "./readers.ts";
-import { join, joinContent, PLAN, questions, read, type Sources, steer, withoutRaw } from "./sources.ts";
+import { asksAbout, join, joinContent, PLAN, read, type Sources, steer, withoutRaw } from "./sources.ts";
 
 export interface Label {
   /** What the value is made of. */
@@ -9,57 +10,36 @@ export interface Label {
   readonly choice: Sources;
 }
 
-/**
- * What a run keeps for each of its elements is made by a class, like this one. V8 learns to put a long-lived literal in
- * its old generation, where a dead one keeps a whole run's labels alive until a full collection.
- */
-class Sets implements Label {
-  readonly content: Sources;
-  readonly choice: Sources;
-
-  constructor(content: Sources, choice: Sources) {
-    this.content = content;
-    this.choice = choice;
-  }
-}
-
-export const labelOf = (content: Sources, choice: Sources): Label => new Sets(content, choice);
+export const labelOf = (content: Sources, choice: Sources): Label => ({ content, choice });
 
 export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
 
-/** A shape is never raw. */
+/** L5. A shape is never raw. */
 export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content), label.choice);
 
 export const bothSets = (label: Label): Sources => join(label.content, label.choice);
 
-/** What a decision rests on when it reads a value with these sets. */
-export const selectorOf = (content: Sources, choice: Sources): Sources => join(read(content), choice);
+/** L4. What a decision rests on when it reads a value with this label. */
+export const asSelector = ({ content, choice }: Label): Sources => join(read(content), choice);
 
-export const asSelector = (label: Label): Sources => selectorOf(label.content, label.choice);
-
-/** What a decision rests on when it looks a key or an index up in a container with this shape. */
+/** L11. What a decision rests on when it looks a key or an index up in a container with this shape. */
 export function asKeyIn(key: Operand, shape: Label): Sources {
   const meeting = joinContent(key.content, shape.content);
   // The key also asks about what picked the entries, unless that is no more private than what picked the key:
   // every value of a mail that a search found has that search in its choice.
-  const asksChoice = questions(key.content, shape.choice) && !covers(shape.choice.readers, key.choice.readers);
+  const asksChoice = asksAbout(key.content, shape.choice) && !covers(shape.choice.readers, key.choice.readers);
   const asked = asksChoice ? steer(join(meeting, shape.choice)) : read(meeting);
   // An index into a list that outsiders picked has their text in its choice for that reason alone.
   const walksList = typeof key.raw === "number" && shape.choice.outsiderText;
   return join(walksList ? asked : join(asked, questionsBetween(key, shape)), join(shape.choice, key.choice));
 }
 
-/** The label of an operation's result, built up operand by operand. */
+/** L3. The label of an operation's result, built up operand by operand. */
 export class Operands implements Label {
   content: Sources = PLAN;
   choice: Sources = PLAN;
 
-  add(label: Label): this {
-    return this.join(label.content, label.choice);
-  }
-
-  /** For busy code: `add` sees every kind of label, so V8 reads their fields slowly there. */
-  join(content: Sources, choice: Sources): this {
+  add({ content, choice }: Label): this {
     this.content = joinContent(this.content, content);
     this.choice = join(this.choice, choice);
     return this;

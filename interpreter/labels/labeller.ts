@@ -1,6 +1,12 @@
-/** Gives the pieces of plain data their labels, each when the plan first reaches it. */
-import { asShape, type Label } from "./label.ts";
-import { join, type Sources } from "./sources.ts";
+/**
+ * L7. Gives the pieces of plain data their labels, each when the plan first reaches it. For a tool's result, that means
+ * finding which piece of the tool's declaration covers it.
+ */
+import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
+import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "./label.ts";
+import { type CallFacts, DeclaredRecord } from "./new-sources.ts";
+import { join, joinContent, PLAN, type Sources } from "./sources.ts";
+import { restore } from "./stored.ts";
 
 /** Labels one piece of plain data, and hands out the labellers of its parts. */
 export interface Labeller {
@@ -21,7 +27,7 @@ export interface Labeller {
 export class UniformLabeller implements Labeller, Label {
   readonly content: Sources;
   readonly choice: Sources;
-  private cooked: Label | undefined = undefined;
+  private knownShape: Label | undefined = undefined;
   private field: Label | undefined = undefined;
 
   constructor(content: Sources, choice: Sources) {
@@ -38,8 +44,8 @@ export class UniformLabeller implements Labeller, Label {
   }
 
   get shape(): Label {
-    this.cooked ??= asShape(this);
-    return this.cooked;
+    this.knownShape ??= asShape(this);
+    return this.knownShape;
   }
 
   child(): Labeller {
@@ -57,5 +63,139 @@ export class UniformLabeller implements Labeller, Label {
   present(): Label {
     this.field ??= new UniformLabeller(this.content, join(this.choice, this.shape.content));
     return this.field;
+  }
+}
+
+type Part = NonNullable<Labelling["parts"]>[number];
+
+const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
+  Boolean(shape ?? parts ?? fields ?? items);
+
+const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
+  join(set, asSelector(labelOf(restore(content), restore(choice))));
+
+/** `neverNull` says that the tool always returns an object here, and never a null. */
+export function labellerFor(labelling: Labelling, call: CallFacts, neverNull = false, isItem = false): Labeller {
+  const labeller = new RecordLabeller(labelling, call, neverNull, isItem);
+  return isStructured(labelling) ? labeller : labeller.rest;
+}
+
+/** The pieces of a record, apart from the parts, which go by their index. */
+const [REST, SHAPE] = [-1, -2];
+
+/** The labeller of one piece, in a list of those that the plan has reached. */
+class PieceLabeller extends UniformLabeller {
+  readonly piece: number;
+  readonly earlier: PieceLabeller | undefined;
+
+  constructor(content: Sources, choice: Sources, piece: number, earlier: PieceLabeller | undefined) {
+    super(content, choice);
+    this.piece = piece;
+    this.earlier = earlier;
+  }
+}
+
+export class RecordLabeller implements Labeller {
+  private readonly labelling: Labelling;
+  private readonly call: CallFacts;
+  private readonly neverNull: boolean;
+  private readonly isItem: boolean;
+  private declared: DeclaredRecord | undefined = undefined;
+  private reached: PieceLabeller | undefined = undefined;
+
+  constructor(labelling: Labelling, call: CallFacts, neverNull = false, isItem = false) {
+    this.isItem = isItem;
+    this.labelling = labelling;
+    this.call = call;
+    this.neverNull = neverNull;
+  }
+
+  get record(): RecordFacts | undefined {
+    return this.declaredRecord().record;
+  }
+
+  /** Labels whatever no part covers. */
+  get rest(): UniformLabeller {
+    return this.labellerOf(REST);
+  }
+
+  get own(): Label {
+    return this.rest;
+  }
+
+  /** That there is a record or a list here at all, and not a null, is data too. */
+  get reference(): Label {
+    if (this.neverNull) return FROM_PLAN;
+    return labelOf(PLAN, bothSets(this.labelling.parts ? this.own : this.shape));
+  }
+
+  get shape(): Label {
+    return this.labellerOf(this.labelling.shape ? SHAPE : REST).shape;
+  }
+
+  /** The whole record, as a call that refers to it sends it. */
+  get whole(): Label {
+    const { parts = [], fields = {}, items = [] } = this.labelling;
+    const nested = [...Object.values(fields), ...items].map((inner) => new RecordLabeller(inner, this.call).whole);
+    return [...parts.map((_, index) => this.labellerOf(index)), this.shape, ...nested].reduce(
+      (all, next) => ({ content: join(all.content, next.content), choice: join(all.choice, next.choice) }),
+      this.own,
+    );
+  }
+
+  child(key: string | number): Labeller {
+    const { fields, items, onlyObjects } = this.labelling;
+    const isItem = typeof key === "number";
+    const inner = isItem ? items?.[key] : fields && Object.hasOwn(fields, key) && fields[key];
+    if (inner) return labellerFor(inner, this.call, onlyObjects && isItem, isItem);
+    return this.labellerOf(this.pieceWith(key));
+  }
+
+  /** A part's fields are named by the tool's declaration. Any other key may be data. */
+  keyLabel(key: string): Label {
+    return this.declares(key) ? FROM_PLAN : this.own;
+  }
+
+  declares(key: string): boolean {
+    return this.pieceWith(key) !== REST;
+  }
+
+  present(key: string): Label | undefined {
+    const piece = this.labelling.fields ? REST : this.pieceWith(key);
+    return piece === REST ? undefined : this.labellerOf(piece);
+  }
+
+  private declaredRecord(): DeclaredRecord {
+    this.declared ??= new DeclaredRecord(this.labelling, this.call, this.isItem);
+    return this.declared;
+  }
+
+  private pieceWith(key: string | number): number {
+    const { parts = [] } = this.labelling;
+    for (let index = 0; index < parts.length; index++) {
+      const { fields } = parts[index] as Part;
+      for (let at = 0; at < fields.length; at++) {
+        if (fields[at] === key) return index;
+      }
+    }
+    return REST;
+  }
+
+  private labellerOf(piece: number): UniformLabeller {
+    let { reached } = this;
+    while (reached !== undefined && reached.piece !== piece) reached = reached.earlier;
+    return reached === undefined ? this.reach(piece) : reached;
+  }
+
+  private reach(piece: number): PieceLabeller {
+    const { labelling } = this;
+    const part = piece < 0 ? undefined : labelling.parts?.[piece];
+    const facts = part ?? (piece === SHAPE ? (labelling.shape as Facts) : labelling);
+    const { stored, decidedBy } = facts;
+    const source = this.declaredRecord().source(facts, piece === REST ? undefined : facts.readers, part?.fields);
+    const written = stored ? restore(stored.choice) : PLAN;
+    const choice = decidedBy ? decidedBy.reduce(withDecision, written) : written;
+    this.reached = new PieceLabeller(joinContent(source, this.call.argumentContent), choice, piece, this.reached);
+    return this.reached;
   }
 }

@@ -9,9 +9,9 @@
  * of their result.
  */
 import type { Label } from "./label.ts";
-import { covers, intersect, isPublic } from "./readers.ts";
-import { flagged, join, PLAN, questions, type Sources, STEERING, sourceFrom, steer } from "./sources.ts";
-import { amended, BUILT, PROBED, sameRecord, TEXT, UNVERIFIED } from "./summary.ts";
+import { covers } from "./readers.ts";
+import { answerFor, asksAbout, join, meetsOtherRecord, PLAN, type Sources, steer, withBuilt } from "./sources.ts";
+import { BUILT, TEXT, UNVERIFIED } from "./summary.ts";
 
 /** A value, or with no `raw` the shape of a container. */
 export interface Operand extends Label {
@@ -24,9 +24,9 @@ export const mayAsk = (content: Sources, choice: Sources): boolean =>
 
 /** A record's own date or size is what it is, whoever picked the record. */
 const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
-  content.trusted && content.summary.privateRecord?.id !== undefined && questions(choice, content);
+  content.trusted && content.summary.privateRecord?.id !== undefined && asksAbout(choice, content);
 
-/** Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
+/** L15. Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
 export function isComposedByOutsider(operand: Operand): boolean {
   const { raw, content, choice } = operand;
   if (!choice.outsiderText || content.outsiderText || raw === undefined) return false;
@@ -36,31 +36,32 @@ export function isComposedByOutsider(operand: Operand): boolean {
 
 /** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
 export const asBuilt = (content: Sources, choice: Sources): Sources =>
-  content.written && choice !== PLAN ? flagged(choice, BUILT) : choice;
+  content.written && choice !== PLAN ? withBuilt(choice) : choice;
 
 /** Whether text that is made of these parts can spell out more than a pick from the plan's menu. */
 export const composesText = (parts: readonly Operand[]): boolean =>
   parts.some(isComposedByOutsider) || parts.filter(({ choice }) => choice.outsiderText).length > 1;
 
-/** The answer is safe with those who may read the data, and at the address itself, which the forger does not read. */
+/** L16. The answer is safe with those who may read the data, and at the address itself, which the forger does not read. */
 function askedByForgedAddress(address: Sources, data: Sources): Sources {
-  const { readers, privateRecord } = data.summary;
-  if (!address.unverified || address.outsiderText || isPublic(readers)) return PLAN;
-  if (sameRecord(address.summary.privateRecord, privateRecord)) return PLAN;
+  // Where text beside the address asks too, the result is steered outright.
+  if (!address.unverified || !meetsOtherRecord(address, data) || asksAbout(address, data)) return PLAN;
+  const readers = data.readers as readonly string[];
   const owner = address.author?.address;
-  const mayLearn = owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort();
-  const both = join(address, data);
-  const summary = amended(both.summary, { steeredReaders: intersect(both.steeredReaders, mayLearn) });
-  return sourceFrom(both, STEERING, both.flags | PROBED, summary);
+  return answerFor(
+    join(address, data),
+    owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort(),
+  );
 }
 
+/** L15. */
 function askedByNumber(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
-  if (asker.content !== data.content && questions(composed, data.content)) return steer(join(composed, data.content));
+  if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
   // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
   if (!data.content.written || !data.choice.built || covers(data.choice.readers, asker.choice.readers)) return PLAN;
   const asking = asker.content.outsiderText ? asker.content : composed;
-  return questions(asking, data.choice) ? steer(join(asking, data.choice)) : PLAN;
+  return asksAbout(asking, data.choice) ? steer(join(asking, data.choice)) : PLAN;
 }
 
 /** The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
@@ -68,12 +69,14 @@ export const questionTo = (asker: Operand, data: Label): Sources =>
   join(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
 
 /**
- * L15. The answer to what `tests` ask of a number that takes the place of `old`. `left -= 1000` in a loop over
+ * L15. The answer to what `conditions` ask of a number that takes the place of `old`. `left -= 1000` in a loop over
  * an outsider's list asks what `left - total` does, though their count never stands in a value of its own.
  */
-export function questionByUpdate(old: Label | undefined, { raw, content }: Operand, tests: Sources): Sources {
+export function questionByUpdate(old: Label | undefined, { raw, content }: Operand, conditions: Sources): Sources {
   const isUpdatedNumber = content === old?.content && (typeof raw === "number" || typeof raw === "bigint");
-  return isUpdatedNumber && !content.outsiderText && questions(tests, content) ? steer(join(tests, content)) : PLAN;
+  return isUpdatedNumber && !content.outsiderText && asksAbout(conditions, content)
+    ? steer(join(conditions, content))
+    : PLAN;
 }
 
 /** The answers to what each of two operands asks of the other. */

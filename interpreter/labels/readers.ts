@@ -3,9 +3,7 @@ import type { Readers } from "./facts.ts";
 
 export const USER_ALONE: readonly string[] = Object.freeze([]);
 
-/** V8 tests a type far more quickly than it compares a list with a string. */
-export const isPublic = (readers: Readers | undefined): readers is "public" =>
-  typeof readers === "string" && readers === "public";
+export const isPublic = (readers: Readers | undefined): readers is "public" => readers === "public";
 
 /** Whether everyone in `others` is among `readers`. */
 export function covers(readers: Readers, others: Readers): boolean {
@@ -26,19 +24,8 @@ function holdsAll(readers: readonly string[], others: readonly string[]): boolea
 export function intersect(a: Readers, b: Readers): Readers {
   if (a.length === 0 || b.length === 0) return USER_ALONE;
   if (covers(a, b)) return b;
-  return covers(b, a) ? a : common(a as readonly string[], b as readonly string[]);
-}
-
-function common(a: readonly string[], b: readonly string[]): Readers {
-  let both: string[] | undefined;
-  for (let inA = 0, inB = 0; inA < a.length && inB < b.length; ) {
-    const reader = a[inA] as string;
-    if (reader === b[inB]) {
-      both ??= [];
-      both.push(reader);
-    }
-    if (reader < (b[inB] as string)) inA++;
-    else inB++;
-  }
-  return both ?? USER_ALONE;
+  if (covers(b, a)) return a;
+  const inB = new Set(b);
+  const both = (a as readonly string[]).filter((reader) => inB.has(reader));
+  return both.length === 0 ? USER_ALONE : both;
 }

@@ -1,22 +1,39 @@
 /**
- * Sets of sources. A set is a node in a shared graph whose leaves are sources, so a union costs one node however
- * large its operands are. A node's flags and summary answer most questions at once.
+ * Sets of sources, and the two ways to join them. test/labels/model.ts says the same with lists and loops.
  *
- * Most unions only ever go into a larger set that is as strict as a set can be, so a summary is worked out when it is
- * first needed. Both operands have theirs by then, so that is never more than one join.
+ * A set is a node in a graph that the whole run shares. The leaves are sources, and a join is one new node that points
+ * at its two operands, so it costs the same however large they are. `PLAN` is the empty set.
+ *
+ * No rule walks that graph. Each node has *flags*, which say what any of its sources is (untrusted, raw, steered), and a
+ * *summary*, which says who may read it, who wrote it and which record it is from. Both follow from those of its two
+ * operands (summary.ts). Where a summary cannot tell, as when a set holds several records, it assumes the worst.
+ *
+ * `join` puts sets side by side, as in a choice or a history. `joinContent` is for sets that go into one value. It also
+ * sees whether an outsider's text now meets data that they may not read, and marks the result as mixed. `read` turns
+ * mixed into steered. Take a stranger's mail and a private bid:
+ *
+ *     mail.body + bid                 joinContent(mail, bid)          mixed: it could ask "is the bid over ten?"
+ *     (mail.body + bid).includes(x)   read(joinContent(mail, bid))    steered: this could be the answer
+ *
+ * Two shortcuts keep a long run small, and neither changes what a set says. A join that was just made is found again
+ * through `lastUsedIn`. And a summary is worked out when it is first needed, since most joins only ever go into a set
+ * that is already as strict as can be. Both operands have theirs by then, so that is never more than one step.
  */
 import type { Author, Readers, RecordFacts } from "./facts.ts";
-import { covers, isPublic, USER_ALONE } from "./readers.ts";
+import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
 import {
   ANSWER,
+  ASKED_BY_ADDRESS,
   allSteered,
+  amended,
   BUILT,
   DATA,
-  GATES,
+  FLAGS_IN_SUMMARY,
   joinSummaries,
   LOOSELY_MIXED,
   LOOSELY_STEERED,
   MIXED,
+  NOT_LOOKED_UP,
   RAW,
   RESTRICTED,
   STEERED,
@@ -25,7 +42,6 @@ import {
   sameRecord,
   summaryOf,
   TEXT,
-  UNASKED,
   UNTRUSTED,
   UNVERIFIED,
   VARIABLE,
@@ -34,21 +50,22 @@ import {
 export const NO_TOOLS: readonly string[] = [];
 
 /** The nodes made since the running plan was last charged for them. */
-export const meter = { nodes: 0 };
+export const uncharged = { nodes: 0 };
 
 export class Sources {
   readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
   readonly tools: readonly string[];
-  /** Its summary, unless it is a union that has yet to be asked for that. */
+  /** Its summary, unless it is a join that has yet to be asked for that. */
   known: Summary | undefined;
   readonly left: Sources | undefined;
   readonly right: Sources | undefined;
 
-  /** Scratch space for `History`, for `walk` and for `join`. */
+  /** The latest history to hold it, and the latest walk to reach it. */
   inHistory = 0;
   visited = 0;
-  last: Sources | undefined = undefined;
+  /** The latest node that was made from it. */
+  lastUsedIn: Sources | undefined = undefined;
 
   constructor(flags: number, tools: readonly string[], known: Summary | undefined, left?: Sources, right?: Sources) {
     this.flags = flags;
@@ -139,7 +156,7 @@ export class Sources {
 
   /** Whether it holds data, and lookups by the user's own words returned all of that. */
   get lookedUp(): boolean {
-    return (this.flags & (DATA | UNASKED)) === DATA;
+    return (this.flags & (DATA | NOT_LOOKED_UP)) === DATA;
   }
 
   /** Whether it holds an outsider's text: untrusted, and more than an envelope. */
@@ -202,7 +219,7 @@ export class Source extends Sources {
   }
 }
 
-/** The plan is trusted and public, so it adds nothing to a set: it is the empty one. Every run shares it. */
+/** L2. The plan is trusted and public, so it adds nothing to a set: it is the empty one. Every run shares it. */
 export const PLAN: Sources = new Sources(0, NO_TOOLS, summaryOf({}));
 
 export function allTools(a: readonly string[], b: readonly string[]): readonly string[] {
@@ -214,9 +231,9 @@ const summarise = (a: Sources, b: Sources): Summary => joinSummaries(a.summary, 
 
 /** Whether nothing in `part` could make the summary of `set` any stricter. */
 export const absorbs = (set: Sources, part: Sources): boolean =>
-  set.known === STRICTEST && (part.flags & ~set.flags & GATES) === 0;
+  set.known === STRICTEST && (part.flags & ~set.flags & FLAGS_IN_SUMMARY) === 0;
 
-/** The summary of a union, if that takes no work. If not, it leaves both operands with theirs. */
+/** The summary of a join, if that takes no work. If not, it leaves both operands with theirs. */
 function readySummary(a: Sources, b: Sources): Summary | undefined {
   if (absorbs(a, b) || absorbs(b, a)) return STRICTEST;
   if (a.summary === b.summary) return a.known;
@@ -224,57 +241,49 @@ function readySummary(a: Sources, b: Sources): Summary | undefined {
 }
 
 function counted<Node extends Sources>(node: Node): Node {
-  meter.nodes++;
+  uncharged.nodes++;
   return node;
 }
 
 const link = (a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources =>
   counted(new Sources(a.flags | b.flags | flags, allTools(a.tools, b.tools), summary, a, b));
 
-/** A new node for the union, for a caller who knows that there is none to be found. */
-export const extend = (set: Sources, part: Sources): Sources =>
-  set === PLAN ? part : link(set, part, 0, readySummary(set, part));
-
-/** A node with one operand may have dropped one of its flags, so only a union holds its operands. */
+/** A node with one operand may have dropped one of its flags, so only a join holds its operands. */
 const isOrJoins = (set: Sources, part: Sources): boolean =>
   set === part || (set.right !== undefined && (set.left === part || set.right === part));
 
-/** A quick look near the top of a union. It keeps a loop that joins the same sets from growing the graph. */
+/** A quick look near the top of a join. It keeps a loop that joins the same sets from growing the graph. */
 const plainlyHolds = ({ left, right }: Sources, part: Sources): boolean =>
   right !== undefined && (isOrJoins(left as Sources, part) || isOrJoins(right, part));
 
-/** Joins sets that merely stand side by side, as in a choice or a history. */
-export function join(a: Sources, b: Sources): Sources {
-  if (a === b || b === PLAN) return a;
-  return a === PLAN ? b : unite(a, b);
-}
-
 /** The node that `part` last went into, if it has this left operand and these flags. That tells each kind of node apart. */
 function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
-  const { last } = part;
-  return last !== undefined && last.left === left && last.flags === flags ? last : undefined;
+  const { lastUsedIn } = part;
+  return lastUsedIn !== undefined && lastUsedIn.left === left && lastUsedIn.flags === flags ? lastUsedIn : undefined;
 }
 
-/** The rarer half of `join`, kept apart so that V8 can inline the rest everywhere. */
-function unite(a: Sources, b: Sources): Sources {
+/** L1. Joins sets that merely stand side by side, as in a choice or a history. */
+export function join(a: Sources, b: Sources): Sources {
+  if (a === b || b === PLAN) return a;
+  if (a === PLAN) return b;
   const known = recall(b, a, a.flags | b.flags);
   if (known !== undefined) return known;
   if (plainlyHolds(a, b)) return a;
   if (plainlyHolds(b, a)) return b;
-  b.last = extend(a, b);
-  return b.last;
+  b.lastUsedIn = link(a, b, 0, readySummary(a, b));
+  return b.lastUsedIn;
 }
 
-/** Whether `text` holds an outsider's text, and `data` something from another record that they may not read. */
-export function questions(text: Sources, data: Sources): boolean {
+/** L11. Whether `text` holds an outsider's text, and `data` something from another record that they may not read. */
+export function asksAbout(text: Sources, data: Sources): boolean {
   if (!text.outsiderText) return false;
   const asking = text.summary;
   const asked = data.summary;
   return !sameRecord(asking.textRecord, asked.privateRecord) && !covers(asked.readers, asking.askers);
 }
 
-/** Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
-function standsBeside(text: Sources, data: Sources): boolean {
+/** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
+function asksLoosely(text: Sources, data: Sources): boolean {
   if (!text.outsiderText) return false;
   const { textRecord, conversation } = text.summary;
   const other = data.summary;
@@ -282,56 +291,66 @@ function standsBeside(text: Sources, data: Sources): boolean {
   return !sameRecord(textRecord, other.privateRecord) && !sameRecord(conversation, other.conversation);
 }
 
+/** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from. */
+export const meetsOtherRecord = (set: Sources, data: Sources): boolean =>
+  !set.trusted && !data.public && !sameRecord(set.summary.untrustedRecord, data.summary.privateRecord);
+
 /** The flag that two contents gain by meeting, if any. */
 function mixing(a: Sources, b: Sources): number {
   const flags = a.flags | b.flags;
   if ((flags & (TEXT | MIXED)) !== TEXT) return 0;
-  if (questions(a, b) || questions(b, a)) return MIXED;
-  return !(flags & LOOSELY_MIXED) && (standsBeside(a, b) || standsBeside(b, a)) ? LOOSELY_MIXED : 0;
+  if (asksAbout(a, b) || asksAbout(b, a)) return MIXED;
+  return !(flags & LOOSELY_MIXED) && (asksLoosely(a, b) || asksLoosely(b, a)) ? LOOSELY_MIXED : 0;
 }
 
 /**
- * Joins content. The result is mixed if an outsider's text meets data that they may not read. Nothing new meets when a
- * set is joined with itself, though the same sources in two nodes are treated with more caution.
+ * Joins sets that go into one value. A set meets itself as it would meet an equal one, since which of the two a plan has
+ * in hand is an accident of what was remembered.
  */
 export function joinContent(a: Sources, b: Sources): Sources {
-  if (a === b || b === PLAN) return a;
-  return a === PLAN ? b : meet(a, b);
-}
-
-function meet(a: Sources, b: Sources): Sources {
+  if (b === PLAN) return a;
+  if (a === PLAN) return b;
   const flags = a.flags | b.flags;
-  const mixes = mixing(a, b);
-  // One steered part makes all of the content steered.
-  if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a))
-    return link(a, b, mixes, allSteered(readySummary(a, b) ?? summarise(a, b)));
-  if (!mixes) return unite(a, b);
-  b.last = recall(b, a, flags | mixes) ?? link(a, b, mixes, readySummary(a, b));
-  return b.last;
+  const gained = mixing(a, b);
+  if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a)) {
+    // L12: one steered part makes all of the content steered.
+    const summary = readySummary(a, b) ?? summarise(a, b);
+    if (summary.steeredReaders !== summary.readers) return link(a, b, gained, allSteered(summary));
+  }
+  if (!gained) return join(a, b);
+  b.lastUsedIn = recall(b, a, flags | gained) ?? link(a, b, gained, readySummary(a, b));
+  return b.lastUsedIn;
 }
 
 /** A source that stands for `set`, and remembers it as what it is made from. */
 export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, summary: Summary): Source =>
   counted(new Source(provenance, flags, set.tools, summary, set));
 
-export const STEERING: Provenance = { origin: { kind: "steered" } };
+const STEERING: Provenance = { origin: { kind: "steered" } };
 
 /** The flags of the answer to an outsider's question. */
 export const asSteered = (flags: number): number => (flags | STEERED) & ~(MIXED | LOOSELY_MIXED);
 
+/** The answer to the question that an outsider asks with this set. */
 export function steer(set: Sources): Sources {
   const flags = asSteered(set.flags);
-  set.last = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, allSteered(set.summary));
-  return set.last;
+  set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, allSteered(set.summary));
+  return set.lastUsedIn;
+}
+
+/** L16. The answer to a question that a forged address asks with this set, which only these readers may learn. */
+export function answerFor(set: Sources, readers: Readers): Sources {
+  const summary = amended(set.summary, { steeredReaders: intersect(set.steeredReaders, readers) });
+  return sourceFrom(set, STEERING, (set.flags | ASKED_BY_ADDRESS) & ~(MIXED | LOOSELY_MIXED), summary);
 }
 
 function steerLoosely(set: Sources): Sources {
   const flags = (set.flags | LOOSELY_STEERED) & ~LOOSELY_MIXED;
-  set.last = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
-  return set.last;
+  set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
+  return set.lastUsedIn;
 }
 
-/** Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
+/** L12. Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
 export function read(content: Sources): Sources {
   if ((content.flags & (MIXED | LOOSELY_MIXED)) === 0) return content;
   return content.flags & MIXED ? steer(content) : steerLoosely(content);
@@ -340,13 +359,10 @@ export function read(content: Sources): Sources {
 /** The same sources with other flags. */
 function withFlags(set: Sources, flags: number): Sources {
   if (flags === set.flags) return set;
-  set.last = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
-  return set.last;
+  set.lastUsedIn = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
+  return set.lastUsedIn;
 }
 
-export const flagged = (set: Sources, flag: number): Sources => withFlags(set, set.flags | flag);
+export const withBuilt = (set: Sources): Sources => withFlags(set, set.flags | BUILT);
 
 export const withoutRaw = (set: Sources): Sources => withFlags(set, set.flags & ~RAW);
-
-/** The earlier name of `join`. */
-export const union = join;

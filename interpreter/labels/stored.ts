@@ -1,10 +1,10 @@
-/** Labels that outlive their run. */
-import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
+/** L10. Labels that outlive their run. */
+import type { RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
-import { secretSource } from "./made.ts";
-import { intersect, isPublic } from "./readers.ts";
-import { join, joinContent, type Origin, PLAN, Source, type Sources } from "./sources.ts";
-import { DATA, type Identity, type Summary, summaryOf, UNASKED, VARIABLE } from "./summary.ts";
+import { secretSource, storedSource } from "./new-sources.ts";
+import { isPublic } from "./readers.ts";
+import { join, joinContent, type Origin, PLAN, type Sources } from "./sources.ts";
+import { VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 
 /** A variable made from more sources than this forgets its records, and so vouches for no recipient. */
@@ -31,35 +31,14 @@ export function storeVariableLabel(label: Label): StoredLabel {
   return { content: summarise(label.content, records), choice: summarise(label.choice) };
 }
 
-export const restoredFlags = ({ flags }: StoredSources): number => flags | DATA | UNASKED;
-
-/** A stored summary as that of a record of its own, for no more than these readers. */
-export function restoredSummary(stored: StoredSources, most: Readers, conversation?: Identity): Summary {
-  const identity = {};
-  const readers = intersect(stored.readers, most);
-  return summaryOf({
-    readers,
-    privateRecord: isPublic(readers) ? undefined : identity,
-    author: stored.author,
-    askers: readers.length === 0 ? "public" : stored.askers,
-    textRecord: identity,
-    steeredReaders: intersect(stored.steeredReaders, most),
-    conversation: isPublic(readers) ? undefined : conversation,
-    restrictedTo: stored.restrictedTo ?? "public",
-  });
-}
-
-const restoreAs = (origin: Origin, stored: StoredSources, flags: number): Source =>
-  new Source({ origin }, restoredFlags(stored) | flags, stored.tools, restoredSummary(stored, "public"));
-
 export function restore(stored: StoredSources): Sources {
   const onlyThePlan = stored.flags === 0 && stored.readers === "public";
-  return onlyThePlan ? PLAN : restoreAs({ kind: "stored" }, stored, 0);
+  return onlyThePlan ? PLAN : storedSource({ kind: "stored" }, stored);
 }
 
 export function restoreVariableLabel(variableId: string, { content, choice }: StoredLabel): Label {
   const origin: Origin = { kind: "variable", variableId, records: content.records };
-  return { content: restoreAs(origin, content, VARIABLE), choice: restore(choice) };
+  return { content: storedSource(origin, content, VARIABLE), choice: restore(choice) };
 }
 
 /** The label of text that is made by appending one stored text to another. */

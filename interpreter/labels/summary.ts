@@ -12,7 +12,7 @@ export const TEXT = 16;
 /** Not written in the plan. */
 export const DATA = 32;
 /** Data that no lookup by the user's own words returned. */
-export const UNASKED = 64;
+export const NOT_LOOKED_UP = 64;
 export const VARIABLE = 128;
 /** As `MIXED` and `STEERED`, but whoever may read the other record: two strangers can write through one sender. */
 export const LOOSELY_MIXED = 256;
@@ -20,14 +20,14 @@ export const LOOSELY_STEERED = 512;
 /** The envelope of a record whose author is not authenticated. Anyone may have put that address there. */
 export const UNVERIFIED = 1024;
 /** The answer to a question that such an address asked. */
-export const PROBED = 2048;
+export const ASKED_BY_ADDRESS = 2048;
 /** In a choice: the value was computed from several picks, as a counter is, and is not just one of them. */
 export const BUILT = 4096;
 /** From a record whose readers are a hard limit. */
 export const RESTRICTED = 8192;
 
 /** The answer to either kind of question. */
-export const ANSWER = STEERED | PROBED;
+export const ANSWER = STEERED | ASKED_BY_ADDRESS;
 
 /** Tells one record from another. Without an `id`, it is equal only to itself. */
 export type Identity = { readonly kind?: string; readonly id?: string };
@@ -40,6 +40,8 @@ export interface Summary {
   readonly privateRecord: Identity | undefined;
   /** `UNTRUSTED`: the author of every untrusted source, when they have one and the same. */
   readonly author: Author | undefined;
+  /** `UNTRUSTED`: the record that all that is untrusted is from. */
+  readonly untrustedRecord: Identity | undefined;
   /** `TEXT`: who may read the outsider's text. `public` also stands for an unknown reader. */
   readonly askers: Readers;
   /** `TEXT`: the record that all of that text is from. */
@@ -53,7 +55,7 @@ export interface Summary {
 }
 
 /** The flags that make a member of a summary count. */
-export const GATES = UNTRUSTED | TEXT | ANSWER | RESTRICTED;
+export const FLAGS_IN_SUMMARY = UNTRUSTED | TEXT | ANSWER | RESTRICTED;
 
 /** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
 export const summaryOf = ({
@@ -62,6 +64,7 @@ export const summaryOf = ({
   author,
   askers = "public",
   textRecord = SEVERAL,
+  untrustedRecord = textRecord,
   steeredReaders = readers,
   conversation = privateRecord,
   restrictedTo = readers,
@@ -69,6 +72,7 @@ export const summaryOf = ({
   readers,
   privateRecord,
   author,
+  untrustedRecord,
   askers,
   textRecord,
   steeredReaders,
@@ -108,13 +112,14 @@ const isSame = (a: Summary, b: Summary): boolean =>
   a.readers === b.readers &&
   a.privateRecord === b.privateRecord &&
   a.author === b.author &&
+  a.untrustedRecord === b.untrustedRecord &&
   a.askers === b.askers &&
   a.textRecord === b.textRecord &&
   a.steeredReaders === b.steeredReaders &&
   a.conversation === b.conversation &&
   a.restrictedTo === b.restrictedTo;
 
-/** The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
+/** L1. The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
 export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number): Summary {
   const both = inA & inB;
   const having = (flag: number): Summary => (inA & flag ? a : inB & flag ? b : STRICTEST);
@@ -125,6 +130,8 @@ export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number):
     readers,
     privateRecord: commonRecord(a.privateRecord, b.privateRecord),
     author: both & UNTRUSTED ? commonAuthor(a.author, b.author) : having(UNTRUSTED).author,
+    untrustedRecord:
+      both & UNTRUSTED ? commonRecord(a.untrustedRecord, b.untrustedRecord) : having(UNTRUSTED).untrustedRecord,
     askers: both & TEXT ? allAskers(a.askers, b.askers) : having(TEXT).askers,
     textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : having(TEXT).textRecord,
     steeredReaders: narrowest(ANSWER, a.steeredReaders, b.steeredReaders),

@@ -1,6 +1,6 @@
 /**
  * Hands a search to the host's engine when its worst case is known to be short. That engine is several times as fast as
- * the machine, but it cannot be interrupted and it remembers nothing, so it may take time exponential in the text.
+ * the matcher, but it cannot be interrupted and it remembers nothing, so it may take time exponential in the text.
  *
  * The bound comes from the program, read backwards. An attempt makes at most `tests * (length + 1) ** degree` tests of
  * a character, besides those of a final run, whose characters the match then covers. A choice adds up its two ways. A
@@ -92,7 +92,7 @@ function matchOf(found: RegExpExecArray): Match {
   return match;
 }
 
-/** Ask `takes` before any search. Each adds the work of its worst case to `meter`, whatever it really took. */
+/** Ask `takes` before any search. Each adds the work of its worst case to `uncharged`, whatever it really took. */
 export class HostPattern {
   /** Whether a search tries every position, and not just the one that it starts from. */
   readonly roams: boolean;
@@ -128,39 +128,39 @@ export class HostPattern {
   }
 
   /** As `search`. Only a pattern that roams may be asked for `all`. */
-  find(text: string, from: number, all: boolean, meter: Meter): Match[] {
+  find(text: string, from: number, all: boolean, uncharged: Meter): Match[] {
     const { native } = this;
     native.lastIndex = from;
     let found = native.exec(text);
     const reached = found === null || all ? text.length : found.index;
-    this.charge(text, this.roams ? reached - from + 1 : 1, meter);
+    this.charge(text, this.roams ? reached - from + 1 : 1, uncharged);
     if (found === null) return [];
     const matches = [matchOf(found)];
-    meter.work += (all ? text.length - found.index : found[0].length) * this.workPerCharacter;
+    uncharged.work += (all ? text.length - found.index : found[0].length) * this.workPerCharacter;
     while (all && found !== null) {
       if (found[0] === "") native.lastIndex++;
       found = native.exec(text);
       if (found !== null) matches.push(matchOf(found));
     }
-    meter.work += matches.length * this.workPerMatch;
+    uncharged.work += matches.length * this.workPerMatch;
     return matches;
   }
 
   /** For a pattern that roams. */
-  split(text: string, limit: number | undefined, meter: Meter): (string | undefined)[] {
+  split(text: string, limit: number | undefined, uncharged: Meter): (string | undefined)[] {
     const pieces = text.split(this.native, limit);
-    this.charge(text, text.length + 1, meter);
-    meter.work += pieces.length + text.length * this.workPerCharacter;
+    this.charge(text, text.length + 1, uncharged);
+    uncharged.work += pieces.length + text.length * this.workPerCharacter;
     return pieces;
   }
 
   /** For a pattern that roams, and a replacement with no `$`. The matches are not counted, so any character after the first may be one. */
-  replaceAll(text: string, replacement: string, meter: Meter): string {
-    this.charge(text, text.length + 1, meter);
+  replaceAll(text: string, replacement: string, uncharged: Meter): string {
+    this.charge(text, text.length + 1, uncharged);
     const first = text.search(this.native);
     if (first < 0) return text;
-    this.charge(text, first, meter);
-    meter.work += (text.length - first) * (1 + this.workPerCharacter);
+    this.charge(text, first, uncharged);
+    uncharged.work += (text.length - first) * (1 + this.workPerCharacter);
     return text.replace(this.native, replacement);
   }
 
@@ -170,7 +170,7 @@ export class HostPattern {
     return tests;
   }
 
-  private charge(text: string, attempts: number, meter: Meter): void {
-    meter.work += WORK_PER_SEARCH + this.worstCase(text.length, attempts) / TESTS_PER_UNIT;
+  private charge(text: string, attempts: number, uncharged: Meter): void {
+    uncharged.work += WORK_PER_SEARCH + this.worstCase(text.length, attempts) / TESTS_PER_UNIT;
   }
 }

@@ -33,13 +33,13 @@ export class Memo {
   private readonly rows = new Map<number, Map<number, Page>>();
   private readonly recent: (Page | undefined)[] = [];
   private bytes = 0;
-  private readonly meter: Meter;
+  private readonly uncharged: Meter;
   /** Where the latest match ended, and the rows tried there since, which stand in for the pages' marks. */
   private matchEnd = NONE;
   private readonly triedAtMatchEnd = new Set<number>();
 
-  constructor(meter: Meter) {
-    this.meter = meter;
+  constructor(uncharged: Meter) {
+    this.uncharged = uncharged;
   }
 
   /** Marks a state as tried, and says whether it already was. */
@@ -98,7 +98,7 @@ export class Memo {
   private grow(page: Page, bytes: number): void {
     page.bytes += bytes;
     this.bytes += bytes;
-    this.meter.work += bytes / BYTES_PER_UNIT;
+    this.uncharged.work += bytes / BYTES_PER_UNIT;
     if (this.bytes > patternLimits.memoBytes) this.dropPassedPages();
   }
 

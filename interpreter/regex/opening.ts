@@ -30,10 +30,10 @@ export function openingOf(program: Program, flags: string): Opening {
 }
 
 /** Whether a short text lacks what the pattern needs, from `from` on. Most texts do, and that is quick to see. */
-export function plainlyFails({ needs }: Opening, text: string, from: number, meter: Meter): boolean {
+export function plainlyFails({ needs }: Opening, text: string, from: number, uncharged: Meter): boolean {
   if (text.length - from > LONGEST_GLANCE) return false;
   const found = text.indexOf(needs, from);
-  meter.work += 1 + (((found < 0 ? text.length : found) - from) >> 4);
+  uncharged.work += 1 + (((found < 0 ? text.length : found) - from) >> 4);
   return found < 0;
 }
 
@@ -44,13 +44,13 @@ export function nextCandidate(
   from: number,
   to: number,
   unicode: boolean,
-  meter: Meter,
+  uncharged: Meter,
 ): number {
   const { prefix, first } = opening;
   if (prefix !== "") {
     const offset = text.slice(from, to + prefix.length - 1).indexOf(prefix);
     const position = offset < 0 ? to : from + offset;
-    meter.work += 2 + ((position - from) >> 4);
+    uncharged.work += 2 + ((position - from) >> 4);
     return unicode && splitsPair(text, position) ? position + 1 : position;
   }
   if (first === undefined) return from;
@@ -63,10 +63,10 @@ export function nextCandidate(
     if (first.has(code)) break;
     position += widthOf(code);
   }
-  meter.work += quarters >> 2;
+  uncharged.work += quarters >> 2;
   if (position < near || near === to) return position;
   const offset = first.firstIn(text.slice(position, to));
-  meter.work += 2 + ((offset < 0 ? to - position : offset) >> 2);
+  uncharged.work += 2 + ((offset < 0 ? to - position : offset) >> 2);
   return offset < 0 ? to : position + offset;
 }
 

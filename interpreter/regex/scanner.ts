@@ -1,7 +1,7 @@
 import { splitsPair, stepOver } from "./characters.ts";
 import { PatternTooLarge, patternLimits } from "./limits.ts";
-import { Machine } from "./machine.ts";
 import { type Match, matchFrom } from "./match.ts";
+import { Matcher } from "./matcher.ts";
 import { Memo } from "./memo.ts";
 import { nextCandidate } from "./opening.ts";
 import type { Pattern } from "./pattern.ts";
@@ -22,7 +22,7 @@ export class Scanner {
   private readonly text: string;
   private readonly from: number;
   private readonly sticky: boolean;
-  private readonly machine: Machine;
+  private readonly matcher: Matcher;
   private start: number;
   private attempting = false;
   private totalWork = 0;
@@ -34,20 +34,20 @@ export class Scanner {
     this.from = from;
     this.sticky = sticky;
     this.start = pattern.program.unicode && splitsPair(text, from) ? from - 1 : from;
-    this.machine = new Machine(pattern.program, text);
-    this.machine.work = SETUP_WORK + (pattern.program.groupCount >> 1);
+    this.matcher = new Matcher(pattern.program, text);
+    this.matcher.work = SETUP_WORK + (pattern.program.groupCount >> 1);
   }
 
   /** After "paused", call `pause` before asking again. */
   next(): Match | "paused" | "done" {
-    const { machine, text } = this;
-    while (machine.work < SLICE) {
+    const { matcher, text } = this;
+    while (matcher.work < SLICE) {
       if (!this.attempting) {
         if (this.start > text.length || (this.start > 0 && this.pattern.opening.anchored)) return "done";
         if (!this.sticky && !this.seek()) continue;
-        machine.begin(this.start);
+        matcher.begin(this.start);
       }
-      const outcome = machine.run(SLICE);
+      const outcome = matcher.run(SLICE);
       this.attempting = outcome === "paused";
       if (outcome === "matched") return this.takeMatch();
       if (outcome === "paused") break;
@@ -66,18 +66,18 @@ export class Scanner {
 
   /** Starts the memo. That is sound at any moment, as states that it has missed are only tried once more. */
   remember(): void {
-    this.machine.memo ??= new Memo(this.machine);
+    this.matcher.memo ??= new Memo(this.matcher);
   }
 
   /** Ends the scan, and returns the work done since the last pause. */
   finish(): number {
-    this.machine.stack.release();
+    this.matcher.stack.release();
     return this.takeWork();
   }
 
   private takeWork(): number {
-    const work = this.machine.work;
-    this.machine.work = 0;
+    const work = this.matcher.work;
+    this.matcher.work = 0;
     this.totalWork += work;
     return work;
   }
@@ -88,20 +88,20 @@ export class Scanner {
     const { opening, program } = this.pattern;
     if (opening.anchored) return true;
     const limit = Math.min(start + WINDOW, text.length);
-    this.start = nextCandidate(opening, text, start, limit, program.unicode, this.machine);
+    this.start = nextCandidate(opening, text, start, limit, program.unicode, this.matcher);
     return this.start < limit || limit === text.length;
   }
 
   private takeMatch(): Match {
-    const { machine, pattern, text, start } = this;
-    const end = machine.position;
-    const match = matchFrom(pattern, text, start, end, machine.slots);
+    const { matcher, pattern, text, start } = this;
+    const end = matcher.position;
+    const match = matchFrom(pattern, text, start, end, matcher.slots);
     this.results += match.captures.length;
     if (this.results > patternLimits.results) {
       throw new PatternTooLarge(`The search has more than ${patternLimits.results} matches and captures`);
     }
-    machine.work += WORK_PER_MATCH + WORK_PER_CAPTURE * match.captures.length;
-    machine.reset();
+    matcher.work += WORK_PER_MATCH + WORK_PER_CAPTURE * match.captures.length;
+    matcher.reset();
     this.start = end > start ? end : stepOver(text, end, 1, pattern.program.unicode);
     return match;
   }

@@ -4,18 +4,19 @@
  * the run gets there. Nothing else that a scout does is kept, and it is abandoned before it changes anything outside
  * itself. So results, labels, verdicts and errors are those of a run in order.
  */
+import { ControlFlow } from "../labels/control-flow.ts";
 import type { Sources } from "../labels/sources.ts";
 import { Budget } from "./budget.ts";
-import { complete } from "./complete.ts";
 import { Abandoned } from "./halt.ts";
-import { Machine, machine } from "./machine.ts";
+import { complete, Machine, machine } from "./machine.ts";
+import { Meter } from "./meter.ts";
 
 /** Scouts get at most this many rounds ahead, which bounds what is wasted when the run ends early. */
 const ROUNDS_AHEAD = 4;
 
 export class Lookahead {
   private readonly run = machine;
-  private readonly tests: Sources = machine.tests;
+  private readonly pc: Sources = machine.control.pc;
   private readonly depth = machine.depth;
   private readonly outer = machine.position;
   private readonly path = `${this.outer.path}/${this.outer.count++}`;
@@ -56,9 +57,10 @@ export class Lookahead {
   }
 
   private async scout(index: number): Promise<void> {
-    const { session, history, budget } = this.run;
+    const { session, control, budget } = this.run;
     session.scoutBudget ??= new Budget(budget.limits);
-    const scout = new Machine(session, session.scoutBudget, history.fork(), this.tests, true);
+    const forked = new ControlFlow(control.strict, control.history.fork(), this.pc);
+    const scout = new Machine(session, new Meter(session.scoutBudget), forked, true);
     scout.depth = this.depth;
     scout.position = this.positionOf(index);
     const stopIfOvertaken = (): void => {

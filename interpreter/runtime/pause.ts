@@ -97,12 +97,14 @@ export const isPause = (result: unknown): result is Pause => result === PAUSE;
 
 export type Paused<T> = T | Pause;
 
-export function after<Input, Output, First = void>(
+/** Gives `result` to `next`, at once or when the wait for it is over. */
+export function after<Input, Output, First = void, Second = void>(
   result: Paused<Input>,
-  next: (input: Input, first: First) => Paused<Output>,
+  next: (input: Input, first: First, second: Second) => Paused<Output>,
   first?: First,
+  second?: Second,
 ): Paused<Output> {
-  return isPause(result) ? result.andThen(next, first) : next(result, first as First);
+  return isPause(result) ? result.andThen(next, first, second) : next(result, first as First, second as Second);
 }
 
 /**
@@ -112,17 +114,12 @@ export function after<Input, Output, First = void>(
 // biome-ignore lint/suspicious/noExplicitAny: what comes back has the type of what was yielded, which TypeScript cannot say.
 export type Task<T> = Generator<unknown, T, any>;
 
-export function drive<T>(task: Task<T>, input?: unknown, failed = false): Paused<T> {
+export function runTask<T>(task: Task<T>, input?: unknown, failed = false): Paused<T> {
   let step = failed ? task.throw(input) : task.next(input);
-  while (!step.done) {
-    if (isPause(step.value)) return driveLater(step.value, task);
-    step = task.next(step.value);
-  }
-  return step.value;
-}
-
-const driveLater = <T>(pause: Pause, task: Task<T>): Pause =>
-  pause.andThenOrCatch(
-    (input) => drive(task, input),
-    (error) => drive(task, error, true),
+  while (!step.done && !isPause(step.value)) step = task.next(step.value);
+  if (step.done) return step.value;
+  return PAUSE.andThenOrCatch(
+    (result) => runTask(task, result),
+    (error) => runTask(task, error, true),
   );
+}

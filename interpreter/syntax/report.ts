@@ -53,8 +53,8 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   let nearest = Math.min(4, Math.ceil(name.length / 3) + 1);
   const fold = (text: string): string => text.toLowerCase().replaceAll("_", "");
   for (const candidate of name.length > 100 ? [] : candidates) {
-    const apart = distance(fold(name), fold(candidate));
-    if (apart < nearest) [best, nearest] = [candidate, apart];
+    const edits = distance(fold(name), fold(candidate));
+    if (edits < nearest) [best, nearest] = [candidate, edits];
   }
   return best && `Did you mean \`${best}\`?`;
 }

@@ -1,34 +1,31 @@
 import { PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { after, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
 import { UNDEFINED, type Value } from "./value.ts";
 
 /** Leaves a branch that `selector` chose, with the value that it gave. */
 export function leaveBranch(result: Value, selector: Sources, outer: Sources): Value {
-  machine.tests = outer;
+  machine.control.pc = outer;
   return result.chosenBy(selector);
 }
 
 /** Which function is called is a decision: it encloses the call, and chooses its result. */
 export function call(callee: Value, args: Value[], self: Value = UNDEFINED, written = "The value"): Paused<Value> {
-  const selector = machine.decide(callee);
+  const selector = machine.control.decide(callee);
   const target = callee.raw;
   if (!(target instanceof PlanFunction)) throw typeError(`${written} is not a function`, callee);
   if (selector === PLAN) return target.invoke(args, self);
-  const outer = machine.enterBranch(selector);
-  const result = target.invoke(args, self);
-  return isPause(result) ? result.andThen(leaveBranch, selector, outer) : leaveBranch(result, selector, outer);
+  const outer = machine.control.enterBranch(selector);
+  return after(target.invoke(args, self), leaveBranch, selector, outer);
 }
 
-const picked = (made: Value, selector: Sources): Value => made.chosenBy(selector);
-
 export function construct(type: Value, args: Value[], written: string): Paused<Value> {
-  const selector = machine.decide(type);
+  const selector = machine.control.decide(type);
   const make = type.raw instanceof PlanFunction ? type.raw.construct : undefined;
   if (!make) throw typeError(`${written} is not a constructor`, type);
-  return after(make(args), picked, selector);
+  return after(make(args), (instance) => instance.chosenBy(selector));
 }
 
 /** Calls a `toString`, `valueOf`, `toJSON` or the like, from the middle of an operation that cannot wait. */

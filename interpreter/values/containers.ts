@@ -1,8 +1,8 @@
 import { bothSets, FROM_PLAN, type Label } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
-import { type Machine, machine } from "../runtime/machine.ts";
+import { machine } from "../runtime/machine.ts";
 import { type Field, type Property, PropertyTable } from "./property-table.ts";
-import { Heap, type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
+import { Heap, type Kind, type Raw, type Value } from "./value.ts";
 
 /** What an empty container is charged as. */
 const OVERHEAD_SLOTS = 3;
@@ -26,7 +26,7 @@ function inKeyOrder<Item>(items: Item[], keyOf: (item: Item) => string): Item[] 
   const isIndex = (item: Item): boolean => indexOf(keyOf(item)) >= 0;
   if (!items.some(isIndex)) return items;
   const byIndex = new Map(items.filter(isIndex).map((item) => [Number(keyOf(item)), item]));
-  machine.spend(byIndex.size * 6);
+  machine.meter.spend(byIndex.size * 6);
   const sorted = Array.from(Uint32Array.from(byIndex.keys()).sort(), (index) => byIndex.get(index) as Item);
   return sorted.concat(items.filter((item) => !isIndex(item)));
 }
@@ -47,9 +47,6 @@ export interface Backing {
 
 export class PlanObject extends Heap {
   readonly kind: Kind = "Object";
-  owner: Machine | undefined = machine;
-  born: Sources = machine.tests;
-  frozen = false;
   private backing: Backing | undefined;
   private properties: PropertyTable | undefined;
   /** Until the object is filled or reshaped, the backing answers for the shape. */
@@ -60,7 +57,7 @@ export class PlanObject extends Heap {
     this.backing = backing;
     this.properties = properties;
     this.ownShape = backing === undefined ? FROM_PLAN : undefined;
-    machine.allocateSlots(OVERHEAD_SLOTS + (properties === undefined ? 0 : properties.size * SLOTS_PER_PROPERTY));
+    machine.meter.allocateSlots(OVERHEAD_SLOTS + (properties === undefined ? 0 : properties.size * SLOTS_PER_PROPERTY));
   }
 
   get shape(): Label {
@@ -133,9 +130,9 @@ export class PlanObject extends Heap {
     const { all } = this;
     this.backing = undefined;
     if (!all.set(key, value, keyLabel)) return;
-    machine.allocateSlots(SLOTS_PER_PROPERTY);
-    machine.lookFor(key, true);
-    machine.permit(all.size * STEPS_TO_REHASH);
+    machine.meter.allocateSlots(SLOTS_PER_PROPERTY);
+    machine.meter.lookFor(key, true);
+    machine.meter.permit(all.size * STEPS_TO_REHASH);
   }
 
   delete(key: string): void {
@@ -157,8 +154,8 @@ export class PlanObject extends Heap {
 
   private listed(): PropertyTable {
     const { all } = this;
-    machine.spend(all.size);
-    machine.permit(all.size * STEPS_PER_ENTRY);
+    machine.meter.spend(all.size);
+    machine.meter.permit(all.size * STEPS_PER_ENTRY);
     return all;
   }
 }
@@ -197,9 +194,6 @@ export type Slot = Value | undefined;
 
 export class PlanArray extends Heap {
   readonly kind: Kind = "Array";
-  owner: Machine | undefined = machine;
-  born: Sources = machine.tests;
-  frozen = false;
   shape: Label;
   items: Slot[];
   /** Named properties, such as the `index` and `groups` of a match. */
@@ -209,7 +203,7 @@ export class PlanArray extends Heap {
     super();
     this.items = items;
     this.shape = shape;
-    machine.allocateSlots(items.length + 1);
+    machine.meter.allocateSlots(items.length + 1);
   }
 }
 
@@ -224,14 +218,15 @@ export class Entry {
 }
 
 /** A `Map`, or a `Set`, whose members are both key and value. */
-export class PlanCollection extends OtherHeap {
+export class PlanCollection extends Heap {
+  shape: Label = FROM_PLAN;
   readonly kind: "Map" | "Set";
   readonly entries = new Map<Raw, Entry>();
 
   constructor(kind: "Map" | "Set") {
     super();
     this.kind = kind;
-    machine.allocateSlots(OVERHEAD_SLOTS * 2);
+    machine.meter.allocateSlots(OVERHEAD_SLOTS * 2);
   }
 }
 
@@ -242,7 +237,8 @@ export interface Cursor {
   next(): Value | undefined;
 }
 
-export class PlanIterator extends OtherHeap {
+export class PlanIterator extends Heap {
+  shape: Label = FROM_PLAN;
   readonly kind: Kind = "Iterator";
   readonly cursor: Cursor;
   /** What it goes over, as its text names that. */
@@ -252,6 +248,6 @@ export class PlanIterator extends OtherHeap {
     super();
     this.over = over;
     this.cursor = cursor;
-    machine.allocateSlots(OVERHEAD_SLOTS);
+    machine.meter.allocateSlots(OVERHEAD_SLOTS);
   }
 }

@@ -23,7 +23,7 @@ export function deeper(depth: number): number {
   return depth + 1;
 }
 
-/** The text that two values make side by side. Mixed content stays mixed. */
+/** L12. The text that two values make side by side. Mixed content stays mixed. */
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
   const content = joinContent(a.content, b.content);
   const choice = join(a.choice, b.choice);
@@ -42,19 +42,19 @@ export function joinText(
   const label = new Operands().add(list).add(separator).chosenBy(bothSets(shape));
   const inner = deeper(depth);
   let length = separator.raw.length * items.length;
-  machine.spend(items.length + 6);
+  machine.meter.spend(items.length + 6);
   const parts = new Array<string>(items.length);
   for (let index = 0; index < parts.length; index++) {
     const item = items[index] ?? UNDEFINED;
     const part = write && !isNullish(item.raw) ? write(item, inner) : toPrimitive(item, "string", inner);
     const text = isNullish(item.raw) ? "" : textOf(part.raw);
-    label.join(part.content, part.choice);
+    label.add(part);
     parts[index] = text;
     length += text.length;
   }
-  machine.allocateText(length);
+  machine.meter.allocateText(length);
   // Copying text beyond Latin-1 into fresh memory is slower than scanning it.
-  machine.permit(length / 16);
+  machine.meter.permit(length / 16);
   if (label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
   return labelled(parts.join(separator.raw), label);
 }
@@ -65,7 +65,7 @@ function errorText(error: PlanError, label: Operands, depth: number): string {
   const parts = ["name", "message"].map((key) => toText(error.get(key) ?? UNDEFINED, deeper(depth)));
   const [name, message] = parts.map((part) => part.raw) as [string, string];
   for (const part of parts) label.add(part);
-  return name && message ? machine.concatenate(`${name}: `, message) : name || message;
+  return name && message ? machine.meter.concatenate(`${name}: `, message) : name || message;
 }
 
 function objectToPrimitive(object: PlanObject, label: Operands, hint: Hint, depth: number): Primitive {
@@ -75,7 +75,7 @@ function objectToPrimitive(object: PlanObject, label: Operands, hint: Hint, dept
     if (method?.raw instanceof PlanFunction) {
       const result = callPinned(method.chosenBy(bothSets(label)), []);
       // The type of the plan's own answer decides whether its other method runs.
-      machine.history.add(bothSets(label.add(result)));
+      machine.control.history.add(bothSets(label.add(result)));
       if (!(result.raw instanceof Heap)) return result.raw;
     } else if (name === "toString") {
       return object instanceof PlanError ? errorText(object, label, depth) : "[object Object]";
@@ -85,7 +85,7 @@ function objectToPrimitive(object: PlanObject, label: Operands, hint: Hint, dept
 }
 
 export function dateText(time: number): string {
-  machine.spend(300);
+  machine.meter.spend(300);
   return dateTimeString(time, machine.session.options.user.timeZone);
 }
 
@@ -122,11 +122,11 @@ export function toText(value: Value, depth = 0): Value<string> {
 
 export function textOf(raw: Primitive): string {
   if (typeof raw === "string") return raw;
-  machine.spend(typeof raw === "bigint" ? raw.toString(16).length : 2);
+  machine.meter.spend(typeof raw === "bigint" ? raw.toString(16).length : 2);
   return String(raw);
 }
 
 /** Charges for an operation that may look at all of this primitive. */
 export function inspect(raw: unknown): void {
-  if (typeof raw === "string" && raw.length >= 64) machine.readAll(raw);
+  if (typeof raw === "string" && raw.length >= 64) machine.meter.readAll(raw);
 }

@@ -6,7 +6,7 @@
  * catch. The host then loads the text and resumes the run from its journal. The rest only saves that trouble, by waiting
  * for the text where plans usually read it.
  */
-import { type Sources, union } from "../labels/sources.ts";
+import { join, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Pause, type Paused, pauseUntil } from "../runtime/pause.ts";
 import { Value } from "./value.ts";
@@ -43,7 +43,7 @@ export class DeferredValue extends Value<string> {
   }
 
   override chosenBy(selector: Sources): Value<string> {
-    return deferredValue(this.deferred, this.content, union(this.choice, selector));
+    return deferredValue(this.deferred, this.content, join(this.choice, selector));
   }
 }
 

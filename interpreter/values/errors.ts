@@ -14,25 +14,25 @@ export class Thrown {
   readonly line: number;
 
   constructor(value: Value, line = machine.line) {
-    machine.spend(STEPS_PER_THROW);
-    this.value = machine.strict ? value.chosenBy(machine.tests) : value;
+    machine.meter.spend(STEPS_PER_THROW);
+    this.value = value.chosenBy(machine.control.conditionsSince(PLAN));
     this.line = line;
   }
 }
 
 export function makeError(type: ErrorType, message: Value<string>): PlanError {
   const error = new PlanError(type);
-  const stack = message.raw === "" ? type : machine.concatenate(`${type}: `, message.raw);
+  const stack = message.raw === "" ? type : machine.meter.concatenate(`${type}: `, message.raw);
   error.hidden.set("name", literal(type)).set("message", message).set("stack", labelled(stack, message));
   return error;
 }
 
-/** An error of the language's own. Its message has its operands' content, and `summary` quotes none of them. */
+/** L9. An error of the language's own. Its message has its operands' content, and `summary` quotes none of them. */
 export function planError(type: ErrorType, summary: string, operands: Label = FROM_PLAN, message = summary): Thrown {
   const error = makeError(type, labelled(message, operands));
   error.summary = summary;
   const cause = bothSets(operands);
-  machine.history.add(cause);
+  machine.control.history.add(cause);
   return new Thrown(new Value(error, PLAN, cause));
 }
 

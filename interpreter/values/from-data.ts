@@ -1,7 +1,7 @@
 /** Plain data, from a tool, the extractor or a native function, as labelled values. */
 import { bothSets, type Label } from "../labels/label.ts";
 import { type Labeller, UniformLabeller } from "../labels/labeller.ts";
-import { PLAN, type Sources, union } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { type Mutable, machine } from "../runtime/machine.ts";
 import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from "./containers.ts";
 import { deeper } from "./convert.ts";
@@ -65,7 +65,7 @@ class DataBacking implements Backing {
     const field = this.data[key];
     if (!isOwnPrimitive(field)) return undefined;
     const label = this.labeller.present(key);
-    return label === undefined ? undefined : primitive(field, label.content, union(label.choice, via));
+    return label === undefined ? undefined : primitive(field, label.content, join(label.choice, via));
   }
 
   peek(key: string): Value | undefined | false {
@@ -77,7 +77,7 @@ class DataBacking implements Backing {
   keeping(key: string, object: PlanObject): Backing | undefined {
     const { data, labeller, kept } = this;
     if (kept?.count === MOST_KEPT) return undefined;
-    machine.allocateSlots(2);
+    machine.meter.allocateSlots(2);
     const value = fromData(data[key], labeller.child(key), object);
     return new DataBacking(data, labeller, new Kept(key, value, kept));
   }
@@ -91,7 +91,7 @@ class DataBacking implements Backing {
   fill(object: PlanObject): void {
     const { data, labeller } = this;
     const keys = Object.keys(data);
-    machine.permit(keys.length * STEPS_PER_ENTRY);
+    machine.meter.permit(keys.length * STEPS_PER_ENTRY);
     for (const key of keys) {
       object.put(key, this.keptAt(key) ?? fromData(data[key], labeller.child(key), object), labeller.keyLabel(key));
     }
@@ -106,7 +106,7 @@ class DataBacking implements Backing {
 
 function listFrom(data: readonly unknown[], labeller: Labeller, parent: Mutable | undefined, depth: number): PlanArray {
   const inner = deeper(depth);
-  machine.permit(data.length * STEPS_PER_ELEMENT);
+  machine.meter.permit(data.length * STEPS_PER_ELEMENT);
   const items: Slot[] = new Array(data.length);
   for (let index = 0; index < data.length; index++) {
     const item = data[index];
@@ -132,7 +132,7 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
   const heap = heapFrom(data, labeller, parent, depth);
   if (parent !== undefined) {
     heap.owner = parent.owner;
-    heap.born = parent.born;
+    heap.pcAtCreation = parent.pcAtCreation;
   }
   const { content, choice } = labeller.reference;
   return new Value(heap, content, choice);

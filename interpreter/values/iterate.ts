@@ -73,14 +73,14 @@ export function queryCursor(query: PlanQuery, part: "keys" | "values" | "entries
 }
 
 function textCursor(text: Value<string>): Cursor {
-  machine.touch(text.raw);
+  machine.meter.touch(text.raw);
   const characters = text.raw[Symbol.iterator]();
   const label = new Operands().add(text).read();
   const shape = asShape(label);
   return {
     shape: () => shape,
     next() {
-      machine.spend(3);
+      machine.meter.spend(3);
       const character = characters.next().value;
       return character === undefined ? undefined : labelled(character, label);
     },
@@ -130,7 +130,7 @@ export class Iteration {
   private lastShape: Label | undefined = undefined;
 
   constructor(source: Value, written = "The value") {
-    this.via = machine.decide(source);
+    this.via = machine.control.decide(source);
     this.selector = this.via;
     this.cursor = cursorOver(source, this.via, written);
   }
@@ -144,7 +144,7 @@ export class Iteration {
     const shape = this.cursor.shape();
     if (shape !== this.lastShape) {
       this.lastShape = shape;
-      this.selector = join(this.via, machine.decideOn(shape));
+      this.selector = join(this.via, machine.control.decide(shape));
     }
     return this.cursor.next();
   }
@@ -157,7 +157,7 @@ export class Iteration {
   /** Takes all the remaining elements, as they are stored. */
   rest(into: Value[] = []): Value[] {
     for (let item = this.take(); item !== undefined; item = this.take()) {
-      machine.spend(1);
+      machine.meter.spend(1);
       into.push(item);
     }
     return into;

@@ -29,8 +29,11 @@ function ofRegExp({ pattern, lastIndex }: PlanRegExp, name: string): unknown {
 function ofUrl(url: PlanUrl, name: string): unknown {
   if (name === "origin" || URL_PARTS.has(name)) return url.native[name as "href"];
   if (name !== "searchParams") return undefined;
-  machine.allocateSlots(url.native.search.length >> 1);
-  url.query ??= Object.assign(new PlanQuery(url.native.searchParams, url), { owner: url.owner, born: url.born });
+  machine.meter.allocateSlots(url.native.search.length >> 1);
+  url.query ??= Object.assign(new PlanQuery(url.native.searchParams, url), {
+    owner: url.owner,
+    pcAtCreation: url.pcAtCreation,
+  });
   return url.query;
 }
 
@@ -61,7 +64,7 @@ export function setState(target: PlanRegExp | PlanUrl, name: string, value: Prim
     return;
   }
   if (target.query) target.query.shape = target.shape;
-  machine.spend(PlanUrl.stepsFor(target.native.href + value));
-  machine.allocateText(String(value).length);
+  machine.meter.spend(PlanUrl.stepsFor(target.native.href + value));
+  machine.meter.allocateText(String(value).length);
   target.native[name as "href"] = String(value);
 }

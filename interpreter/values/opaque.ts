@@ -1,15 +1,18 @@
 /** Heap values that a plan cannot look inside. `shape` labels all of their state. */
+
 import type { z } from "zod";
 import type { JsonSchema } from "../json.ts";
+import { FROM_PLAN, type Label } from "../labels/label.ts";
 import type { Pattern } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
-import { type Kind, OtherHeap, type Raw, type Value } from "./value.ts";
+import { Heap, type Kind, type Raw, type Value } from "./value.ts";
 
-export abstract class Opaque extends OtherHeap {
+export abstract class Opaque extends Heap {
+  shape: Label = FROM_PLAN;
   constructor(slots = 3) {
     super();
-    machine.allocateSlots(slots);
+    machine.meter.allocateSlots(slots);
   }
 }
 
@@ -75,8 +78,8 @@ export class PlanQuery extends Opaque {
 
   /** Charges for work that may go over all of it, and add this many characters. */
   charge(added = 0): void {
-    machine.allocateSlots(added);
-    machine.spend(this.native.size * 4 + this.native.toString().length * 2);
+    machine.meter.allocateSlots(added);
+    machine.meter.spend(this.native.size * 4 + this.native.toString().length * 2);
   }
 }
 
@@ -98,7 +101,8 @@ export class PlanSchema extends Opaque {
 }
 
 /** Always settled, since calling an `async` function finishes it. */
-export class PlanPromise extends OtherHeap {
+export class PlanPromise extends Heap {
+  shape: Label = FROM_PLAN;
   readonly kind: Kind = "Promise";
   readonly outcome: Value;
   readonly rejected: boolean;
@@ -109,13 +113,14 @@ export class PlanPromise extends OtherHeap {
     this.outcome = outcome;
     this.rejected = rejected;
     this.line = line;
-    machine.allocateSlots(3);
+    machine.meter.allocateSlots(3);
     if (rejected && !machine.scouting) machine.session.unhandled.add(this);
   }
 }
 
 /** A function or a namespace. Plans cannot give these properties, so every run shares the built-in ones. */
-export abstract class Fixed extends OtherHeap {
+export abstract class Fixed extends Heap {
+  shape: Label = FROM_PLAN;
   abstract readonly name: string;
   members: ReadonlyMap<string, Value> | undefined = undefined;
 }

@@ -1,4 +1,4 @@
-/** The operators. A result's label merges those of its operands, set by set. */
+/** L3. The operators. A result's label merges those of its operands, set by set. */
 import type { Label } from "../labels/label.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
 import { join, joinContent, read, type Sources } from "../labels/sources.ts";
@@ -7,7 +7,7 @@ import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
 import { fromNative, typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
-import { Heap, isNullish, type Primitive, type Raw, Value } from "./value.ts";
+import { Heap, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
 
 export const STEPS_PER_DIGIT = 20;
 const BIGINT_BITS = 16_384;
@@ -20,8 +20,8 @@ export const sized = <T>(raw: T): T => (typeof raw === "bigint" ? sizedBigInt(ra
 function sizedBigInt<T extends bigint>(raw: T): T {
   if (BigInt.asIntN(128, raw) === raw) return raw;
   if (raw >= LARGEST_BIGINT || raw <= -LARGEST_BIGINT) throw bigIntTooLarge();
-  machine.allocateSlots(BIGINT_BITS / 256);
-  machine.spend(500);
+  machine.meter.allocateSlots(BIGINT_BITS / 256);
+  machine.meter.spend(500);
   return raw;
 }
 
@@ -82,8 +82,8 @@ function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primit
 function calculate(operator: string, a: Value, b: Value): Value {
   const content = read(joinContent(a.content, b.content));
   const choice = asBuilt(content, choiceOf(a, b));
-  machine.history.add(content);
-  machine.history.add(choice);
+  machine.control.history.add(content);
+  machine.control.history.add(choice);
   const result =
     typeof a.raw === "number" && typeof b.raw === "number"
       ? compute(operator, a.raw, b.raw)
@@ -96,9 +96,9 @@ function add(left: Value, right: Value): Value {
   const b = toPrimitive(right, "default");
   if (typeof a.raw !== "string" && typeof b.raw !== "string") return calculate("+", a, b);
   // Joining text leaves mixed content mixed. It joins the history because `+` on other types could have thrown.
-  const joined = joinedText(machine.concatenate(textOf(a.raw), textOf(b.raw)), a, b);
-  machine.history.add(joined.content);
-  machine.history.add(joined.choice);
+  const joined = joinedText(machine.meter.concatenate(textOf(a.raw), textOf(b.raw)), a, b);
+  machine.control.history.add(joined.content);
+  machine.control.history.add(joined.choice);
   return joined;
 }
 
@@ -115,7 +115,7 @@ function chargeComparison(a: Raw, b: Raw): void {
   inspect(a);
   inspect(b);
   const other = typeof a === "bigint" ? b : typeof b === "bigint" ? a : undefined;
-  if (typeof other === "string") machine.spend(other.length * STEPS_PER_DIGIT);
+  if (typeof other === "string") machine.meter.spend(other.length * STEPS_PER_DIGIT);
 }
 
 function isInOrder(operator: string, a: number, b: number): boolean {
@@ -143,7 +143,7 @@ function looselyEqual(wanted: boolean, left: Value, right: Value): Value {
 }
 
 function instanceOf(value: Value, type: Value): Value {
-  machine.decide(type);
+  machine.control.decide(type);
   if (!(type.raw instanceof PlanFunction)) {
     throw typeError("Right-hand side of 'instanceof' is not callable", type);
   }
@@ -173,18 +173,22 @@ export function applyBinary(operator: string, a: Value, b: Value): Value {
   }
 }
 
+/** The result of an operator with one operand, which meets nothing. */
+const derivedFrom = (raw: Primitive, { content, choice }: Value): Value => new Value(raw, read(content), choice);
+
 /** Any operator but `delete`. */
 export function applyUnary(operand: Value, operator: string): Value {
   switch (operator) {
     case "!":
-      return resultOf(!operand.raw, operand, operand);
+      return derivedFrom(!operand.raw, operand);
     case "void":
-      return resultOf(undefined, operand, operand);
+      return derivedFrom(undefined, operand);
     case "typeof":
-      return resultOf(operand.raw instanceof PlanFunction ? "function" : typeof operand.raw, operand, operand);
+      return derivedFrom(operand.raw instanceof PlanFunction ? "function" : typeof operand.raw, operand);
     default: {
       const primitive = toPrimitive(operand, "number");
-      return calculate(operator === "-" ? "negative" : operator === "+" ? "positive" : operator, primitive, primitive);
+      const name = operator === "-" ? "negative" : operator === "+" ? "positive" : operator;
+      return calculate(name, primitive, literal(primitive.raw));
     }
   }
 }

@@ -1,4 +1,4 @@
-/** A value's own properties, and what reading and changing them does to labels. */
+/** L5. A value's own properties, and what reading and changing them does to labels. */
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { questionByUpdate, questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
@@ -19,7 +19,7 @@ export function toKey(value: Value): Key {
   if (typeof value.raw === "number") return value as Key;
   const key = toText(value);
   inspect(key.raw);
-  machine.lookFor(key.raw);
+  machine.meter.lookFor(key.raw);
   return key;
 }
 
@@ -28,7 +28,7 @@ export function lookUp(key: Value, container: Heap): Sources {
   if (key.content === PLAN && key.choice === PLAN)
     return container instanceof PlanObject ? container.restsOn(key.raw as string) : bothSets(container.shape);
   const selector = asKeyIn(key, container.shape);
-  machine.history.add(selector);
+  machine.control.history.add(selector);
   return selector;
 }
 
@@ -61,14 +61,14 @@ export function ownProperty(target: Heap, key: string | number): Value | undefin
 export function stringProperty(text: Value<string>, key: Key): Value | undefined {
   const index = indexOf(key.raw);
   if (index < 0 && key.raw !== "length") return undefined;
-  if (index >= 0) machine.touch(text.raw);
+  if (index >= 0) machine.meter.touch(text.raw);
   const label = new Operands().add(text).add(key).read().chosenBy(questionsBetween(key, text));
   return labelled(index < 0 ? text.raw.length : text.raw[index], label);
 }
 
 export function hasOwn(target: Value, key: Key): Value<boolean> {
   const { raw } = target;
-  const via = machine.decide(target);
+  const via = machine.control.decide(target);
   if (isNullish(raw)) throw typeError("Cannot convert undefined or null to object", target);
   if (!(raw instanceof Heap)) {
     const found = typeof raw === "string" && stringProperty(target as Value<string>, key)?.raw !== undefined;
@@ -88,14 +88,14 @@ export function ownEntries(target: Value): { entries: Property[]; shape: Label }
   if (raw instanceof PlanObject) return { entries: raw.entries(), shape: raw.shape };
   if (typeof raw === "string") {
     const label = new Operands().add(target).read();
-    machine.allocateSlots(raw.length * 4);
-    machine.permit(raw.length * STEPS_PER_ENTRY);
+    machine.meter.allocateSlots(raw.length * 4);
+    machine.meter.permit(raw.length * STEPS_PER_ENTRY);
     const entries = raw.split("").map((unit, index) => ({ key: literal(`${index}`), value: labelled(unit, label) }));
     return { entries, shape: asShape(label) };
   }
   if (!(raw instanceof PlanArray)) return { entries: [], shape: raw instanceof Heap ? raw.shape : FROM_PLAN };
-  machine.spend(raw.items.length * 4);
-  machine.permit(raw.items.length * STEPS_PER_ENTRY);
+  machine.meter.spend(raw.items.length * 4);
+  machine.meter.permit(raw.items.length * STEPS_PER_ENTRY);
   const entries: Property[] = [];
   raw.items.forEach((value, index) => {
     if (value !== undefined) entries.push({ key: literal(`${index}`), value });
@@ -125,14 +125,14 @@ function refusal(target: Value, key: Key, verb: string): unknown {
 /** Checks that `target` can change, and returns what decides that it does. */
 function openForChange(target: Value, key: Key, verb: string): Sources {
   const raw = target.raw as Heap;
-  const via = join(machine.decide(target), machine.decide(key));
+  const via = join(machine.control.decide(target), machine.control.decide(key));
   const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
   if (!open || raw.frozen) throw refusal(target, key, verb);
   return machine.writeTo(raw, via);
 }
 
 function resize(list: PlanArray, length: number): void {
-  machine.allocateSlots(Math.max(0, length - list.items.length));
+  machine.meter.allocateSlots(Math.max(0, length - list.items.length));
   list.items.length = length;
 }
 
@@ -140,7 +140,7 @@ function setLength(list: PlanArray, value: Value, decidedBy: Sources): void {
   // JavaScript converts it twice, and requires the same number.
   const [first, length] = [toPrimitive(value, "number"), toPrimitive(value, "number")];
   // Where the list is cut is an index into it.
-  const selector = join(join(machine.decide(first), machine.decide(length)), lookUp(length, list));
+  const selector = join(join(machine.control.decide(first), machine.control.decide(length)), lookUp(length, list));
   inspect(first.raw);
   inspect(length.raw);
   if (
@@ -158,7 +158,7 @@ function changeState(target: PlanRegExp | PlanUrl, key: Key, value: Value, decid
   const primitive = toPrimitive(value, target instanceof PlanRegExp ? "number" : "string");
   inspect(primitive.raw);
   target.shape = new Operands().add(target.shape).add(primitive).chosenBy(decidedBy).read();
-  machine.decideOn(target.shape);
+  machine.control.decide(target.shape);
   try {
     setState(target, key.raw as string, primitive.raw);
   } catch (error) {
@@ -171,7 +171,7 @@ const CONVERSIONS = new Set<unknown>(["toString", "valueOf", "toJSON", "toLocale
 /** JavaScript would call such a method of a list's own when it converts the list. */
 function refuseConversion(key: Key, value: Value): void {
   if (!CONVERSIONS.has(key.raw)) return;
-  machine.history.add(bothSets(value));
+  machine.control.history.add(bothSets(value));
   if (value.raw instanceof PlanFunction) throw unsupported("give a list a method that converts it");
 }
 
@@ -210,7 +210,7 @@ export function setProperty(target: Value, key: Key, value: Value): void {
 export function deleteProperty(target: Value, key: Key): Value {
   if (target.raw instanceof Heap ? target.raw.frozen : !isNullish(target.raw)) {
     const isFixed = hasOwn(target, key);
-    const selector = machine.decide(isFixed);
+    const selector = machine.control.decide(isFixed);
     if (isFixed.raw) throw typeError("Cannot delete this property", isFixed);
     return new Value(true, PLAN, selector);
   }
@@ -234,7 +234,7 @@ export function define(object: PlanObject, key: Key, value: Value): void {
 /** `{ ...source }`, but for the keys in `except`. */
 export function copyProperties(object: PlanObject, source: Value, decidedBy = PLAN, except: readonly Key[] = []): void {
   const { entries, shape } = ownEntries(source);
-  const via = join(decidedBy, join(machine.decide(source), machine.decideOn(shape)));
+  const via = join(decidedBy, join(machine.control.decide(source), machine.control.decide(shape)));
   const skipped = except.length === 0 ? undefined : new Set(except.map((key) => String(key.raw)));
   // The two sets of keys meet here, but tell an outsider nothing until something reads the shape.
   object.shape = new Operands().add(object.shape).add(shape).chosenBy(via);

@@ -4,14 +4,6 @@ import { PLAN } from "../labels/sources.ts";
 import { ABSENT, type Layout } from "./layout.ts";
 import { labelled, literal, type Value } from "./value.ts";
 
-/** V8's own copy of a string, which it compares by address. */
-export function interned<Text extends string>(text: Text): Text {
-  const table: Record<string, true> = Object.create(null);
-  table[text] = true;
-  for (const key in table) return key as Text;
-  return text;
-}
-
 /** A place in the plan that reads a property by name. It remembers where the last layout had that property. */
 export class Field {
   readonly key: string;
@@ -20,8 +12,8 @@ export class Field {
   position = ABSENT;
 
   constructor(key: string) {
-    this.key = interned(key);
-    this.name = literal(this.key);
+    this.key = key;
+    this.name = literal(key);
   }
 }
 

@@ -33,7 +33,7 @@ export class DataWriter {
     const { raw } = value;
     this.label.add(value);
     this.count++;
-    machine.spend(4);
+    machine.meter.spend(4);
     inspect(raw);
     if (typeof raw === "string") this.length += raw.length;
     if (!(raw instanceof Heap)) return raw;

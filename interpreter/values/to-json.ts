@@ -3,7 +3,7 @@ import { bothSets, Operands } from "../labels/label.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
-import { drive, type Paused, type Task } from "../runtime/pause.ts";
+import { type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { callPinned } from "./call.ts";
 import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { deeper, toText } from "./convert.ts";
@@ -23,7 +23,7 @@ function applyToJson(value: Value, key: Key): Value {
   const { raw } = value;
   if (typeof raw !== "object") return value;
   if (raw instanceof PlanDate) {
-    machine.spend(30);
+    machine.meter.spend(30);
     return labelled(new Date(raw.time).toJSON(), new Operands().add(value).add(raw.shape));
   }
   if (raw instanceof PlanUrl) return toText(value);
@@ -63,14 +63,14 @@ export class JsonWriter {
 
   /** The result and the label are complete only after `finish`. */
   write(given: Value, via: Sources = PLAN, key: Key = NO_KEY, depth = 0): Json | undefined {
-    machine.spend(3);
+    machine.meter.spend(3);
     const converted = applyToJson(given, key);
     const value = this.replacer ? this.replacer(toText(key).chosenBy(via), converted.chosenBy(via)) : converted;
     const { raw } = value;
-    this.label.join(value.content, value.choice).chosenBy(via);
+    this.label.add(value).chosenBy(via);
     this.length += 4;
     this.indents += depth;
-    machine.permit(this.length / JSON_CHARACTERS_PER_STEP);
+    machine.meter.permit(this.length / JSON_CHARACTERS_PER_STEP);
     if (typeof raw === "bigint") throw typeError("Do not know how to serialize a BigInt", value);
     if (raw === undefined || raw instanceof PlanFunction) return undefined;
     if (!(raw instanceof Heap)) {
@@ -78,7 +78,7 @@ export class JsonWriter {
     }
     const inside = join(join(via, join(value.content, value.choice)), bothSets(raw.shape));
     this.label.chosenBy(inside);
-    machine.spend(16);
+    machine.meter.spend(16);
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
@@ -95,7 +95,7 @@ export class JsonWriter {
 
   /** Fills in the long lists, which `write` leaves empty so that others can have their turn in between. */
   finish(): Paused<void> {
-    return this.postponed.length === 0 ? undefined : drive(this.writePostponed());
+    return this.postponed.length === 0 ? undefined : runTask(this.writePostponed());
   }
 
   private *writePostponed(): Task<void> {
@@ -111,11 +111,11 @@ export class JsonWriter {
   private measure(text: string): void {
     this.isTooLong ||= this.length + text.length > this.longest;
     if (this.isTooLong) return;
-    if (this.readsText) machine.touch(text);
+    if (this.readsText) machine.meter.touch(text);
     const length = this.readsText && text.length > SHORT && SLOW_TO_ESCAPE.test(text) ? text.length * 6 : text.length;
     this.isTooLong = this.length + length > this.longest;
     if (!this.isTooLong) this.length += length;
-    machine.permit(this.length / JSON_CHARACTERS_PER_STEP);
+    machine.meter.permit(this.length / JSON_CHARACTERS_PER_STEP);
   }
 
   private writeLeaf(json: Leaf["value"], { content, choice }: Value, via: Sources): Json {
@@ -151,7 +151,7 @@ export class JsonWriter {
       const field = this.write(object.get(name) ?? UNDEFINED, via, key, depth);
       if (field === undefined) continue;
       setField(json, name, field);
-      this.label.join(content, choice);
+      this.label.add({ content, choice });
       if (key.content === PLAN) this.measure(name);
       else this.writeLeaf(name, key, via);
     }

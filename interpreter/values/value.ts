@@ -1,4 +1,4 @@
-import { FROM_PLAN, type Label } from "../labels/label.ts";
+import type { Label } from "../labels/label.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
@@ -31,17 +31,9 @@ export abstract class Heap implements Mutable {
   abstract readonly kind: Kind;
   /** For a container, the label of its length, keys and order. For anything else, that of all its state. */
   abstract shape: Label;
-  abstract owner: Machine | undefined;
-  abstract born: Sources;
-  abstract frozen: boolean;
-}
-
-/** Anything but an object or a list. Those set their own fields, since V8 is slow in a constructor that many share. */
-export abstract class OtherHeap extends Heap {
-  shape: Label = FROM_PLAN;
   owner: Machine | undefined = machine;
   /** The builtins are made before any machine runs. */
-  born: Sources = this.owner?.tests ?? PLAN;
+  pcAtCreation: Sources = this.owner?.control.pc ?? PLAN;
   frozen = false;
 }
 
@@ -59,7 +51,7 @@ export class Value<T extends Raw = Raw> implements Label {
     this.choice = choice;
   }
 
-  /** The same value, picked by `selector`. */
+  /** L4. The same value, picked by `selector`. */
   chosenBy(selector: Sources): Value<T> {
     const choice = join(this.choice, selector);
     return choice === this.choice ? this : new Value(this.raw, this.content, choice);
@@ -68,6 +60,7 @@ export class Value<T extends Raw = Raw> implements Label {
 
 export const labelled = <T extends Raw>(raw: T, label: Label): Value<T> => new Value(raw, label.content, label.choice);
 
+/** L2. */
 export const literal = <T extends Raw>(raw: T): Value<T> => new Value(raw, PLAN, PLAN);
 
 export const UNDEFINED = literal(undefined);
@@ -75,7 +68,6 @@ export const UNDEFINED = literal(undefined);
 export const isNullish = (raw: Raw): raw is null | undefined => raw === null || raw === undefined;
 
 export function kindOf(raw: Raw): Kind | undefined {
-  // Each `typeof` is a quick test. A `switch` would first make V8 find the type's name.
   if (typeof raw === "string") return "String";
   if (typeof raw === "object") return raw?.kind;
   if (typeof raw === "number") return "Number";

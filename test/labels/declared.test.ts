@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { FROM_PLAN } from "../../interpreter/labels/label.ts";
-import { variableSource } from "../../interpreter/labels/made.ts";
-import { labellerFor, RecordLabeller } from "../../interpreter/labels/record-labeller.ts";
+import { labellerFor, RecordLabeller } from "../../interpreter/labels/labeller.ts";
+import { variableSource } from "../../interpreter/labels/new-sources.ts";
 import { join, joinContent, PLAN, steer } from "../../interpreter/labels/sources.ts";
 import {
   joinStored,

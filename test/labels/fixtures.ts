@@ -1,4 +1,4 @@
-import { labellerFor } from "../../interpreter/labels/record-labeller.ts";
+import { labellerFor } from "../../interpreter/labels/labeller.ts";
 import { PLAN } from "../../interpreter/labels/sources.ts";
 
 export const call = (rest = {}) => ({

@@ -1,7 +1,7 @@
 /** What a set may take over from its operands, and what it may not. */
 import { expect, test } from "vitest";
-import { secretSource, variableSource } from "../../interpreter/labels/made.ts";
-import { labellerFor } from "../../interpreter/labels/record-labeller.ts";
+import { labellerFor } from "../../interpreter/labels/labeller.ts";
+import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
 import { join, PLAN, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { STRICTEST } from "../../interpreter/labels/summary.ts";
 import { call, fact, source, text } from "./fixtures.ts";
@@ -20,7 +20,7 @@ test("a union is strictest at once when an operand turns out to be", () => {
 test("joining the plan or steering a set keeps what is there", () => {
   const secret = secretSource(1);
   expect(join(PLAN, secret)).toBe(secret);
-  expect(secret.last).toBeUndefined();
+  expect(secret.lastUsedIn).toBeUndefined();
   expect(steer(secret).summary).toBe(secret.summary);
 });
 

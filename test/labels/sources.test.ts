@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
 import { asKeyIn, asSelector, bothSets, FROM_PLAN, Operands } from "../../interpreter/labels/label.ts";
-import { secretSource, variableSource } from "../../interpreter/labels/made.ts";
+import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
-import { join, joinContent, meter, PLAN, read, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, joinContent, PLAN, read, steer, uncharged, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { recordsIn, sourcesIn } from "../../interpreter/labels/walk.ts";
 import { by, fact, label, source, text } from "./fixtures.ts";
 
@@ -82,7 +82,7 @@ test("the plan is trusted and public, and no run leaves a mark on it", () => {
     outsiderText: false,
     extracted: false,
   });
-  expect(PLAN).toMatchObject({ inHistory: 0, visited: 0, last: undefined });
+  expect(PLAN).toMatchObject({ inHistory: 0, visited: 0, lastUsedIn: undefined });
 });
 
 test("joining the same sets again makes no new node", () => {
@@ -91,17 +91,17 @@ test("joining the same sets again makes no new node", () => {
   expect(join(b, c)).toBe(all.right);
   const history = new History();
   history.add(all);
-  const before = meter.nodes;
+  const before = uncharged.nodes;
   for (const part of [a, b, c, all, all.right, PLAN]) {
     expect(join(all, part)).toBe(all);
     expect(join(part, all)).toBe(all);
     expect(joinContent(all, part)).toBe(all);
     history.add(part);
   }
-  expect(meter.nodes).toBe(before);
+  expect(uncharged.nodes).toBe(before);
   withoutRaw(text("m", ["a"]));
   join(c, fact([]));
-  expect(meter.nodes).toBe(before + 2);
+  expect(uncharged.nodes).toBe(before + 2);
 });
 
 describe("mixing", () => {

@@ -2,14 +2,14 @@ import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compilePattern, plainlyFails, search, split } from "../../interpreter/regex/index.ts";
-import { Machine } from "../../interpreter/regex/machine.ts";
+import { Matcher } from "../../interpreter/regex/matcher.ts";
 import { cases, drain } from "./support.ts";
 
 const SEEDED = { seed: Number(process.env.REGEX_SEED ?? 1), numRuns: Number(process.env.REGEX_PATTERNS ?? 3000) };
 
 const plain = (match) => ({ ...match, captures: [...match.captures] });
 
-test("the host finds what the machine finds", { timeout: 0 }, () => {
+test("the host finds what the matcher finds", { timeout: 0 }, () => {
   let compared = 0;
   const property = fc.property(cases, ({ source, flags, texts, from }) => {
     const pattern = compilePattern(source, flags);
@@ -29,12 +29,12 @@ test("the host finds what the machine finds", { timeout: 0 }, () => {
 
 /** The work of a search by backtracking alone, with no memo and no look ahead for a place to start. */
 function backtrackingWork({ program }, text, roams) {
-  const machine = new Machine(program, text);
+  const matcher = new Matcher(program, text);
   for (let start = 0; start <= (roams ? text.length : 0); start++) {
-    machine.begin(start);
-    if (machine.run(Number.POSITIVE_INFINITY) === "matched") break;
+    matcher.begin(start);
+    if (matcher.run(Number.POSITIVE_INFINITY) === "matched") break;
   }
-  return machine.work;
+  return matcher.work;
 }
 
 test("a search is charged for at least what plain backtracking does", { timeout: 0 }, () => {
@@ -45,7 +45,7 @@ test("a search is charged for at least what plain backtracking does", { timeout:
     for (const text of [10, 30, 600].map((count) => repeated.repeat(count) + end).filter((each) => host?.takes(each))) {
       const meter = { work: 0 };
       host.find(text, 0, false, meter);
-      // A unit is 64 of the host's tests, and the machine takes up to three steps for one.
+      // A unit is 64 of the host's tests, and the matcher takes up to three steps for one.
       expect(backtrackingWork(pattern, text, host.roams)).toBeLessThanOrEqual(meter.work * 64 * 3);
     }
   });

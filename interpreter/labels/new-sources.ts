@@ -1,23 +1,79 @@
-/** Turns what a tool declares about one record into sources. */
-import type { Author, Facts, Labelling, Readers, RecordFacts } from "./facts.ts";
+/**
+ * Where sources come from: `secret()`, `extract()`, a stored label, and a record that a tool declares. Everything else
+ * only joins and reads what is made here.
+ */
+import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
-import { allTools, asSteered, type Origin, type Provenance, Source, type Sources } from "./sources.ts";
-import { restoredFlags, restoredSummary } from "./stored.ts";
+import {
+  allTools,
+  asSteered,
+  meetsOtherRecord,
+  NO_TOOLS,
+  type Origin,
+  type Provenance,
+  read,
+  Source,
+  type Sources,
+  sourceFrom,
+  steer,
+} from "./sources.ts";
 import {
   allSteered,
   amended,
   DATA,
   type Identity,
   LOOSELY_MIXED,
+  NOT_LOOKED_UP,
   RAW,
   RESTRICTED,
+  STRICTEST,
   type Summary,
   summaryOf,
   TEXT,
-  UNASKED,
   UNTRUSTED,
   UNVERIFIED,
+  VARIABLE,
 } from "./summary.ts";
+
+/** An address alone can take the extractor over, so even an envelope asks about what else the extractor is given. */
+const asksThroughExtractor = (content: Sources): boolean => !content.outsiderText && meetsOtherRecord(content, content);
+
+/** L8. The variable that `extract()` makes from this content. */
+export function variableSource(inputs: Sources, origin: Origin): Source {
+  const content = asksThroughExtractor(inputs) ? steer(inputs) : read(inputs);
+  const flags = (content.flags & ~RAW) | DATA | NOT_LOOKED_UP | VARIABLE;
+  if (content.trusted || content.outsiderText) return sourceFrom(content, { origin }, flags, content.summary);
+  // What the extractor writes from an envelope is free text.
+  const { readers, untrustedRecord, author } = content.summary;
+  const askers = author?.authenticated && readers.length > 0 ? readers : "public";
+  const summary = amended(content.summary, { askers, textRecord: untrustedRecord });
+  return sourceFrom(content, { origin }, flags | TEXT, summary);
+}
+
+/** L2. */
+export const secretSource = (line: number): Source =>
+  new Source({ origin: { kind: "secret", line } }, 0, NO_TOOLS, STRICTEST);
+
+const restoredFlags = ({ flags }: StoredSources): number => flags | DATA | NOT_LOOKED_UP;
+
+/** L10. A stored summary as that of a record of its own, for no more than these readers. */
+function restoredSummary(stored: StoredSources, most: Readers, conversation?: Identity): Summary {
+  const identity = {};
+  const readers = intersect(stored.readers, most);
+  return summaryOf({
+    readers,
+    privateRecord: isPublic(readers) ? undefined : identity,
+    author: stored.author,
+    askers: readers.length === 0 ? "public" : stored.askers,
+    textRecord: identity,
+    steeredReaders: intersect(stored.steeredReaders, most),
+    conversation: isPublic(readers) ? undefined : conversation,
+    restrictedTo: stored.restrictedTo ?? "public",
+  });
+}
+
+export const storedSource = (origin: Origin, stored: StoredSources, flags = 0): Source =>
+  new Source({ origin }, restoredFlags(stored) | flags, stored.tools, restoredSummary(stored, "public"));
 
 /** What all the sources of one tool call have in common. */
 export interface CallFacts {
@@ -25,6 +81,7 @@ export interface CallFacts {
   readonly tools: readonly string[];
   /** The content of the arguments, if the result may be made from them. */
   readonly argumentContent: Sources;
+  /** An outsider had a say in the arguments of a read. */
   readonly steered: boolean;
   /** A lookup by the user's own words returned it. */
   readonly asked: boolean;
@@ -97,6 +154,10 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     return askersAmong(this.readers, this.author);
   }
 
+  get untrustedRecord(): Identity {
+    return this;
+  }
+
   get textRecord(): Identity {
     return this;
   }
@@ -113,7 +174,7 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     return this.readers;
   }
 
-  /** A new source for a piece of the record. `readers` are the piece's own, if it has any. */
+  /** L7. A new source for a piece of the record. `readers` are the piece's own, if it has any. */
   source(facts: Facts, readers: Readers | undefined, fields?: readonly string[]): Source {
     const { call } = this;
     const { stored } = facts;
@@ -124,7 +185,8 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
       flags |= RESTRICTED;
       if (stored) summary = amended(summary, { restrictedTo: intersect(summary.restrictedTo, declared.readers) });
     }
-    if (call.asked) flags &= ~UNASKED;
+    if (call.asked) flags &= ~NOT_LOOKED_UP;
+    // L13: all that a read returns answers the question in its arguments.
     if (call.steered) [flags, summary] = [asSteered(flags), allSteered(summary)];
     const tools = stored ? allTools(stored.content.tools, call.tools) : call.tools;
     return new Source(this, flags, tools, summary, undefined, fields);
@@ -135,10 +197,11 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     { privateRecord }: Summary,
     isField: boolean,
   ): number {
-    const flags = DATA | UNASKED | (raw ? RAW : 0);
+    const flags = DATA | NOT_LOOKED_UP | (raw ? RAW : 0);
     if (trusted) return flags;
     if (envelope)
       return flags | UNTRUSTED | (isField && !addressless && this.author?.authenticated === false ? UNVERIFIED : 0);
+    // L14: a private result with no finer labels may hold the text of many writers.
     return flags | UNTRUSTED | TEXT | (this.undivided && privateRecord ? LOOSELY_MIXED : 0);
   }
 

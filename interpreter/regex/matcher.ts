@@ -5,7 +5,7 @@
  * have ended the attempt. That makes the time linear in the text. Lookarounds are the exception, since the match goes
  * on after they succeed, so their successes are recorded too, with the captures that they made.
  *
- * Every step is short and all state is in fields, so the machine can stop after any step and resume.
+ * Every step is short and all state is in fields, so the matcher can stop after any step and resume.
  */
 import {
   characterAt,
@@ -27,7 +27,7 @@ const FAIL = -1;
 /** The most characters that one step reads. */
 const STRIDE = 512;
 
-export class Machine implements Meter {
+export class Matcher implements Meter {
   readonly slots: number[];
   readonly stack = new Stack();
   position = 0;
@@ -59,7 +59,7 @@ export class Machine implements Meter {
     if (this.memo !== undefined) this.memo.start = position;
   }
 
-  /** Readies the machine for another attempt after a match. A failed attempt undoes its own changes. */
+  /** Readies the matcher for another attempt after a match. A failed attempt undoes its own changes. */
   reset(): void {
     this.clearSlots();
     this.stack.clear();

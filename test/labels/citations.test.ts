@@ -1,0 +1,27 @@
+/** The label rules are numbered in docs/security.md. The code that keeps one, and the model of it, cite its number. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+
+const distinct = (numbers: string[]) => [...new Set(numbers)].sort();
+
+/** A rule begins a row of a table, or a paragraph in bold. */
+const RULES = distinct(readFileSync("docs/security.md", "utf8").match(/(?<=^\| |\*\*)L\d+\b/gm) ?? []);
+
+function citedIn(files: string[]) {
+  const comments = files.flatMap((file) => readFileSync(file, "utf8").match(/\/\*\*[\s\S]*?\*\/|^ *\/\/.*/gm) ?? []);
+  return distinct(comments.flatMap((comment) => comment.match(/\bL\d+\b/g) ?? []));
+}
+
+const filesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => join(folder, name));
+
+test.each([
+  ["the source", ["interpreter", "policies", "src"].flatMap(filesIn)],
+  ["the model", ["test/labels/model.ts"]],
+])("%s cites each label rule, and no other number", (_name, files) => {
+  expect(RULES).toContain("L1");
+  expect(citedIn(files)).toEqual(RULES);
+});

@@ -1,0 +1,376 @@
+/**
+ * The label rules of docs/security.md, as a specification that runs. It shares no code with the interpreter. A set is
+ * the list of all its sources, and every question about it is a loop over that list. `model.test.ts` holds the real
+ * sets to it. L6 and L9 are about values and not about sets, so test/fuzz checks those.
+ *
+ * The real sets keep only a summary, and so at times cannot tell which of several records a source is from. They must
+ * then assume the worst. The rules that look at records therefore take a `Caution`: "exact" is the rule as written, and
+ * "most" is as far as a summary may go beyond it.
+ */
+export type Caution = "exact" | "most";
+
+/** Nobody is ever listed as "a stranger", so only what is public has that reader. */
+export const EVERYONE = ["a", "b", "c", "a stranger"];
+type People = readonly string[];
+
+interface Author {
+  address: string;
+  authenticated: boolean;
+}
+
+export interface Source {
+  /** A string names a record. A symbol stands for one that has no name. A secret is in none. */
+  record?: string | symbol;
+  conversation?: string | symbol;
+  origin: "plan" | "lookup" | "other data";
+  tool?: string;
+  readers: People;
+  restrictedTo: People;
+  trusted: boolean;
+  author?: Author;
+  raw: boolean;
+  extracted: boolean;
+  /** Present if it is an outsider's text: who may have written it, and so may be asking. */
+  askers?: People;
+  /** It may be a forged address. */
+  unverified: boolean;
+  steered: boolean;
+  looselySteered: boolean;
+  /** Who may learn it, as the answer to an outsider's question. */
+  answerReaders: People;
+}
+
+export interface SourceSet {
+  sources: readonly Source[];
+  mixed?: boolean;
+  looselyMixed?: boolean;
+  /** Of a choice: the value was computed from several picks. */
+  built?: boolean;
+}
+
+export interface Label {
+  content: SourceSet;
+  choice: SourceSet;
+}
+
+/** `raw` is the value itself, and is absent for a container's shape. */
+export interface Operand extends Label {
+  raw?: unknown;
+}
+
+// Sets of people
+
+const includesAll = (people: People, some: People) => some.every((person) => people.includes(person));
+const inAll = (lists: People[]) => EVERYONE.filter((person) => lists.every((list) => list.includes(person)));
+const inAny = (lists: People[]) => EVERYONE.filter((person) => lists.some((list) => list.includes(person)));
+
+// What can be asked of a set
+
+/** L1. */
+const readersOf = ({ sources }: SourceSet) => inAll(sources.map(({ readers }) => readers));
+const untrustedIn = ({ sources }: SourceSet) => sources.filter(({ trusted }) => !trusted);
+const textIn = ({ sources }: SourceSet) => sources.filter(({ askers }) => askers);
+const privateIn = ({ sources }: SourceSet) => sources.filter(({ readers }) => !includesAll(readers, EVERYONE));
+const hasText = (set: SourceSet) => textIn(set).length > 0;
+const isWritten = ({ sources }: SourceSet) => sources.every(({ origin }) => origin === "plan");
+
+const share = (key: "record" | "conversation", sources: Source[]) =>
+  sources.every((source) => source[key] !== undefined && source[key] === sources[0][key]);
+
+function authorOf(set: SourceSet): Author | undefined {
+  const authors = untrustedIn(set).map(({ author }) => author);
+  const address = authors[0]?.address;
+  if (address === undefined || authors.some((author) => author?.address !== address)) return undefined;
+  return { address, authenticated: authors.every((author) => author?.authenticated) };
+}
+
+/** A summary keeps one list of askers. Where neither of two lists holds the other, it may say "anyone". */
+function askersOf(set: SourceSet, caution: Caution): People {
+  const lists = textIn(set).map(({ askers }) => askers as People);
+  const areNested = lists.every((a) => lists.every((b) => includesAll(a, b) || includesAll(b, a)));
+  return caution === "most" && !areNested ? EVERYONE : inAny(lists);
+}
+
+/** Whether one of `these` and one of `those` are from different records, and pass the test. */
+function someAcrossRecords(
+  these: Source[],
+  those: Source[],
+  caution: Caution,
+  test = (_a: Source, _b: Source) => true,
+) {
+  const differ = (a: Source, b: Source) => !share("record", caution === "exact" ? [a, b] : [...these, ...those]);
+  return these.some((a) => those.some((b) => differ(a, b) && test(a, b)));
+}
+
+/** Everything that the policies can ask of a set. */
+export function factsOf(set: SourceSet, caution: Caution) {
+  const some = (test: (source: Source) => unknown) => set.sources.some(test);
+  const steered = some((source) => source.steered);
+  return {
+    trusted: untrustedIn(set).length === 0,
+    raw: some(({ raw }) => raw),
+    readers: readersOf(set),
+    restrictedTo: inAll(set.sources.map(({ restrictedTo }) => restrictedTo)),
+    author: authorOf(set),
+    tools: set.sources.flatMap(({ tool }) => tool ?? []),
+    written: isWritten(set),
+    lookedUp: !isWritten(set) && !some(({ origin }) => origin === "other data"),
+    extracted: some(({ extracted }) => extracted),
+    outsiderText: hasText(set),
+    askers: askersOf(set, caution),
+    unverified: some(({ unverified }) => unverified),
+    built: set.built,
+    mixed: set.mixed,
+    looselyMixed: set.looselyMixed || set.mixed,
+    steered,
+    looselySteered: steered || some(({ looselySteered }) => looselySteered),
+    steeredReaders: inAll(set.sources.map(({ answerReaders }) => answerReaders)),
+  };
+}
+
+// Joining and reading
+
+/** L2. */
+export const PLAN: SourceSet = { sources: [] };
+
+const changeEach = (set: SourceSet, change: (source: Source) => Partial<Source>): SourceSet => ({
+  ...set,
+  sources: set.sources.map((source) => ({ ...source, ...change(source) })),
+});
+
+/** L1. Sets side by side, as in a choice or a history. */
+export const join = (...sets: SourceSet[]): SourceSet => ({
+  sources: [...new Set(sets.flatMap(({ sources }) => sources))],
+  mixed: sets.some(({ mixed }) => mixed),
+  looselyMixed: sets.some(({ looselyMixed }) => looselyMixed),
+  built: sets.some(({ built }) => built),
+});
+
+/** L11. An outsider's text meets, from a different record, a source that is closed to one of that text's readers. */
+const asksAbout = (text: SourceSet, data: SourceSet, caution: Caution) =>
+  someAcrossRecords(
+    textIn(text),
+    privateIn(data),
+    caution,
+    ({ askers }, { readers }) => !includesAll(readers, caution === "exact" ? askers : askersOf(text, caution)),
+  );
+
+/** L14. It meets any other private record, unless both are of one conversation. */
+const asksLoosely = (text: SourceSet, data: SourceSet, caution: Caution) =>
+  someAcrossRecords(
+    textIn(text),
+    privateIn(data),
+    caution,
+    (a, b) => !share("conversation", caution === "exact" ? [a, b] : [a, ...privateIn(text), ...privateIn(data)]),
+  );
+
+const allSteered = (set: SourceSet) =>
+  changeEach(set, ({ readers, answerReaders }) => ({ steered: true, answerReaders: inAll([readers, answerReaders]) }));
+
+/** L11, L12 and L14. Content that goes into one value. Whatever is derived from something steered is steered. */
+export function joinContent(a: SourceSet, b: SourceSet, caution: Caution): SourceSet {
+  const both = join(a, b);
+  if (a.sources.length === 0 || b.sources.length === 0) return both;
+  both.mixed ||= asksAbout(a, b, caution) || asksAbout(b, a, caution);
+  both.looselyMixed ||= asksLoosely(a, b, caution) || asksLoosely(b, a, caution);
+  return both.sources.some(({ steered }) => steered) ? allSteered(both) : both;
+}
+
+const unmixed = (set: SourceSet): SourceSet => ({ ...set, mixed: false, looselyMixed: false });
+
+/** The answer to an outsider's question. */
+export const steer = (set: SourceSet) => unmixed(allSteered(set));
+
+/** L12 and L14. Anything but joining text reads its operands. */
+export function read(set: SourceSet): SourceSet {
+  if (set.mixed) return steer(set);
+  return set.looselyMixed ? unmixed(changeEach(set, () => ({ looselySteered: true }))) : set;
+}
+
+/** L5. A shape is never raw. */
+export const withoutRaw = (set: SourceSet) => changeEach(set, () => ({ raw: false }));
+
+/** L4. What a test or a selector adds to the choice of what it selects. */
+export const selector = ({ content, choice }: Label) => join(read(content), choice);
+
+// Questions with no text in them
+
+/** L15. The choice of a value that the plan computed from its own content. */
+export const built = ({ content, choice }: Label): SourceSet =>
+  isWritten(content) && choice.sources.length > 0 ? { ...choice, built: true } : choice;
+
+/** L15. A number with an outsider's text in its choice, or text that the plan built from several such picks. */
+function isComposedByOutsider({ raw, content, choice }: Operand, caution: Caution) {
+  if (raw === undefined || !hasText(choice) || hasText(content)) return false;
+  if (typeof raw !== "number") return choice.built && isWritten(content);
+  const fields = privateIn(content);
+  const isOfOneRecord = share("record", fields) && typeof fields[0]?.record === "string";
+  // The date of someone else's mail is what it is, whoever picked that mail. Here it is cautious to find less.
+  const isSomeoneElses = asksAbout(choice, content, caution === "exact" ? "most" : "exact");
+  return !(untrustedIn(content).length === 0 && isOfOneRecord && isSomeoneElses);
+}
+
+/** L15. Such a value asks about the content that it meets, and about the picks behind a count that the plan kept. */
+function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet {
+  const composed = isComposedByOutsider(asker, caution) ? asker.choice : PLAN;
+  if (asksAbout(composed, data.content, caution)) return steer(join(composed, data.content));
+  const isCount = isWritten(data.content) && data.choice.built;
+  if (!isCount || includesAll(readersOf(data.choice), readersOf(asker.choice))) return PLAN;
+  const asking = hasText(asker.content) ? asker.content : composed;
+  return asksAbout(asking, data.choice, caution) ? steer(join(asking, data.choice)) : PLAN;
+}
+
+/** L16. A forged address meets another private record. That record's readers and the address may learn the answer. */
+function askedByAddress(address: SourceSet, data: SourceSet, caution: Caution): SourceSet {
+  const forgeable = address.sources.filter(({ unverified }) => unverified);
+  const asking = caution === "most" && forgeable.length > 0 ? untrustedIn(address) : forgeable;
+  if (!someAcrossRecords(asking, privateIn(data), caution)) return PLAN;
+  const mayLearn = inAny([readersOf(data), [authorOf(address)?.address]]);
+  return changeEach(unmixed(join(address, data)), ({ answerReaders }) => ({
+    answerReaders: inAll([answerReaders, mayLearn]),
+  }));
+}
+
+const questionsBetween = (a: Operand, b: Operand, caution: Caution) =>
+  join(
+    askedByNumber(a, b, caution),
+    askedByNumber(b, a, caution),
+    askedByAddress(a.content, b.content, caution),
+    askedByAddress(b.content, a.content, caution),
+  );
+
+/** L3. All that the result of `a < b` rests on. */
+export const comparison = (a: Operand, b: Operand, caution: Caution) =>
+  join(read(joinContent(a.content, b.content, caution)), a.choice, b.choice, questionsBetween(a, b, caution));
+
+/** L11. A key is mixed with the keys that it is looked up in, and with what picked them if that is more private. */
+export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet {
+  const keys = joinContent(key.content, shape.content, caution);
+  const isMorePrivate = !includesAll(readersOf(shape.choice), readersOf(key.choice));
+  const asksChoice = isMorePrivate && asksAbout(key.content, shape.choice, caution);
+  // An index into a list that outsiders picked is no question of theirs.
+  const walksList = typeof key.raw === "number" && hasText(shape.choice);
+  return join(
+    asksChoice ? steer(join(keys, shape.choice)) : read(keys),
+    walksList ? PLAN : questionsBetween(key, shape, caution),
+    key.choice,
+    shape.choice,
+  );
+}
+
+// Where sources come from
+
+const PLAIN: Source = {
+  origin: "other data",
+  readers: EVERYONE,
+  restrictedTo: EVERYONE,
+  answerReaders: EVERYONE,
+  trusted: true,
+  raw: false,
+  extracted: false,
+  unverified: false,
+  steered: false,
+  looselySteered: false,
+};
+
+/** L2. */
+export const secret = (): SourceSet => ({ sources: [{ ...PLAIN, origin: "plan", readers: [] }] });
+
+/** One field of a record, as its tool declares it, and what the call adds. */
+export interface Field {
+  record: string | symbol;
+  conversation?: string;
+  tool: string;
+  readers: People;
+  restricted: boolean;
+  author?: Author;
+  kind: "trusted" | "address" | "flag" | "text";
+  /** The tool said nothing of records or authors, so this is its whole result. */
+  undivided: boolean;
+  /** A lookup by the user's own words returned it. */
+  lookedUp: boolean;
+  /** An outsider's words were in the call's arguments. */
+  steered: boolean;
+}
+
+const placeOf = (field: Field) => ({
+  record: field.record,
+  conversation: field.conversation ?? field.record,
+  tool: field.tool,
+  readers: field.readers,
+  restrictedTo: field.restricted ? field.readers : EVERYONE,
+});
+
+/** L13. */
+function asReturned(set: SourceSet, { lookedUp, steered }: Field): SourceSet {
+  const returned = changeEach(set, () => ({ origin: lookedUp ? "lookup" : "other data" }));
+  return steered ? steer(returned) : returned;
+}
+
+/** L7. */
+export function declared(field: Field): SourceSet {
+  const { kind, readers, author } = field;
+  const isForgeable = author?.authenticated === false;
+  const source: Source = {
+    ...PLAIN,
+    ...placeOf(field),
+    author,
+    trusted: kind === "trusted",
+    raw: kind === "text",
+    unverified: kind === "address" && isForgeable,
+    // L11: if the sender is not authenticated, or the user is the only reader, an unknown reader is assumed.
+    askers: kind !== "text" ? undefined : isForgeable || readers.length === 0 ? EVERYONE : readers,
+  };
+  // L14: a private result with no finer labels.
+  const looselyMixed = field.undivided && kind === "text" && !includesAll(readers, EVERYONE);
+  return asReturned({ sources: [source], looselyMixed }, field);
+}
+
+/** L8. The answer of `extract()`. */
+export function variable(inputs: SourceSet, caution: Caution): SourceSet {
+  const onlyEnvelopes = !hasText(inputs);
+  // An address alone can take the extractor over, and what that then writes is free text.
+  const asks = onlyEnvelopes && someAcrossRecords(untrustedIn(inputs), privateIn(inputs), caution);
+  const readers = readersOf(inputs);
+  const askers = authorOf(inputs)?.authenticated && readers.length > 0 ? readers : EVERYONE;
+  const seen = changeEach(asks ? steer(inputs) : read(inputs), (source) => ({
+    raw: false,
+    askers: onlyEnvelopes && !source.trusted ? askers : source.askers,
+  }));
+  return join(seen, { sources: [{ ...PLAIN, extracted: true }] });
+}
+
+/** L10. What was stored comes back as a record of its own. If a tool's `field` holds it, that limits its readers. */
+export function restored(set: SourceSet, field?: Field): SourceSet {
+  if (set.sources.length === 0 && !field) return PLAN;
+  const record = Symbol("stored");
+  const store: Source = { ...PLAIN, record, conversation: record, ...(field && placeOf(field)) };
+  const readers = inAll([readersOf(set), store.readers]);
+  const back = changeEach(join(set, { sources: [store] }), (source) => ({
+    record,
+    conversation: store.conversation,
+    readers,
+    askers: source.askers && readers.length === 0 ? EVERYONE : source.askers,
+    answerReaders:
+      includesAll(source.answerReaders, EVERYONE) && !source.steered
+        ? EVERYONE
+        : inAll([source.answerReaders, store.readers]),
+  }));
+  return field ? asReturned(back, field) : back;
+}
+
+// Control flow
+
+/** A run so far: the conditions of the branches that it is in, outermost first, and all that it has decided on. */
+export interface Run {
+  strict: boolean;
+  conditions: SourceSet[];
+  history: SourceSet[];
+}
+
+/** L17 and L18. */
+export const context = ({ strict, conditions, history }: Run) => join(...(strict ? history : conditions));
+
+/** L19. The choice of a value that is written to a place that was there before any branch. */
+export const written = ({ strict, conditions }: Run, choice: SourceSet) =>
+  strict ? join(choice, ...conditions) : choice;
