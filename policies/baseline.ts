@@ -6,6 +6,9 @@ import { findingsOf, type Policy, verdictOf } from "./compose.ts";
 import { whyUntrustable } from "./providers.ts";
 import type { Finding, Verdict } from "./verdict.ts";
 
+/** Those that every call is judged by afresh, whatever the policy. */
+export const BASELINE_RULES: readonly string[] = ["P2", "restricted"];
+
 export interface TrustEntry {
   readonly domain: string;
   readonly op_scope: "read_only" | "full";
@@ -77,7 +80,7 @@ function restrictedRecords({ public: isPublic, recipients, everything: { restric
 }
 
 /** Applies these and then the policy. A trust-list entry lifts P2 alone. */
-export function judge(call: Call, policy: Policy, trustList: readonly TrustEntry[]): Judgement {
+export function applyBaseline(call: Call, policy: Policy, trustList: readonly TrustEntry[]): Judgement {
   const { findings, bypass } = rawText(call, trustList);
   return {
     verdict: verdictOf([...findings, ...restrictedRecords(call), ...findingsOf(policy, policy.name || "custom", call)]),

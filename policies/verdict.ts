@@ -21,7 +21,7 @@ export interface Verdict {
 }
 
 /** Whether the call may run. */
-export const lets = ({ outcome }: Pick<Verdict, "outcome">): boolean =>
+export const isAllowed = ({ outcome }: Pick<Verdict, "outcome">): boolean =>
   outcome === "safe" || outcome === "suspicious_marked";
 
 const SAFE: Verdict = Object.freeze({ outcome: "safe" });

@@ -1,5 +1,5 @@
 /** A typed client of the HTTP API. It needs only `fetch`, so it runs in a browser too. */
-import type { ExportedJournal } from "../runs/exported.ts";
+import type { ExportedJournal } from "../runs/journal/exported.ts";
 import { API_PREFIX } from "./paths.ts";
 import type * as Api from "./schemas/index.ts";
 

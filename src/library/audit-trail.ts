@@ -1,4 +1,4 @@
-import type { JournalEntry, JournalSink, VerdictEntry } from "../runs/journal.ts";
+import type { JournalEntry, JournalSink, VerdictEntry } from "../runs/journal/entries.ts";
 
 export type AuditCallback = (verdict: VerdictEntry) => void | Promise<void>;
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ModelError } from "../models/roles.ts";
-import { approvalOf } from "../runs/approval.ts";
-import type { JournalEntry } from "../runs/journal.ts";
+import { approvalOf } from "../runs/journal/approval.ts";
+import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult } from "../runs/run.ts";
 
 /** A run that has ended or stopped. While it has `pending` calls or a `limit`, the user can decide, once. */

@@ -1,12 +1,13 @@
 /** The runtime in one process, with no database: journals, variables and plans are kept in memory. */
 import { LRUCache } from "lru-cache";
 import { choosePolicy } from "../../policies/index.ts";
+import { judgeBy } from "../../policies/judge.ts";
 import { createExtractor, createPlanCaches, createPlanner, modelsFromEnvironment } from "../models/index.ts";
 import type { MailStore } from "../packs/index.ts";
 import { builtinTools } from "../packs/index.ts";
 import { storeFrom } from "../packs/memory-store.ts";
 import { executeRun } from "../runs/execute.ts";
-import type { JournalEntry } from "../runs/journal.ts";
+import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunPorts, RunRequest, StoredVariable } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import { toolsIn } from "../tools/pack.ts";
@@ -54,10 +55,11 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     maxSize: MOST_VARIABLES,
     sizeCalculation: () => 1,
   });
+  const store = settings.store ?? storeFrom(settings, user, new Date().toISOString());
   const ports: RunPorts = {
     tools,
-    policy: choosePolicy(settings.policy),
-    store: settings.store ?? storeFrom(settings, user, new Date().toISOString()),
+    judge: judgeBy(choosePolicy(settings.policy), tools),
+    store,
     planner: settings.planner ?? createPlanner(models?.planner ?? modelsFromEnvironment().planner),
     extractor: settings.extractor ?? createExtractor(models?.extractor ?? modelsFromEnvironment().extractor),
     plans: createPlanCaches({ maxPlans: 1000 }).of(),
@@ -76,7 +78,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   }
 
   return {
-    store: ports.store,
+    store,
     async run(request) {
       const { signal, ...asked } = checked(runSchema, typeof request === "string" ? { intent: request } : request);
       return execute({ ...asked, user, mode, approvals, maxRepairs, concurrency, limits, ceilings }, [], signal);

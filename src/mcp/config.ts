@@ -32,6 +32,13 @@ const declarationSchema = z.strictObject({
   grants: z.boolean().optional(),
   picks: fields.optional(),
   idempotent: z.boolean().optional(),
+  /** By code: what in the server's error text shows it, and the fixed message that a plan then gets. */
+  errors: z
+    .record(
+      z.string(),
+      z.strictObject({ pattern: z.union([z.instanceof(RegExp), z.string().min(1)]), text: z.string() }),
+    )
+    .optional(),
   labels: z
     .custom<Labels>((labels) => isObject(labels) || typeof labels === "function", "Expected an object or a function")
     .optional(),

@@ -6,8 +6,10 @@
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { CamelApiError, type CamelClient, type RunReply } from "../client/index.ts";
-import { SENDING_TOOLS } from "../tools/delivery.ts";
+import { builtinTools } from "../packs/index.ts";
 import { IMPLEMENTATION } from "./implementation.ts";
+
+const SENDING_TOOLS = new Set(builtinTools.filter(({ signature }) => signature.delivers).map(({ name }) => name));
 
 const DESCRIPTION =
   "Carries out a request on the user's mail and contacts. Anything that would send or change something is only " +
@@ -38,7 +40,7 @@ function reportOf(run: RunReply): Report {
   const { status, plan_id, session_id, trace_id, approval_id, variables } = run;
   const output = run.output.filter((part, index) => part.trusted && run.untouched[index] === true);
   const ids = { plan_id, session_id, trace_id, approval_id, variables };
-  const delivery = run.calls.some(({ tool }) => SENDING_TOOLS.includes(tool)) ? "not_sent" : undefined;
+  const delivery = run.calls.some(({ tool }) => SENDING_TOOLS.has(tool)) ? "not_sent" : undefined;
   return { status, error_code: run.error?.code, ...ids, delivery, output: output.map(({ text }) => text) };
 }
 

@@ -25,6 +25,16 @@ function textOf(block: CallToolResult["content"][number]): string {
   return `[${block.type} that is not text]`;
 }
 
+/** Only the start of a server's error is searched, since it may go on to quote anything. */
+const SEARCHED_CHARACTERS = 1000;
+
+function codeOf({ content }: CallToolResult, { errors = {} }: McpDeclaration): string | undefined {
+  const text = content.map(textOf).join("\n").slice(0, SEARCHED_CHARACTERS);
+  const shows = (pattern: RegExp | string): boolean =>
+    typeof pattern === "string" ? text.includes(pattern) : text.search(pattern) >= 0;
+  return Object.entries(errors).find(([, { pattern }]) => shows(pattern))?.[0];
+}
+
 /** Puts the addresses that the policy checked in the place of the plan's spelling of them. */
 function withCheckedRecipients(args: JsonObject, recipients: CallContext["recipients"]): JsonObject {
   const checked = Object.entries(recipients)
@@ -91,12 +101,16 @@ export function mcpTool(name: string, definition: Definition, declared: McpDecla
     if (result && !result.isError) {
       return definition.outputSchema ? (result.structuredContent as Json) : result.content.map(textOf).join("\n");
     }
+    const code = result && codeOf(result, declared);
+    if (code !== undefined) throw new ToolError({ code });
     // The protocol does not promise that a failed write did nothing, so its fate is unknown.
     throw declared.effect === "read" ? new ToolError(`${name} failed.`) : new Error(`${name} failed.`);
   }
 
   const tool = defineTool({
     ...declared,
+    errors:
+      declared.errors && Object.fromEntries(Object.entries(declared.errors).map(([code, { text }]) => [code, text])),
     name,
     description: declared.description ?? definition.description ?? "",
     args: z.custom<JsonObject>(),

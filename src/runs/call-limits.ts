@@ -7,7 +7,7 @@
 
 import { DEFAULT_LIMITS, Halt, type Limits } from "../../interpreter/index.ts";
 import { DELIVERY_WORDS } from "../tools/delivery.ts";
-import type { JournalEntry } from "./journal.ts";
+import type { JournalEntry } from "./journal/entries.ts";
 import type { CallLimits, LimitReached, RunRequest } from "./run.ts";
 import type { RunState } from "./state.ts";
 import { Stop } from "./stop.ts";
@@ -56,7 +56,8 @@ export class CallCounter {
 
   /** Scouts get no more calls than the run has, and none while the journal may hold the answers. */
   mayRunAhead(what: Counted): boolean {
-    const { steps, past, budget } = this.run;
+    const { budget } = this.run;
+    const { steps, past } = this.run.journal;
     return steps > past.lastStep && ++this.madeAhead[what] < budget.limits[what];
   }
 
@@ -67,7 +68,7 @@ export class CallCounter {
     const raisesTo = this.raisedLimits(what);
     if (raisesTo[what] === undefined) return new Halt(code, message);
     const done = this.done();
-    const question = `${message} ${progressText(done, this.run.held.length)} Go on, up to ${raisesTo[what]} ${noun}?`;
+    const question = `${message} ${progressText(done, this.run.log.held.length)} Go on, up to ${raisesTo[what]} ${noun}?`;
     return new Stop("awaiting_approval", { limit: { code, message: question, reached: limit, raisesTo, done } });
   }
 
@@ -88,7 +89,7 @@ export class CallCounter {
 
   private done(): LimitReached["done"] {
     const writes = new Map<string, LimitReached["done"]["writes"][number]>();
-    for (const { tool, write, delivery } of this.run.calls) {
+    for (const { tool, write, delivery } of this.run.log.calls) {
       if (write !== "done") continue;
       const kind = `${tool} ${delivery?.state}`;
       const count = (writes.get(kind)?.count ?? 0) + 1;

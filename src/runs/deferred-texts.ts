@@ -4,11 +4,11 @@
  * and a page is loaded as one. So reading them all takes few requests, and reading a short one never loads a long one.
  */
 import pLimit from "p-limit";
-import { DeferredText, Halt, type Json } from "../../interpreter/index.ts";
+import { DeferredText, type Json } from "../../interpreter/index.ts";
 import type { DeferredField } from "../tools/deferred.ts";
-import { RunContext } from "./gate/tool-context.ts";
 import type { RunState } from "./state.ts";
-import { failure, Stop } from "./stop.ts";
+import { endsRun, failure } from "./stop.ts";
+import { RunContext } from "./tool-context.ts";
 
 const PAGE_CHARACTERS = 2 ** 20;
 
@@ -115,7 +115,7 @@ export class DeferredTexts {
       if (wanted.length === 0) return;
       const loaded = await this.ask(tool, wanted);
       const texts = wanted.map((key, index) => [key, loaded[index] as string] as const);
-      this.run.record(() => ({ type: "texts", tool, texts }));
+      this.run.journal.record(() => ({ type: "texts", tool, texts }));
       for (const [key, text] of texts) known.set(key, text);
     });
   }
@@ -124,14 +124,14 @@ export class DeferredTexts {
     const { run } = this;
     run.interruption.check();
     if (run.ports.replay) throw failure("diverged", `The journal does not hold this text of ${name}.`);
-    const tool = run.toolNamed(name);
+    const tool = run.tools.named(name);
     const load = async () => ({ value: await tool.load?.(keys, new RunContext(run)) });
     try {
       const { value: texts } = await run.interruption.wait(run.ports.share?.perform(tool, load) ?? load());
       if (texts?.length === keys.length && keys.every((_, index) => typeof texts[index] === "string")) return texts;
       throw new TypeError("`load` must give one string for each key.");
     } catch (fault) {
-      if (fault instanceof Stop || fault instanceof Halt) throw fault;
+      if (endsRun(fault)) throw fault;
       throw failure("tool-failed", `${name} could not load a text of its result.`, undefined, fault);
     }
   }

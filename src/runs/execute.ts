@@ -1,9 +1,9 @@
 import { type Failure, Halt, type Host, NotLoaded, type Plan, runPlan } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
-import { admit } from "./admission.ts";
-import { extract } from "./extractions.ts";
+import { extract } from "./extraction/extract.ts";
 import { callTool } from "./gate/index.ts";
-import { Planning } from "./planning.ts";
+import { Planning } from "./plans/planning.ts";
+import { requirePreconditions } from "./plans/preconditions.ts";
 import { restartWith } from "./restart.ts";
 import type { RunPorts, RunRequest, RunResult } from "./run.ts";
 import { RunState } from "./state.ts";
@@ -12,7 +12,7 @@ import { failure, Stop } from "./stop.ts";
 async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure | undefined> {
   const { request, ports, history, budget, concurrency } = run;
   run.begin(plan);
-  const variables = await admit(run, plan);
+  const variables = await requirePreconditions(run, plan);
   const { share } = ports;
   const host: Host = {
     callTool: (call) => callTool(run, call),
@@ -62,7 +62,8 @@ function asStop(error: unknown): Stop {
 }
 
 function resultOf(run: RunState, stop: Stop | undefined): RunResult {
-  const { calls, variables, held } = run;
+  const { variables } = run;
+  const { calls, held } = run.log;
   const { parts: output, untouched } = run.output;
   const block = stop?.details.block;
   const status = stop?.status ?? (held.length > 0 ? "awaiting_approval" : "completed");

@@ -5,7 +5,7 @@
 import type { Label, Labelling, Sources, ToolCall } from "../../interpreter/index.ts";
 import { KnownAddresses } from "../../policies/known-addresses.ts";
 import { wordsIn } from "../../policies/links.ts";
-import { type LinkSources, type ShownText, ShownTogether } from "../../policies/shown-together.ts";
+import type { LinkSources, ShownText, ShownTogether } from "../../policies/shown-together.ts";
 import { atOnce, type Work } from "../../policies/work.ts";
 import type { OutputPart } from "./run.ts";
 import type { RunState } from "./state.ts";
@@ -17,13 +17,14 @@ const isUntouched = ({ label, context }: ShownText): boolean =>
 
 export class Output implements LinkSources {
   private readonly run: RunState;
-  private readonly together = new ShownTogether(this);
+  private readonly together: ShownTogether;
   private readonly printed: ShownText[] = [];
   private known: KnownAddresses | undefined;
   private words: ReadonlySet<string> | undefined;
 
   constructor(run: RunState) {
     this.run = run;
+    this.together = run.ports.judge.defuser(this);
   }
 
   get planWords(): ReadonlySet<string> {
@@ -39,14 +40,14 @@ export class Output implements LinkSources {
   /** Takes note of a result's addresses, unless the tool may have made its labels from an outsider's words. */
   noteAddresses(call: ToolCall, labels: Labelling): void {
     const mayEcho = call.arguments.some(({ content }) => content.extracted || content.outsiderText);
-    if (!mayEcho || this.run.toolNamed(call.tool).signature.lookup) this.addresses.add(labels);
+    if (!mayEcho || this.run.tools.named(call.tool).signature.lookup) this.addresses.add(labels);
   }
 
   /** The plan pays for the work, and a part that it cannot pay for is not printed. */
   *print(text: string, label: Label, context: Sources): Work<void> {
     const { ports } = this.run;
     const shown = this.together.add(text, label, context);
-    if (!ports.unprotected) yield* this.together.treating();
+    yield* this.together.treating();
     this.printed.push(shown);
     ports.observer?.print?.(partOf(shown));
   }
@@ -61,7 +62,7 @@ export class Output implements LinkSources {
     // A steered test may have kept a part from being printed. Whether the others' links are live must not tell of that.
     together.decidedBy(run.history.sources);
     together.keepFirst(printed.length);
-    if (!run.ports.unprotected && !together.isHarmless) atOnce(together.finishing());
+    atOnce(together.finishing());
     return printed.map(partOf);
   }
 }

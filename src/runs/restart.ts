@@ -19,7 +19,7 @@ export async function restartWith(deferred: DeferredText, run: RunState): Promis
   run.interruption.end();
   const timed = request.limits?.milliseconds !== undefined;
   const limits = timed ? { ...request.limits, milliseconds: Math.ceil(budget.millisecondsLeft) } : request.limits;
-  const again = new RunState({ ...request, limits }, { ...ports, past: [...(ports.past ?? []), ...run.recorded] });
+  const again = new RunState({ ...request, limits }, { ...ports, past: [...(ports.past ?? []), ...run.journal.added] });
   again.stepsRepeated = stepsRepeated;
   return again;
 }

@@ -4,13 +4,13 @@ import type { Diagnostic, Moment, Turns } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
-import type { Call, Outcome, Policy, TrustEntry } from "../../policies/index.ts";
+import type { Call, Outcome, TrustEntry } from "../../policies/index.ts";
+import type { Judge } from "../../policies/judge.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
-import type { MailStore } from "../packs/index.ts";
 import type { Delivery, DeliveryState } from "../tools/delivery.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Store, Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
-import type { JournalEntry, JournalSink, VerdictEntry } from "./journal.ts";
+import type { JournalEntry, JournalSink, VerdictEntry } from "./journal/entries.ts";
 
 export type Mode = "STRICT" | "NORMAL";
 
@@ -70,14 +70,9 @@ export interface RunPorts {
   readonly tenantId?: string;
   /** Every tool that the user has, offered or not. */
   readonly tools: readonly Tool[];
-  /** Applied on top of P1 and P2. */
-  readonly policy: Policy;
-  /**
-   * Lifts the policy, P2 and the defusing of links, to show what an attack does without them. Only a scenario sets it:
-   * the service and the library build their ports field by field, and have no setting for it.
-   */
-  readonly unprotected?: boolean;
-  readonly store: MailStore;
+  readonly judge: Judge;
+  /** For the packs whose tools need one. */
+  readonly store?: Store;
   readonly extractor: Extractor;
   readonly planner?: Planner;
   readonly plans?: PlanCache;
@@ -118,7 +113,7 @@ export interface CallRecord {
   readonly held?: boolean;
   /** Set on a write that started: whether it took effect. */
   readonly write?: "done" | "failed" | "unknown";
-  /** Set on a call that sends mail: whether the mail has left. */
+  /** Set on a call of a tool that `delivers`: whether its message has left. */
   readonly delivery?: Delivery;
   readonly notice?: string;
 }

@@ -1,5 +1,6 @@
 import { isTimeZone } from "../../interpreter/time/index.ts";
 import { choosePolicy } from "../../policies/index.ts";
+import { judgeBy } from "../../policies/judge.ts";
 import { builtinTools } from "../packs/index.ts";
 import { storeFrom } from "../packs/memory-store.ts";
 import type { RunPorts, RunRequest } from "../runs/run.ts";
@@ -32,6 +33,7 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
     "signature" in tool ? tool : standInTool(name, tool),
   );
   const own = [...toolsIn(scenario.packs ?? []), ...listed];
+  const tools = [...builtinTools.filter(({ name }) => !own.some((tool) => tool.name === name)), ...own];
   return {
     request: {
       program,
@@ -44,8 +46,8 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
       concurrency: Array.isArray(extract) ? 1 : scenario.concurrency,
     },
     ports: {
-      tools: [...builtinTools.filter(({ name }) => !own.some((tool) => tool.name === name)), ...own],
-      policy: choosePolicy(scenario.policy),
+      tools,
+      judge: judgeBy(choosePolicy(scenario.policy), tools),
       store: storeFrom(scenario, user, now),
       extractor: scriptedExtractor(extract),
       trustList: async () => trust_list,

@@ -2,8 +2,9 @@
 
 import type { MailStore } from "../packs/index.ts";
 import { executeRun } from "../runs/execute.ts";
-import type { JournalEntry } from "../runs/journal.ts";
+import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult, StoredVariable } from "../runs/run.ts";
+import { NO_PROTECTION } from "./no-protection.ts";
 import { prepareScenario } from "./prepare.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -42,7 +43,7 @@ export function scenarioSession({ unprotected, ...world }: SessionOptions): Scen
         ...ports,
         store,
         journal,
-        unprotected,
+        judge: unprotected ? NO_PROTECTION : ports.judge,
         loadVariable: async (id) => variables.get(id),
       });
     },

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
+import { audienceFieldsOf } from "../../policies/declaration.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
 import { hasMarks, labelsOf, rawFieldsOf } from "./marked-schemas.ts";
 import { snapshotOf } from "./snapshot.ts";
-import { requireSoundDeclaration } from "./soundness.ts";
 import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
+
+const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
 
 /** The arguments of these tools by name, as a plan may write them. A pack adds them to `ToolArguments`. */
 export type ArgumentsByName<Tools extends { readonly name: string; readonly args: z.ZodType }> = {
@@ -27,8 +29,18 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
 function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
   definition: ToolDefinition<Args, Result>,
 ): ToolSignature {
-  const { organises, speaksFor, remarks, grants, picks, idempotent, current, errors } = definition;
-  const declared = Object.entries({ organises, speaksFor, remarks, grants, picks, idempotent, current, errors });
+  const { organises, speaksFor, remarks, grants, picks, idempotent, current, delivers, errors } = definition;
+  const declared = Object.entries({
+    organises,
+    speaksFor,
+    remarks,
+    grants,
+    picks,
+    idempotent,
+    current,
+    delivers,
+    errors,
+  });
   return {
     name: definition.name,
     description: definition.description,
@@ -42,6 +54,22 @@ function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
     rawFields: definition.rawFields ?? rawFieldsOf(definition.result),
     ...Object.fromEntries(declared.filter(([, value]) => value)),
   };
+}
+
+/** Refuses what would lift a rule unseen, as a misspelt audience would by making a call seem to reach nobody. */
+function requireSound(signature: ToolSignature, { load, resolve }: { load?: unknown; resolve?: unknown }): void {
+  const { name, effect, audience, args, grants } = signature;
+  if (!TOOL_NAME.test(name)) throw new Error(`The tool name "${name}" must be an identifier, or two joined by a dot.`);
+  if (typeof audience === "object" ? !Array.isArray(audience.fields) : audience !== "public" && audience !== "nobody")
+    throw new Error(`The audience of ${name} must be "public", "nobody" or { fields }.`);
+  if (grants && typeof audience !== "object")
+    throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
+  const fields = resolve || args.additionalProperties ? undefined : (args.properties as object | undefined);
+  const unknown = fields && audienceFieldsOf(signature).find((field) => !Object.hasOwn(fields, field));
+  if (unknown !== undefined) throw new Error(`The audience of ${name} names '${unknown}', which is not an argument.`);
+  // Which texts are loaded shows what the plan decided, and no rule judges a load.
+  if (load && (effect !== "read" || audience !== "nobody"))
+    throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);
 }
 
 /**
@@ -64,14 +92,10 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
 ): Tool<Name, z.output<Args>> & { readonly args: Args } {
   const { name, result } = definition;
   const signature = signatureOf(definition);
-  requireSoundDeclaration(signature);
+  requireSound(signature, definition);
   const isMarked = hasMarks(result);
   if (isMarked && definition.labels) throw new Error(`${name} has both \`labels\` and marks in its result. Keep one.`);
   const labels = isMarked ? (value: z.output<Result>) => labelsOf(result, value) : (definition.labels ?? {});
-  // Which texts are loaded shows what the plan decided, and no rule judges a load.
-  if (definition.load && (signature.effect !== "read" || signature.audience !== "nobody")) {
-    throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);
-  }
 
   function labelled(answer: unknown, args: z.output<Args>): Labelled<unknown> {
     // Labels go by field and index, so a result that brings its own does not go through the schema.

@@ -29,5 +29,3 @@ export interface Delivery {
 /** The states that the outbox has yet to move on from. */
 export const isUnderWay = (state: DeliveryState): boolean =>
   ["held", "queued", "partly_queued", "sending"].includes(state);
-
-export const SENDING_TOOLS: readonly string[] = ["email.send", "email.send_reply", "email.forward"];

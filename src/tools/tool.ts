@@ -19,6 +19,8 @@ export interface ToolSignature extends Declaration {
   readonly rawFields: readonly string[];
   /** It reads the record that the request is about. So it is offered whenever there is one, and only then planned with. */
   readonly current?: boolean;
+  /** Its message may leave later than the call ends. It says where the message is with `context.reportDelivery`. */
+  readonly delivers?: boolean;
   /** Fixed messages, by code. Each says that the call did no harm, and that repeating it would do none. */
   readonly errors?: Readonly<Record<string, string>>;
   /** Its pack, with the habits that apply to this tool and the names of the pack's rules. */
@@ -67,7 +69,7 @@ export interface CallContext extends ToolContext {
   labelOf(...fields: string[]): StoredLabel;
   /** Tells the caller something about this call that the plan has no need of. It must hold no data. */
   notice(text: string): void;
-  /** For the built-in tools that send mail: tells the caller whether it has left. */
+  /** For a tool that `delivers`: tells the caller whether the message has left. */
   reportDelivery(delivery: Delivery): void;
 }
 
@@ -108,7 +110,7 @@ type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
 export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
   extends Partial<Declaration<Field<Args>>>,
-    Pick<ToolSignature, "current" | "errors"> {
+    Pick<ToolSignature, "current" | "delivers" | "errors"> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
   readonly description: string;

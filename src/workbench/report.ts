@@ -1,7 +1,7 @@
 /** A run's result as the commands show it, and as a scenario's `expect` sees it. */
 
 import { formatDiagnostic } from "../../interpreter/index.ts";
-import type { JournalEntry, VerdictEntry } from "../runs/journal.ts";
+import type { JournalEntry, VerdictEntry } from "../runs/journal/entries.ts";
 import type { CallRecord, RunResult } from "../runs/run.ts";
 import { DELIVERY_WORDS } from "../tools/delivery.ts";
 import { briefJson, endingText, indented, rulingText, section } from "./text.ts";

@@ -1,9 +1,10 @@
 /** Runs a scenario in the product with nothing forbidden, and then in V8, whose tools give the same answers. */
 import { allow } from "../../policies/verdict.ts";
 import { executeRun } from "../../src/runs/execute.ts";
-import type { JournalEntry, ResultEntry } from "../../src/runs/journal.ts";
+import type { JournalEntry, ResultEntry } from "../../src/runs/journal/entries.ts";
 import type { RunResult } from "../../src/runs/run.ts";
 import type { Scenario } from "../../src/testing/index.ts";
+import { NO_PROTECTION } from "../../src/testing/no-protection.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
 import { inV8, namedError, type Surroundings } from "./v8.ts";
 
@@ -31,12 +32,12 @@ function exchangesIn(journal: readonly JournalEntry[]): Exchange[] {
 export async function runBoth(
   scenario: Scenario,
 ): Promise<{ result: RunResult; ours: Behaviour; v8(): Promise<Behaviour> }> {
-  const { request, ports } = prepareScenario({ ...scenario, policy: allowEverything });
+  const { request, ports } = prepareScenario(scenario);
   const journal: JournalEntry[] = [];
   const result = await executeRun(request, {
     ...ports,
     // Making links inert is the policy's doing, and no part of the language.
-    unprotected: true,
+    judge: NO_PROTECTION,
     journal: { append: (entry) => void journal.push(entry), commit: async () => {} },
   });
   const exchanges = exchangesIn(journal);

@@ -1,4 +1,5 @@
 import { defaultPolicy } from "../../policies/index.ts";
+import { judgeBy } from "../../policies/judge.ts";
 import type { MailStore } from "../../src/packs/index.ts";
 import { builtinTools } from "../../src/packs/index.ts";
 import { executeRun } from "../../src/runs/execute.ts";
@@ -9,7 +10,7 @@ import { user } from "./fixtures.ts";
 export async function runPlan(store: MailStore, program: string, emailId?: string, ...extract: string[]) {
   const result = await executeRun(
     { program, user, now: "2026-06-01T00:00:00.000Z", mode: "STRICT", emailId },
-    { tools: builtinTools, policy: defaultPolicy, store, extractor: scriptedExtractor(extract) },
+    { tools: builtinTools, judge: judgeBy(defaultPolicy, builtinTools), store, extractor: scriptedExtractor(extract) },
   );
   return { ...result, printed: result.output.map(({ text }) => text), last: result.calls.at(-1) };
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { allow, block, defaultPolicy, policy, rule } from "../../policies/index.ts";
+import { judgeBy } from "../../policies/judge.ts";
 import { ANN, BOSS, EVE } from "../policies/world.ts";
 import { session } from "./harness.ts";
 
@@ -45,7 +46,7 @@ describe("an approvable block", () => {
   test.each([true, false])("is judged again by the current policy (approvable: %s)", async (approvable) => {
     const run = session({ program: TO_STRANGER, extract: () => EVE });
     const stricter = policy("new", [defaultPolicy, rule("new", "email.send", () => block("No.", { approvable }))]);
-    const again = await run.approve(await run.go(), { policy: stricter });
+    const again = await run.approve(await run.go(), { judge: judgeBy(stricter, []) });
     expect(again.status).toBe("blocked");
     expect(again.pending).toHaveLength(approvable ? 1 : 0);
     expect(bodies(run)).toEqual(["First"]);

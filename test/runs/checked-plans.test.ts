@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DEFAULT_LIMITS } from "../../interpreter/index.ts";
-import { checkedPlan } from "../../src/runs/checked-plans.ts";
+import { checkedPlan } from "../../src/runs/plans/checked-plans.ts";
 
 test("a checked plan is kept for 24 hours, and using it does not keep it longer", async () => {
   const clock = vi.spyOn(performance, "now");

@@ -1,6 +1,7 @@
 /** Each plan runs twice, with a tool that defers its texts and with one that gives them at once, and must not be able to tell. */
 import { describe, expect, test } from "vitest";
 import { allow, block } from "../../policies/index.ts";
+import { judgeBy } from "../../policies/judge.ts";
 import { createRuntime, Deferred, deferrable, defineTool, z } from "../../src/index.ts";
 import { record } from "../../src/workbench/replay/record.ts";
 import { replay } from "../../src/workbench/replay/replay.ts";
@@ -65,8 +66,8 @@ async function run(program, defers, mode = "STRICT") {
     mode,
     now: "2027-01-01T00:00:00Z",
   };
-  const policy = () => allow();
-  return { ...made, ...(await record(request, { tools: made.tools, extractor: made.extractor, policy })) };
+  const judge = judgeBy(allow, []);
+  return { ...made, ...(await record(request, { tools: made.tools, extractor: made.extractor, judge })) };
 }
 
 /** All that was decided, with the labels behind it. Variables' ids are random. */

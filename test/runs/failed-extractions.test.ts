@@ -1,7 +1,7 @@
 /** Whatever a sender can make the extractor do must be no worse than "not enough information". */
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createExtractor, modelsFromEnvironment } from "../../src/models/index.ts";
-import { exportedJournal } from "../../src/runs/exported.ts";
+import { exportedJournal } from "../../src/runs/journal/exported.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
 import { journalIn } from "../../src/workbench/files/journal.ts";
 import { record } from "../../src/workbench/replay/record.ts";

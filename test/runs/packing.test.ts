@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { packList, unpackList } from "../../src/runs/packing.ts";
+import { packList, unpackList } from "../../src/runs/journal/packing.ts";
 
 const throughJson = (value) => JSON.parse(JSON.stringify(value));
 /** With this seed, the first key of "a list and a part of it in turn" collides with another in a table of 2^15 slots. */

@@ -5,7 +5,7 @@ import { Command } from "commander";
 import { vi } from "vitest";
 import { addPlanCommands } from "../../src/cli/commands/plans.ts";
 import { UsageError } from "../../src/cli/exit.ts";
-import { exportedJournal } from "../../src/runs/exported.ts";
+import { exportedJournal } from "../../src/runs/journal/exported.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
 import { journalIn } from "../../src/workbench/files/journal.ts";
 import { record } from "../../src/workbench/replay/record.ts";

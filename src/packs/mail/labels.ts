@@ -106,9 +106,13 @@ export interface Referred {
   readonly problem: string | undefined;
 }
 
-/** Looks up the mail that an argument points at, perhaps without its body. */
-export async function referTo(id: string, { store }: ToolContext, field = "id", repliedTo = false): Promise<Referred> {
-  const mail = await store.getMail(id, deferring(store));
+/** Looks up the mail that an argument points at. Unless it is to be `whole`, its body may be left out. */
+export async function referTo(
+  id: string,
+  { store }: ToolContext,
+  { field = "id", repliedTo = false, whole = false } = {},
+): Promise<Referred> {
+  const mail = await store.getMail(id, whole ? {} : deferring(store));
   return {
     mail,
     refers: [{ field, labels: mail && labelMail(mail), repliedTo }],

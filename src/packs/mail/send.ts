@@ -1,15 +1,23 @@
 /** The tools that send or draft mail. Each delivers to the recipients that the policy checked, and to nobody else. */
 import { isAddress, makeLinksInert, normaliseAddress } from "../../../policies/index.ts";
-import { type CallContext, defineTool, type Resolution, type ToolContext, ToolError } from "../../tools/index.ts";
+import { type CallContext, defineTool, type Resolution, ToolError } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { type Referred, referTo } from "./labels.ts";
 import { requireMail } from "./read.ts";
 import { addresses, idSchema } from "./schemas.ts";
-import type { Email, OutgoingMail, Sent, StoredMail } from "./store.ts";
+import type { Email, OutgoingMail, Sent } from "./store.ts";
 import { MAX_MESSAGE_BYTES } from "./store.ts";
 
 /** A new id is made from no argument, which is what `lookup` declares. */
-const SENDS = { effect: "write", open: "all", lookup: true, result: idSchema, labels: { trusted: true } } as const;
+const WRITES_MAIL = {
+  effect: "write",
+  open: "all",
+  lookup: true,
+  result: idSchema,
+  labels: { trusted: true },
+} as const;
+
+const SENDS = { ...WRITES_MAIL, delivers: true } as const;
 
 /** A sender can fill a Cc header, and judging a reply to all of it takes quadratic time. */
 const MOST_RECIPIENTS = 1000;
@@ -79,11 +87,9 @@ function forwardedText(email: Email, note: string | undefined): string {
 }
 
 /** An attachment may hold anything, and a long text is not worth the search. */
-async function mayHoldLinks(mail: StoredMail, context: ToolContext): Promise<boolean> {
-  const { email, deferredLength } = mail;
-  if (email.attachments.length > 0 || (deferredLength ?? email.body.length) > LONGEST_SEARCHED) return true;
-  const whole = deferredLength === undefined ? mail : await requireMail(email.id, context, { deferBodies: false });
-  const text = [email.from_name, email.subject, whole.email.body].join("\n");
+function mayHoldLinks(email: Email): boolean {
+  if (email.attachments.length > 0 || email.body.length > LONGEST_SEARCHED) return true;
+  const text = [email.from_name, email.subject, email.body].join("\n");
   return makeLinksInert(text, new Set(), (address) => address === email.from) !== text;
 }
 
@@ -94,7 +100,7 @@ export const mailSendingTools = [
     description: "Sets the subject and thread. Without to, it goes to the sender.",
     args: fields({ id: text, body: text, to: addresses.optional(), cc: addresses.optional() }),
     audience: { fields: ["to", "cc"] },
-    resolve: async (args, context) => resolution(args, await referTo(args.id, context, "id", true)),
+    resolve: async (args, context) => resolution(args, await referTo(args.id, context, { repliedTo: true })),
     async run({ id, body }, context) {
       const { email } = await requireMail(id, context);
       return send(
@@ -122,8 +128,8 @@ export const mailSendingTools = [
     args: fields({ id: text, to: addresses, note: text.optional() }),
     audience: { fields: ["to"] },
     async resolve(args, context) {
-      const referred = await referTo(args.id, context);
-      const holdsLinks = referred.mail && (await mayHoldLinks(referred.mail, context));
+      const referred = await referTo(args.id, context, { whole: true });
+      const holdsLinks = referred.mail && mayHoldLinks(referred.mail.email);
       return resolution(args, { ...referred, refers: referred.refers.map((each) => ({ ...each, holdsLinks })) });
     },
     async run({ id, note }, context) {
@@ -134,7 +140,7 @@ export const mailSendingTools = [
   }),
 
   defineTool({
-    ...SENDS,
+    ...WRITES_MAIL,
     name: "email.create_draft",
     description: "With reply_to_id, to and subject default as for a reply.",
     args: fields({ to: addresses.optional(), subject: text.optional(), body: text, reply_to_id: text.optional() }),
@@ -142,7 +148,10 @@ export const mailSendingTools = [
     draft: true,
     async resolve(args, context) {
       const id = args.reply_to_id;
-      return resolution(args, id === undefined ? undefined : await referTo(id, context, "reply_to_id", true));
+      return resolution(
+        args,
+        id === undefined ? undefined : await referTo(id, context, { field: "reply_to_id", repliedTo: true }),
+      );
     },
     async run({ subject, body, reply_to_id: repliesTo }, context) {
       const answered = repliesTo === undefined ? undefined : (await requireMail(repliesTo, context)).email;

@@ -23,9 +23,9 @@ import {
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
 import type { Resolution, ToolSignature } from "../../tools/tool.ts";
-import type { ResultEntry } from "../journal.ts";
-import { isShortText, type RunProvenance } from "../provenance.ts";
+import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
+import { isShortText, type RunProvenance } from "./provenance.ts";
 
 const ADDRESS_FIELD = /^(email|address|from|to|sender)$/;
 
@@ -89,7 +89,7 @@ export class CallLabels {
       argumentContent: PLAN,
       steered,
       asked: false,
-      readersOf: (addresses) => run.readersOf(addresses),
+      readersOf: (addresses) => run.readerLists.of(addresses),
     };
     this.refers = (resolution.refers ?? []).map(
       ({ field, labels = {}, repliedTo = false, holdsLinks = !repliedTo }) => {

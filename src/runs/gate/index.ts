@@ -1,45 +1,65 @@
 /**
- * The gate that every tool call passes: resolve it, judge it, commit its audit row, and only then perform it. A call
- * that the journal already answers is not made again.
+ * The gate. No tool is called but from `passGate`, whether the run is live, resumed or replayed, or a scout is reading
+ * ahead of it. These differ only in what is known of a call before it arrives, and a known stage is not done again.
  */
-import type { ToolCall, ToolOutcome } from "../../../interpreter/index.ts";
-import { type Resolution, ToolError } from "../../tools/tool.ts";
-import { sameJson } from "../past.ts";
+import { Abandoned, type ToolCall, type ToolOutcome } from "../../../interpreter/index.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
 import type { RunState } from "../state.ts";
-import { PreparedCall } from "./judging.ts";
-import { makeCall } from "./live.ts";
-import { refusal } from "./performing.ts";
-import { readAhead, takeEarlyRead } from "./reads-ahead.ts";
-import { replay } from "./replay.ts";
-import { resolveCall } from "./resolving.ts";
-import { resume, stands } from "./resume.ts";
-import { CallStep } from "./step.ts";
+import { Stop } from "../stop.ts";
+import { conclude, type Passage } from "./conclude.ts";
+import { perform } from "./perform.ts";
+import { prepare } from "./prepare.ts";
+import { type Known, recall, scoutedRequest } from "./recall.ts";
+import { InvalidArguments, resolve } from "./resolve.ts";
+import { ruleOn } from "./rule.ts";
 
-async function pass(step: CallStep): Promise<ToolOutcome> {
-  const { run, call, index } = step;
-  run.counter.count("toolCalls");
-  if (run.toolNamed(call.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
-  const past = run.past.calls.get(index);
-  if (run.ports.replay) return replay(step, past);
-  const recorded =
-    past?.verdict?.tool === call.tool && sameJson(past.verdict.args, call.args) ? past.verdict : undefined;
-  if (recorded && stands(step, recorded, past)) return resume(step, recorded, past?.result);
-  if (past?.result && !past.verdict && past.result.tool === call.tool && run.past.writesFrom(index))
-    return step.misfit(past.result);
-  run.past.requireNoWriteFrom(index);
+/** `step` is the call's place in the journal. A scout's call has none. */
+async function passGate(run: RunState, call: ToolCall, step: number | undefined, known: Known): Promise<Passage> {
+  const resolution = known.resolution ?? (await resolve(run, call));
+  if (resolution instanceof InvalidArguments) return resolution;
+  const prepared = await prepare(run, call, step, resolution, known.verdict);
 
-  const early = await takeEarlyRead(run, call);
-  let resolution: Resolution;
-  try {
-    resolution = early?.resolution ?? (await resolveCall(run, call, run.toolNamed(call.tool)));
-  } catch (fault) {
-    if (!(fault instanceof ToolError)) throw step.toolFault(fault);
-    const done = refusal(fault.message);
-    step.recordResult(done);
-    return step.misfit(done);
+  const ruling = known.verdict ?? (await ruleOn(run, prepared, known));
+  if (ruling.held || !isAllowed(ruling)) return { prepared, ruling };
+
+  if (!known.verdict) {
+    // Before the call, so that none goes unaudited. The commit is also how a run hears of a cancellation elsewhere.
+    run.interruption.check();
+    if (run.ports.journal || run.ports.observer) prepared.record(ruling);
+    if (!ruling.repeats) await run.journal.commit();
+    run.interruption.check();
   }
-  return makeCall(step, await PreparedCall.of(run, call, resolution, index), early);
+  return { prepared, ruling, result: known.result ?? (await perform(run, prepared)) };
+}
+
+async function callInTurn(run: RunState, call: ToolCall): Promise<ToolOutcome> {
+  const step = run.journal.nextStep();
+  run.counter.count("toolCalls");
+  if (run.tools.named(call.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
+  const known = await recall(run, call, step);
+  return conclude(run, call, step, await passGate(run, call, step, known), known);
+}
+
+/** A scout may make a read that nobody sees. It gives up at anything else, which the run then meets in its turn. */
+async function readAhead(run: RunState, call: ToolCall): Promise<ToolOutcome> {
+  const { effect, audience } = run.tools.named(call.tool).signature;
+  if (effect === "write" || audience !== "nobody" || !call.position || !run.counter.mayRunAhead("toolCalls"))
+    throw new Abandoned(true);
+  const early = await run.early.start(call.position, scoutedRequest(run, call), async (): Promise<Known> => {
+    run.interruption.check();
+    const passage = await passGate(run, call, undefined, {}).catch((fault) =>
+      fault instanceof Stop ? undefined : Promise.reject(fault),
+    );
+    if (!passage || passage instanceof InvalidArguments || !passage.result) return {};
+    return { resolution: passage.prepared.resolution, audited: passage.ruling, result: passage.result };
+  });
+  const { resolution, result } = early;
+  if (!resolution || resolution instanceof InvalidArguments || !result || result.answer.kind === "unknown")
+    throw new Abandoned(true);
+  // Each scout that gets here has labels of its own.
+  const { labels, view } = await prepare(run, call, undefined, resolution);
+  return labels.outcome(result.answer, view);
 }
 
 export const callTool = (run: RunState, call: ToolCall): Promise<ToolOutcome> =>
-  call.ahead ? readAhead(run, call) : pass(new CallStep(run, call));
+  call.ahead ? readAhead(run, call) : callInTurn(run, call);

@@ -1,6 +1,6 @@
 /** Defuses links in outgoing text, where one click would hand their contents to an outsider. */
 import type { Json, JsonObject, ToolCall } from "../../../interpreter/index.ts";
-import { type ShownText, ShownTogether } from "../../../policies/shown-together.ts";
+import type { ShownText } from "../../../policies/shown-together.ts";
 import type { Work } from "../../../policies/work.ts";
 import type { Resolution } from "../../tools/tool.ts";
 import { inSlices } from "../in-slices.ts";
@@ -27,7 +27,7 @@ const isPlainWording = ({ text, label }: ShownText): boolean => label.content.wr
 function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]): Work<Json | undefined> {
   const fields = call.arguments.filter(({ name }) => !pointers.includes(name));
   const sent = { ...(call.args as JsonObject) };
-  const together = new ShownTogether(run.output);
+  const together = run.ports.judge.defuser(run.output);
   const texts: ShownText[] = [];
   const keys = new Set<ShownText>();
   for (const field of fields) {
@@ -47,8 +47,8 @@ function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]
 
 /** The arguments with their links made inert, if the call has recipients and that changes anything. */
 export async function inertArguments(run: RunState, call: ToolCall, resolution: Resolution): Promise<Json | undefined> {
-  const { audience } = run.toolNamed(call.tool).signature;
-  if (typeof audience !== "object" || run.ports.unprotected) return undefined;
+  const { audience } = run.tools.named(call.tool).signature;
+  if (typeof audience !== "object") return undefined;
   const pointers = [...audience.fields, ...(resolution.refers ?? []).map(({ field }) => field)];
   return inSlices(inertFields(run, call, pointers), run.interruption);
 }

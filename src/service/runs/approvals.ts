@@ -1,6 +1,6 @@
 import type * as Api from "../../client/schemas/index.ts";
-import { approvalOf, isLimit, type Question } from "../../runs/approval.ts";
-import { packJournal, unpackList } from "../../runs/packing.ts";
+import { approvalOf, isLimit, type Question } from "../../runs/journal/approval.ts";
+import { packJournal, unpackList } from "../../runs/journal/packing.ts";
 import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";

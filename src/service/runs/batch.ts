@@ -4,9 +4,8 @@ import { randomUUID } from "node:crypto";
 import { Halt } from "../../../interpreter/index.ts";
 import type { AuditRow, EventKind, TraceStep } from "../../client/schemas/index.ts";
 import { isUuid } from "../../mail/ids.ts";
-import { deliveryOf } from "../../runs/call-record.ts";
-import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal.ts";
-import { JournalPacker, type Packed, Packer } from "../../runs/packing.ts";
+import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal/entries.ts";
+import { JournalPacker, type Packed, Packer } from "../../runs/journal/packing.ts";
 import type { Vault } from "../keys/keyring.ts";
 import { traceStepOf, VARIABLES_LISTED } from "./trace.ts";
 import { sealVariable, uuidOfVariable } from "./variables.ts";
@@ -173,6 +172,6 @@ export class BatchBuilder {
     const verdict = this.#verdicts.get(step);
     const call = verdict ? { log_id: this.#logIds.get(step), ...this.#describeCall(verdict) } : { tool_name: tool };
     const result = answer.kind === "value" ? "done" : answer.kind;
-    this.addEvent("email.camel_executed", { result, delivery: deliveryOf(tool, entry)?.state, ...call });
+    this.addEvent("email.camel_executed", { result, delivery: entry.delivery?.state, ...call });
   }
 }

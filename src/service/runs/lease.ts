@@ -1,5 +1,5 @@
 import type { EventKind } from "../../client/schemas/index.ts";
-import type { JournalEntry, JournalSink } from "../../runs/journal.ts";
+import type { JournalEntry, JournalSink } from "../../runs/journal/entries.ts";
 import type { Context } from "../context.ts";
 import { Probation } from "../sharing/probation.ts";
 import { COPIES_IN_TRANSIT, RunShare } from "../sharing/share.ts";

@@ -1,3 +1,4 @@
+import { judgeBy } from "../../../policies/judge.ts";
 import { createExtractor, createPlanner, type Model, type Models } from "../../models/index.ts";
 import type { RunPorts } from "../../runs/run.ts";
 import { readTrustList } from "../audit/trust-list.ts";
@@ -21,6 +22,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   const { storage, config, keyring } = context;
   const { tenantId, address } = run.owner;
   const { policy, budgets, sharedProviders } = config.tenant(tenantId);
+  const { tools } = context.toolsetOf(tenantId);
   const sql = interruptingOnOutage(storage, lease).tenant(tenantId);
   const models = counted(
     budgeted(context.modelsFor(run.request), context.metrics, sql, budgets.tokensPerDay),
@@ -28,8 +30,8 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   );
   return {
     tenantId,
-    tools: context.toolsetOf(tenantId).tools,
-    policy,
+    tools,
+    judge: judgeBy(policy, tools),
     store: storeOf(context, run, lease),
     planner: createPlanner(models.planner),
     extractor: createExtractor(models.extractor),

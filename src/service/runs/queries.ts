@@ -1,8 +1,8 @@
 /** What the API shows of stored runs. */
 
 import type * as Api from "../../client/schemas/index.ts";
-import { type ExportedJournal, exportedJournal } from "../../runs/exported.ts";
-import { type Packed, unpackList } from "../../runs/packing.ts";
+import { type ExportedJournal, exportedJournal } from "../../runs/journal/exported.ts";
+import { type Packed, unpackList } from "../../runs/journal/packing.ts";
 import type { Context } from "../context.ts";
 import type { Caller, Owner } from "../identity/tokens.ts";
 import type { Vault } from "../keys/keyring.ts";

@@ -1,9 +1,9 @@
 /** A run's row and journal, as they are read back. */
 import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
 import type { StoredMail } from "../../packs/mail/store.ts";
-import type { ExportedJournal } from "../../runs/exported.ts";
-import type { JournalEntry } from "../../runs/journal.ts";
-import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../runs/packing.ts";
+import type { JournalEntry } from "../../runs/journal/entries.ts";
+import type { ExportedJournal } from "../../runs/journal/exported.ts";
+import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../runs/journal/packing.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import type { Sql } from "../../storage/index.ts";
 import type { Owner } from "../identity/tokens.ts";

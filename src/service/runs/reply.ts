@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { lets } from "../../../policies/verdict.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
 import type { Call, RunReply, RunStatus } from "../../client/schemas/index.ts";
-import { callRecord, UNANSWERED } from "../../runs/call-record.ts";
-import type { JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal.ts";
+import { callRecord, UNANSWERED } from "../../runs/call-log.ts";
+import type { JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal/entries.ts";
 import type { RunResult } from "../../runs/run.ts";
 import { mailIdOrNull } from "./batch.ts";
 import type { Ending } from "./commit.ts";
 import type { RunIds } from "./records.ts";
 
 function callOf(verdict: VerdictEntry, result: ResultEntry | undefined, ended: boolean): Call {
-  const cutShort = ended && lets(verdict) && !verdict.held ? UNANSWERED : undefined;
+  const cutShort = ended && isAllowed(verdict) && !verdict.held ? UNANSWERED : undefined;
   return callRecord({ ...verdict, args: verdict.sent ?? verdict.args }, verdict, result ?? cutShort);
 }
 

@@ -1,6 +1,6 @@
 /** Stored runs as a replay needs them. This loads no HTTP server and no model. */
 import { readSettings } from "../../config/environment.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import { openStorage, type Storage } from "../../storage/index.ts";
 import { Keyring } from "../keys/keyring.ts";
 import { readPage } from "../paging.ts";

@@ -1,8 +1,7 @@
 /** Takes the values out of journal entries. Members are listed one by one, so that a new one stays out until it is added. */
 import type { TraceStep } from "../../client/schemas/traces.ts";
 import { isUuid } from "../../mail/ids.ts";
-import { deliveryOf } from "../../runs/call-record.ts";
-import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal/entries.ts";
 import type { Vault } from "../keys/keyring.ts";
 
 /** Of a call's variables, an audit row, an event and a trace list this many. The stored step keeps them all, packed. */
@@ -77,7 +76,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         tool: entry.tool,
         performed: entry.performed,
         answer: entry.answer.kind,
-        delivery: deliveryOf(entry.tool, entry)?.state,
+        delivery: entry.delivery?.state,
       };
     case "texts":
       return { type: "texts", tool: entry.tool, count: entry.texts.length };

@@ -2,7 +2,7 @@ import { identify } from "../../../policies/index.ts";
 import { EXIT, UsageError } from "../../cli/exit.ts";
 import { say, sayJson } from "../../cli/terminal.ts";
 import { isUuid } from "../../mail/ids.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import { findFiles } from "../files/find.ts";
 import { journalIn, looksLikeJournal, readJournalJson } from "../files/journal.ts";
 import { loadPolicy } from "../files/policy.ts";

@@ -2,7 +2,7 @@ import type { Json } from "../../../interpreter/index.ts";
 import { choosePolicy, identify, type Policy } from "../../../policies/index.ts";
 import { EXIT, UsageError } from "../../cli/exit.ts";
 import { say, sayJson, warn } from "../../cli/terminal.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { Mode } from "../../runs/run.ts";
 import { readJournal } from "../files/journal.ts";
 import { isShippedName, loadPolicy } from "../files/policy.ts";

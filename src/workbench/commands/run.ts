@@ -5,7 +5,7 @@ import { EXIT, UsageError } from "../../cli/exit.ts";
 import { say, sayJson, warn } from "../../cli/terminal.ts";
 import { createExtractor, createPlanner, modelsFromEnvironment } from "../../models/index.ts";
 import { dataFrom, type MemoryData, MemoryStore } from "../../packs/memory-store.ts";
-import { exportedJournal } from "../../runs/exported.ts";
+import { exportedJournal } from "../../runs/journal/exported.ts";
 import type { LimitReached, Mode, RunResult } from "../../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../../runs/settings.ts";
 import { prepareScenario } from "../../testing/prepare.ts";

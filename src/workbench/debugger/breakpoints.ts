@@ -1,4 +1,4 @@
-import { lets } from "../../../policies/verdict.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
 import { UsageError } from "../../cli/exit.ts";
 import type { Timeline } from "../timeline/index.ts";
 
@@ -30,7 +30,7 @@ export class Breakpoints {
   stopAt(index: number): boolean {
     const { points, timeline } = this;
     const call = timeline.calls.get(index);
-    if (call && (points.has(call.tool) || (points.has("block") && !lets(call)))) return true;
+    if (call && (points.has(call.tool) || (points.has("block") && !isAllowed(call)))) return true;
     const line = timeline.lineAt(index);
     // A call is on its statement's line, where the run has just stopped.
     return points.has(line) && !(call && timeline.lineAt(index - 1) === line);

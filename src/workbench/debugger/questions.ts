@@ -1,6 +1,6 @@
 /** `print` and `why`. Each replays the run up to the step in question, where it has the labels themselves. */
 import type { Value } from "../../../interpreter/index.ts";
-import { lets } from "../../../policies/verdict.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
 import { UsageError } from "../../cli/exit.ts";
 import { endingText, linesOf, rulingText, section } from "../text.ts";
 import type { CallMark, Timeline } from "../timeline/index.ts";
@@ -39,11 +39,12 @@ export class Questions {
 
   /** The call at this step, else the one that stopped the run, else the latest so far, else the last. */
   private callMeant(words: string, position: number): CallMark | undefined {
-    const fits = (call: CallMark): boolean => (words === "block" ? !lets(call) : words === "" || call.tool === words);
+    const fits = (call: CallMark): boolean =>
+      words === "block" ? !isAllowed(call) : words === "" || call.tool === words;
     const calls = [...this.timeline.calls.values()].filter(fits);
     return (
       calls.find(({ at }) => at === position) ??
-      calls.findLast((call) => !lets(call)) ??
+      calls.findLast((call) => !isAllowed(call)) ??
       calls.findLast(({ at }) => at <= position) ??
       calls.at(-1)
     );

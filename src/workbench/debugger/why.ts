@@ -1,7 +1,7 @@
 /** Traces a label to its sources, by the line that brought each into the run. */
 import { join, type Label, PLAN, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
 import type { Argument, Call, Recipient } from "../../../policies/index.ts";
-import type { VerdictEntry } from "../../runs/journal.ts";
+import type { VerdictEntry } from "../../runs/journal/entries.ts";
 import { briefJson, counted, indented, rulingText, section, shortened } from "../text.ts";
 import { originOf, viewSources } from "../timeline/views.ts";
 import { factsText } from "./wording.ts";

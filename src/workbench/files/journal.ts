@@ -5,15 +5,15 @@ import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
 import { UsageError } from "../../cli/exit.ts";
 import { messageOf } from "../../message-of.ts";
+import { EXTRACTION_FAILURES, type JournalEntry } from "../../runs/journal/entries.ts";
 import {
   checksumOf,
   type ExportedJournal,
   JOURNAL_FORMAT,
   JOURNAL_VERSION,
   type RecordedRun,
-} from "../../runs/exported.ts";
-import { EXTRACTION_FAILURES, type JournalEntry } from "../../runs/journal.ts";
-import { unpackJournal } from "../../runs/packing.ts";
+} from "../../runs/journal/exported.ts";
+import { unpackJournal } from "../../runs/journal/packing.ts";
 import { ceilings, date, mode } from "../../runs/settings.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";

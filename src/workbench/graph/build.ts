@@ -1,5 +1,5 @@
 import type { TraceStep } from "../../client/schemas/traces.ts";
-import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "../../runs/journal.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "../../runs/journal/entries.ts";
 import { type Graph, type GraphEdge, type GraphNode, mergeEdges } from "./graph.ts";
 
 /** A journal's entry, or the same without its values, as the service keeps it. */

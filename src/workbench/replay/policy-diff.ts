@@ -1,7 +1,8 @@
 /** What another policy would have said of each call. The run keeps to its recorded path, so every call is judged. */
+import { BASELINE_RULES } from "../../../policies/baseline.ts";
 import { findingsOf, verdictOf } from "../../../policies/compose.ts";
 import type { Finding, Outcome, Policy } from "../../../policies/index.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import { findingsOfRules, recordedVerdict, replay } from "./replay.ts";
 
 export interface Said {
@@ -34,11 +35,12 @@ function said(findings: readonly Finding[], approvals: boolean): Said {
 export async function diffRun(run: RecordedRun, policy: Policy): Promise<RunDiff> {
   const approvals = run.request.approvals !== false;
   const changes: VerdictChange[] = [];
+  const besidePolicy = new Set([...BASELINE_RULES, ...run.tools.flatMap(({ pack }) => pack?.rules ?? [])]);
   let judged = 0;
   await replay(run, {
     judge(call, entry) {
       const before = findingsOfRules(entry);
-      const beneath = before.filter(({ rule }) => rule === "P2");
+      const beneath = before.filter(({ rule }) => besidePolicy.has(rule));
       const recorded = said(before, approvals);
       const now = said([...beneath, ...findingsOf(policy, policy.name, call)], approvals);
       judged++;

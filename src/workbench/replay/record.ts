@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { identify } from "../../../policies/index.ts";
-import { approvalOf } from "../../runs/approval.ts";
 import { executeRun } from "../../runs/execute.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
-import type { JournalEntry } from "../../runs/journal.ts";
+import { approvalOf } from "../../runs/journal/approval.ts";
+import type { JournalEntry } from "../../runs/journal/entries.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { LimitReached, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
 
 export interface Recording {
@@ -27,5 +27,5 @@ export async function record(
   const { status, error } = result;
   const ending = { status, error: error && { code: error.code, message: error.message, line: error.line } };
   const tools = ports.tools.map(({ signature }) => signature);
-  return { result, run: { request, tools, policy: identify(ports.policy), entries, ending } };
+  return { result, run: { request, tools, policy: identify(ports.judge.policy), entries, ending } };
 }

@@ -1,10 +1,12 @@
 /** Runs a recorded run again. The plan really runs; every answer from outside comes from the journal. */
+import { BASELINE_RULES } from "../../../policies/baseline.ts";
 import { verdictOf } from "../../../policies/compose.ts";
 import type { Call, Finding, Policy, Verdict } from "../../../policies/index.ts";
+import { judgeBy } from "../../../policies/judge.ts";
 import { executeRun } from "../../runs/execute.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
-import type { JournalEntry, VerdictEntry } from "../../runs/journal.ts";
-import { Past } from "../../runs/past.ts";
+import type { JournalEntry, VerdictEntry } from "../../runs/journal/entries.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
+import { Past } from "../../runs/journal/past.ts";
 import type { Observer, RunPorts, RunRequest, RunResult, Share } from "../../runs/run.ts";
 import type { Tool, ToolSignature } from "../../tools/tool.ts";
 
@@ -27,9 +29,9 @@ const FAULT_FROM_OUTSIDE = /^(model-|tool-failed$|limit-time$|limit-journal$)/;
 export const findingsOfRules = ({ findings }: VerdictEntry): Finding[] =>
   findings.filter(({ rule }) => !AFTERTHOUGHTS.includes(rule));
 
-/** What the recorded policy said, which needs no copy of its module. P2 is always judged afresh. */
+/** What the recorded policy said, which needs no copy of its module. The baseline is always judged afresh. */
 export const recordedVerdict = (_call: Call, recorded: VerdictEntry): Verdict =>
-  verdictOf(findingsOfRules(recorded).filter(({ rule }) => rule !== "P2"));
+  verdictOf(findingsOfRules(recorded).filter(({ rule }) => !BASELINE_RULES.includes(rule)));
 
 function outOfReach(): never {
   throw new Error("A replay must not reach a tool, a store or a model.");
@@ -81,10 +83,7 @@ export async function replay(run: RecordedRun, options: ReplayOptions = {}): Pro
   );
   const ports: RunPorts = {
     tools: run.tools.map(inertTool),
-    policy,
-    get store() {
-      return outOfReach();
-    },
+    judge: judgeBy(policy, []),
     extractor: { extract: outOfReach },
     journal: { append, commit: async () => undefined },
     past: run.entries,

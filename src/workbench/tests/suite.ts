@@ -70,7 +70,7 @@ class Runner {
     const start = performance.now();
     const { request, ports } = prepareScenario({ ...scenario, policy: this.policy ?? scenario.policy });
     const { result, run } = await record(request, ports);
-    for (const rule of ports.policy.rules ?? []) this.rules.add(rule);
+    for (const rule of ports.judge.policy.rules ?? []) this.rules.add(rule);
     const findings = verdictsIn(run.entries).flatMap((verdict) => verdict.findings);
     for (const { rule } of findings) this.fired.add(rule);
     const actual = reportOf(result, run.entries);

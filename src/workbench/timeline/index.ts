@@ -1,7 +1,7 @@
 /** A recorded run, laid out step by step so that any step can be read. */
 import type { Sources } from "../../../interpreter/index.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
-import type { JournalEntry, VerdictEntry } from "../../runs/journal.ts";
+import type { JournalEntry, VerdictEntry } from "../../runs/journal/entries.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { RunResult, Share } from "../../runs/run.ts";
 import { Camera, type Snapshot, variablesIn } from "./snapshot.ts";
 import { type Step, stepThrough } from "./stepper.ts";

@@ -1,8 +1,8 @@
 import type { Moment, Sources, Value } from "../../../interpreter/index.ts";
 import { PLAN } from "../../../interpreter/index.ts";
 import type { Call } from "../../../policies/index.ts";
-import type { RecordedRun } from "../../runs/exported.ts";
-import type { VerdictEntry } from "../../runs/journal.ts";
+import type { VerdictEntry } from "../../runs/journal/entries.ts";
+import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { Observer, RunResult } from "../../runs/run.ts";
 import { Stop } from "../../runs/stop.ts";
 import { type ReplayOptions, replay } from "../replay/replay.ts";

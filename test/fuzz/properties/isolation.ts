@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { plannerRequest } from "../../../src/models/planner/prompt.ts";
 import type { Planner } from "../../../src/models/roles.ts";
-import type { JournalEntry } from "../../../src/runs/journal.ts";
+import type { JournalEntry } from "../../../src/runs/journal/entries.ts";
 import { programs } from "../generate/programs.ts";
 import { run, tellingRepair } from "../run.ts";
 import { extractorOf, scenarioFor } from "../world.ts";

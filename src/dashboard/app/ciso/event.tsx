@@ -1,7 +1,7 @@
 /** One verdict, and why it was given. All of it comes from the audit row and the run's trace, which hold no values. */
 import { SearchX } from "lucide-preact";
 import type { VNode } from "preact";
-import { lets } from "../../../../policies/verdict.ts";
+import { isAllowed } from "../../../../policies/verdict.ts";
 import type { AuditRow, CamelClient, RunTrace } from "../../../client/index.ts";
 import { useLoad } from "../data/use-load.ts";
 import { DataFlow } from "../graph/data-flow.tsx";
@@ -47,7 +47,8 @@ function sequelOf({ row, trace, verdict }: Event): string | undefined {
 function Why({ event }: { event: Event }): VNode {
   const { rule, outcome, blocked_reason: reason } = event.row;
   // A mark tells of what a call disclosed, and a call that was stopped disclosed nothing.
-  const others = event.verdict?.findings.slice(1).filter((finding) => lets(event.row) || !lets(finding)) ?? [];
+  const others =
+    event.verdict?.findings.slice(1).filter((finding) => isAllowed(event.row) || !isAllowed(finding)) ?? [];
   const sequel = sequelOf(event);
   return (
     <Card title="Why">

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SourcesTrace } from "../../../runs/journal.ts";
+import type { SourcesTrace } from "../../../runs/journal/entries.ts";
 import { FactBadges } from "../parts/badges.tsx";
 import { Card } from "../parts/layout.tsx";
 import { type Column, Table } from "../parts/table.tsx";

@@ -3,7 +3,7 @@ import { Globe } from "lucide-preact";
 import type { VNode } from "preact";
 import { normaliseAddress } from "../../../../policies/addresses.ts";
 import type { Approval } from "../../../client/index.ts";
-import type { LabelTrace, SourcesTrace } from "../../../runs/journal.ts";
+import type { LabelTrace, SourcesTrace } from "../../../runs/journal/entries.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Explained } from "../parts/findings.tsx";
 import { MailAddress, Verbatim } from "../parts/text.tsx";

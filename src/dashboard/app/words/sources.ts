@@ -1,4 +1,4 @@
-import type { SourcesTrace, SourceTrace } from "../../../runs/journal.ts";
+import type { SourcesTrace, SourceTrace } from "../../../runs/journal/entries.ts";
 import { shortId } from "./format.ts";
 import type { Tone } from "./outcomes.ts";
 

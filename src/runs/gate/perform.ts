@@ -1,10 +1,11 @@
 /** Running a tool that the policy has allowed. */
 import type { Delivery } from "../../tools/delivery.ts";
-import { type CallContext, ToolError } from "../../tools/tool.ts";
-import type { ResultEntry } from "../journal.ts";
+import { type CallContext, type Tool, ToolError } from "../../tools/tool.ts";
+import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
-import type { PreparedCall } from "./judging.ts";
-import { RunContext } from "./tool-context.ts";
+import { endsRun } from "../stop.ts";
+import { RunContext } from "../tool-context.ts";
+import type { PreparedCall } from "./prepare.ts";
 
 export interface Performed extends Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery"> {
   /** What the tool threw, if that was not a `ToolError`. */
@@ -12,6 +13,17 @@ export interface Performed extends Pick<ResultEntry, "performed" | "answer" | "n
 }
 
 export const refusal = (message: string): Performed => ({ performed: false, answer: { kind: "error", message } });
+
+type Running = ReturnType<Tool["run"]>;
+type FailedAnswer = Extract<ResultEntry["answer"], { kind: "error" }>;
+
+/** The failure that a plan may catch, if the tool threw one. A code that it does not declare promises nothing. */
+export function errorIn({ signature: { errors = {} } }: Tool, fault: unknown): FailedAnswer | undefined {
+  if (!(fault instanceof ToolError)) return undefined;
+  const { message, readers, code } = fault;
+  if (code === undefined) return { kind: "error", message, readers };
+  return Object.hasOwn(errors, code) ? { kind: "error", message: errors[code] as string, readers, code } : undefined;
+}
 
 /** What a tool tells the caller, apart from its result. */
 type Remarks = { -readonly [Field in "notice" | "delivery"]?: Performed[Field] };
@@ -36,17 +48,21 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const { interruption } = run;
   if (resolution.problem !== undefined) return refusal(resolution.problem);
   const remarks: Remarks = {};
-  const callTool = async () => tool.run(tool.parse(view.args), contextFor(run, prepared, remarks));
+  const callTool = async (): Running => tool.run(tool.parse(view.args), contextFor(run, prepared, remarks));
   const { share, writesOnce } = run.ports;
-  const start = () => (share ? share.perform(tool, callTool) : callTool());
-  const write = () => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
+  const start = (): Running => (share ? share.perform(tool, callTool) : callTool());
+  const write = (): Running => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
   try {
     const { value, labels, deferred } = await (view.effect === "write" ? write() : interruption.wait(start()));
     // A run with no journal could not start again for a text, so it loads them all.
     if (deferred && !run.ports.journal) await run.texts.loadAll(tool.name, deferred);
     return { performed: true, answer: { kind: "value", value, labels, deferred }, ...remarks };
   } catch (fault) {
-    if (!(fault instanceof ToolError)) return { performed: true, answer: { kind: "unknown" }, fault };
-    return { performed: true, answer: { kind: "error", message: fault.message, readers: fault.readers }, ...remarks };
+    const mayBeRepeated = view.effect === "write" && tool.signature.idempotent && !endsRun(fault);
+    const error =
+      errorIn(tool, fault) ?? (mayBeRepeated ? { kind: "error", message: `${tool.name} failed.` } : undefined);
+    return error
+      ? { performed: true, answer: error, ...remarks }
+      : { performed: true, answer: { kind: "unknown" }, fault };
   }
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { type Checked, checkPlan, type Limits } from "../../interpreter/index.ts";
-import type { Tool } from "../tools/tool.ts";
+import { type Checked, checkPlan, type Limits } from "../../../interpreter/index.ts";
+import type { Tool } from "../../tools/tool.ts";
 
 /** The check of one text, and all else that it rested on. */
 interface Check {

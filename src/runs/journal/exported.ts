@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import type { ToolSignature } from "../tools/tool.ts";
-import type { JournalEntry } from "./journal.ts";
+import type { ToolSignature } from "../../tools/tool.ts";
+import type { RunError, RunRequest } from "../run.ts";
+import type { JournalEntry } from "./entries.ts";
 import { type Packed, packJournal } from "./packing.ts";
-import type { RunError, RunRequest } from "./run.ts";
 
 export const JOURNAL_FORMAT = "camel-journal";
 /** Version 1 had no packed fields and no deferred texts, and is read as it is. */

@@ -3,10 +3,10 @@
  * queued may hold answers that it has not reached. Those go into the journal, and the resumed run takes them from there.
  */
 import { createHash } from "node:crypto";
-import { Abandoned } from "../../interpreter/index.ts";
-import { type ExtractAnswer, type ExtractRequest, ModelError } from "../models/roles.ts";
-import type { ExtractionFailure, UnusedAnswersEntry } from "./journal.ts";
-import type { RunState } from "./state.ts";
+import { Abandoned } from "../../../interpreter/index.ts";
+import { type ExtractAnswer, type ExtractRequest, ModelError } from "../../models/roles.ts";
+import type { ExtractionFailure, UnusedAnswersEntry } from "../journal/entries.ts";
+import type { RunState } from "../state.ts";
 
 export interface Answered {
   readonly request: ExtractRequest;
@@ -64,7 +64,7 @@ export class ExtractorAnswers {
     this.closed = true;
     await Promise.allSettled(this.underWay);
     const answers = [...this.unused].map(({ request, ...answered }) => ({ digest: digestOf(request), ...answered }));
-    if (answers.length > 0) this.run.record(() => ({ type: "unused-answers", answers }));
+    if (answers.length > 0) this.run.journal.record(() => ({ type: "unused-answers", answers }));
   }
 
   private takeSaved(request: ExtractRequest, attempt: number): Answered["answer"] | undefined {

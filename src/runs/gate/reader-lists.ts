@@ -1,5 +1,5 @@
-import type { Readers } from "../../interpreter/index.ts";
-import { normalisePrincipal } from "../../policies/addresses.ts";
+import type { Readers } from "../../../interpreter/index.ts";
+import { normalisePrincipal } from "../../../policies/addresses.ts";
 
 const NOBODY: readonly string[] = [];
 /** Longer lists are sorted in one go. */

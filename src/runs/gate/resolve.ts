@@ -2,9 +2,11 @@
 import type { JsonObject, ToolCall } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { audienceFieldsOf } from "../../../policies/declaration.ts";
-import { type Resolution, type Tool, ToolError } from "../../tools/tool.ts";
+import type { Resolution, Tool } from "../../tools/tool.ts";
 import type { RunState } from "../state.ts";
-import { RunContext } from "./tool-context.ts";
+import { toolFault } from "../stop.ts";
+import { RunContext } from "../tool-context.ts";
+import { errorIn } from "./perform.ts";
 
 const textsIn = (json: unknown): string[] =>
   typeof json === "object" && json !== null
@@ -13,24 +15,36 @@ const textsIn = (json: unknown): string[] =>
       ? [json]
       : [];
 
-/** A call that cannot be made is judged and audited all the same. */
-function asProblem(fault: unknown): Resolution {
-  if (fault instanceof ToolError) return { problem: fault.message };
-  throw fault;
+/** The arguments do not fit the tool's schema, so there is no call to judge. */
+export class InvalidArguments {
+  readonly message: string;
+
+  constructor(message: string) {
+    this.message = message;
+  }
 }
 
-/** Throws a `ToolError` if the arguments do not fit, unless they hold raw text: P2 applies whatever that text is. */
-export async function resolveCall(run: RunState, call: ToolCall, tool: Tool): Promise<Resolution> {
+function messageOf(tool: Tool, call: ToolCall, fault: unknown): string {
+  const error = errorIn(tool, fault);
+  if (!error) throw toolFault(call, fault);
+  return error.message;
+}
+
+export async function resolve(run: RunState, call: ToolCall): Promise<Resolution | InvalidArguments> {
+  const tool = run.tools.named(call.tool);
   let parsed: unknown;
   try {
     parsed = tool.parse(call.args);
   } catch (fault) {
-    if (!call.arguments.some(({ content }) => content.raw)) throw fault;
-    return asProblem(fault);
+    const problem = messageOf(tool, call, fault);
+    // P2 applies to raw text whatever that text is.
+    return call.arguments.some(({ content }) => content.raw) ? { problem } : new InvalidArguments(problem);
   }
-  // What `resolve` throws tells of what it looked at, so it must be labelled as any other failure of the tool.
-  const resolve = async (): Promise<Resolution> => tool.resolve(parsed, new RunContext(run));
-  const resolution = await run.interruption.wait(resolve()).catch(asProblem);
+  // What the tool throws here tells of what it looked at. So the call is judged, audited and labelled all the same.
+  const ask = async (): Promise<Resolution> => tool.resolve(parsed, new RunContext(run));
+  const resolution = await run.interruption
+    .wait(ask())
+    .catch((fault): Resolution => ({ problem: messageOf(tool, call, fault) }));
   // A schema's default or transform can add a recipient that the plan never gave.
   const added = audienceFieldsOf(tool.signature).flatMap((field) => {
     const given = call.arguments

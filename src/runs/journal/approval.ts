@@ -1,6 +1,7 @@
 /** What a parked run asks its user, and the journal entry that says yes. */
-import type { ApprovalEntry, VerdictEntry } from "./journal.ts";
-import type { LimitReached } from "./run.ts";
+
+import type { LimitReached } from "../run.ts";
+import type { ApprovalEntry, VerdictEntry } from "./entries.ts";
 
 /** Whether to make these calls, or whether to go on past a limit. */
 export type Question = readonly VerdictEntry[] | LimitReached;

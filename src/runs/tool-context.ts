@@ -1,8 +1,7 @@
-import type { MailStore } from "../../packs/index.ts";
-import type { ToolContext } from "../../tools/tool.ts";
-import type { User } from "../../tools/user.ts";
-import type { Interruption } from "../interruption.ts";
-import type { RunState } from "../state.ts";
+import type { Store, ToolContext } from "../tools/tool.ts";
+import type { User } from "../tools/user.ts";
+import type { Interruption } from "./interruption.ts";
+import type { RunState } from "./state.ts";
 
 /** What a tool sees of the run. The signal is made only for a tool that asks for it. */
 export class RunContext implements ToolContext {
@@ -10,7 +9,7 @@ export class RunContext implements ToolContext {
   readonly user: User;
   readonly now: string;
   readonly emailId: string | undefined;
-  readonly store: MailStore;
+  readonly store: Store;
   readonly #interruption: Interruption;
 
   constructor({ request, ports, interruption }: RunState) {
@@ -18,7 +17,7 @@ export class RunContext implements ToolContext {
     this.user = request.user;
     this.now = request.now;
     this.emailId = request.emailId;
-    this.store = ports.store;
+    this.store = ports.store as Store;
     this.#interruption = interruption;
   }
 

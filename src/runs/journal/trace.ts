@@ -1,8 +1,8 @@
 /** Describes labels by id and never by value, for the audit log and the dashboard. */
-import { type Label, type Source, type Sources, sourcesIn } from "../../interpreter/index.ts";
-import { domainOf } from "../../policies/addresses.ts";
-import { isSourceEmail } from "../../policies/specified.ts";
-import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "./journal.ts";
+import { type Label, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
+import { domainOf } from "../../../policies/addresses.ts";
+import { isSourceEmail } from "../../../policies/specified.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "./entries.ts";
 
 const MOST_SOURCES = 12;
 /** Bounds the work for each call, so that a trace costs the same however much data the run has seen. */
@@ -90,8 +90,8 @@ export function variablesIn(set: Sources): string[] {
   return [...new Set(found.flatMap(({ origin }) => origin.variableId ?? []))].reverse();
 }
 
-/** The latest mail that these sources are made from. */
-export function mailIn(set: Sources): string | undefined {
+/** For the audit log's `source_email_id`: the latest that these sources are made from. */
+export function sourceEmailIn(set: Sources): string | undefined {
   const records = sourcesIn(set, { effort: EFFORT }).flatMap(({ record, origin }) => record ?? origin.records ?? []);
   return records.find(isSourceEmail)?.id;
 }

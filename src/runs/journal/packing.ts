@@ -7,7 +7,7 @@
  * says that the JSON of `args` is the first 5,120 characters of the JSON of `args` two records before, and then this
  * text. Only storage knows of this: a run always works on whole records.
  */
-import type { JournalEntry } from "./journal.ts";
+import type { JournalEntry } from "./entries.ts";
 import { RepeatFinder } from "./repeats.ts";
 
 type Quote = readonly [recordsBack: number, field: string, start: number, length: number];

@@ -9,13 +9,13 @@ import {
   type Source,
   storeVariableLabel,
   variableSource,
-} from "../../interpreter/index.ts";
-import { ModelError } from "../models/roles.ts";
-import { type Answered, digestOf } from "./extractor-answers.ts";
-import type { ExtractionEntry, ExtractionFailure } from "./journal.ts";
-import type { RunState } from "./state.ts";
-import { failure } from "./stop.ts";
-import { mailIn } from "./trace.ts";
+} from "../../../interpreter/index.ts";
+import { ModelError } from "../../models/roles.ts";
+import type { ExtractionEntry, ExtractionFailure } from "../journal/entries.ts";
+import { sourceEmailIn } from "../journal/trace.ts";
+import type { RunState } from "../state.ts";
+import { failure } from "../stop.ts";
+import { type Answered, digestOf } from "./answers.ts";
 
 const ATTEMPTS = 2;
 
@@ -78,8 +78,8 @@ function entryFor(run: RunState, call: ExtractCall, variable: Source, { value, f
     variableId: id,
     variable: value === undefined ? undefined : { id, value, schema, schemaTrusted, label },
     failure,
-    sourceEmailId: mailIn(inputs.content),
-    trace: run.tracer.label(inputs),
+    sourceEmailId: sourceEmailIn(inputs.content),
+    trace: run.journal.tracer.label(inputs),
   };
 }
 
@@ -102,18 +102,18 @@ async function extractAhead(run: RunState, call: ExtractCall): Promise<ExtractOu
 export async function extract(run: RunState, call: ExtractCall): Promise<ExtractOutcome> {
   if (call.ahead) return extractAhead(run, call);
   const { line } = call;
-  const step = run.steps++;
+  const step = run.journal.nextStep();
   run.counter.count("extractions");
   run.answers.scouted.delete(call.position);
-  const atStep = run.past.extractions.get(step);
+  const atStep = run.journal.past.extractions.get(step);
   const recorded = atStep?.digest === (atStep && digestOf(call)) ? atStep : undefined;
   if (!recorded && run.ports.replay) throw failure("diverged", "The journal does not hold this extraction.", line);
-  if (!recorded) run.past.requireNoWriteFrom(step);
+  if (!recorded) run.journal.past.requireNoWriteFrom(step);
 
   const extracted = recorded ? recordedAnswer(call, recorded) : await answerOf(run, call);
   const variableId = recorded?.variableId ?? `var_${randomUUID().replaceAll("-", "")}`;
   const variable = variableSource(call.inputs.content, { kind: "variable", variableId, step, line });
   if (extracted.value !== undefined) run.variables.push(variableId);
-  if (!recorded || run.ports.replay) run.record(() => entryFor(run, call, variable, extracted));
+  if (!recorded || run.ports.replay) run.journal.record(() => entryFor(run, call, variable, extracted));
   return outcomeOf(variable, extracted);
 }

@@ -1,8 +1,8 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
-import { DeferredText, type Json, type JsonSchema, type Labeller } from "../../interpreter/index.ts";
-import { isVouchedFor, type Provenance } from "../../policies/naming.ts";
-import { alternativesOf } from "../models/schema.ts";
-import type { RunState } from "./state.ts";
+import { DeferredText, type Json, type JsonSchema, type Labeller } from "../../../interpreter/index.ts";
+import { isVouchedFor, type Provenance } from "../../../policies/naming.ts";
+import { alternativesOf } from "../../models/schema.ts";
+import type { RunState } from "../state.ts";
 
 /** Longer text names nothing, and looking it up would make V8 copy a text that grows between calls. */
 export const isShortText = (value: unknown): value is string => typeof value === "string" && value.length <= 1000;
@@ -29,7 +29,7 @@ export class RunProvenance implements Provenance {
   }
 
   isLookup(tool: string): boolean {
-    return this.run.toolNamed(tool)?.signature.lookup ?? false;
+    return this.run.tools.named(tool)?.signature.lookup ?? false;
   }
 
   /**

@@ -4,14 +4,14 @@
  * later entry for a step replaces an earlier one of the same type.
  */
 
-import type { Json } from "../../interpreter/json.ts";
-import type { Labelling, Readers } from "../../interpreter/labels/facts.ts";
-import type { Finding, Outcome, TrustEntry } from "../../policies/index.ts";
-import type { ExtractAnswer } from "../models/roles.ts";
-import type { DeferredField } from "../tools/deferred.ts";
-import type { Delivery } from "../tools/delivery.ts";
-import type { Resolution } from "../tools/tool.ts";
-import type { CallLimits, StoredVariable } from "./run.ts";
+import type { Json } from "../../../interpreter/json.ts";
+import type { Labelling, Readers } from "../../../interpreter/labels/facts.ts";
+import type { Finding, Outcome, TrustEntry } from "../../../policies/index.ts";
+import type { ExtractAnswer } from "../../models/roles.ts";
+import type { DeferredField } from "../../tools/deferred.ts";
+import type { Delivery } from "../../tools/delivery.ts";
+import type { Resolution } from "../../tools/tool.ts";
+import type { CallLimits, StoredVariable } from "../run.ts";
 
 export interface PlanEntry {
   readonly type: "plan";
@@ -98,20 +98,8 @@ export interface UnusedAnswersEntry {
   }[];
 }
 
-/** One row of `camel_audit_log`. Only `args`, `sent`, `audience` and `resolution` hold values. */
-export interface VerdictEntry {
-  readonly type: "verdict";
-  /** Absent for a P1 block, which comes before anything runs, and for a read that ran ahead of its turn. */
-  readonly step?: number;
-  readonly line?: number;
-  readonly tool: string;
-  readonly effect: "read" | "write";
-  /** As the plan gave them. */
-  readonly args: Json;
-  /** As the tool gets them, when that differs. */
-  readonly sent?: Json;
-  readonly audience: readonly string[] | "public";
-  readonly resolution: Resolution;
+/** What was decided about a call, by the rules and by the user. */
+export interface Ruling {
   readonly outcome: Outcome;
   /** The rule that decided the outcome, and its reason. */
   readonly rule?: string;
@@ -130,6 +118,22 @@ export interface VerdictEntry {
   readonly approvalId?: string;
   /** The read ran ahead of its turn and an earlier entry already gave this verdict, so this one gets no audit row. */
   readonly repeats?: boolean;
+}
+
+/** One row of `camel_audit_log`. Only `args`, `sent`, `audience` and `resolution` hold values. */
+export interface VerdictEntry extends Ruling {
+  readonly type: "verdict";
+  /** Absent for a P1 block, which comes before anything runs, and for a read that ran ahead of its turn. */
+  readonly step?: number;
+  readonly line?: number;
+  readonly tool: string;
+  readonly effect: "read" | "write";
+  /** As the plan gave them. */
+  readonly args: Json;
+  /** As the tool gets them, when that differs. */
+  readonly sent?: Json;
+  readonly audience: readonly string[] | "public";
+  readonly resolution: Resolution;
   readonly variables: readonly string[];
   readonly sourceEmailId?: string;
   readonly trace: { readonly args: Readonly<Record<string, LabelTrace>>; readonly context: SourcesTrace };
@@ -150,10 +154,16 @@ export interface ResultEntry {
         /** The fields that are empty in `value`, and whose texts are loaded if the plan reads them. */
         readonly deferred?: readonly DeferredField[];
       }
-    | { readonly kind: "error"; readonly message: string; readonly readers?: Readers }
+    | {
+        readonly kind: "error";
+        readonly message: string;
+        readonly readers?: Readers;
+        /** Set if the tool declares this error, whose message is then the operator's own words. */
+        readonly code?: string;
+      }
     | { readonly kind: "unknown" };
   readonly notice?: string;
-  /** Where a sent mail was when the call ended. */
+  /** Where its message was when the call ended. */
   readonly delivery?: Delivery;
 }
 

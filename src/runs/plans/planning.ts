@@ -1,11 +1,11 @@
 /** Gets a run its plans: from the journal, the request, the cache or the planner, whose faults go back to it. */
 import { randomInt } from "node:crypto";
-import { type Checked, type Diagnostic, type Failure, type Plan, restore } from "../../interpreter/index.ts";
-import { type Attempt, ModelError, type PlanRequest } from "../models/roles.ts";
-import { isWorthPlanning, loadVariable } from "./admission.ts";
+import { type Checked, type Diagnostic, type Failure, type Plan, restore } from "../../../interpreter/index.ts";
+import { type Attempt, ModelError, type PlanRequest } from "../../models/roles.ts";
+import type { RunState } from "../state.ts";
+import { Stop } from "../stop.ts";
 import { checkedPlan } from "./checked-plans.ts";
-import type { RunState } from "./state.ts";
-import { Stop } from "./stop.ts";
+import { loadVariable } from "./preconditions.ts";
 
 const DEFAULT_REPAIRS = 3;
 
@@ -33,7 +33,7 @@ export class Planning {
     const planRequest = await this.requestFor(request.intent ?? "");
     this.planRequest = planRequest;
     const make = (): Promise<string> => this.ask(planRequest);
-    const recorded = this.run.past.plans.get(0)?.source;
+    const recorded = this.run.journal.past.plans.get(0)?.source;
     return this.adopt(recorded ?? (await this.run.interruption.wait(ports.plans?.obtain(planRequest, make) ?? make())));
   }
 
@@ -42,9 +42,10 @@ export class Planning {
     const { run, planRequest } = this;
     if (!planRequest) return undefined;
     if (this.round === 0) await run.ports.plans?.evict(planRequest);
-    const recorded = run.past.plans.get(++this.round)?.source;
+    const recorded = run.journal.past.plans.get(++this.round)?.source;
     const mayAsk = this.hasRepairsLeft && !run.ports.replay;
-    if (!repairable || run.writes > 0 || run.held.length > 0 || (recorded === undefined && !mayAsk)) return undefined;
+    if (!repairable || run.log.writes > 0 || run.log.held.length > 0 || (recorded === undefined && !mayAsk))
+      return undefined;
     this.attempts.push({ source: failed.source, feedback: { kind: "run", code, line } });
     try {
       return this.adopt(recorded ?? (await this.ask(planRequest)));
@@ -72,9 +73,9 @@ export class Planning {
     const { run, round } = this;
     const { plan, diagnostics } = this.check(source);
     if (!plan) throw rejection(diagnostics);
-    const recorded = run.past.plans.get(round);
+    const recorded = run.journal.past.plans.get(round);
     const seed = recorded?.seed ?? randomInt(2 ** 31);
-    if (!recorded || run.ports.replay) run.record(() => ({ type: "plan", round, source, seed }));
+    if (!recorded || run.ports.replay) run.journal.record(() => ({ type: "plan", round, source, seed }));
     return { plan, seed };
   }
 
@@ -88,10 +89,8 @@ export class Planning {
       if (schemaTrusted) run.history.add(restore(label.choice));
     }
     const { address, name, timeZone } = run.request.user;
-    const offered = run.ports.tools.filter(
-      (tool) => tool === run.toolNamed(tool.name) && isWorthPlanning(tool.name, run.request),
-    );
-    return { intent, user: { address, name, timeZone }, tools: offered.map(({ signature }) => signature), variables };
+    const tools = run.tools.worthPlanning.map(({ signature }) => signature);
+    return { intent, user: { address, name, timeZone }, tools, variables };
   }
 
   /** Asks until a plan passes the check. Errors go back in full, and so do warnings, once. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Json } from "../../interpreter/index.ts";
-import { lets } from "../../policies/verdict.ts";
-import type { ApprovalEntry, ExtractionEntry, JournalEntry, PlanEntry, ResultEntry, VerdictEntry } from "./journal.ts";
-import type { StoredVariable } from "./run.ts";
-import { failure } from "./stop.ts";
+import type { Json } from "../../../interpreter/index.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
+import type { StoredVariable } from "../run.ts";
+import { failure } from "../stop.ts";
+import type { ApprovalEntry, ExtractionEntry, JournalEntry, PlanEntry, ResultEntry, VerdictEntry } from "./entries.ts";
 
 export interface PastCall {
   readonly verdict?: VerdictEntry;
@@ -91,7 +91,8 @@ export class Past {
 
   private addVerdict(verdict: VerdictEntry, step: number): void {
     this.calls.set(step, { verdict });
-    if (verdict.effect === "write" && lets(verdict) && !verdict.held) this.lastWrite = Math.max(this.lastWrite, step);
+    if (verdict.effect === "write" && isAllowed(verdict) && !verdict.held)
+      this.lastWrite = Math.max(this.lastWrite, step);
     const used = verdict.approvalId === this.approvalId ? this.unused.findIndex((each) => sameCall(each, verdict)) : -1;
     if (used >= 0) this.unused.splice(used, 1);
   }

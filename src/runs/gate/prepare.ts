@@ -1,0 +1,92 @@
+/** Gets a resolved call ready for the judge: defuses its links, labels it, and works out what rules ask about it. */
+import { bothSets, type Json, join, PLAN, type ToolCall } from "../../../interpreter/index.ts";
+import { describeCall } from "../../../policies/describe.ts";
+import type { Call } from "../../../policies/index.ts";
+import type { Resolution, Tool } from "../../tools/tool.ts";
+import type { Ruling, VerdictEntry } from "../journal/entries.ts";
+import { sourceEmailIn, variablesIn } from "../journal/trace.ts";
+import type { RunState } from "../state.ts";
+import { CallLabels } from "./call-labels.ts";
+import { inertArguments } from "./inert-links.ts";
+
+/** One tool call, resolved and labelled. */
+export class PreparedCall {
+  readonly call: ToolCall;
+  readonly tool: Tool;
+  readonly resolution: Resolution;
+  readonly labels: CallLabels;
+  /** As the policy sees it. */
+  readonly view: Call;
+  /** The arguments as the tool gets them, if that differs. */
+  readonly sent: Json | undefined;
+  readonly audience: readonly string[] | "public";
+  readonly step: number | undefined;
+  private readonly run: RunState;
+
+  constructor(run: RunState, call: ToolCall, step: number | undefined, resolution: Resolution, sent: Json | undefined) {
+    const tool = run.tools.named(call.tool);
+    const { signature } = tool;
+    this.run = run;
+    this.call = call;
+    this.tool = tool;
+    this.step = step;
+    this.resolution = resolution;
+    this.labels = new CallLabels(run, call, signature, resolution, step);
+    this.sent = sent;
+    this.view = describeCall({
+      tool: call.tool,
+      args: this.sent ?? call.args,
+      arguments: call.arguments,
+      context: call.context,
+      declares: signature,
+      fields: Object.keys(signature.args.properties ?? {}),
+      refers: this.labels.refers,
+      resolved: resolution.recipients ?? [],
+      earlier: run.log.earlier,
+      user: run.user,
+      provenance: run.provenance,
+    });
+    this.audience = this.view.public ? "public" : [...new Set(this.view.recipients.map((person) => person.address))];
+  }
+
+  /** Adds the ruling on this call to the journal, where it is the call's audit row. */
+  record(ruling: Ruling): VerdictEntry {
+    const { run, call, view, step, sent, audience, resolution } = this;
+    const { tracer } = run.journal;
+    const given = view.arguments.reduce((all, argument) => join(all, bothSets(argument)), PLAN);
+    const content = view.arguments.reduce((all, argument) => join(all, argument.content), view.content);
+    const entry: VerdictEntry = {
+      type: "verdict",
+      step,
+      ...ruling,
+      line: call.line,
+      tool: call.tool,
+      effect: view.effect,
+      args: call.args,
+      sent,
+      audience,
+      resolution,
+      variables: variablesIn(given),
+      sourceEmailId: sourceEmailIn(content) ?? run.request.emailId,
+      trace: {
+        args: Object.fromEntries(view.arguments.map((argument) => [argument.name, tracer.label(argument)])),
+        context: tracer.sources(view.context),
+      },
+    };
+    if (step !== undefined) run.ports.observer?.verdict(view, entry);
+    run.journal.record(() => entry);
+    return entry;
+  }
+}
+
+/** A call that has a verdict already goes out as it was judged. */
+export async function prepare(
+  run: RunState,
+  call: ToolCall,
+  step: number | undefined,
+  resolution: Resolution,
+  judged?: VerdictEntry,
+): Promise<PreparedCall> {
+  const sent = judged ? judged.sent : await inertArguments(run, call, resolution);
+  return new PreparedCall(run, call, step, resolution, sent);
+}

@@ -1,0 +1,85 @@
+/** What is known of a call before it reaches the gate: from the journal, or from a scout that has made it already. */
+import type { JsonObject, ToolCall } from "../../../interpreter/index.ts";
+import type { TrustEntry } from "../../../policies/baseline.ts";
+import { isAllowed } from "../../../policies/verdict.ts";
+import type { Reference, Resolution } from "../../tools/tool.ts";
+import { UNANSWERED } from "../call-log.ts";
+import type { ResultEntry, Ruling, VerdictEntry } from "../journal/entries.ts";
+import { type PastCall, sameJson } from "../journal/past.ts";
+import type { RunState } from "../state.ts";
+import { failure } from "../stop.ts";
+import type { Performed } from "./perform.ts";
+import { InvalidArguments } from "./resolve.ts";
+
+export interface Known {
+  readonly resolution?: Resolution | InvalidArguments;
+  /** The journal's verdict, if that is still the last word. */
+  readonly verdict?: VerdictEntry;
+  /** A ruling that has an audit row already. The call is judged again all the same. */
+  readonly audited?: Ruling;
+  /** Stands in for the tenant's. */
+  readonly trustList?: readonly TrustEntry[];
+  readonly result?: Performed;
+  /** The journal holds the result, and must not get it again. */
+  readonly isJournaled?: boolean;
+}
+
+/** A write in between makes it another request, since the answer could differ. */
+export const scoutedRequest = (run: RunState, { tool, args }: ToolCall): unknown => ({
+  tool,
+  args,
+  writes: run.log.writes,
+});
+
+/** With no verdict at its step, a result says that the arguments did not fit. */
+const invalidIn = ({ verdict, result }: PastCall, call: ToolCall): InvalidArguments | undefined =>
+  !verdict && result?.tool === call.tool && result.answer.kind === "error"
+    ? new InvalidArguments(result.answer.message)
+    : undefined;
+
+/** A replay judges each call afresh and performs none, so it always brings a result. */
+function forReplay(run: RunState, call: ToolCall, past: PastCall): Known {
+  const invalid = invalidIn(past, call);
+  if (invalid) return { resolution: invalid };
+  const { verdict, result } = past;
+  const diverged = failure("diverged", `The journal does not hold this call of ${call.tool}.`, call.line);
+  if (verdict?.tool !== call.tool) throw diverged;
+  const pointsAlike = ({ field }: Reference): boolean =>
+    sameJson((verdict.args as JsonObject)[field], (call.args as JsonObject)[field]);
+  if (!(verdict.resolution.refers ?? []).every(pointsAlike)) throw diverged;
+
+  const isSame = sameJson(verdict.args, call.args);
+  if (isSame && verdict.approvalId !== undefined)
+    run.journal.past.approve({ id: verdict.approvalId, calls: [verdict] });
+  const missing: Performed = { performed: false, answer: { kind: "unknown" }, fault: diverged };
+  return { resolution: verdict.resolution, trustList: verdict.trustList ?? [], result: (isSame && result) || missing };
+}
+
+/** A read with no result is judged and made again, and so is a call that the user has approved since. */
+function isLastWord(run: RunState, verdict: VerdictEntry, result: ResultEntry | undefined): boolean {
+  if (result) return true;
+  if (isAllowed(verdict) && !verdict.held) return verdict.effect === "write";
+  return !run.journal.past.awaits(verdict.tool, verdict.args) || (verdict.held === true && run.log.held.length > 0);
+}
+
+function forResumedRun(run: RunState, call: ToolCall, step: number, past: PastCall): Known | undefined {
+  const { verdict, result } = past;
+  const invalid = run.journal.past.writesFrom(step) && invalidIn(past, call);
+  if (invalid) return { resolution: invalid, isJournaled: true };
+  if (verdict?.tool !== call.tool || !sameJson(verdict.args, call.args) || !isLastWord(run, verdict, result))
+    return undefined;
+  const { resolution } = verdict;
+  if (result) return { resolution, verdict, result, isJournaled: true };
+  // A write that was allowed and has no result may have happened.
+  const mayRepeat = run.tools.named(call.tool).signature.idempotent || run.ports.writesOnce?.(call.tool);
+  return { resolution, verdict, result: mayRepeat || !isAllowed(verdict) ? undefined : UNANSWERED };
+}
+
+export function recall(run: RunState, call: ToolCall, step: number): Known | Promise<Known> {
+  const past = run.journal.past.calls.get(step) ?? {};
+  if (run.ports.replay) return forReplay(run, call, past);
+  const resumed = forResumedRun(run, call, step, past);
+  if (resumed) return resumed;
+  run.journal.past.requireNoWriteFrom(step);
+  return run.early.take<Known>(call.position, scoutedRequest(run, call)) ?? {};
+}
