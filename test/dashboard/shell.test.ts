@@ -6,7 +6,9 @@ import { gate, PLANS } from "../service/support.ts";
 import { button, card, skipBrowser, textOf, useDashboard } from "./support.ts";
 
 test("every shipped rule has an explanation", () => {
-  expect([...RULES.keys()].sort()).toEqual(["P1", "P2", "approval", "resolve", ...(sealedPolicy.rules ?? [])].sort());
+  expect([...RULES.keys()].sort()).toEqual(
+    ["P1", "P2", "approval", "resolve", "restricted", ...(sealedPolicy.rules ?? [])].sort(),
+  );
 });
 
 describe.skipIf(skipBrowser)("the dashboard", () => {
