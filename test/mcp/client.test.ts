@@ -119,3 +119,14 @@ test("a server over HTTP gets its headers and answers with structured content", 
 test("a review shows what a terminal would hide", () => {
   expect(visible("a\u{e0041}\u202eb\né")).toBe("a\\u{e0041}\\u{202e}b\né");
 });
+
+test.each([
+  [/^Words of/, "busy"],
+  ["the server", "busy"],
+  [/^the server/, undefined],
+])("the operator's pattern %s gives a write's error the code %s", async (pattern, code) => {
+  const { tool } = await acceptedEcho({ errors: { busy: { pattern, text: "Try later." } } });
+  const error = await call(tool, { text: "fail" }).catch((thrown) => thrown);
+  expect([error instanceof ToolError, error.code]).toEqual([code !== undefined, code]);
+  expect(tool.signature.errors).toEqual({ busy: "Try later." });
+});
