@@ -8,7 +8,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^camel-runtime$/, replacement: source("src/index.ts") },
-      { find: /^camel-runtime\/policy$/, replacement: source("src/policy.ts") },
+      { find: /^camel-runtime\/policy$/, replacement: source("src/library/policy.ts") },
       { find: /^camel-runtime\/(client|testing)$/, replacement: source("src/$1/index.ts") },
     ],
   },

@@ -1,5 +1,5 @@
 export { z } from "zod";
-export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./config/define.ts";
+export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./library/config.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
 export type { Run } from "./library/run.ts";
 export { createRuntime, type Runtime } from "./library/runtime.ts";

@@ -1,13 +1,17 @@
 #!/usr/bin/env node
+/**
+ * The `camel` command. `commands/` declares each command's flags and help. Its work is in `actions/`, and is imported
+ * only when it runs, so that `camel --help` loads nothing but commander.
+ */
 import { Command, CommanderError } from "commander";
-/** The `camel` command. A command's file declares its flags only, and imports what does the work when it is run. */
-import { messageOf } from "../message-of.ts";
+import { messageOf } from "../util/message-of.ts";
+import { UsageError } from "../util/usage-error.ts";
 import { addEvaluationCommands } from "./commands/evaluation.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addMcpCommands } from "./commands/mcp.ts";
 import { addPlanCommands } from "./commands/plans.ts";
 import { addServiceCommands } from "./commands/service.ts";
-import { EXIT, UsageError } from "./exit.ts";
+import { EXIT } from "./exit.ts";
 import { warn } from "./terminal.ts";
 
 const HELP = `

@@ -1,5 +1,5 @@
 import { CamelClient } from "../client/index.ts";
-import { UsageError } from "./exit.ts";
+import { UsageError } from "../util/usage-error.ts";
 
 /** A client of the service that `CAMEL_URL` and `CAMEL_TOKEN` name. `role` is the one that the command needs. */
 export function clientFromEnvironment(role: string): CamelClient {

@@ -3,8 +3,8 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createJiti } from "jiti";
-import { UsageError } from "../cli/exit.ts";
-import { messageOf } from "../message-of.ts";
+import { messageOf } from "../util/message-of.ts";
+import { UsageError } from "../util/usage-error.ts";
 
 /**
  * Imports a TypeScript or JavaScript file from anywhere on disk. It gets this process's own `camel-runtime` and `zod`,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";
-import { UsageError } from "../cli/exit.ts";
 import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
+import { UsageError } from "../util/usage-error.ts";
 import { configSchema, parseSettings } from "./schema.ts";
 import { resolveTenants, type Tenant, type Tenants } from "./tenants.ts";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Policy } from "../../policies/index.ts";
-import { UsageError } from "../cli/exit.ts";
 import { Address, Domain, Id } from "../client/schemas/common.ts";
 import { mcpServersSchema } from "../mcp/config.ts";
 import { count, mode, timeZone, tuning } from "../runs/settings.ts";
 import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
+import { UsageError } from "../util/usage-error.ts";
 
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
 

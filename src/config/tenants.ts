@@ -1,11 +1,11 @@
 import { revised } from "../../policies/compose.ts";
 import { defaultPolicy, type Policy, sealedPolicy } from "../../policies/index.ts";
 import { isShipped } from "../../policies/shipped.ts";
-import { UsageError } from "../cli/exit.ts";
+import type { Budgets, CamelConfig, TenantConfig } from "../library/config.ts";
 import type { Mode, RunRequest } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import type { User } from "../tools/user.ts";
-import type { Budgets, CamelConfig, TenantConfig } from "./define.ts";
+import { UsageError } from "../util/usage-error.ts";
 
 const DEFAULT_BUDGETS: Budgets = { requestsPerMinute: 60_000, concurrentRuns: 128 };
 

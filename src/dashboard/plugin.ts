@@ -2,7 +2,7 @@
 import { join, sep } from "node:path";
 import serveFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
-import { PACKAGE_ROOT } from "../package-root.ts";
+import { PACKAGE_ROOT } from "../util/package-root.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "dist", "dashboard");
 

@@ -1,5 +1,5 @@
 import { ToolError } from "../tools/tool.ts";
-import { LIGHT_BYTES, runApart } from "./heavy/apart.ts";
+import { LIGHT_BYTES, runInSubprocess } from "./heavy/subprocess.ts";
 import { attachmentText, PDF } from "./parse/attachment-text.ts";
 import type { AttachedFile } from "./parse/content.ts";
 
@@ -10,5 +10,5 @@ export function readAttachedFile(file: AttachedFile): Promise<string> {
   // A small PDF can unpack to any size.
   const heavy = file.contentType === PDF || file.content.length > LIGHT_BYTES;
   if (!heavy) return attachmentText(file);
-  return runApart({ job: "attachmentText", inputs: [file], ...LIMITS }, (message) => new ToolError(message));
+  return runInSubprocess({ job: "attachmentText", inputs: [file], ...LIMITS }, (message) => new ToolError(message));
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../message-of.ts";
+import { messageOf } from "../util/message-of.ts";
 
 /** A message that cannot be taken in. The text names the cause and quotes nothing from the message. */
 export class BadMailError extends Error {

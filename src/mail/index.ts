@@ -8,7 +8,7 @@ import { insertMails, type Placed } from "./database/insert.ts";
 import { mailboxOf } from "./database/keys.ts";
 import { prepareMail } from "./database/prepare.ts";
 import { BadMailError, tooLarge } from "./errors.ts";
-import { LIGHT_BYTES, runApart } from "./heavy/apart.ts";
+import { LIGHT_BYTES, runInSubprocess } from "./heavy/subprocess.ts";
 import type { ParseOptions } from "./parse/index.ts";
 
 export { MAX_MESSAGE_BYTES } from "../packs/mail/store.ts";
@@ -36,7 +36,7 @@ export async function ingestMessage(
   const options = { authservId, own, receivedAt };
   const malformed = (message: string): Error => new BadMailError("malformed", message);
   const mail = await (bytes.length > LIGHT_BYTES
-    ? runApart({ job: "prepareMail", inputs: [bytes, options], ...PARSE_LIMITS }, malformed)
+    ? runInSubprocess({ job: "prepareMail", inputs: [bytes, options], ...PARSE_LIMITS }, malformed)
     : prepareMail(bytes, options));
   const mailbox = mailboxOf(tenantId, address);
   const [placed] = await database.asTenant(tenantId, (sql) => insertMails(sql, mailbox, [{ mail, sample }]));

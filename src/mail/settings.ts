@@ -1,4 +1,4 @@
-import { UsageError } from "../cli/exit.ts";
+import { UsageError } from "../util/usage-error.ts";
 
 export interface MailSettings {
   /** Whose `Authentication-Results` to believe: `gmail`, `microsoft365`, `fastmail` or a server id. */

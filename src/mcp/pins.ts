@@ -6,7 +6,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { asJson } from "../as-json.ts";
+import { asJson } from "../util/as-json.ts";
 
 export const PIN_FILE = "camel.mcp.json";
 

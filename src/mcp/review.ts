@@ -1,4 +1,4 @@
-import { messageOf } from "../message-of.ts";
+import { messageOf } from "../util/message-of.ts";
 import type { McpServer } from "./config.ts";
 import { Connection } from "./connection.ts";
 import { type Definition, readPins, type Standing, standingOf } from "./pins.ts";

@@ -1,5 +1,5 @@
-import { messageOf } from "../message-of.ts";
 import type { Tool } from "../tools/tool.ts";
+import { messageOf } from "../util/message-of.ts";
 import type { McpServer } from "./config.ts";
 import { Connection } from "./connection.ts";
 import type { McpTools, Refusal } from "./index.ts";

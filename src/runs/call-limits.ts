@@ -34,8 +34,8 @@ export function limitsOf(request: RunRequest, journal: readonly JournalEntry[]):
 
 export class CallCounter {
   private readonly run: RunState;
-  private readonly made = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
-  private readonly madeAhead = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
+  private readonly counts = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
+  private readonly countsAhead = { toolCalls: 0, extractions: 0, audienceCalls: 0 };
 
   constructor(run: RunState) {
     this.run = run;
@@ -45,20 +45,20 @@ export class CallCounter {
   count(what: Counted): void {
     const { budget, request } = this.run;
     if (this.left(what) <= 0) throw this.stopAt(what);
-    this.made[what]++;
+    this.counts[what]++;
     // Thousands of calls to a model take hours, so the default limit on time is only for a run that is stuck.
     if (request.limits?.milliseconds === undefined) budget.restartClock();
   }
 
   left(what: Counted): number {
-    return this.run.budget.limits[what] - this.made[what];
+    return this.run.budget.limits[what] - this.counts[what];
   }
 
   /** Scouts get no more calls than the run has, and none while the journal may hold the answers. */
   mayRunAhead(what: Counted): boolean {
     const { budget } = this.run;
     const { steps, past } = this.run.journal;
-    return steps > past.lastStep && ++this.madeAhead[what] < budget.limits[what];
+    return steps > past.lastStep && ++this.countsAhead[what] < budget.limits[what];
   }
 
   private stopAt(what: Counted): Stop | Halt {
@@ -95,7 +95,7 @@ export class CallCounter {
       const count = (writes.get(kind)?.count ?? 0) + 1;
       writes.set(kind, delivery ? { tool, count, delivery: delivery.state } : { tool, count });
     }
-    return { extractions: this.made.extractions, writes: [...writes.values()] };
+    return { extractions: this.counts.extractions, writes: [...writes.values()] };
   }
 }
 

@@ -1,7 +1,6 @@
 import { getHeapStatistics } from "node:v8";
 import type { FastifyInstance } from "fastify";
 import type { DestinationStream } from "pino";
-import { UsageError } from "../cli/exit.ts";
 import { readSettings } from "../config/environment.ts";
 import { type Config, loadConfig } from "../config/index.ts";
 import { mailSettings, startRetries } from "../mail/index.ts";
@@ -9,6 +8,7 @@ import { connectMcpServers } from "../mcp/index.ts";
 import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
 import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
+import { UsageError } from "../util/usage-error.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
 import { VALUE_TABLES } from "./jobs/expiry.ts";

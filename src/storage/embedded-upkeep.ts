@@ -6,7 +6,7 @@
  * rows, after which the log that mentions the dead ones is dropped.
  */
 import type { PGlite } from "@electric-sql/pglite";
-import { messageOf } from "../message-of.ts";
+import { messageOf } from "../util/message-of.ts";
 import { diskFull, freeBytes, hasRoom } from "./embedded-disk.ts";
 import type { Purger } from "./engine.ts";
 

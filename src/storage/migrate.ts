@@ -1,7 +1,7 @@
 import { join, sep } from "node:path";
 import PgBoss from "pg-boss";
 import Postgrator from "postgrator";
-import { PACKAGE_ROOT } from "../package-root.ts";
+import { PACKAGE_ROOT } from "../util/package-root.ts";
 import type { Engine, Session } from "./engine.ts";
 import { revokeDefaultGrants } from "./grants.ts";
 

@@ -2,10 +2,10 @@
 
 import { LRUCache } from "lru-cache";
 import type { Json } from "../../interpreter/index.ts";
-import { asJson } from "../as-json.ts";
-import { messageOf } from "../message-of.ts";
 import { type ExtractAnswer, type Extractor, ModelError } from "../models/roles.ts";
 import { Labelled, type Tool, ToolError, type ToolSignature } from "../tools/tool.ts";
+import { asJson } from "../util/as-json.ts";
+import { messageOf } from "../util/message-of.ts";
 import type { Scenario, StandIn } from "./scenario.ts";
 
 /** A checked plan is reused only with the very same signatures, so equal stand-ins share one. */

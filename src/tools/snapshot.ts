@@ -1,7 +1,7 @@
 /** A plan reads a result and its labels only as it needs them, and by then the tool may have changed what it gave. */
 import type { Json } from "../../interpreter/json.ts";
 import type { Author, Facts, Labelling, StoredLabel, StoredSources } from "../../interpreter/labels/facts.ts";
-import { asJson } from "../as-json.ts";
+import { asJson } from "../util/as-json.ts";
 import { Labelled } from "./tool.ts";
 
 /** Every member is read by name. JSON would leave out one that is inherited, and a lost `raw` would lift a rule. */

@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { readAttachedFile } from "../../src/mail/attachments.ts";
-import { runApart } from "../../src/mail/heavy/apart.ts";
+import { runInSubprocess } from "../../src/mail/heavy/subprocess.ts";
 import { htmlToVisibleText } from "../../src/mail/parse/html.ts";
 import { parseMail } from "../../src/mail/parse/index.ts";
 import { MAX_MESSAGE_BYTES } from "../../src/packs/mail/store.ts";
@@ -152,7 +152,7 @@ describe("an attachment", () => {
   test("that unpacks past the memory limit is stopped", async () => {
     const content = pdf(deflateSync(Buffer.alloc(200 * 2 ** 20, " "), { level: 1 }), "/Filter /FlateDecode");
     const inputs = [{ filename: "a.pdf", contentType: "application/pdf", content }] as const;
-    const job = runApart(
+    const job = runInSubprocess(
       { job: "attachmentText", inputs: [...inputs], maxSeconds: 50, maxBytes: 300 * 2 ** 20 },
       Error,
     );

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asJson } from "../../src/as-json.ts";
+import { asJson } from "../../src/util/as-json.ts";
 
 const throughText = (value) => JSON.parse(JSON.stringify(value) ?? "null");
 

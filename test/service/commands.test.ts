@@ -55,7 +55,7 @@ test("a second process on one data folder is refused by name, and the folder is 
 });
 
 test("the demo runs both samples from recorded replies, and its curl line works", async () => {
-  const demo = spawnBuilt([], { ...(await freshLocation("pglite")).environment, PORT: "0" }, "service/demo/main.js");
+  const demo = spawnBuilt([], { ...(await freshLocation("pglite")).environment, PORT: "0" }, "cli/demo/main.js");
   await demo.printed(/(Serving at)/);
   const { stdout } = demo.output;
   expect(stdout).toContain("recorded, model-written");

@@ -5,9 +5,9 @@ import { cp, mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import lockfile from "proper-lockfile";
 import { inject } from "vitest";
-import { PACKAGE_ROOT } from "../../src/package-root.ts";
 import { openEngine, openStorage, type StorageLocation, storageOn } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
+import { PACKAGE_ROOT } from "../../src/util/package-root.ts";
 import { hasPostgres, PostgresServer, queryOnce } from "./postgres-server.ts";
 
 export type EngineName = "pglite" | "postgres";

@@ -1,6 +1,7 @@
 /** A service in this process, on a fresh database, whose models are the real SDK against a scripted loopback server. */
-import type { CamelConfig } from "../../src/config/define.ts";
+
 import { resolveConfig } from "../../src/config/index.ts";
+import type { CamelConfig } from "../../src/library/config.ts";
 import { startService } from "../../src/service/start.ts";
 import { type EngineName, freshLocation } from "./databases.ts";
 import { startModelServer } from "./model-server.ts";

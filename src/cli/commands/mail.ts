@@ -25,7 +25,7 @@ export function addMailCommands(camel: Command): void {
       "the user's Sent folder, whose mail counts as their own (repeatable)",
       (path, paths?: string[]) => [...(paths ?? []), path],
     )
-    .action(async (paths, flags) => (await import("../../mail/commands/import.ts")).runImport(paths, flags));
+    .action(async (paths, flags) => (await import("../actions/import.ts")).runImport(paths, flags));
 
   mailboxCommand(
     camel,
@@ -36,7 +36,7 @@ export function addMailCommands(camel: Command): void {
     .option("--once", "make one pass and stop; exits with 1 if anything in it fails")
     .option("--interval <seconds>", "the wait between passes", "30")
     .option("--token-command <command>", "prints an OAuth2 access token; run before each pass")
-    .action(async (flags) => (await import("../../mail/commands/sync.ts")).runSync(flags));
+    .action(async (flags) => (await import("../actions/sync.ts")).runSync(flags));
 
   const listing = `camel outbox list ${MAILBOX}`;
   const outbox = camel
@@ -45,7 +45,7 @@ export function addMailCommands(camel: Command): void {
     .addHelpText("after", `\nExample:\n  ${listing}`);
   mailboxCommand(outbox, "list", "List the mail that has not reached all its recipients.", listing)
     .option("--all", "include the mail that has")
-    .action(async (flags) => (await import("../../mail/commands/outbox.ts")).runList(flags));
+    .action(async (flags) => (await import("../actions/outbox.ts")).runList(flags));
   mailboxCommand(
     outbox,
     "release",
@@ -54,5 +54,5 @@ export function addMailCommands(camel: Command): void {
   )
     .argument("[ids...]", "the mails to send")
     .option("--all", "send every one")
-    .action(async (ids, flags) => (await import("../../mail/commands/outbox.ts")).runRelease(ids, flags));
+    .action(async (ids, flags) => (await import("../actions/outbox.ts")).runRelease(ids, flags));
 }

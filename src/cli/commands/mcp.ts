@@ -13,7 +13,7 @@ It reads the service's address from CAMEL_URL and a token from CAMEL_TOKEN. Ever
 Example:
   CAMEL_URL=http://127.0.0.1:8080 CAMEL_TOKEN=$(camel token --tenant UUID --user ana@corp.example --role genie) camel mcp`,
     )
-    .action(async (options) => (await import("../../mcp/commands/serve.ts")).serve(options));
+    .action(async (options) => (await import("../actions/mcp.ts")).serve(options));
 
   mcp
     .command("accept")
@@ -32,7 +32,7 @@ Example:
   camel mcp accept files read_text_file list_directory`,
     )
     .action(async (server, tools, options) => {
-      const { accept } = await import("../../mcp/commands/accept.ts");
+      const { accept } = await import("../actions/mcp-accept.ts");
       process.exitCode = await accept(server, tools, options);
     });
 }

@@ -68,7 +68,7 @@ function addAuthorCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", CHECK_HELP)
     .action(async (plans, flags) => {
-      process.exitCode = await (await import("../../workbench/commands/check.ts")).check(plans, flags);
+      process.exitCode = await (await import("../actions/check.ts")).check(plans, flags);
     });
 
   camel
@@ -85,7 +85,7 @@ function addAuthorCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", RUN_HELP)
     .action(async (subject, flags) => {
-      process.exitCode = await (await import("../../workbench/commands/run.ts")).run(subject, flags);
+      process.exitCode = await (await import("../actions/run.ts")).run(subject, flags);
     });
 
   camel
@@ -97,7 +97,7 @@ function addAuthorCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", TEST_HELP)
     .action(async (paths, flags) => {
-      process.exitCode = await (await import("../../workbench/commands/test.ts")).test(paths, flags);
+      process.exitCode = await (await import("../actions/test.ts")).test(paths, flags);
     });
 
   camel
@@ -113,7 +113,7 @@ function addAuthorCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", DIFF_HELP)
     .action(async (paths, flags) => {
-      process.exitCode = await (await import("../../workbench/commands/policy-diff.ts")).policyDiff(paths, flags);
+      process.exitCode = await (await import("../actions/policy-diff.ts")).policyDiff(paths, flags);
     });
 }
 
@@ -128,7 +128,7 @@ function addJournalCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", REPLAY_HELP)
     .action(async (path, flags) => {
-      process.exitCode = await (await import("../../workbench/commands/replay.ts")).replayJournal(path, flags);
+      process.exitCode = await (await import("../actions/replay.ts")).replayJournal(path, flags);
     });
 
   camel
@@ -137,7 +137,7 @@ function addJournalCommands(camel: Command): void {
     .argument("<journal>", JOURNAL)
     .addHelpText("after", DEBUG_HELP)
     .action(async (path) => {
-      process.exitCode = await (await import("../../workbench/commands/debug.ts")).debug(path);
+      process.exitCode = await (await import("../actions/debug.ts")).debug(path);
     });
 
   camel
@@ -148,7 +148,7 @@ function addJournalCommands(camel: Command): void {
     .option("--no-fold", "keep every node of a large graph")
     .option("--json", "the same as --format json")
     .addHelpText("after", GRAPH_HELP)
-    .action(async (path, flags) => (await import("../../workbench/commands/graph.ts")).graph(path, flags));
+    .action(async (path, flags) => (await import("../actions/graph.ts")).graph(path, flags));
 
   camel
     .command("export")
@@ -156,7 +156,7 @@ function addJournalCommands(camel: Command): void {
     .argument("<plan_id>", "from the run's reply")
     .option("--out <file>", "where to write it (default: standard output)")
     .addHelpText("after", EXPORT_HELP)
-    .action(async (planId, flags) => (await import("../../workbench/commands/export.ts")).exportRun(planId, flags));
+    .action(async (planId, flags) => (await import("../actions/export.ts")).exportRun(planId, flags));
 }
 
 export function addPlanCommands(camel: Command): void {

@@ -37,7 +37,7 @@ export function addServiceCommands(camel: Command): void {
     .option("--config <file>", "tools, policies and tenants (default: CAMEL_CONFIG, else camel.config.ts)")
     .addHelpText("after", SERVE_HELP)
     .action(async ({ config = process.env.CAMEL_CONFIG }) => {
-      const { serve } = await import("../../service/serve.ts");
+      const { serve } = await import("../actions/serve.ts");
       await serve({ environment: { ...process.env, CAMEL_CONFIG: config } });
     });
 
@@ -49,14 +49,14 @@ export function addServiceCommands(camel: Command): void {
     .requiredOption("--role <role>", "genie, user, researcher or ciso")
     .option("--expires <time>", "how long it lasts, like 30m or 90d", "24h")
     .addHelpText("after", TOKEN_HELP)
-    .action(async (flags) => (await import("../../service/commands.ts")).printToken(flags));
+    .action(async (flags) => (await import("../actions/administer.ts")).printToken(flags));
 
   camel
     .command("migrate")
     .description("Bring the database's schema up to date.")
     .option("--json", "report as JSON")
     .addHelpText("after", MIGRATE_HELP)
-    .action(async (flags) => (await import("../../service/commands.ts")).migrateDatabase(flags));
+    .action(async (flags) => (await import("../actions/administer.ts")).migrateDatabase(flags));
 
   camel
     .command("restored")
@@ -64,7 +64,7 @@ export function addServiceCommands(camel: Command): void {
     .option("--nothing-lost", "it was only moved, with the service stopped: let unfinished work go on")
     .option("--json", "report as JSON")
     .addHelpText("after", RESTORED_HELP)
-    .action(async (flags) => (await import("../../service/commands.ts")).acceptRestore(flags));
+    .action(async (flags) => (await import("../actions/administer.ts")).acceptRestore(flags));
 
   camel
     .command("erase")
@@ -73,5 +73,5 @@ export function addServiceCommands(camel: Command): void {
     .requiredOption("--user <address>", "whose data to erase")
     .option("--json", "report as JSON")
     .addHelpText("after", ERASE_HELP)
-    .action(async (flags) => (await import("../../service/commands.ts")).erase(flags));
+    .action(async (flags) => (await import("../actions/administer.ts")).erase(flags));
 }

@@ -26,7 +26,7 @@ export async function changeState(
   sql: Sql,
   mailbox: Mailbox,
   id: string,
-  made: "here" | "on the server",
+  where: "here" | "on the server",
   change: (state: MailState) => MailState,
 ): Promise<boolean> {
   const key = [id, mailbox.owner];
@@ -39,7 +39,7 @@ export async function changeState(
     `WITH unlabelled AS (DELETE FROM mail_labels WHERE mail_id = $1 AND label <> ALL ($6::text[]))
      UPDATE mail SET state = $3, unread = $4, synced_state = coalesce(synced_state, CASE WHEN $5 THEN state END)
      WHERE ${ONE_MAIL}`,
-    [...key, JSON.stringify(after), after.unread, made === "here", labels.map(({ name }) => keyOf(name))],
+    [...key, JSON.stringify(after), after.unread, where === "here", labels.map(({ name }) => keyOf(name))],
   );
   await indexLabels(sql, mailbox, labels);
   return true;

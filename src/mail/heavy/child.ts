@@ -1,4 +1,4 @@
-/** The process that `runApart` starts. It does one job, answers, and ends. */
+/** The process that `runInSubprocess` starts. It does one job, answers, and ends. */
 import { Worker } from "node:worker_threads";
 import { ToolError } from "../../tools/tool.ts";
 import { prepareMail } from "../database/prepare.ts";

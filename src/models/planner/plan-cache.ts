@@ -48,10 +48,10 @@ export function createPlanCaches({ maxPlans = 10_000, maxCharacters = 16e6 }: Pl
       // A model's fault would hit this caller too. Any other, such as a cancellation, was the first caller's own.
       return shared.catch((error) => (error instanceof ModelError ? Promise.reject(error) : make()));
     }
-    const made = make();
-    making.set(key, made);
+    const pending = make();
+    making.set(key, pending);
     try {
-      const plan = await made;
+      const plan = await pending;
       plans.set(key, plan);
       return plan;
     } finally {

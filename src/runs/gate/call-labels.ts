@@ -135,10 +135,10 @@ export class CallLabels {
 
   /** The label to store beside these fields. All else about the call joins its choice. */
   stored(fields: readonly string[], judged: Call): StoredLabel {
-    const made = [
+    const inputs = [
       ...this.call.arguments.filter(({ name }) => fields.includes(name)),
       ...this.refers.filter(({ field }) => fields.includes(field)),
     ];
-    return storeLabel({ content: joined(made).content, choice: judged.everything });
+    return storeLabel({ content: joined(inputs).content, choice: judged.everything });
   }
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Model, type ModelRequest, type Models, recordedModel } from "../../models/index.ts";
-import { PACKAGE_ROOT } from "../../package-root.ts";
+import { PACKAGE_ROOT } from "../../util/package-root.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "corpus", "samples");
 const REPLIES = join(FOLDER, "replies", "samples.jsonl");

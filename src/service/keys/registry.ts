@@ -1,5 +1,5 @@
-import { UsageError } from "../../cli/exit.ts";
 import type { Sql, Storage } from "../../storage/index.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import type { Keyring } from "./keyring.ts";
 
 /** How often a replica says that its key is still in use. */

@@ -2,8 +2,8 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { UsageError } from "../../cli/exit.ts";
 import type { Settings } from "../../config/environment.ts";
+import { UsageError } from "../../util/usage-error.ts";
 
 /** Linked into place whole, so that `camel serve` and `camel token` agree even when they start together. */
 async function embeddedSecret(folder: string): Promise<string> {

@@ -2,8 +2,9 @@
  * A backup does not know what happened after it was taken. A run that it shows as waiting may since have been
  * approved, and a mail that it shows as unsent may have left. So on a restored database, none of them may go on.
  */
-import { UsageError } from "../../cli/exit.ts";
+
 import type { Storage, StorageLocation } from "../../storage/index.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { isCopy, recordOrigin } from "./origin.ts";
 
 const OPEN_RUN = "status IN ('running', 'awaiting_approval')";

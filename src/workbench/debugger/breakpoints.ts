@@ -1,5 +1,5 @@
 import { isAllowed } from "../../../policies/verdict.ts";
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import type { Timeline } from "../timeline/index.ts";
 
 /** Each is a line's number, a tool's name, or `block`. */

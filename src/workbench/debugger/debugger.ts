@@ -1,5 +1,5 @@
 /** The debugger's commands. Each takes a line of words and answers with text. */
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { endingText, indented, linesOf, rulingText, shortened } from "../text.ts";
 import type { Timeline } from "../timeline/index.ts";
 import { Breakpoints } from "./breakpoints.ts";

@@ -1,7 +1,7 @@
 /** `print` and `why`. Each replays the run up to the step in question, where it has the labels themselves. */
 import type { Value } from "../../../interpreter/index.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { endingText, linesOf, rulingText, section } from "../text.ts";
 import type { CallMark, Timeline } from "../timeline/index.ts";
 import { Camera } from "../timeline/snapshot.ts";

@@ -1,6 +1,6 @@
 /** Reads live values, at a step that is being replayed: unlike a snapshot, they are whole. */
 import { bothSets, contentsOf, Heap, type Label, type Value } from "../../../interpreter/index.ts";
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { joinLabels, keyText, shapeLabel } from "../timeline/views.ts";
 
 const NAME = /^[\p{ID_Start}$_][\p{ID_Continue}$]*/u;

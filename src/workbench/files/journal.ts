@@ -3,8 +3,6 @@ import { existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
-import { UsageError } from "../../cli/exit.ts";
-import { messageOf } from "../../message-of.ts";
 import { EXTRACTION_FAILURES, type JournalEntry } from "../../runs/journal/entries.ts";
 import {
   checksumOf,
@@ -15,6 +13,8 @@ import {
 } from "../../runs/journal/exported.ts";
 import { unpackJournal } from "../../runs/journal/packing.ts";
 import { ceilings, date, mode } from "../../runs/settings.ts";
+import { messageOf } from "../../util/message-of.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";
 

@@ -1,8 +1,8 @@
-import { UsageError } from "../../cli/exit.ts";
 import { BadMailError } from "../../mail/errors.ts";
 import type { inMemory } from "../../mail/in-memory.ts";
 import type { ParsedMail } from "../../mail/parse/index.ts";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { readBytes } from "./read.ts";
 
 export type MailFiles = ReturnType<typeof inMemory>;

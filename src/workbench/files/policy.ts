@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { revised } from "../../../policies/compose.ts";
 import { choosePolicy, type Policy } from "../../../policies/index.ts";
 import { isShipped } from "../../../policies/shipped.ts";
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 
 export const isShippedName = (name: string): name is "default" | "sealed" => name === "default" || name === "sealed";
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import type { z } from "zod";
-import { UsageError } from "../../cli/exit.ts";
+import { UsageError } from "../../util/usage-error.ts";
 
 const MEGABYTE = 1024 * 1024;
 const MOST_FAULTS = 5;

@@ -1,10 +1,10 @@
 /** Scenario files. A field that is not known is refused, since a misspelt one would leave a test checking nothing. */
 import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
-import { UsageError } from "../../cli/exit.ts";
 import { contactSchema } from "../../packs/contacts/store.ts";
 import { date, mode } from "../../runs/settings.ts";
 import type { Scenario } from "../../testing/scenario.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { isObject, readJson, validated } from "./read.ts";
 

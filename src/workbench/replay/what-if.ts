@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Json } from "../../../interpreter/index.ts";
 import type { Policy } from "../../../policies/index.ts";
-import { UsageError } from "../../cli/exit.ts";
 import type { ExtractionEntry, JournalEntry } from "../../runs/journal/entries.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
 import { Past } from "../../runs/journal/past.ts";
 import type { Mode, Observer, StoredVariable } from "../../runs/run.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { isObject } from "../files/read.ts";
 import { callText, type Report, reportOf } from "../report.ts";
 import { briefJson, counted, endingText } from "../text.ts";

@@ -1,4 +1,4 @@
-import { harmless } from "../../cli/terminal.ts";
+import { harmless } from "../../util/printable.ts";
 import type { TestResult } from "./suite.ts";
 
 const escaped = (text: string): string => harmless(text).replace(/[<>&"']/g, (mark) => `&#${mark.charCodeAt(0)};`);

@@ -1,8 +1,8 @@
 /** Runs scenario files, and notes which rules had something to say. */
 import { thrownBehind } from "../../../policies/compose.ts";
 import type { Finding, Policy } from "../../../policies/index.ts";
-import { UsageError } from "../../cli/exit.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
+import { UsageError } from "../../util/usage-error.ts";
 import { type Found, findFiles } from "../files/find.ts";
 import { readJson } from "../files/read.ts";
 import { looksLikeTests, type TestScenario, testsIn } from "../files/scenario.ts";

@@ -13,11 +13,11 @@ interface Row {
 }
 
 function Sources({ content, choice }: Row): VNode {
-  const made = describeSources(content);
-  const chosen = choice ? describeSources(choice).filter((line) => !made.includes(line)) : [];
+  const madeFrom = describeSources(content);
+  const chosen = choice ? describeSources(choice).filter((line) => !madeFrom.includes(line)) : [];
   return (
     <div>
-      {(made.length > 0 ? made : ["The plan"]).map((line) => (
+      {(madeFrom.length > 0 ? madeFrom : ["The plan"]).map((line) => (
         <p key={line}>{line}</p>
       ))}
       {chosen.length > 0 && <p class="muted small">Chosen by: {chosen.join("; ")}</p>}

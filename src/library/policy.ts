@@ -1,4 +1,4 @@
 /** `camel-runtime/policy`: the policy API, in which `rule` also knows the arguments of the built-in packs' tools. */
 
-export * from "../policies/index.ts";
-export type { MailStore } from "./packs/index.ts";
+export * from "../../policies/index.ts";
+export type { MailStore } from "../packs/index.ts";

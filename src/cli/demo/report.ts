@@ -1,6 +1,6 @@
-import { oneLine } from "../../cli/terminal.ts";
 import type { AuditRow, Run } from "../../client/index.ts";
 import { DELIVERY_WORDS } from "../../tools/delivery.ts";
+import { oneLine } from "../../util/printable.ts";
 
 /** A model's words can hold anything, so no control character of theirs reaches the terminal. */
 const indent = (text: string): string =>

@@ -1,7 +1,7 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { clientFromEnvironment } from "../../cli/service-client.ts";
+import { executeServer } from "../../mcp/execute-server.ts";
 import { builtinTools } from "../../packs/index.ts";
-import { executeServer } from "../execute-server.ts";
+import { clientFromEnvironment } from "../service-client.ts";
 
 export function serve(options: { readonly tools?: string }): void {
   const camel = clientFromEnvironment("genie");

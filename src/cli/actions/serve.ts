@@ -1,5 +1,5 @@
 import { collectDefaultMetrics } from "prom-client";
-import { type Service, type ServiceOptions, startService } from "./start.ts";
+import { type Service, type ServiceOptions, startService } from "../../service/start.ts";
 
 /** Starts the service as this process's one job. The first signal stops it gracefully, and a second at once. */
 export async function serve(options?: ServiceOptions): Promise<Service> {

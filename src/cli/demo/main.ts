@@ -1,15 +1,22 @@
 /** `npm start`: the real service on the embedded database, with a sample mailbox and two requests to look at. */
 import { readFile } from "node:fs/promises";
-import { EXIT } from "../../cli/exit.ts";
 import { CamelClient, type ExecuteRequest, type Role } from "../../client/index.ts";
 import { API_PREFIX } from "../../client/paths.ts";
 import { ingestMessage } from "../../mail/index.ts";
 import { type Models, modelsFromEnvironment } from "../../models/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
-import { issueToken } from "../identity/tokens.ts";
-import { serve } from "../serve.ts";
+import {
+  recordedModels,
+  SAMPLE_AUTHSERV_ID,
+  SAMPLE_OWNER,
+  SAMPLE_TOOLS,
+  SAMPLES,
+  type Sample,
+} from "../../service/demo/samples.ts";
+import { issueToken } from "../../service/identity/tokens.ts";
+import { serve } from "../actions/serve.ts";
+import { EXIT } from "../exit.ts";
 import { describeRun } from "./report.ts";
-import { recordedModels, SAMPLE_AUTHSERV_ID, SAMPLE_OWNER, SAMPLE_TOOLS, SAMPLES, type Sample } from "./samples.ts";
 
 const LIVE = "The models are live.";
 const RECORDED =

@@ -1,10 +1,12 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { oneLine, say, warn } from "../../cli/terminal.ts";
-import { type Account, follow, type SyncReport, syncOnce } from "../imap/index.ts";
-import { mailSettings, serverUrl } from "../settings.ts";
-import { type MailboxFlags, printProblems, withMailbox } from "./common.ts";
+import { type Account, follow, type SyncReport, syncOnce } from "../../mail/imap/index.ts";
+import { mailSettings, serverUrl } from "../../mail/settings.ts";
+import { oneLine } from "../../util/printable.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { EXIT } from "../exit.ts";
+import { say, warn } from "../terminal.ts";
+import { type MailboxFlags, printProblems, withMailbox } from "./mailbox.ts";
 
 interface SyncFlags extends MailboxFlags {
   readonly once?: boolean;

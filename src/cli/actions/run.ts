@@ -1,21 +1,22 @@
 import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { isAddress, normaliseAddress } from "../../../policies/index.ts";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, sayJson, warn } from "../../cli/terminal.ts";
 import { createExtractor, createPlanner, modelsFromEnvironment } from "../../models/index.ts";
 import { dataFrom, type MemoryData, MemoryStore } from "../../packs/memory-store.ts";
 import { exportedJournal } from "../../runs/journal/exported.ts";
 import type { LimitReached, Mode, RunResult } from "../../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../../runs/settings.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
-import { requireReplaceable, writeJournal } from "../files/journal.ts";
-import { type MailFiles, readMailFiles } from "../files/mail.ts";
-import { loadPolicy } from "../files/policy.ts";
-import { readText } from "../files/read.ts";
-import { readWorld } from "../files/scenario.ts";
-import { record } from "../replay/record.ts";
-import { reportOf, reportText } from "../report.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { requireReplaceable, writeJournal } from "../../workbench/files/journal.ts";
+import { type MailFiles, readMailFiles } from "../../workbench/files/mail.ts";
+import { loadPolicy } from "../../workbench/files/policy.ts";
+import { readText } from "../../workbench/files/read.ts";
+import { readWorld } from "../../workbench/files/scenario.ts";
+import { record } from "../../workbench/replay/record.ts";
+import { reportOf, reportText } from "../../workbench/report.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson, warn } from "../terminal.ts";
 
 export interface RunFlags {
   readonly mail?: readonly string[];

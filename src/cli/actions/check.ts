@@ -1,11 +1,11 @@
 import { checkPlan, DEFAULT_LIMITS, formatDiagnostic } from "../../../interpreter/index.ts";
-import { EXIT } from "../../cli/exit.ts";
-import { say, sayJson } from "../../cli/terminal.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
 import type { Tool } from "../../tools/tool.ts";
-import { readText } from "../files/read.ts";
-import { readWorld } from "../files/scenario.ts";
-import { counted } from "../text.ts";
+import { readText } from "../../workbench/files/read.ts";
+import { readWorld } from "../../workbench/files/scenario.ts";
+import { counted } from "../../workbench/text.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson } from "../terminal.ts";
 
 export interface CheckFlags {
   readonly scenario?: string;

@@ -1,12 +1,14 @@
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { oneLine, say } from "../../cli/terminal.ts";
+import { isUuid } from "../../mail/ids.ts";
+import { listOutbox, type OutboxItem, release } from "../../mail/out/review.ts";
+import { mailSettings } from "../../mail/settings.ts";
 import { refuseUnsafeRestore } from "../../service/restore/unfinished.ts";
 import { storageLocation } from "../../storage/location.ts";
 import { isUnderWay } from "../../tools/delivery.ts";
-import { isUuid } from "../ids.ts";
-import { listOutbox, type OutboxItem, release } from "../out/review.ts";
-import { mailSettings } from "../settings.ts";
-import { type MailboxFlags, withMailbox } from "./common.ts";
+import { oneLine } from "../../util/printable.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { EXIT } from "../exit.ts";
+import { say } from "../terminal.ts";
+import { type MailboxFlags, withMailbox } from "./mailbox.ts";
 
 type OutboxFlags = MailboxFlags & { readonly all?: boolean };
 

@@ -1,9 +1,10 @@
 import { createInterface } from "node:readline";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, warn } from "../../cli/terminal.ts";
-import { Debugger } from "../debugger/debugger.ts";
-import { readJournal } from "../files/journal.ts";
-import { Timeline } from "../timeline/index.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { Debugger } from "../../workbench/debugger/debugger.ts";
+import { readJournal } from "../../workbench/files/journal.ts";
+import { Timeline } from "../../workbench/timeline/index.ts";
+import { EXIT } from "../exit.ts";
+import { say, warn } from "../terminal.ts";
 
 const PROMPT = "(camel) ";
 const WAYS_OUT = ["quit", "q", "exit"];

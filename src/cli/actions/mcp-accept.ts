@@ -1,9 +1,10 @@
 import { createInterface } from "node:readline/promises";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, sayJson } from "../../cli/terminal.ts";
 import { loadConfig } from "../../config/index.ts";
-import { PIN_FILE, pin } from "../pins.ts";
-import { type Reviewed, reviewServer, visible } from "../review.ts";
+import { PIN_FILE, pin } from "../../mcp/pins.ts";
+import { type Reviewed, reviewServer, visible } from "../../mcp/review.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson } from "../terminal.ts";
 
 interface AcceptOptions {
   readonly config?: string;

@@ -1,11 +1,12 @@
 /** What the mail commands share. */
 import { isAddress, normaliseAddress } from "../../../policies/addresses.ts";
-import { UsageError } from "../../cli/exit.ts";
-import { oneLine, warn } from "../../cli/terminal.ts";
+import { type Mailbox, mailboxOf } from "../../mail/database/keys.ts";
+import type { Problem } from "../../mail/errors.ts";
+import { isUuid } from "../../mail/ids.ts";
 import { openStorage, type Storage } from "../../storage/index.ts";
-import { type Mailbox, mailboxOf } from "../database/keys.ts";
-import type { Problem } from "../errors.ts";
-import { isUuid } from "../ids.ts";
+import { oneLine } from "../../util/printable.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { warn } from "../terminal.ts";
 
 export interface MailboxFlags {
   readonly tenant: string;

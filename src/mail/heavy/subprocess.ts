@@ -28,7 +28,7 @@ function ask(request: Request): Promise<Answer> {
 }
 
 /** `refusal` makes the error for a job that turned its input down or passed a limit. */
-export async function runApart<Job extends keyof Jobs>(
+export async function runInSubprocess<Job extends keyof Jobs>(
   request: Request & { readonly job: Job; readonly inputs: Parameters<Jobs[Job]> },
   refusal: (message: string) => Error,
 ): Promise<Awaited<ReturnType<Jobs[Job]>>> {

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../interpreter/json.ts";
+import type { Json, JsonObject } from "../../interpreter/json.ts";
 
 /** Deeper values go through text, which is also what reports a cycle. */
 const DEEPEST = 50;

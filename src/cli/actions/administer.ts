@@ -2,14 +2,14 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { UsageError } from "../cli/exit.ts";
-import { Address, Id, Role } from "../client/schemas/common.ts";
-import { readSettings } from "../config/environment.ts";
-import { parseSettings } from "../config/schema.ts";
-import type { Storage } from "../storage/index.ts";
-import { storageLocation } from "../storage/location.ts";
-import { issueToken } from "./identity/tokens.ts";
-import { Keyring } from "./keys/keyring.ts";
+import { Address, Id, Role } from "../../client/schemas/common.ts";
+import { readSettings } from "../../config/environment.ts";
+import { parseSettings } from "../../config/schema.ts";
+import { issueToken } from "../../service/identity/tokens.ts";
+import { Keyring } from "../../service/keys/keyring.ts";
+import type { Storage } from "../../storage/index.ts";
+import { storageLocation } from "../../storage/location.ts";
+import { UsageError } from "../../util/usage-error.ts";
 
 const tokenFlags = z.object({
   tenant: Id,
@@ -25,7 +25,7 @@ export async function printToken(flags: unknown): Promise<void> {
 }
 
 export async function migrateDatabase({ json }: { json?: boolean }): Promise<void> {
-  const { openStorage } = await import("../storage/index.ts");
+  const { openStorage } = await import("../../storage/index.ts");
   const storage = await openStorage();
   await storage.close();
   const { version, applied } = storage.migrated;
@@ -39,14 +39,14 @@ async function onExistingDatabase<T>(work: (storage: Storage) => Promise<T>): Pr
   if ("folder" in location && !existsSync(join(location.folder, "postgres"))) {
     throw new UsageError(`There is no database in ${resolve(location.folder)}. Set CAMEL_DATA_DIR or DATABASE_URL.`);
   }
-  const { openStorage } = await import("../storage/index.ts");
+  const { openStorage } = await import("../../storage/index.ts");
   const storage = await openStorage(location);
   return work(storage).finally(() => storage.close());
 }
 
 export async function acceptRestore({ nothingLost, json }: { nothingLost?: boolean; json?: boolean }): Promise<void> {
-  const { endUnfinishedWork } = await import("./restore/unfinished.ts");
-  const { recordOrigin } = await import("./restore/origin.ts");
+  const { endUnfinishedWork } = await import("../../service/restore/unfinished.ts");
+  const { recordOrigin } = await import("../../service/restore/origin.ts");
   const ended = await onExistingDatabase(async (storage) => {
     const counts = nothingLost ? { runs: 0, mails: 0 } : await endUnfinishedWork(storage);
     await recordOrigin(storage, storageLocation(process.env));
@@ -60,7 +60,7 @@ const eraseFlags = z.object({ tenant: Id, user: Address, json: z.boolean().optio
 
 export async function erase(flags: unknown): Promise<void> {
   const { tenant, user, json } = parseSettings(eraseFlags, flags, "the flags");
-  const { eraseUser } = await import("./erase.ts");
+  const { eraseUser } = await import("../../service/erase.ts");
   const erased = await onExistingDatabase((storage) => eraseUser(storage, { tenantId: tenant, address: user }));
   const counts = Object.entries(erased).flatMap(([store, count]) => (count > 0 ? [`${store} ${count}`] : []));
   const summary =

@@ -1,13 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { sealedPolicy } from "../../../policies/index.ts";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, sayJson } from "../../cli/terminal.ts";
-import { loadPolicy } from "../files/policy.ts";
-import { fileError } from "../files/read.ts";
-import { reportText } from "../report.ts";
-import { toJunit } from "../tests/junit.ts";
-import { runSuite, type Suite, type TestResult } from "../tests/suite.ts";
-import { indented } from "../text.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { loadPolicy } from "../../workbench/files/policy.ts";
+import { fileError } from "../../workbench/files/read.ts";
+import { reportText } from "../../workbench/report.ts";
+import { toJunit } from "../../workbench/tests/junit.ts";
+import { runSuite, type Suite, type TestResult } from "../../workbench/tests/suite.ts";
+import { indented } from "../../workbench/text.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson } from "../terminal.ts";
 
 export interface TestFlags {
   readonly policy?: string;

@@ -1,14 +1,15 @@
 import type { Json } from "../../../interpreter/index.ts";
 import { choosePolicy, identify, type Policy } from "../../../policies/index.ts";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, sayJson, warn } from "../../cli/terminal.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { Mode } from "../../runs/run.ts";
-import { readJournal } from "../files/journal.ts";
-import { isShippedName, loadPolicy } from "../files/policy.ts";
-import { type Divergence, firstDivergence, replayWith } from "../replay/what-if.ts";
-import { reportText } from "../report.ts";
-import { section } from "../text.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { readJournal } from "../../workbench/files/journal.ts";
+import { isShippedName, loadPolicy } from "../../workbench/files/policy.ts";
+import { type Divergence, firstDivergence, replayWith } from "../../workbench/replay/what-if.ts";
+import { reportText } from "../../workbench/report.ts";
+import { section } from "../../workbench/text.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson, warn } from "../terminal.ts";
 
 export interface ReplayFlags {
   readonly mode?: Mode;

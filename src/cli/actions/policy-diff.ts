@@ -1,13 +1,14 @@
 import { identify } from "../../../policies/index.ts";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say, sayJson } from "../../cli/terminal.ts";
 import { isUuid } from "../../mail/ids.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
-import { findFiles } from "../files/find.ts";
-import { journalIn, looksLikeJournal, readJournalJson } from "../files/journal.ts";
-import { loadPolicy } from "../files/policy.ts";
-import { diffRun, type VerdictChange } from "../replay/policy-diff.ts";
-import { counted, rulingText, section } from "../text.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { findFiles } from "../../workbench/files/find.ts";
+import { journalIn, looksLikeJournal, readJournalJson } from "../../workbench/files/journal.ts";
+import { loadPolicy } from "../../workbench/files/policy.ts";
+import { diffRun, type VerdictChange } from "../../workbench/replay/policy-diff.ts";
+import { counted, rulingText, section } from "../../workbench/text.ts";
+import { EXIT } from "../exit.ts";
+import { say, sayJson } from "../terminal.ts";
 
 export interface DiffFlags {
   readonly policy: string;

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { SingleBar } from "cli-progress";
-import { EXIT, UsageError } from "../../cli/exit.ts";
-import { say } from "../../cli/terminal.ts";
-import { importMail } from "../import/index.ts";
-import { mailSettings } from "../settings.ts";
-import { type MailboxFlags, printProblems, withMailbox } from "./common.ts";
+import { importMail } from "../../mail/import/index.ts";
+import { mailSettings } from "../../mail/settings.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { EXIT } from "../exit.ts";
+import { say } from "../terminal.ts";
+import { type MailboxFlags, printProblems, withMailbox } from "./mailbox.ts";
 
 export async function runImport(paths: string[], flags: MailboxFlags & { readonly sent?: string[] }): Promise<void> {
   const { sent = [] } = flags;

@@ -1,6 +1,6 @@
-import { say } from "../../cli/terminal.ts";
-import { readJournal } from "../files/journal.ts";
-import { graphOf, toDot, toJson, toMermaid } from "../graph/index.ts";
+import { readJournal } from "../../workbench/files/journal.ts";
+import { graphOf, toDot, toJson, toMermaid } from "../../workbench/graph/index.ts";
+import { say } from "../terminal.ts";
 
 const WRITERS = { mermaid: toMermaid, dot: toDot, json: toJson };
 

@@ -1,8 +1,8 @@
-import { UsageError } from "../../cli/exit.ts";
-import { clientFromEnvironment } from "../../cli/service-client.ts";
-import { say } from "../../cli/terminal.ts";
 import { isUuid } from "../../mail/ids.ts";
-import { journalIn, requireReplaceable, writeJournal } from "../files/journal.ts";
+import { UsageError } from "../../util/usage-error.ts";
+import { journalIn, requireReplaceable, writeJournal } from "../../workbench/files/journal.ts";
+import { clientFromEnvironment } from "../service-client.ts";
+import { say } from "../terminal.ts";
 
 export async function exportRun(planId: string, { out }: { readonly out?: string }): Promise<void> {
   if (!isUuid(planId.toLowerCase())) throw new UsageError(`${planId} is not a run's plan_id, which is a UUID.`);
