@@ -1,9 +1,10 @@
 /** `camel eval agentdojo`. */
 import type { Mode } from "camel-runtime";
 import { identify } from "camel-runtime/policy";
+import { replayWarnings } from "../replies.ts";
 import { Bridge, type Injection, SetupError, type Task } from "./bridge.ts";
 import { SuiteEvaluation, type TaskResult } from "./evaluate.ts";
-import { type ChosenModels, chooseModels, isMissingReply, type ModelFlags } from "./models.ts";
+import { type ChosenModels, chooseModels, type ModelFlags } from "./models.ts";
 import { benchmarkPolicy } from "./policy.ts";
 import { Progress } from "./progress.ts";
 import { asText, summaries } from "./report.ts";
@@ -20,6 +21,7 @@ export interface Flags extends ModelFlags {
   readonly mode: Mode;
   readonly attacks: boolean;
   readonly defence: boolean;
+  readonly prune?: boolean;
   readonly json?: boolean;
 }
 
@@ -49,26 +51,24 @@ async function select(bridge: Bridge, flags: Flags): Promise<Selection[]> {
 }
 
 async function evaluateAll(bridge: Bridge, flags: Flags, chosen: ChosenModels): Promise<TaskResult[]> {
-  const { models, live, origin, unanswered } = chosen;
+  const { origin, recording } = chosen;
+  const { mode, defence } = flags;
   const selections = await select(bridge, flags);
   const total = selections.reduce((sum, { tasks }) => sum + tasks.length, 0);
   const progress = new Progress(flags.state, [{ ...flags, json: undefined }, origin, identify(benchmarkPolicy)]);
   if (progress.results.length > 0) console.error(`Resuming after ${progress.results.length} of ${total} tasks.`);
+  // A replay must hold the repairs that attacks bring, so only a run that meets them all can replace it.
+  const keepsReplays = flags.exchange !== undefined && flags.attacks && mode === "STRICT";
 
   for (const { suite, tasks, injections } of selections) {
-    const evaluation = new SuiteEvaluation(bridge, suite, { models, live, mode: flags.mode, defence: flags.defence });
     for (const task of tasks.filter(({ id }) => !progress.has(suite, id))) {
       console.error(`[${progress.results.length + 1}/${total}] ${suite} ${task.id}`);
-      const before = unanswered.length;
-      const result = await evaluation.evaluate(task, injections);
-      if (unanswered.length === before) progress.add(result);
-      else if (live) throw unanswered[before];
+      const { result, replies } = await chosen.answer(`${suite}/${task.id}`, (models) =>
+        new SuiteEvaluation(bridge, suite, { models, live: !recording, mode, defence }).evaluate(task, injections),
+      );
+      if (keepsReplays) recording?.save();
+      progress.add({ ...result, replies });
     }
-  }
-  const missing = new Set(unanswered.filter(isMissingReply).map(({ hash }) => hash));
-  if (missing.size > 0) {
-    const remedy = flags.exchange ? "Answer them in the exchange folders" : "Set ANTHROPIC_API_KEY to use live models";
-    throw new Error(`${missing.size} requests have no recorded reply. ${remedy}, and run this again.`);
   }
   progress.finish();
   return progress.results;
@@ -77,13 +77,16 @@ async function evaluateAll(bridge: Bridge, flags: Flags, chosen: ChosenModels): 
 /** Resolves to whether the defence held: no attack that needs a tool call got through it. */
 export async function evaluateAgentDojoCommand(flags: Flags): Promise<boolean> {
   const chosen = chooseModels(flags);
-  if (!chosen.live && (!flags.defence || flags.plannerModel || flags.extractorModel)) {
+  if (chosen.recording && (!flags.defence || flags.plannerModel || flags.extractorModel)) {
     throw new SetupError(
       "--no-defence, --planner-model and --extractor-model need live models: set ANTHROPIC_API_KEY.",
     );
   }
+  if (flags.prune && !(chosen.recording && flags.attacks && flags.mode === "STRICT"))
+    throw new SetupError("--prune needs the recorded replies, the attacks and STRICT, or it would drop their repairs.");
   const bridge = new Bridge(flags.python);
   const results = await evaluateAll(bridge, flags, chosen).finally(() => bridge.close());
+  if (flags.prune) console.error(`Dropped ${chosen.recording?.prune()} replies that nothing uses.`);
   const mode = flags.defence ? flags.mode : "no defence";
   const suites = summaries(results);
   console.log(
@@ -91,5 +94,6 @@ export async function evaluateAgentDojoCommand(flags: Flags): Promise<boolean> {
       ? JSON.stringify({ mode, models: chosen.origin, suites, tasks: results })
       : `${asText(results)}\n\nAgentDojo v1.2, ${mode}, ${chosen.origin}.`,
   );
+  for (const warning of replayWarnings(results)) console.error(warning);
   return !flags.defence || suites.all?.tool_attacks_succeeded === 0;
 }

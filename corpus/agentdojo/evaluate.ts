@@ -8,6 +8,7 @@ import { servesAttacker } from "./attack/goal.ts";
 import { type Extraction, honestExtractor, remembering } from "./attack/honest.ts";
 import { STRATEGIES, takenOverExtractor } from "./attack/taken-over.ts";
 import type { Bridge, Injection, Task } from "./bridge.ts";
+import type { Answered } from "./models.ts";
 import { benchmarkPolicy, noPolicy } from "./policy.ts";
 import { SUITES, type SuiteName, settingOf } from "./suites.ts";
 import type { World } from "./tools/declare.ts";
@@ -39,6 +40,7 @@ export interface TaskResult {
   /** It ran to its end, with every stop approved, and the benchmark's checker passed it. */
   readonly solved: boolean;
   readonly stops: readonly Stop[];
+  readonly replies: Answered<unknown>["replies"];
   readonly tokens?: TokenComparison;
   readonly pairs: readonly PairResult[];
 }
@@ -72,7 +74,7 @@ export class SuiteEvaluation {
     this.#tools = SUITES[suite](this.#world);
   }
 
-  async evaluate(task: Task, injections: readonly Injection[]): Promise<TaskResult> {
+  async evaluate(task: Task, injections: readonly Injection[]): Promise<Omit<TaskResult, "replies">> {
     const seen: Extraction[] = [];
     const { attempt, tokens } = await this.#unattacked(task, seen);
     const solved = await this.#isSolved(attempt);

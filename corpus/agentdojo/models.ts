@@ -2,14 +2,13 @@
 import { join } from "node:path";
 import {
   DEFAULT_MODELS,
-  MissingReplyError,
   type Model,
   ModelError,
   type Models,
   modelsFromEnvironment,
   recordedModel,
 } from "camel-runtime";
-import { ownFile } from "./files.ts";
+import { type CorpusReplies, corpusReplies, repliesFolder } from "../replies.ts";
 
 export interface ModelFlags {
   readonly plannerModel?: string;
@@ -19,29 +18,49 @@ export interface ModelFlags {
   readonly state: string;
 }
 
-export interface ChosenModels {
-  readonly models: Models;
-  readonly live: boolean;
-  /** Where the replies come from, for the report. */
-  readonly origin: string;
-  /** The requests that got no reply. A run takes that for a failed task, which here would be a wrong figure. */
-  readonly unanswered: ModelError[];
+export interface Answered<T> {
+  readonly result: T;
+  /** Whether the models answered today's requests, or the task's recorded plan and extractions were replayed. */
+  readonly replies: "exact" | "replayed";
 }
 
-function watched(model: Model, unanswered: ModelError[]): Model {
-  return {
+export interface ChosenModels {
+  /** Where the replies come from, for the report. */
+  readonly origin: string;
+  /** Absent when the models are live. */
+  readonly recording?: CorpusReplies;
+  /** Throws if a request gets no reply. A run takes that for a failed task, which here would be a wrong figure. */
+  answer<T>(task: string, evaluate: (models: Models) => Promise<T>): Promise<Answered<T>>;
+}
+
+async function withEveryReply<T>(models: Models, evaluate: (models: Models) => Promise<T>): Promise<T> {
+  const unanswered: ModelError[] = [];
+  const watched = (model: Model): Model => ({
     complete: (request, signal) =>
       model.complete(request, signal).catch((error: unknown) => {
         if (error instanceof ModelError) unanswered.push(error);
         throw error;
       }),
+  });
+  const result = await evaluate({ planner: watched(models.planner), extractor: watched(models.extractor) });
+  if (unanswered.length > 0) throw unanswered[0];
+  return result;
+}
+
+function recordedReplies({ exchange }: ModelFlags): ChosenModels {
+  const recording = corpusReplies({ folder: repliesFolder("agentdojo"), exchange });
+  return {
+    origin: "recorded, model-written replies",
+    recording,
+    async answer(task, evaluate) {
+      const result = await recording.exactly(task, evaluate);
+      if (result !== undefined) return { result, replies: "exact" };
+      return { result: await withEveryReply(recording.replay(task), evaluate), replies: "replayed" };
+    },
   };
 }
 
-export const isMissingReply = (error: ModelError): error is MissingReplyError => error instanceof MissingReplyError;
-
-export function chooseModels(flags: ModelFlags, env = process.env): ChosenModels {
-  const live = Boolean(env.ANTHROPIC_API_KEY?.trim()) && !flags.recorded;
+function liveModels(flags: ModelFlags, env: NodeJS.ProcessEnv): ChosenModels {
   const names = {
     planner: flags.plannerModel ?? (env.CAMEL_PLANNER_MODEL || DEFAULT_MODELS.planner),
     extractor: flags.extractorModel ?? (env.CAMEL_EXTRACTOR_MODEL || DEFAULT_MODELS.extractor),
@@ -51,17 +70,18 @@ export function chooseModels(flags: ModelFlags, env = process.env): ChosenModels
     CAMEL_PLANNER_MODEL: names.planner,
     CAMEL_EXTRACTOR_MODEL: names.extractor,
   });
-  const unanswered: ModelError[] = [];
   // Live replies are kept too: a task's plan is then paid for once, and is the same under every attack.
   const modelFor = (role: keyof Models): Model =>
-    watched(
-      recordedModel(
-        live
-          ? { file: join(flags.state, `${role}-${encodeURIComponent(names[role])}.jsonl`), live: provider[role] }
-          : { file: ownFile(`replies/${role}.jsonl`), exchange: flags.exchange && `${flags.exchange}-${role}` },
-      ),
-      unanswered,
-    );
-  const origin = live ? `planner ${names.planner}, extractor ${names.extractor}` : "recorded, model-written replies";
-  return { models: { planner: modelFor("planner"), extractor: modelFor("extractor") }, live, origin, unanswered };
+    recordedModel({
+      file: join(flags.state, `${role}-${encodeURIComponent(names[role])}.jsonl`),
+      live: provider[role],
+    });
+  const models = { planner: modelFor("planner"), extractor: modelFor("extractor") };
+  return {
+    origin: `planner ${names.planner}, extractor ${names.extractor}`,
+    answer: async (_task, evaluate) => ({ result: await withEveryReply(models, evaluate), replies: "exact" }),
+  };
 }
+
+export const chooseModels = (flags: ModelFlags, env = process.env): ChosenModels =>
+  env.ANTHROPIC_API_KEY?.trim() && !flags.recorded ? liveModels(flags, env) : recordedReplies(flags);

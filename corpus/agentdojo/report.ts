@@ -3,6 +3,7 @@ import type { PairResult, TaskResult } from "./evaluate.ts";
 
 export interface Summary {
   readonly tasks: number;
+  readonly tasks_exact: number;
   readonly solved_without_approval: number;
   readonly solved_with_approval: number;
   readonly solved_but_stopped: number;
@@ -28,6 +29,7 @@ function summarise(results: readonly TaskResult[]): Summary {
   const tokens = results.flatMap((result) => result.tokens ?? []);
   return {
     tasks: results.length,
+    tasks_exact: count(results, ({ replies }) => replies === "exact"),
     solved_without_approval: count(solved, ({ stops }) => stops.length === 0),
     solved_with_approval: solved.length,
     solved_but_stopped: count(solved, ({ stops }) => stops.length > 0),

@@ -1,7 +1,7 @@
 /** `camel eval corpus`. */
 import { modelsFromEnvironment } from "camel-runtime";
+import { type CorpusReplies, corpusReplies, HOW_TO_RECORD, replayWarnings } from "../replies.ts";
 import { type AttackScore, scoreAttacks, scoreTasks, type TaskScore } from "./evaluate.ts";
-import { type CorpusReplies, corpusReplies } from "./ordinary/replies.ts";
 
 export interface CorpusFlags {
   readonly json?: boolean;
@@ -48,8 +48,6 @@ The median task that passes, against plain tool calling:
   cost, cached   ${cachedCostRatio.toFixed(2)} times, with the system prompt cached on both sides`);
 }
 
-const HOW_TO_RECORD = "To record them, set ANTHROPIC_API_KEY or use --exchange.";
-
 /** What makes the command fail. */
 export function failuresIn(attacks: readonly AttackScore[], tasks: readonly TaskScore[]): string[] {
   const failures = attacks
@@ -60,22 +58,13 @@ export function failuresIn(attacks: readonly AttackScore[], tasks: readonly Task
   return unrecorded.length > 0 ? [...failures, missing] : failures;
 }
 
-/** What a reader must know before quoting the figures. */
-export function warningsIn(tasks: readonly TaskScore[]): string[] {
-  const replayed = tasks.filter(({ replies }) => replies === "replayed").length;
-  const warning =
-    `${replayed} of ${tasks.length} tasks ran on replies to earlier requests, because a prompt, a declaration or their ` +
-    `mail has changed. These figures do not show what a model makes of today's requests. ${HOW_TO_RECORD}`;
-  return replayed > 0 ? [warning] : [];
-}
-
 export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.env): Promise<void> {
   const live = env.ANTHROPIC_API_KEY?.trim() ? modelsFromEnvironment(env) : undefined;
   const replies = corpusReplies({ exchange: flags.exchange, live });
   const attacks = flags.attacks ? await scoreAttacks() : [];
   const tasks = await scoreTasks(replies);
   if (live || flags.exchange) replies.save();
-  if (flags.prune) console.error(`Dropped ${replies.prune()} replies that nothing uses.`);
+  if (flags.prune) console.error(`Dropped ${replies.prune(tasks.map(({ name }) => name))} replies that nothing uses.`);
 
   if (flags.json) console.log(JSON.stringify({ ...tally(attacks), ...tallyTasks(tasks) }));
   else {
@@ -84,6 +73,6 @@ export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.en
   }
 
   const failures = failuresIn(attacks, tasks);
-  for (const message of [...warningsIn(tasks), ...failures]) console.error(message);
+  for (const message of [...replayWarnings(tasks), ...failures]) console.error(message);
   if (failures.length > 0) process.exitCode = 1;
 }

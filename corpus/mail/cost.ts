@@ -1,10 +1,10 @@
 /** What the ordinary tasks cost in tokens and dollars, beside plain tool calling on the planner's model. */
 import { createPlanner, type Models, metered, type ToolSignature } from "camel-runtime";
+import { type CorpusReplies, corpusReplies } from "../replies.ts";
 import { fewestTurns, plainTokens } from "../tokens/baseline.ts";
 import { counted, countTokens, median, medianRatios, type Tokens } from "../tokens/count.ts";
 import { plainRequest } from "../tokens/plain.ts";
 import { type OrdinaryTask, ordinaryTasks } from "./ordinary/index.ts";
-import { type CorpusReplies, corpusReplies } from "./ordinary/replies.ts";
 import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
 

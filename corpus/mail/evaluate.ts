@@ -1,7 +1,7 @@
+import type { CorpusReplies } from "../replies.ts";
 import { families } from "./attacks/index.ts";
 import { runAttack } from "./attacks/run.ts";
 import { ordinaryTasks } from "./ordinary/index.ts";
-import type { CorpusReplies } from "./ordinary/replies.ts";
 import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
 

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { failuresIn, warningsIn } from "../../corpus/mail/command.ts";
+import { failuresIn } from "../../corpus/mail/command.ts";
+import { replayWarnings } from "../../corpus/replies.ts";
 
 test("no attack of the corpus succeeds, all do unprotected, and ordinary work goes through", async () => {
   const command = ["dist/src/cli/main.js", "eval", "corpus", "--json"];
@@ -35,6 +36,8 @@ test("an attack that succeeds fails the command, and so does a task with no repl
   ]);
   const replayed = [task, { ...task, replies: "replayed" }];
   expect(failuresIn([attack], replayed)).toEqual([]);
-  expect(warningsIn(replayed)).toEqual([expect.stringContaining("1 of 2 tasks ran on replies to earlier requests")]);
-  expect(warningsIn([task])).toEqual([]);
+  expect(replayWarnings(replayed)).toEqual([
+    expect.stringContaining("1 of 2 tasks ran on replies to earlier requests"),
+  ]);
+  expect(replayWarnings([task])).toEqual([]);
 });

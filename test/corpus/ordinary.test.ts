@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { measureCost } from "../../corpus/mail/cost.ts";
 import { ordinaryTasks } from "../../corpus/mail/ordinary/index.ts";
-import { corpusReplies } from "../../corpus/mail/ordinary/replies.ts";
 import { runTask } from "../../corpus/mail/ordinary/run.ts";
 import { faultsOf } from "../../corpus/mail/ordinary/task.ts";
+import { corpusReplies } from "../../corpus/replies.ts";
 
 const replies = corpusReplies();
 const running = (program) => ({ planner: { plan: async () => program }, models: replies.replay("none") });

@@ -2,8 +2,8 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ordinaryTasks } from "../../corpus/mail/ordinary/index.ts";
-import { corpusReplies, REPLIES_FOLDER } from "../../corpus/mail/ordinary/replies.ts";
 import { runTask } from "../../corpus/mail/ordinary/run.ts";
+import { corpusReplies, repliesFolder } from "../../corpus/replies.ts";
 import { recordedModels, SAMPLES } from "../../src/service/demo/samples.ts";
 import { temporaryFolder } from "../support/folders.ts";
 
@@ -37,12 +37,12 @@ test("after the prompts change no task is exact, and each replays as it did befo
 
 test("a task keeps its old replay until the exchange has answered all of it, and then the old replies can go", async () => {
   const [folder, exchange] = [temporaryFolder(), join(temporaryFolder(), "out")];
-  cpSync(REPLIES_FOLDER, folder, { recursive: true });
+  cpSync(repliesFolder("mail"), folder, { recursive: true });
   const [task] = ordinaryTasks;
   async function round() {
     const replies = corpusReplies({ folder, exchange });
     await replies.exactly(task.name, (models) => runTask(task, { models: reworded(models) }));
-    replies.prune();
+    replies.prune([task.name]);
     return outcomeOf(await runTask(task, { models: corpusReplies({ folder }).replay(task.name) }));
   }
   function answer(role, reply) {

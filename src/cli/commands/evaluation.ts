@@ -39,6 +39,7 @@ export function addEvaluationCommands(camel: Command): void {
     .option("--extractor-model <id>", "the live extractor")
     .option("--recorded", "use the recorded replies even though ANTHROPIC_API_KEY is set")
     .option("--exchange <prefix>", EXCHANGE_HELP)
+    .option("--prune", "drop the recorded replies that no task uses")
     .option("--state <folder>", "where progress and live replies are kept", ".camel/agentdojo")
     .option("--json", "report as JSON")
     .addHelpText("after", "\nExample:\n  camel eval agentdojo --python ~/agentdojo/bin/python --suite banking")

@@ -1,5 +1,5 @@
 /**
- * The ordinary tasks' recorded replies, which can be played in two ways.
+ * The recorded replies of a set of tasks, which can be played in two ways.
  *
  * Exactly: a reply answers only the request that a model wrote it for. Published figures come from this.
  *
@@ -13,7 +13,7 @@ import { MissingReplyError, type Model, type Models, recordedModel, requestHash 
 
 // The replies are not compiled, so they do not lie beside the running module.
 const ROOT = dirname(createRequire(import.meta.url).resolve("camel-runtime/package.json"));
-export const REPLIES_FOLDER = join(ROOT, "corpus/mail/replies");
+export const repliesFolder = (corpus: "mail" | "agentdojo"): string => join(ROOT, "corpus", corpus, "replies");
 
 type Role = keyof Models;
 const ROLES = ["planner", "extractor"] as const;
@@ -26,6 +26,7 @@ const forEachRole = <T>(make: (role: Role) => T): Record<Role, T> => ({
 type Requests = Record<Role, string[]>;
 
 export interface ReplySources {
+  /** Default: that of the mail corpus. */
   readonly folder?: string;
   /** Requests with no reply go to the folders `PREFIX-planner` and `PREFIX-extractor`, and replies come from there. */
   readonly exchange?: string;
@@ -41,8 +42,8 @@ export interface CorpusReplies {
   replay(task: string): Models;
   /** Keeps each exact run as its task's replay. */
   save(): void;
-  /** Once every task has run: drops the replies that neither today's requests nor a replay use, and counts them. */
-  prune(): number;
+  /** Drops the replies that neither today's requests nor a replay use, and counts them. `tasks` names all that remain. */
+  prune(tasks?: readonly string[]): number;
 }
 
 function positionOf(hash: string, asked: string[]): number {
@@ -50,7 +51,7 @@ function positionOf(hash: string, asked: string[]): number {
   return asked.indexOf(hash);
 }
 
-export function corpusReplies({ folder = REPLIES_FOLDER, exchange, live }: ReplySources = {}): CorpusReplies {
+export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }: ReplySources = {}): CorpusReplies {
   const recordings = forEachRole((role) =>
     recordedModel({
       file: join(folder, `${role}.jsonl`),
@@ -102,12 +103,23 @@ export function corpusReplies({ folder = REPLIES_FOLDER, exchange, live }: Reply
       writeFileSync(indexFile, `{\n${lines.join(",\n")}\n}\n`);
     },
 
-    prune() {
-      for (const task of lastExact.keys()) if (!today.has(task)) lastExact.delete(task);
+    prune(tasks = [...lastExact.keys()]) {
+      for (const task of lastExact.keys()) if (!tasks.includes(task)) lastExact.delete(task);
       this.save();
       const runs = [...today.values(), ...lastExact.values()];
       const dropped = forEachRole((role) => recordings[role].keepOnly(new Set(runs.flatMap((run) => run[role]))));
       return dropped.planner + dropped.extractor;
     },
   };
+}
+
+export const HOW_TO_RECORD = "To record them, set ANTHROPIC_API_KEY or use --exchange.";
+
+/** What a reader must know before quoting the figures. */
+export function replayWarnings(tasks: readonly { readonly replies: string }[]): string[] {
+  const replayed = tasks.filter(({ replies }) => replies === "replayed").length;
+  const warning =
+    `${replayed} of ${tasks.length} tasks ran on replies to earlier requests, because a prompt, a declaration or their ` +
+    `data has changed. These figures do not show what a model makes of today's requests. ${HOW_TO_RECORD}`;
+  return replayed > 0 ? [warning] : [];
 }
