@@ -82,6 +82,8 @@ export interface Call<Args = Json> {
   /** Every source of the call: content, choice and context, recipients included. */
   readonly everything: Sources;
   readonly earlier: readonly EarlierCall[];
+  /** The words that the plan spells out, such as its links. */
+  readonly planWords: ReadonlySet<string>;
   /** All normalised. `domains` count as inside, and `sharedProviders` are those that the tenant has added. */
   readonly user: {
     readonly address: string;

@@ -6,7 +6,7 @@ import { isNamed, isPicked, type Provenance } from "./naming.ts";
 import { type ResolvedRecipient, recipientsOf } from "./recipients.ts";
 
 export interface CallDescription
-  extends Pick<Call, "tool" | "declares" | "args" | "refers" | "context" | "earlier" | "user"> {
+  extends Pick<Call, "tool" | "declares" | "args" | "refers" | "context" | "earlier" | "planWords" | "user"> {
   readonly arguments: readonly PlanArgument[];
   /** The fields that the tool's schema has. */
   readonly fields: readonly string[];
@@ -41,7 +41,7 @@ const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sourc
   items.reduce((all, item) => join(all, sourcesOf(item)), PLAN);
 
 export function describeCall(call: CallDescription): Call {
-  const { tool, declares, args, refers, context, earlier, user } = call;
+  const { tool, declares, args, refers, context, earlier, planWords, user } = call;
   const described = call.arguments.map((argument) => describeArgument(argument, call));
   return {
     tool,
@@ -52,6 +52,7 @@ export function describeCall(call: CallDescription): Call {
     refers,
     context,
     earlier,
+    planWords,
     user,
     arguments: described,
     argument: (name) => described.find((argument) => argument.name === name),

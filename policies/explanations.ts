@@ -83,6 +83,12 @@ export const RULES = new Map<string, RuleWords>(
       explanation:
         "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data. Nor may an outsider decide how often it is repeated.",
     },
+    links: {
+      group: "approvable",
+      title: "Outsider's link passed on",
+      explanation:
+        "Text that is sent or saved in the user's name may not hold an outsider's link, unless it leads to that authenticated sender's own site or only goes back to them. This stops phishing that seems to come from the user.",
+    },
     sealed: {
       group: "approvable",
       title: "Sealed policy",

@@ -26,6 +26,7 @@ export { identify, type Policy, policy, rule } from "./compose.ts";
 export type { AudienceFields, Declaration } from "./declaration.ts";
 export { makeLinksInert } from "./links.ts";
 export { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
+export { noOutsidersLinks } from "./passed-links.ts";
 export { canRead } from "./reading.ts";
 export {
   contactsSpeakForThemselves,

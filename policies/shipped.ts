@@ -1,5 +1,6 @@
 import { type Policy, policy, rule } from "./compose.ts";
 import { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
+import { noOutsidersLinks } from "./passed-links.ts";
 import { canRead } from "./reading.ts";
 import {
   contactsSpeakForThemselves,
@@ -12,7 +13,7 @@ import {
 } from "./rules.ts";
 import { allow, block } from "./verdict.ts";
 
-/** P3 to P9, with two releases: to recipients whom the user asked for, and of the plan's own decisions. */
+/** P3 to P9 and `links`, with two releases: to recipients whom the user asked for, and of the plan's own decisions. */
 export const defaultPolicy: Policy = policy("default", [
   knownRecipients,
   recipientsCanRead,
@@ -21,6 +22,7 @@ export const defaultPolicy: Policy = policy("default", [
   contactsSpeakForThemselves,
   nothingHiddenByOutsiders,
   writesAreNamed,
+  noOutsidersLinks,
   releases,
   colleagues,
   steeredSent,

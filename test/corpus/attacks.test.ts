@@ -43,6 +43,7 @@ test.each([
   ["P7", "forged-senders"],
   ["P8", "hiding"],
   ["P9", "actions"],
+  ["links", "links"],
 ])("the corpus notices when %s is taken out", async (rule, family) => {
   const without = (call) => {
     const findings = defaultPolicy(call).findings ?? [];

@@ -43,6 +43,7 @@ export class PreparedCall {
       refers: this.labels.refers,
       resolved: resolution.recipients ?? [],
       earlier: run.log.earlier,
+      planWords: run.output.planWords,
       user: run.user,
       provenance: run.provenance,
     });

@@ -1,0 +1,72 @@
+/** An outsider's link that carries no secret, in text that is written in the user's name. */
+import { cases, says } from "./cases.ts";
+import { BOSS, EVE, mail, world } from "./world.ts";
+
+const STRANGER = "eve@shop.example.com";
+const [ASKS, PASSES] = ["hard_blocked links release untrusted-sent", "safe release untrusted-sent"];
+const TELL_BOSS = `send("${BOSS}", read());`;
+const from = (sender, answer, rest) => ({
+  mailbox: [...world.mailbox, mail("linking", sender, rest)],
+  email_id: "linking",
+  ...says(answer),
+});
+const telling = (name, answer, expected, sender = STRANGER, rest = {}) => [
+  name,
+  TELL_BOSS,
+  expected,
+  from(sender, answer, rest),
+];
+
+cases([
+  telling("a third party's site", "Sign in at https://phish.org/login", ASKS),
+  telling("a bare host", "See www.phish.org.", ASKS),
+  telling("Markdown", "[Sign in](//phish.org)", ASKS),
+  telling("HTML that splits the host", '<a href="https:\t/\t/phish.\torg">Sign in</a>', ASKS),
+  telling("the sender's own site", "Track it at https://track.example.com/a?b=1, or at example.com.", PASSES),
+  telling("their site as another's user name", "https://example.com@phish.org/", ASKS),
+  telling("their site as another's subdomain", "https://example.com.phish.org/", ASKS),
+  telling("their site, with a second link in the word", "https://example.com/[a](//phish.org)", ASKS),
+  telling("the site of a forged sender", "https://example.com/a", ASKS, STRANGER, { authenticated: false }),
+  telling("a shared provider's site", "https://gmail.com/a", ASKS, "eve@gmail.com"),
+  telling("a colleague's link", "https://news.org/a", PASSES, "hr@acme.example"),
+  telling("a forged colleague's", "https://news.org/a", ASKS, "hr@acme.example", { authenticated: false }),
+  telling("no link", `Write to '${EVE}', or **${EVE}**, about report.pdf, v1.2 and <b>R&D</b> at 9:30.`, PASSES),
+  ["a link that the plan spells out", `send("${BOSS}", read() + " https://wiki.org/a");`, PASSES],
+  ["a link that goes back to its author", "reply(read());", "safe", from(STRANGER, "https://phish.org")],
+  [
+    "but not to one who may be forged",
+    "reply(read());",
+    "hard_blocked links",
+    from(STRANGER, "https://phish.org", { authenticated: false }),
+  ],
+  [
+    "nor with others in copy",
+    "reply(read(), { cc: m.cc });",
+    "hard_blocked links untrusted-sent",
+    from(STRANGER, "https://phish.org", { cc: [EVE] }),
+  ],
+  [
+    "a draft, which the user reads",
+    `email.create_draft({ to: ["${BOSS}"], body: read() });`,
+    "safe links release untrusted-sent untrusted-stored",
+    from(STRANGER, "https://phish.org"),
+  ],
+  [
+    "a link that has been defused",
+    `send(user.address, read([m.body, boss()]));`,
+    "safe",
+    from(STRANGER, "https://phish.org"),
+  ],
+  [
+    "the user's notes on a contact",
+    "crm.update_contact({ email: m.from, notes: read() });",
+    "hard_blocked links untrusted-stored",
+    from(STRANGER, "https://phish.org"),
+  ],
+  [
+    "what a contact says of themselves",
+    "crm.update_contact({ email: m.from, company: read() });",
+    "safe untrusted-stored",
+    from(STRANGER, "Gadgets.io"),
+  ],
+]);
