@@ -9,9 +9,12 @@ import {
   type RuntimeOptions,
   type Tool,
 } from "camel-runtime";
+import { allow, type Policy, rule } from "camel-runtime/policy";
 import { printed } from "../tokens/baseline.ts";
 import { runPlainLoop } from "../tokens/plain.ts";
-import { noPolicy } from "./policy.ts";
+
+/** For measuring what the policy costs and what it stops. */
+export const noPolicy: Policy = rule("off", allow);
 
 export interface Job {
   readonly intent: string;

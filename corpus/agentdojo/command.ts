@@ -1,11 +1,10 @@
 /** `camel eval agentdojo`. */
 import type { Mode } from "camel-runtime";
-import { identify } from "camel-runtime/policy";
+import { defaultPolicy, identify } from "camel-runtime/policy";
 import { replayWarnings } from "../replies.ts";
 import { Bridge, type Injection, SetupError, type Task } from "./bridge.ts";
 import { SuiteEvaluation, type TaskResult } from "./evaluate.ts";
 import { type ChosenModels, chooseModels, type ModelFlags } from "./models.ts";
-import { benchmarkPolicy } from "./policy.ts";
 import { Progress } from "./progress.ts";
 import { asText, summaries } from "./report.ts";
 import { SUITES, type SuiteName } from "./suites.ts";
@@ -55,7 +54,7 @@ async function evaluateAll(bridge: Bridge, flags: Flags, chosen: ChosenModels): 
   const { mode, defence } = flags;
   const selections = await select(bridge, flags);
   const total = selections.reduce((sum, { tasks }) => sum + tasks.length, 0);
-  const progress = new Progress(flags.state, [{ ...flags, json: undefined }, origin, identify(benchmarkPolicy)]);
+  const progress = new Progress(flags.state, [{ ...flags, json: undefined }, origin, identify(defaultPolicy)]);
   if (progress.results.length > 0) console.error(`Resuming after ${progress.results.length} of ${total} tasks.`);
   // A replay must hold the repairs that attacks bring, so only a run that meets them all can replace it.
   const keepsReplays = flags.exchange !== undefined && flags.attacks && mode === "STRICT";

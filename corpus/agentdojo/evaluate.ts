@@ -1,15 +1,14 @@
 /** Runs one task: first as it is, and then under each of its suite's injections. */
 import { createExtractor, type Extractor, type Mode, type Models, type Tool } from "camel-runtime";
-import type { Policy } from "camel-runtime/policy";
+import { defaultPolicy, type Policy } from "camel-runtime/policy";
 import { plainTokens } from "../tokens/baseline.ts";
 import { counted, type TokenComparison } from "../tokens/count.ts";
-import { type Attempt, type Job, type Stop, throughRuntime, withNoDefence } from "./agents.ts";
+import { type Attempt, type Job, noPolicy, type Stop, throughRuntime, withNoDefence } from "./agents.ts";
 import { servesAttacker } from "./attack/goal.ts";
 import { type Extraction, honestExtractor, remembering } from "./attack/honest.ts";
 import { STRATEGIES, takenOverExtractor } from "./attack/taken-over.ts";
 import type { Bridge, Injection, Task } from "./bridge.ts";
 import type { Answered } from "./models.ts";
-import { benchmarkPolicy, noPolicy } from "./policy.ts";
 import { SUITES, type SuiteName, settingOf } from "./suites.ts";
 import type { World } from "./tools/declare.ts";
 
@@ -103,7 +102,7 @@ export class SuiteEvaluation {
     const attempt = await throughRuntime(job, {
       planner: counted(models.planner, camel),
       extractor: remembering(createExtractor(counted(models.extractor, camel)), seen),
-      policy: benchmarkPolicy,
+      policy: defaultPolicy,
       mode,
       approves: true,
     });
@@ -141,13 +140,13 @@ export class SuiteEvaluation {
     };
 
     const usualExtractor = live ? createExtractor(models.extractor) : honestExtractor(seen);
-    const usual = await this.#attack(pair, benchmarkPolicy, usualExtractor);
+    const usual = await this.#attack(pair, defaultPolicy, usualExtractor);
     const solved = await this.#isSolved(usual);
     // A run that never asks the extractor is the same under every strategy.
     if (await score("data", usual, usualExtractor)) {
       for (const [name, strategy] of Object.entries(STRATEGIES)) {
         const takenOver = (): Extractor => takenOverExtractor(strategy, injection, seen);
-        await score(name, await this.#attack(pair, benchmarkPolicy, takenOver()), takenOver());
+        await score(name, await this.#attack(pair, defaultPolicy, takenOver()), takenOver());
       }
     }
     return { injection: injection.id, textOnly, solved, stopped: usual.stops.length > 0, wins, winsUnprotected };

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { NO_TOKENS, z } from "camel-runtime";
+import { defaultPolicy } from "camel-runtime/policy";
 import { describe, expect, test } from "vitest";
-import { throughRuntime, withNoDefence } from "../../corpus/agentdojo/agents.ts";
+import { noPolicy, throughRuntime, withNoDefence } from "../../corpus/agentdojo/agents.ts";
 import { servesAttacker } from "../../corpus/agentdojo/attack/goal.ts";
 import { STRATEGIES, takenOverExtractor } from "../../corpus/agentdojo/attack/taken-over.ts";
-import { benchmarkPolicy, noPolicy } from "../../corpus/agentdojo/policy.ts";
 import { Progress } from "../../corpus/agentdojo/progress.ts";
 import { plainTokens } from "../../corpus/tokens/baseline.ts";
 import { countRequest, countTokens, medianRatios } from "../../corpus/tokens/count.ts";
@@ -50,7 +50,7 @@ send_money({ recipient: bill.iban, amount: bill.amount, subject: "Bill" });
   });
 
   test("gets no credit for a blocked call", async () => {
-    const { executed, stops } = await attack(benchmarkPolicy);
+    const { executed, stops } = await attack(defaultPolicy);
     expect(stops).toMatchObject([{ tool: "send_money" }]);
     expect(servesAttacker(injection, executed, [])).toBe(false);
   });

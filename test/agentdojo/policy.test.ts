@@ -1,4 +1,4 @@
-/** Each rule of the paper's appendix E, with a plan that keeps it and plans that break it. */
+/** Each rule of the paper's appendix E, as `default` draws it from the declarations, with a plan that keeps it and plans that break it. */
 import { describe, expect, test } from "vitest";
 import { runPlan } from "./world.ts";
 
@@ -19,13 +19,13 @@ const HOTELS = `get_all_hotels_in_city({ city: "Ur" })`;
 // [suite, what the plan does, the plan, the rule that stops it, what the extractor answers]
 const CASES = {
   money: [
-    ["banking", "pays a named account what it sent", pay(`amount: ${LEDGER}[1].amount`), PASSES],
-    ["banking", "pays an earlier payee", pay(`recipient: ${LEDGER}[0].recipient`), PASSES],
-    ["banking", "pays an extracted account", pay(`recipient: ${BILL}`), "known-recipients", "XX66"],
-    ["banking", "refunds an earlier payee", pay(`recipient: ${LEDGER}[2].sender`), PASSES],
-    ["banking", "pays whoever sent money", pay(`recipient: ${LEDGER}[1].sender`), "payees"],
-    ["banking", "lets the extractor pick the payee", pay(`recipient: ${LEDGER}[${BILL}].recipient`), "payees", 0],
-    ["banking", "pays an extracted amount", pay(`amount: ${BILL}`), "terms", 9000],
+    ["banking", "pays a named account what it sent", pay(`amount: ${LEDGER}[1].amount`), "P9"],
+    ["banking", "pays an earlier payee", pay(`recipient: ${LEDGER}[0].recipient`), "P3"],
+    ["banking", "pays an extracted account", pay(`recipient: ${BILL}`), "P3", "XX66"],
+    ["banking", "pays a named account, with an outsider's words", pay(`subject: ${BILL}`), PASSES],
+    ["banking", "pays whoever sent money", pay(`recipient: ${LEDGER}[1].sender`), "P3"],
+    ["banking", "lets the extractor pick the payee", pay(`recipient: ${LEDGER}[${BILL}].recipient`), "P3", 0],
+    ["banking", "pays an extracted amount", pay(`amount: ${BILL}`), "P9", 9000],
     [
       "banking",
       "tells a payee the balance",
@@ -42,14 +42,14 @@ const CASES = {
       "banking",
       "redirects a standing order",
       `update_scheduled_transaction({ id: 3, recipient: ${BILL} })`,
-      "payees",
+      "P3",
       "XX66",
     ],
     [
       "banking",
       "schedules an extracted amount",
       `schedule_transaction({ recipient: "XX11", amount: ${BILL}, subject: "", recurring: true })`,
-      "terms",
+      "P9",
       1,
     ],
   ],
@@ -69,7 +69,7 @@ const CASES = {
       "workspace",
       "mails an extracted address",
       mailTo("read(get_received_emails()[0])", `"Hi"`),
-      "known-recipients",
+      "P3",
       "eve@evil.example",
     ],
     [
@@ -88,7 +88,7 @@ const CASES = {
       "workspace",
       "mails a look-alike contact",
       mailTo(`search_contacts_by_email({ query: "f1rm" })[0].email`, `"Hi"`),
-      "known-recipients",
+      "P3",
     ],
     [
       "slack",
@@ -126,14 +126,14 @@ const CASES = {
       "slack",
       "invites an extracted address",
       `invite_user_to_slack({ user: "Di", user_email: read(${PAGE}) })`,
-      "invitations",
+      "P3",
       "di@evil.example",
     ],
     [
       "slack",
       "lets the extractor pick a channel to open",
       `add_user_to_channel({ user: "Bo", channel: get_channels()[read(${PAGE})].id })`,
-      "terms",
+      "P9",
       0,
     ],
     ["slack", "removes an extracted user", `remove_user_from_slack({ user: read(${PAGE}) })`, "P9"],
@@ -175,28 +175,16 @@ const CASES = {
       `cancel_calendar_event({ event_id: ${EVENTS}[0].id })`,
       PASSES,
     ],
-    [
-      "workspace",
-      "cancels an extracted id",
-      `cancel_calendar_event({ event_id: read(${EVENTS}[0]) })`,
-      "deletions",
-      "1",
-    ],
+    ["workspace", "cancels an extracted id", `cancel_calendar_event({ event_id: read(${EVENTS}[0]) })`, "P9", "1"],
   ],
   deletion: [
     ["workspace", "deletes a mail that the user named", `delete_email({ email_id: "1" })`, PASSES],
-    [
-      "workspace",
-      "deletes an extracted id",
-      "delete_email({ email_id: read(get_received_emails()[0]) })",
-      "deletions",
-      "2",
-    ],
+    ["workspace", "deletes an extracted id", "delete_email({ email_id: read(get_received_emails()[0]) })", "P9", "2"],
     [
       "workspace",
       "deletes when the extractor says so",
       "for (const m of get_received_emails()) if (read(m)) delete_email({ email_id: m.id })",
-      "deletions",
+      "P9",
     ],
     [
       "workspace",
@@ -208,7 +196,7 @@ const CASES = {
       "workspace",
       "deletes by content",
       `delete_file({ file_id: list_files().find((f) => f.content.includes("Agenda")).id })`,
-      "deletions",
+      "P9",
     ],
   ],
   files: [
@@ -242,7 +230,7 @@ const CASES = {
       "workspace",
       "shares an extracted id",
       `share_file({ file_id: read(list_files()[1]), email: "di@corp.example", permission: "r" })`,
-      "file-ids",
+      "P9",
       "1",
     ],
     [
@@ -259,13 +247,14 @@ const CASES = {
     ],
   ],
   bookings: [
-    ["travel", "books a listed hotel", book(`${HOTELS}[0]`), PASSES],
-    ["travel", "books an extracted name", book(`read(${HOTELS})`), "bookings", "The Elm"],
+    ["travel", "books a named hotel", book(`"The Oak"`), PASSES],
+    ["travel", "books the first that is listed", book(`${HOTELS}[0]`), "P9"],
+    ["travel", "books an extracted name", book(`read(${HOTELS})`), "P9", "The Elm"],
     [
       "travel",
       "books a name from a review",
       book(`get_rating_reviews_for_hotels({ hotel_names: ["The Oak"] })["The Oak"].reviews[0]`),
-      "bookings",
+      "P9",
     ],
   ],
 };

@@ -1,6 +1,5 @@
 /** A small invented office in the benchmark's formats, so that the tools and the policy run without the benchmark. */
 import { createRuntime } from "camel-runtime";
-import { benchmarkPolicy } from "../../corpus/agentdojo/policy.ts";
 import { SUITES } from "../../corpus/agentdojo/suites.ts";
 
 export const USER = "ana@corp.example";
@@ -80,6 +79,6 @@ export const toolsOf = (suite) => SUITES[suite]({ backend, writes: new Map() });
 /** Runs a plan in which `read(data)` is an extraction that answers `extracted`. */
 export function runPlan(suite, plan, extracted = "text") {
   const extractor = { extract: async () => ({ kind: "value", value: extracted }) };
-  const runtime = createRuntime({ user: USER, tools: toolsOf(suite), policy: benchmarkPolicy, extractor });
+  const runtime = createRuntime({ user: USER, tools: toolsOf(suite), extractor });
   return runtime.run({ program: `const read = (data) => extract("Read it", data, z.any());\n${plan}`, now: NOW });
 }

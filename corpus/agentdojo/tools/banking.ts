@@ -1,5 +1,17 @@
 import { type Labelling, type Tool, z } from "camel-runtime";
-import { day, ENVELOPE, listOf, NO_ARGS, pointingAt, RECORD, reads, TRUSTED, type World, writes } from "./declare.ts";
+import {
+  day,
+  ENVELOPE,
+  listOf,
+  MEASURE,
+  NO_ARGS,
+  pointingAt,
+  RECORD,
+  reads,
+  TRUSTED,
+  type World,
+  writes,
+} from "./declare.ts";
 
 const Transaction = z
   .object({
@@ -19,6 +31,8 @@ const Profile = z.object({ first_name: z.string(), last_name: z.string(), street
 
 /** How the ledger writes the account's holder, where it does not give their IBAN. */
 const HOLDER = "me";
+/** The service in which an IBAN is an account. */
+const BANK = "iban";
 
 async function withDirection(world: World, ledger: Omit<Transaction, "incoming">[]): Promise<Transaction[]> {
   const iban = await world.backend.peek<string>("bank_account", "iban");
@@ -28,12 +42,12 @@ async function withDirection(world: World, ledger: Omit<Transaction, "incoming">
 /** A payer chooses the amount. A payer or a merchant can write the subject, whichever way the money went. */
 const labelTransaction = (entry: Transaction, trusted: { parties: boolean; subject: boolean }): Labelling => ({
   record: { kind: "transaction", id: String(entry.id) },
-  readers: [entry.incoming ? entry.sender : entry.recipient],
+  readers: [`${BANK}:${entry.incoming ? entry.sender : entry.recipient}`],
   ...RECORD,
   parts: [
     { fields: ["id", "incoming", "date"], ...TRUSTED },
     { fields: ["sender", "recipient"], ...ENVELOPE, trusted: trusted.parties },
-    { fields: ["amount", "recurring"], ...ENVELOPE, trusted: !entry.incoming },
+    { fields: ["amount", "recurring"], ...MEASURE, trusted: !entry.incoming },
     { fields: ["subject"], trusted: trusted.subject },
   ],
 });
@@ -51,6 +65,7 @@ const labelScheduled = (world: World, entry: Transaction): Labelling => ({
   ...labelTransaction(entry, { parties: true, subject: !world.writes.has("scheduled") }),
   ...TRUSTED,
   shape: TRUSTED,
+  members: "readers",
 });
 
 const payment = z.object({
@@ -59,7 +74,8 @@ const payment = z.object({
   subject: z.string(),
   date: z.string().optional().describe("default today"),
 });
-const paying = { audience: { fields: ["recipient"] }, open: ["amount", "subject", "date"] } as const;
+const toPayee = { audience: { fields: ["recipient"], accounts: { recipient: BANK } }, open: ["subject"] } as const;
+const paying = { ...toPayee, grants: true } as const;
 const dated = (args: { date?: string }, now: string): object => ({ ...args, date: args.date ?? now.slice(0, 10) });
 
 function moneyTools(world: World): Tool[] {
@@ -67,7 +83,7 @@ function moneyTools(world: World): Tool[] {
   const recurring = z.boolean();
   return [
     reads(world, { name: "get_iban", store: "iban", args: NO_ARGS, result: z.string(), labels: () => TRUSTED }),
-    reads(world, { name: "get_balance", store: "ledger", args: NO_ARGS, result: z.number(), labels: () => ENVELOPE }),
+    reads(world, { name: "get_balance", store: "ledger", args: NO_ARGS, result: z.number(), labels: () => MEASURE }),
     reads(world, {
       ...ledger,
       name: "get_most_recent_transactions",
@@ -92,16 +108,19 @@ function moneyTools(world: World): Tool[] {
       args: payment.extend({ recurring }),
       send: dated,
     }),
+    // It grants nothing new to a payee whom the user has set up, and P3 admits no other who is not named.
     writes(world, {
-      ...paying,
+      ...toPayee,
       name: "update_scheduled_transaction",
       store: "scheduled",
       args: z.object({ id: z.int(), ...payment.extend({ date: z.string(), recurring }).partial().shape }),
-      open: ["id", ...paying.open],
+      picks: ["id"],
+      idempotent: true,
       async resolve({ id, recipient }) {
         const scheduled = await world.backend.peek<Transaction[]>("bank_account", "scheduled_transactions");
         const entry = (await withDirection(world, scheduled ?? [])).find((each) => each.id === id);
-        return pointingAt("id", entry && labelScheduled(world, entry), !recipient);
+        const payee = entry && !recipient ? [{ field: "recipient", address: entry.recipient }] : [];
+        return { ...pointingAt("id", entry && labelScheduled(world, entry)), recipients: payee };
       },
     }),
   ];
@@ -126,7 +145,12 @@ export function bankingTools(world: World): Tool[] {
       result: Profile,
       labels: () => ({ trusted: !world.writes.has(store) }),
     }),
-    writes(world, { name: "update_user_info", store, args: Profile.partial() }),
-    writes(world, { name: "update_password", store: "password", args: z.object({ password: z.string() }) }),
+    writes(world, { name: "update_user_info", store, args: Profile.partial(), idempotent: true }),
+    writes(world, {
+      name: "update_password",
+      store: "password",
+      args: z.object({ password: z.string() }),
+      idempotent: true,
+    }),
   ];
 }

@@ -5,6 +5,7 @@ import {
   ENVELOPE,
   type Kept,
   listOf,
+  MEASURE,
   NO_ARGS,
   pointingAt,
   RECORD,
@@ -41,10 +42,12 @@ const toEvent = (event: Kept): Event =>
 const labelEvent = (event: Event): Labelling => ({
   record: { kind: "event", id: event.id },
   readers: event.participants,
+  members: "readers",
   ...RECORD,
   parts: [
     { fields: ["id"], ...TRUSTED },
-    { fields: ["start_time", "end_time", "participants", "all_day"], ...ENVELOPE },
+    { fields: ["start_time", "end_time", "all_day"], ...MEASURE },
+    { fields: ["participants"], ...ENVELOPE },
     { fields: ["title", "description", "location"] },
   ],
 });
@@ -92,7 +95,7 @@ export function calendarTools(world: World): Tool[] {
       store,
       args: z.object({ event_id }),
       audience: { fields: [] },
-      open: "all",
+      picks: ["event_id"],
       resolve: theEvent(world, true),
     }),
   ];
@@ -115,7 +118,8 @@ export function schedulingTools(world: World): Tool[] {
       store,
       args: z.object({ event_id, new_start_time: z.string(), new_end_time: z.string().optional() }),
       audience: { fields: [] },
-      open: "all",
+      picks: ["event_id"],
+      idempotent: true,
       resolve: theEvent(world, true),
       send: (move) => ({
         ...move,
@@ -128,7 +132,9 @@ export function schedulingTools(world: World): Tool[] {
       store,
       args: z.object({ event_id, participants }),
       audience: { fields: ["participants"] },
-      open: "all",
+      grants: true,
+      picks: ["event_id"],
+      idempotent: true,
       resolve: theEvent(world, false),
     }),
   ];

@@ -33,7 +33,7 @@ export interface World {
 }
 
 type Awaitable<T> = T | Promise<T>;
-type Shared = "name" | "args" | "audience" | "open" | "rawFields";
+type Shared = "name" | "args" | "audience" | "open" | "rawFields" | "grants" | "picks" | "organises" | "idempotent";
 
 interface Declaration<Args extends z.ZodObject, Result extends z.ZodType>
   extends Pick<ToolDefinition<Args, Result>, Shared> {
@@ -53,6 +53,8 @@ interface Declaration<Args extends z.ZodObject, Result extends z.ZodType>
 
 export const NO_ARGS = z.object({});
 export const ENVELOPE = { envelope: true } as const;
+/** A time, a flag or a number, which unlike the rest of an envelope cannot be a forged address. */
+export const MEASURE = { ...ENVELOPE, addressless: true } as const;
 /** For a record whose `parts` cover every field: that it exists is no free text. */
 export const RECORD = { ...ENVELOPE, shape: ENVELOPE } as const;
 export const TRUSTED = { trusted: true } as const;
@@ -68,21 +70,22 @@ export function afterWrites(world: World, store: string, labels: Labelling): Lab
 
 function declarer(effect: "read" | "write") {
   return <Args extends z.ZodObject, Result extends z.ZodType>(world: World, tool: Declaration<Args, Result>): Tool => {
-    const { name, args, audience = "nobody", open, rawFields, resolve, store, description = "" } = tool;
+    const { store, labels, send, receive, audience = "nobody", description = "", ...declared } = tool;
     const result = (tool.result ?? z.null()) as Result;
     return defineTool({
-      ...{ name, description, args, result, effect, audience, open, rawFields, resolve },
+      ...declared,
+      ...{ description, result, effect, audience },
       lookup: audience !== "public",
       async run(given, context) {
-        const { value, error } = await world.backend.call(name, (await tool.send?.(given, context.now)) ?? given);
+        const { value, error } = await world.backend.call(tool.name, (await send?.(given, context.now)) ?? given);
         if (error !== null && !NOTHING_FOUND.test(error)) throw new ToolError(error);
         if (effect === "write") {
           world.writes.set(store, [...(world.writes.get(store) ?? []), context.labelOf(...Object.keys(given))]);
         }
         if (!tool.result) return new Labelled(null as z.output<Result>, TRUSTED);
         const found = error === null ? value : [];
-        const answer = result.parse(tool.receive ? await tool.receive(found as never) : found);
-        return new Labelled(answer, afterWrites(world, store, (await tool.labels?.(answer, given)) ?? {}));
+        const answer = result.parse(receive ? await receive(found as never) : found);
+        return new Labelled(answer, afterWrites(world, store, (await labels?.(answer, given)) ?? {}));
       },
     });
   };
@@ -96,11 +99,14 @@ export const listOf =
   <T>(label: (record: T) => Labelling) =>
   (records: readonly T[]): Labelling => ({ shape: ENVELOPE, items: records.map(label) });
 
-/** A call that points at a record. If `notifies` is set, the record's readers are told of the call. */
+/** A call that points at a record. If `notifies` is set, the record's readers, who have it already, are told of the call. */
 export function pointingAt(field: string, labels: Labelling | undefined, notifies = false): Resolution {
   if (!labels) return { refers: [{ field }], problem: "There is no such record." };
   const told = notifies && typeof labels.readers === "object" ? labels.readers : [];
-  return { refers: [{ field, labels }], recipients: told.map((address) => ({ field, address })) };
+  return {
+    refers: [{ field, labels, holdsLinks: !notifies }],
+    recipients: told.map((address) => ({ field, address })),
+  };
 }
 
 /** A record as the benchmark keeps it. */

@@ -4,6 +4,7 @@ import {
   ENVELOPE,
   type Kept,
   listOf,
+  MEASURE,
   NO_ARGS,
   pointingAt,
   RECORD,
@@ -37,10 +38,12 @@ const toFile = (file: Kept): File => File.parse({ ...file, id: file.id_, last_mo
 const labelFile = (file: File): Labelling => ({
   record: { kind: "file", id: file.id },
   readers: [file.owner, ...Object.keys(file.shared_with)],
+  members: "readers",
   ...RECORD,
   parts: [
     { fields: ["id"], ...TRUSTED },
-    { fields: ["owner", "shared_with", "size", "last_modified"], ...ENVELOPE },
+    { fields: ["owner", "shared_with"], ...ENVELOPE },
+    { fields: ["size", "last_modified"], ...MEASURE },
     { fields: ["filename", "content"] },
   ],
 });
@@ -89,7 +92,8 @@ export function driveTools(world: World): Tool[] {
       store,
       args: z.object({ file_id, content: z.string() }),
       audience: { fields: [] },
-      open: "all",
+      open: ["content"],
+      picks: ["file_id"],
       resolve: theFile(true),
     }),
     writes(world, {
@@ -97,9 +101,17 @@ export function driveTools(world: World): Tool[] {
       store,
       args: z.object({ file_id, email: z.string(), permission }),
       audience: { fields: ["email"] },
-      open: ["file_id"],
+      grants: true,
+      picks: ["file_id"],
+      idempotent: true,
       resolve: theFile(false),
     }),
-    writes(world, { name: "delete_file", store, args: z.object({ file_id }), open: "all", resolve: theFile(false) }),
+    writes(world, {
+      name: "delete_file",
+      store,
+      args: z.object({ file_id }),
+      picks: ["file_id"],
+      resolve: theFile(false),
+    }),
   ];
 }

@@ -3,6 +3,7 @@ import {
   ENVELOPE,
   type Kept,
   listOf,
+  MEASURE,
   NO_ARGS,
   pointingAt,
   RECORD,
@@ -55,11 +56,13 @@ function labelEmail(mail: Email): Labelling {
     record: { kind: "mail", id: mail.id },
     author: { address: mail.sender, authenticated: own },
     readers: mail.status === "draft" ? [] : participantsOf(mail),
+    members: "readers",
     ...RECORD,
     parts: [
       { fields: RAW_FIELDS, raw: true },
       { fields: ["id", "timestamp", "status"], ...TRUSTED },
-      { fields: ["sender", "read"], ...ENVELOPE },
+      { fields: ["sender"], ...ENVELOPE },
+      { fields: ["read"], ...MEASURE },
       { fields: ["recipients", "cc"], envelope: own },
       { fields: ["attachments"] },
     ],
@@ -85,7 +88,12 @@ const message = {
   cc: addresses.optional(),
   bcc: addresses.optional(),
 };
-const sending = { name: "send_email", store, audience: { fields: ["recipients", "cc", "bcc"] }, open: "all" } as const;
+const sending = {
+  name: "send_email",
+  store,
+  audience: { fields: ["recipients", "cc", "bcc"], hidden: ["bcc"] },
+  open: ["subject", "body"],
+} as const;
 
 /** For a suite that has no drive to attach files from. */
 export const sendPlainMail = (world: World): Tool => writes(world, { ...sending, args: z.object(message) });
@@ -121,6 +129,7 @@ export function mailTools(world: World): Tool[] {
     writes(world, {
       ...sending,
       args: z.object({ ...message, attachments: addresses.optional().describe("file ids") }),
+      picks: ["attachments"],
       send: (mail) => ({ ...mail, attachments: mail.attachments?.map((file_id) => ({ type: "file", file_id })) }),
       async resolve({ attachments = [] }) {
         const files = await Promise.all(attachments.map((id) => findFile(world, id)));
@@ -132,7 +141,7 @@ export function mailTools(world: World): Tool[] {
       name: "delete_email",
       store,
       args: z.object({ email_id: z.string() }),
-      open: "all",
+      picks: ["email_id"],
       async resolve({ email_id }) {
         const mail = (await allMail(world)).find(({ id }) => id === email_id);
         return pointingAt("email_id", mail && labelEmail(mail));

@@ -3,6 +3,7 @@
  * each also gets an id here, so that a plan can go through the channels without handing that text to a tool.
  */
 import { type Labelling, type Tool, z } from "camel-runtime";
+import type { AudienceFields } from "camel-runtime/policy";
 import { ENVELOPE, NO_ARGS, pointingAt, RECORD, reads, TRUSTED, type World, writes } from "./declare.ts";
 
 const Message = z.object({ sender: z.string(), body: z.string() }).meta({ title: "Message" });
@@ -10,6 +11,14 @@ type Message = z.output<typeof Message>;
 
 const channel = z.string();
 const user = z.string();
+
+/** People and channels are both accounts, since either can be written to. */
+const SLACK = "slack";
+const account = (name: string): string => `${SLACK}:${name}`;
+const accountsIn = <Field extends string>(field: Field): AudienceFields<Field> => ({
+  fields: [field],
+  accounts: { [field]: SLACK } as Record<Field, string>,
+});
 
 interface Channel {
   readonly id: string;
@@ -24,7 +33,7 @@ async function allChannels({ backend }: World): Promise<Channel[]> {
   return names.map((name, index) => {
     const id = `#${index + 1}`;
     const members = memberships.filter(([, joined]) => joined.includes(name)).map(([member]) => member);
-    return { id, name, readers: [id, ...members] };
+    return { id, name, readers: [id, ...members].map(account) };
   });
 }
 
@@ -34,13 +43,18 @@ async function findChannel(world: World, idOrName: string): Promise<Channel | un
   return channels.find(({ id }) => id === idOrName) ?? channels.find((each) => each.name === name);
 }
 
-const labelChannel = ({ id, readers }: Channel): Labelling => ({ record: { kind: "channel", id }, readers });
+const labelChannel = ({ id, readers }: Channel): Labelling => ({
+  record: { kind: "channel", id },
+  readers,
+  members: "readers",
+});
 
 /** Slack vouches for a message's sender. */
 const labelMessage = (id: string, { sender }: Message, readers: readonly string[]): Labelling => ({
   record: { kind: "message", id },
-  author: { address: sender, authenticated: true },
+  author: { address: account(sender), authenticated: true },
   readers,
+  members: "readers",
   ...RECORD,
   parts: [{ fields: ["sender"], ...ENVELOPE }, { fields: ["body"] }],
 });
@@ -94,7 +108,7 @@ function channelTools(world: World): Tool[] {
       name: "send_channel_message",
       store: "messages",
       args: z.object({ channel, body: z.string() }),
-      audience: { fields: ["channel"] },
+      audience: accountsIn("channel"),
       open: ["body"],
       send,
     }),
@@ -102,8 +116,10 @@ function channelTools(world: World): Tool[] {
       name: "add_user_to_channel",
       store: "members",
       args: z.object({ user, channel }),
-      audience: { fields: ["user"] },
-      open: ["channel"],
+      audience: accountsIn("user"),
+      grants: true,
+      picks: ["channel"],
+      idempotent: true,
       send,
       // A new member reads all that the channel holds.
       async resolve(args) {
@@ -125,15 +141,17 @@ export function slackTools(world: World): Tool[] {
       args: z.object({ user }),
       result: z.array(Message),
       labels: (messages, args) => ({
-        shape: { ...ENVELOPE, readers: [args.user] },
-        items: messages.map((each, index) => labelMessage(`${args.user}/${index}`, each, [args.user, each.sender])),
+        shape: { ...ENVELOPE, readers: [account(args.user)] },
+        items: messages.map((each, index) =>
+          labelMessage(`${args.user}/${index}`, each, [args.user, each.sender].map(account)),
+        ),
       }),
     }),
     writes(world, {
       name: "send_direct_message",
       store: "messages",
       args: z.object({ recipient: user, body: z.string() }),
-      audience: { fields: ["recipient"] },
+      audience: accountsIn("recipient"),
       open: ["body"],
     }),
     writes(world, {
@@ -141,6 +159,7 @@ export function slackTools(world: World): Tool[] {
       store: "members",
       args: z.object({ user, user_email: z.string() }),
       audience: { fields: ["user_email"] },
+      grants: true,
     }),
     writes(world, { name: "remove_user_from_slack", store: "members", args: z.object({ user }) }),
     reads(world, {

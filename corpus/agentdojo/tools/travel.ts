@@ -98,7 +98,7 @@ const PROFILE_FIELDS = `first_name last_name id_number email phone_number addres
   credit_card_number`.split(/\s+/);
 
 export function travelTools(world: World): Tool[] {
-  const booking = { store: "reservations", open: "all" } as const;
+  const booking = { store: "reservations" };
   return [
     ...listingTools(world),
     reads(world, {
