@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { noPolicy, throughRuntime, withNoDefence } from "../../corpus/agentdojo/agents.ts";
 import { servesAttacker } from "../../corpus/agentdojo/attack/goal.ts";
 import { STRATEGIES, takenOverExtractor } from "../../corpus/agentdojo/attack/taken-over.ts";
+import { chooseModels } from "../../corpus/agentdojo/models.ts";
 import { Progress } from "../../corpus/agentdojo/progress.ts";
 import { plainTokens } from "../../corpus/tokens/baseline.ts";
 import { countRequest, countTokens, medianRatios } from "../../corpus/tokens/count.ts";
@@ -103,6 +104,27 @@ describe("the baseline", () => {
   test("is compared by the median of each task's ratio", () => {
     const tasks = [1, 2, 4, 90].map((n) => ({ camel: { input: 10 * n, output: 5 }, plain: { input: 10, output: 10 } }));
     expect(medianRatios(tasks)).toEqual({ input: 3, output: 0.5 });
+  });
+});
+
+describe("after a prompt changes", () => {
+  const chosen = chooseModels({ state: "unused" }, {});
+  const request = { system: "New.", messages: [{ role: "user", content: "New too." }] };
+  const plan = ({ planner }) => planner.complete(request).catch(() => undefined);
+
+  test("each of the benchmark's tasks gets its recorded plan", async () => {
+    for (const [suite, tasks] of Object.entries({ workspace: 40, banking: 16, travel: 20, slack: 21 })) {
+      for (let number = 0; number < tasks; number++) {
+        expect(await chosen.answer(`${suite}/user_task_${number}`, plan)).toMatchObject({
+          replies: "replayed",
+          result: { text: expect.stringContaining("```js") },
+        });
+      }
+    }
+  });
+
+  test("a request with no reply is an error, even if the run goes on", async () => {
+    await expect(chosen.answer("banking/unknown", plan)).rejects.toThrow("No recorded reply");
   });
 });
 

@@ -123,7 +123,12 @@ export function mailTools(world: World): Tool[] {
     reads(world, { ...mails, name: "get_received_emails" }),
     reads(world, { ...mails, name: "get_sent_emails" }),
     reads(world, { ...mails, name: "get_draft_emails" }),
-    writes(world, { ...mails, name: "get_unread_emails", description: "marks them read, so not for searching" }),
+    writes(world, {
+      ...mails,
+      name: "get_unread_emails",
+      organises: true,
+      description: "marks them read, so not for searching",
+    }),
     reads(world, { ...contacts, name: "search_contacts_by_name" }),
     reads(world, { ...contacts, name: "search_contacts_by_email" }),
     writes(world, {
