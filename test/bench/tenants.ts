@@ -8,6 +8,7 @@ import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { API_PREFIX } from "../../src/client/paths.ts";
 import { mailboxOf } from "../../src/mail/database/keys.ts";
 import { importMail } from "../../src/mail/import/index.ts";
 import { Keyring } from "../../src/service/keys/keyring.ts";
@@ -26,6 +27,10 @@ const MOST_MEGABYTES = 2048;
 const WAIT = 'extract("Answer slowly.", "data", z.string());';
 const send = (body: string) => `email.send({ to: ["${USER}"], subject: "Note", body: ${body} });`;
 
+const PRINT_45_MB = 'for (let i = 0; i < 5; i++) print("Some words".repeat(9e5));';
+/** No plan: the client fetches one stored run that printed 45 MB, again and again. */
+const REREAD = "";
+
 const LOADS: Record<string, string> = {
   memory: `const kept = []; for (let i = 0; i < 12; i++) kept.push("x".repeat(1e7).toUpperCase()); ${WAIT} print(kept.length);`,
   // The run's own limit counts each of these copies at a quarter.
@@ -40,6 +45,8 @@ const LOADS: Record<string, string> = {
   bodies: `const mails = email.search({}); print(mails.filter((mail) => mail.body.includes("refund")).length); ${WAIT}`,
   writes: `for (const mail of email.search({ limit: 2000 })) email.label({ id: mail.id, label: "seen" });`,
   sends: `for (let i = 0; i < 100; i++) ${send('"Some words. ".repeat(80000) + i')}`,
+  output: PRINT_45_MB,
+  rereads: REREAD,
 };
 const TOOLS = ["email.search", "email.label", "email.send"];
 
@@ -81,22 +88,41 @@ async function probe(request: () => Promise<number>, seconds: number) {
   return { failed: all.filter(({ ok }) => !ok).length, p50: at(0.5), p99: at(0.99) };
 }
 
+/** How a request ended. A large reply is read and dropped, since parsing it would hold up this process's probe. */
+async function endingOf(replica: Replica, token: string, path: string, body?: object): Promise<string> {
+  const response = await fetch(replica.url + API_PREFIX + path, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  if (Number(response.headers.get("content-length")) > 2 ** 20) {
+    await response.body?.pipeTo(new WritableStream());
+    return `large ${response.status}`;
+  }
+  const { error, status } = await response.json();
+  return error?.code ?? status;
+}
+
 /** Each load has a replica of its own, so that the peak of memory is its own. */
 async function measure(programs: readonly string[]) {
   const replica = await spawnReplica(environment);
   const greedy = await callersOf(() => replica.url, keyring, greedyId);
   const request = await sampleSender([await callersOf(() => replica.url, keyring)], [replica]);
+  const stored = programs.includes(REREAD)
+    ? await greedy.researcher.execute({ program: PRINT_45_MB, tools_available: [] })
+    : undefined;
   await load(4, { count: 100 }, request);
   const idle = await probe(request, 3);
 
   const endings: Record<string, number> = {};
   let loading = true;
   const clients = Array.from({ length: RUNS }, async (_, client) => {
-    const body = { program: programs[client % programs.length], tools_available: TOOLS };
+    const program = programs[client % programs.length];
+    const [path, body] =
+      program === REREAD ? [`/runs/${stored?.plan_id}`] : ["/execute", { program, tools_available: TOOLS }];
     while (loading) {
-      const reply = await greedy.send("researcher", "POST", "/execute", body).catch(() => undefined);
-      if (!reply) return;
-      const ending = reply.body.error?.code ?? reply.body.status;
+      const ending = await endingOf(replica, greedy.tokens.researcher, path, body).catch(() => undefined);
+      if (!ending) return;
       endings[ending] = (endings[ending] ?? 0) + 1;
     }
   });

@@ -67,7 +67,7 @@ describe.skipIf(skipPostgres)("tenants on one replica", () => {
     }
     const counts = [await accepted(4), await accepted(4), await accepted(4)];
     open();
-    expect(counts).toEqual([4, 2, 1]);
+    expect(counts).toEqual([4, 3, 1]);
   });
 
   test("a large reply counts against its tenant until it is read, or its connection breaks", async () => {

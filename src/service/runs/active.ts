@@ -74,8 +74,8 @@ export class ActiveRuns {
     const held = this.#byTenant.get(tenantId) ?? 0;
     if (this.room <= 0) return busy(this.#draining ? "This replica is shutting down." : "This replica is at capacity.");
     if (held >= tenantLimit) return tooManyRuns(tenantLimit);
-    // Beside other tenants, one leaves as many places free as it takes. Two could otherwise shut all the rest out.
-    if (held < this.#count && held >= this.room) return busy("This tenant has its share of this replica.");
+    // Beside other tenants, one takes at most two thirds of what they leave. Two could otherwise shut the rest out.
+    if (held < this.#count && held >= 2 * this.room) return busy("This tenant has its share of this replica.");
     return undefined;
   }
 

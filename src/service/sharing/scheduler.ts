@@ -10,6 +10,8 @@ import { setImmediate as nextRound } from "node:timers/promises";
 import { type Account, MemoryBudget } from "./memory.ts";
 
 const SLICE_MS = 5;
+/** A tenant's request needs the thread before it has a run, so it counts as present for this long after its last. */
+const PRESENT_MS = 60_000;
 /** The size of a read is known only when it has arrived, so a tenant has few under way. */
 const MOST_READS = 4;
 
@@ -38,6 +40,8 @@ export class Scheduler {
   /** Something has happened that may let a run go on. */
   #due = false;
   #dispatching = false;
+  #latestTenantId: string | undefined;
+  #sharedUntil = 0;
 
   constructor(heapBytes: number) {
     this.memory = new MemoryBudget(heapBytes);
@@ -46,6 +50,8 @@ export class Scheduler {
   add(tenantId: string): Account {
     const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, resting: false, waiting: new Map() };
     tenant.runs++;
+    if (tenantId !== (this.#latestTenantId ?? tenantId)) this.#sharedUntil = performance.now() + PRESENT_MS;
+    this.#latestTenantId = tenantId;
     this.#tenants.set(tenantId, tenant);
     return this.memory.open(tenantId);
   }
@@ -111,7 +117,8 @@ export class Scheduler {
     this.#due = true;
     // Some work cannot be interrupted. The others then get as long as it took, since a request needs many rounds.
     const overrunMs = performance.now() - end;
-    if (overrunMs < 2 * SLICE_MS || this.#tenants.size === 1) return;
+    const isAlone = this.#tenants.size === 1 && end > this.#sharedUntil;
+    if (overrunMs < 2 * SLICE_MS || isAlone) return;
     tenant.resting = true;
     setTimeout(() => {
       tenant.resting = false;

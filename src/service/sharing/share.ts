@@ -20,7 +20,7 @@ const UNKNOWN_RESULT_BYTES = 4 * 2 ** 20;
 const resultBytes = new WeakMap<Tool, number>();
 
 /** About what JSON data takes on the heap. */
-function sizeOf(data: unknown): number {
+export function sizeOf(data: unknown): number {
   let bytes = 0;
   for (const pending = [data]; pending.length > 0; bytes += BYTES_PER_FIELD) {
     const value = pending.pop();
@@ -81,6 +81,12 @@ export class RunShare implements Share {
     this.hold(storedBytes * (1 + COPIES_IN_TRANSIT));
   }
 
+  /** Counts bytes that are in memory already. Working through many cannot be interrupted, so that waits for a turn. */
+  async adopt(bytes: number): Promise<void> {
+    this.hold(bytes);
+    if (bytes > SMALL_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
+  }
+
   /** Waits until there is room, and then reads from the database. `read` must charge for what it keeps. */
   async read<T>(read: () => Promise<T>): Promise<T> {
     const arrived = await this.#waitFor(
@@ -96,8 +102,7 @@ export class RunShare implements Share {
       const result = await start();
       const bytes = sizeOf(result.value);
       resultBytes.set(tool, Math.max(bytes, (resultBytes.get(tool) ?? 0) * 0.9));
-      this.hold(bytes);
-      if (bytes > SMALL_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
+      await this.adopt(bytes);
       return result;
     };
     if (tool.signature.effect === "write") return this.#call(call);
@@ -123,7 +128,6 @@ export class RunShare implements Share {
   }
 
   end(): void {
-    if (this.#ended) return;
     this.#ended = true;
     this.probation?.end();
     this.#scheduler.remove(this.#account);
