@@ -53,6 +53,20 @@ test("a tenant with one run waits for one slice of a tenant with a hundred", asy
   expect(order.indexOf("quiet")).toBe(1);
 });
 
+test("a tenant that took the thread outside its turns rests, unless the replica is its own", async () => {
+  const scheduler = new Scheduler(HEAP);
+  const busy = scheduler.add("busy");
+  scheduler.rest(busy, 3_600_000);
+  await scheduler.turn(busy, "work");
+
+  // The other tenant is between two runs.
+  scheduler.remove(scheduler.add("quiet"));
+  scheduler.rest(busy, 200);
+  const turns = [busy, scheduler.add("quiet")].map((run) => scheduler.turn(run, "work").then(() => run.tenantId));
+  expect(await Promise.race(turns)).toBe("quiet");
+  await Promise.all(turns);
+});
+
 test("a tenant has four reads under way at most, and another's is not behind them", async () => {
   const scheduler = new Scheduler(HEAP);
   const started: (() => void)[] = [];

@@ -12,7 +12,8 @@ export function countLargeReplies(api: FastifyInstance, { scheduler }: Context):
     if (bytes <= SMALL_BYTES || !caller || socket.destroyed) return;
     const share = new RunShare(scheduler, caller.tenantId);
     // As data, and as the text that is sent.
-    const turn = share.adopt(2 * bytes);
+    share.hold(2 * bytes);
+    const turn = share.turnFor(bytes);
     // A reply that waits behind another on its connection has no `close` of its own if that connection breaks.
     const streams = [socket, reply.raw];
     function end(): void {

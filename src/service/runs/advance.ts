@@ -4,7 +4,6 @@ import { executeRun } from "../../runs/execute.ts";
 import type { RunError, RunResult } from "../../runs/run.ts";
 import type { Context } from "../context.ts";
 import { Refused } from "../refusal.ts";
-import { sizeOf } from "../sharing/share.ts";
 import type { Ending } from "./commit.ts";
 import { Lease } from "./lease.ts";
 import { resultOfOpenWrite } from "./open-write.ts";
@@ -121,8 +120,6 @@ async function settle(context: Context, run: HeldRun, lease: Lease): Promise<Run
   } else if (status === "failed" || status === "rejected" || status === "cancelled") {
     lease.audit("email.camel_failed", { status, code: reply?.error?.code, line: reply?.error?.line });
   }
-  // To be stored, the reply is copied as text, as ciphertext and into the driver's buffer.
-  await lease.share.adopt(2 * sizeOf(reply));
   await lease.end(ending, waitSeconds);
   context.log.info({ tenant_id: owner.tenantId, ...ids, status, code: reply?.error?.code }, "run");
   if (reply) {

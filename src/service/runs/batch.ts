@@ -30,7 +30,14 @@ export interface Batch {
 /** A plan can pass one large value to thousands of calls, and a journal has to fit in memory to be resumed. */
 const MOST_JOURNAL_BYTES = 200 * 2 ** 20;
 
-const emptyBatch = (): Batch => ({ entries: [], steps: [], variables: [], log: [], events: [], unpackedBytes: 0 });
+export const emptyBatch = (): Batch => ({
+  entries: [],
+  steps: [],
+  variables: [],
+  log: [],
+  events: [],
+  unpackedBytes: 0,
+});
 
 /** An operator's rule or tool can say anything, and that must not keep a verdict out of the log. */
 const storable = (text: string | undefined, longest = 200): string | null =>
@@ -85,6 +92,10 @@ export class BatchBuilder {
 
   get isEmpty(): boolean {
     return this.#batch.entries.length === 0 && this.#batch.events.length === 0;
+  }
+
+  get unpackedBytes(): number {
+    return this.#batch.unpackedBytes;
   }
 
   take(): Batch {

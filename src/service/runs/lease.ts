@@ -2,8 +2,8 @@ import type { EventKind } from "../../client/schemas/index.ts";
 import type { JournalEntry, JournalSink } from "../../runs/journal/entries.ts";
 import type { Context } from "../context.ts";
 import { Probation } from "../sharing/probation.ts";
-import { COPIES_IN_TRANSIT, RunShare } from "../sharing/share.ts";
-import { BatchBuilder } from "./batch.ts";
+import { COPIES_IN_TRANSIT, RunShare, SMALL_BYTES, sizeOf } from "../sharing/share.ts";
+import { type Batch, BatchBuilder, emptyBatch } from "./batch.ts";
 import { commitBatch, type Ending } from "./commit.ts";
 import { type OpenWrite, openWriteAfter, openWriteIn } from "./open-write.ts";
 import { type HeldRun, readJournal, type StopAs } from "./records.ts";
@@ -47,7 +47,7 @@ export class Lease implements JournalSink {
     this.stopAs = run.row?.stop_as ?? undefined;
     this.#batch = new BatchBuilder(context.keyring.vault(run.owner.tenantId), []);
     this.#beatMs = Math.min(LONGEST_BEAT_MS, (context.settings.CAMEL_LEASE_SECONDS * 1000) / 3);
-    this.#heartbeat = setInterval(() => this.#inTurn(() => this.#write()).catch(() => {}), this.#beatMs);
+    this.#heartbeat = setInterval(() => this.#beat(), this.#beatMs);
   }
 
   get signal(): AbortSignal {
@@ -84,10 +84,11 @@ export class Lease implements JournalSink {
   }
 
   /** A tool runs as soon as this resolves, so an answer that is old, as after a pause of the process, is not believed. */
-  commit(): Promise<void> {
+  async commit(): Promise<void> {
+    await this.share.turnFor(this.#batch.unpackedBytes);
     return this.#inTurn(async () => {
-      if (!this.#batch.isEmpty) await this.#write();
-      while (performance.now() - this.#confirmedAt > 2 * this.#beatMs) await this.#write();
+      if (!this.#batch.isEmpty) await this.#write(this.#batch.take());
+      while (performance.now() - this.#confirmedAt > 2 * this.#beatMs) await this.#write(emptyBatch());
     });
   }
 
@@ -97,9 +98,12 @@ export class Lease implements JournalSink {
   }
 
   /** Commits what is left, and lets go of the run. A queued run may be taken up again after `waitSeconds`. */
-  end(ending: Ending, waitSeconds = 0): Promise<void> {
+  async end(ending: Ending, waitSeconds = 0): Promise<void> {
+    const replyBytes = sizeOf(ending.reply);
+    this.share.hold(replyBytes * (COPIES_IN_TRANSIT - 1));
+    await this.share.turnFor(replyBytes + this.#batch.unpackedBytes);
     clearInterval(this.#heartbeat);
-    return this.#inTurn(() => this.#write(waitSeconds, ending));
+    return this.#inTurn(() => this.#write(this.#batch.take(), waitSeconds, ending));
   }
 
   stop(status: StopAs): void {
@@ -118,9 +122,19 @@ export class Lease implements JournalSink {
   async handOver(): Promise<void> {
     clearInterval(this.#heartbeat);
     await this.#inTurn(async () => {
-      await this.#write(0, { status: "running" });
+      await this.#write(this.#batch.take(), 0, { status: "running" });
       throw new LeaseLostError();
     }).catch(() => {});
+  }
+
+  /** A large batch waits for a turn, which can take longer than the lease lasts. So the renewal goes without it. */
+  #beat(): void {
+    const renew = (): Promise<void> => {
+      if (this.#batch.unpackedBytes <= SMALL_BYTES) return this.#write(this.#batch.take());
+      this.commitSoon();
+      return this.#write(emptyBatch());
+    };
+    this.#inTurn(renew).catch(() => {});
   }
 
   #probation(): Probation {
@@ -143,10 +157,13 @@ export class Lease implements JournalSink {
     return turn;
   }
 
-  async #write(leaseSeconds = this.#context.settings.CAMEL_LEASE_SECONDS, ending?: Ending): Promise<void> {
+  async #write(
+    batch: Batch,
+    leaseSeconds = this.#context.settings.CAMEL_LEASE_SECONDS,
+    ending?: Ending,
+  ): Promise<void> {
     const { storage, keyring, metrics } = this.#context;
     const { tenantId } = this.#run.owner;
-    const batch = this.#batch.take();
     const sentAt = performance.now();
     const row = await commitBatch(
       storage.urgent(tenantId),

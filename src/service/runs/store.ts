@@ -5,6 +5,7 @@ import type { MailStore } from "../../packs/index.ts";
 import { type Database, DatabaseUnavailableError } from "../../storage/index.ts";
 import { ToolError } from "../../tools/tool.ts";
 import type { Context } from "../context.ts";
+import { COPIES_IN_TRANSIT, sizeOf } from "../sharing/share.ts";
 import type { Lease } from "./lease.ts";
 import { idMadeBy } from "./open-write.ts";
 import type { HeldRun } from "./records.ts";
@@ -58,6 +59,14 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
     }
   }
 
+  /** Indexing and storing a long mail takes time and several copies of it. */
+  async function writeMail<T>(outgoing: unknown, change: (writer: MailStore) => Promise<T>): Promise<T> {
+    const bytes = sizeOf(outgoing);
+    await lease.share.turnFor(bytes);
+    lease.share.hold(bytes * COPIES_IN_TRANSIT);
+    return write(change).finally(() => lease.share.release(bytes * COPIES_IN_TRANSIT));
+  }
+
   return {
     getMail: async (id, options) => (id === known?.email.id ? known : reader.getMail(id, options)),
     searchMail: (filter, options) => reader.searchMail(filter, options),
@@ -73,7 +82,7 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
       if (!lease.openWrite?.made) await write((writer) => writer.updateContact(email, change));
     },
     // These two find their own id if they have been made.
-    send: (outgoing) => write((writer) => writer.send(outgoing)),
-    saveDraft: (outgoing) => write((writer) => writer.saveDraft(outgoing)),
+    send: (outgoing) => writeMail(outgoing, (writer) => writer.send(outgoing)),
+    saveDraft: (outgoing) => writeMail(outgoing, (writer) => writer.saveDraft(outgoing)),
   };
 }

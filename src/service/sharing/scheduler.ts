@@ -26,7 +26,8 @@ interface Waiter {
 interface TenantTurns {
   runs: number;
   reads: number;
-  resting: boolean;
+  /** It gets no turn until all of these are over. */
+  rests: number;
   /** By run, in the order of their turns. No list is empty. */
   readonly waiting: Map<Account, Waiter[]>;
 }
@@ -48,7 +49,7 @@ export class Scheduler {
   }
 
   add(tenantId: string): Account {
-    const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, resting: false, waiting: new Map() };
+    const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, rests: 0, waiting: new Map() };
     tenant.runs++;
     if (tenantId !== (this.#latestTenantId ?? tenantId)) this.#sharedUntil = performance.now() + PRESENT_MS;
     this.#latestTenantId = tenantId;
@@ -79,6 +80,11 @@ export class Scheduler {
     return new Promise((resolve) => this.#enqueue(run, { purpose: "read", start: () => resolve(arrived) }));
   }
 
+  /** Makes up to the other tenants for time that a run has taken outside its turns. */
+  rest(run: Account, milliseconds: number): void {
+    this.#rest(this.#tenantOf(run), milliseconds);
+  }
+
   wake(): void {
     this.#due = true;
     if (!this.#dispatching) void this.#dispatch();
@@ -100,7 +106,7 @@ export class Scheduler {
       await nextRound();
       this.#due = false;
       for (const tenant of [...this.#tenants.values()]) {
-        if (tenant.waiting.size > 0 && !tenant.resting) await this.#giveSlice(tenant);
+        if (tenant.waiting.size > 0 && tenant.rests === 0) await this.#giveSlice(tenant);
       }
     }
     this.#dispatching = false;
@@ -115,15 +121,18 @@ export class Scheduler {
       await callbacksDone();
     }
     this.#due = true;
-    // Some work cannot be interrupted. The others then get as long as it took, since a request needs many rounds.
-    const overrunMs = performance.now() - end;
-    const isAlone = this.#tenants.size === 1 && end > this.#sharedUntil;
-    if (overrunMs < 2 * SLICE_MS || isAlone) return;
-    tenant.resting = true;
+    this.#rest(tenant, performance.now() - end);
+  }
+
+  /** Some work cannot be interrupted. The others then get as long as it took, since a request needs many rounds. */
+  #rest(tenant: TenantTurns, milliseconds: number): void {
+    const isAlone = this.#tenants.size === 1 && performance.now() > this.#sharedUntil;
+    if (milliseconds < 2 * SLICE_MS || isAlone) return;
+    tenant.rests++;
     setTimeout(() => {
-      tenant.resting = false;
+      tenant.rests--;
       this.wake();
-    }, overrunMs);
+    }, milliseconds);
   }
 
   #takeNext(tenant: TenantTurns): Waiter | undefined {

@@ -15,6 +15,8 @@ const BYTES_PER_FIELD = 32;
 export const SMALL_BYTES: number = 256 * 1024;
 /** On its way to or from the database, a value is also held as text, as ciphertext and in the driver's buffer. */
 export const COPIES_IN_TRANSIT = 3;
+/** A low estimate. */
+const DECODED_BYTES_PER_MS = 50_000;
 const UNKNOWN_RESULT_BYTES = 4 * 2 ** 20;
 /** The size of each tool's larger recent results. */
 const resultBytes = new WeakMap<Tool, number>();
@@ -79,11 +81,11 @@ export class RunShare implements Share {
   async makeRoomFor(storedBytes: number): Promise<void> {
     await this.turn(storedBytes > SMALL_BYTES ? "grow" : "work");
     this.hold(storedBytes * (1 + COPIES_IN_TRANSIT));
+    this.#restForDecoding(storedBytes);
   }
 
-  /** Counts bytes that are in memory already. Working through many cannot be interrupted, so that waits for a turn. */
-  async adopt(bytes: number): Promise<void> {
-    this.hold(bytes);
+  /** Working through many bytes cannot be interrupted, so it waits for a turn. */
+  async turnFor(bytes: number): Promise<void> {
     if (bytes > SMALL_BYTES && !this.#ended) await this.#scheduler.turn(this.#account, "work");
   }
 
@@ -99,10 +101,13 @@ export class RunShare implements Share {
   /** A write starts at once, since its audit row says that it has. A read waits until there is room for its result. */
   async perform<Result extends { readonly value: unknown }>(tool: Tool, start: () => Promise<Result>): Promise<Result> {
     const call = async (): Promise<Result> => {
+      const askedAt = performance.now();
       const result = await start();
       const bytes = sizeOf(result.value);
+      this.#restForDecoding(bytes, performance.now() - askedAt);
       resultBytes.set(tool, Math.max(bytes, (resultBytes.get(tool) ?? 0) * 0.9));
-      await this.adopt(bytes);
+      this.hold(bytes);
+      await this.turnFor(bytes);
       return result;
     };
     if (tool.signature.effect === "write") return this.#call(call);
@@ -131,6 +136,12 @@ export class RunShare implements Share {
     this.#ended = true;
     this.probation?.end();
     this.#scheduler.remove(this.#account);
+  }
+
+  /** A large answer is decoded as it arrives, outside any turn. So its tenant rests for as long as that can take. */
+  #restForDecoding(bytes: number, mostMs = Number.POSITIVE_INFINITY): void {
+    if (bytes <= SMALL_BYTES || this.#ended) return;
+    this.#scheduler.rest(this.#account, Math.min(mostMs, bytes / DECODED_BYTES_PER_MS));
   }
 
   async #call<T>(work: () => Promise<T>): Promise<T> {
