@@ -58,13 +58,14 @@ export class Lease implements JournalSink {
   async begin(): Promise<void> {
     const { row, owner, ids } = this.#run;
     const bytes = row?.stored_bytes ?? 0;
-    await new Promise((resolve, reject) => {
+    const vault = this.#context.keyring.vault(owner.tenantId);
+    const read = async (): Promise<JournalEntry[]> =>
+      row ? readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id) : [];
+    this.past = await new Promise((resolve, reject) => {
       this.#onFailure = reject;
-      this.share.makeRoomFor(bytes).then(resolve, reject);
+      this.share.fetch(bytes, read).then(resolve, reject);
     });
     if (!row) return;
-    const vault = this.#context.keyring.vault(owner.tenantId);
-    this.past = await readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id);
     this.entries = [...this.past];
     this.openWrite = openWriteIn(this.past, row);
     this.#batch = new BatchBuilder(vault, this.past);

@@ -3,6 +3,7 @@
  * the database how much it is about to read, and waits for that much of its tenant's memory, as a run would.
  */
 import type { Page } from "../../client/schemas/index.ts";
+import type { Sql } from "../../storage/index.ts";
 import type { Context } from "../context.ts";
 import { type Conditions, type Listing, type PageRequest, readPage } from "../paging.ts";
 import { RunShare } from "../sharing/share.ts";
@@ -11,24 +12,30 @@ import { storedBytes } from "./records.ts";
 /** A page ends with the row that takes it past this, whatever its `limit`. */
 const PAGE_BYTES = 16 * 2 ** 20;
 
-type Work<T> = (share: RunShare) => Promise<T>;
-
-async function withRoom<T>({ scheduler }: Context, tenantId: string, bytes: number, work: Work<T>): Promise<T> {
+async function withRoom<T>(
+  { scheduler }: Context,
+  tenantId: string,
+  bytes: number,
+  read: () => Promise<T>,
+): Promise<T> {
   const share = new RunShare(scheduler, tenantId);
-  try {
-    await share.makeRoomFor(bytes);
-    return await work(share);
-  } finally {
-    share.end();
-  }
+  return share.fetch(bytes, read).finally(() => share.end());
 }
 
-/** Does `work` once there is room for the run's journal and reply. Whose run it is, is for the caller to check. */
-export async function withRoomForRun<T>(context: Context, tenantId: string, planId: string, work: Work<T>): Promise<T> {
-  const [run] = await context.storage
-    .tenant(tenantId)
-    .query<{ bytes: number }>(`SELECT ${storedBytes("run")} AS bytes FROM camel_runs run WHERE plan_id = $1`, [planId]);
-  return withRoom(context, tenantId, run?.bytes ?? 0, work);
+export async function readStoredBytes(sql: Sql, planId: string): Promise<number> {
+  const size = `SELECT ${storedBytes("run")} AS bytes FROM camel_runs run WHERE plan_id = $1`;
+  const [run] = await sql.query<{ bytes: number }>(size, [planId]);
+  return run?.bytes ?? 0;
+}
+
+/** Reads once there is room for the run's journal and reply. Whose run it is, is for the caller to check. */
+export async function withRoomForRun<T>(
+  context: Context,
+  tenantId: string,
+  planId: string,
+  read: () => Promise<T>,
+): Promise<T> {
+  return withRoom(context, tenantId, await readStoredBytes(context.storage.tenant(tenantId), planId), read);
 }
 
 /** A listing whose rows may be large. `bytes` is SQL for the size of the row `listed`. */

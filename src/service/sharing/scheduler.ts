@@ -27,7 +27,7 @@ interface TenantTurns {
   runs: number;
   reads: number;
   /** It gets no turn until all of these are over. */
-  rests: number;
+  pauses: number;
   /** By run, in the order of their turns. No list is empty. */
   readonly waiting: Map<Account, Waiter[]>;
 }
@@ -49,7 +49,7 @@ export class Scheduler {
   }
 
   add(tenantId: string): Account {
-    const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, rests: 0, waiting: new Map() };
+    const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, pauses: 0, waiting: new Map() };
     tenant.runs++;
     if (tenantId !== (this.#latestTenantId ?? tenantId)) this.#sharedUntil = performance.now() + PRESENT_MS;
     this.#latestTenantId = tenantId;
@@ -80,6 +80,11 @@ export class Scheduler {
     return new Promise((resolve) => this.#enqueue(run, { purpose: "read", start: () => resolve(arrived) }));
   }
 
+  /** On a shared replica, the run's tenant gets no other turn until what this returns is called. */
+  extendTurn(run: Account): (() => void) | undefined {
+    return this.#isShared ? this.#pause(this.#tenantOf(run)) : undefined;
+  }
+
   /** Makes up to the other tenants for time that a run has taken outside its turns. */
   rest(run: Account, milliseconds: number): void {
     this.#rest(this.#tenantOf(run), milliseconds);
@@ -106,7 +111,7 @@ export class Scheduler {
       await nextRound();
       this.#due = false;
       for (const tenant of [...this.#tenants.values()]) {
-        if (tenant.waiting.size > 0 && tenant.rests === 0) await this.#giveSlice(tenant);
+        if (tenant.waiting.size > 0) await this.#giveSlice(tenant);
       }
     }
     this.#dispatching = false;
@@ -115,6 +120,7 @@ export class Scheduler {
   async #giveSlice(tenant: TenantTurns): Promise<void> {
     const end = performance.now() + SLICE_MS;
     while (performance.now() < end) {
+      if (tenant.pauses > 0) return;
       const waiter = this.#takeNext(tenant);
       if (!waiter) return;
       waiter.start();
@@ -126,13 +132,20 @@ export class Scheduler {
 
   /** Some work cannot be interrupted. The others then get as long as it took, since a request needs many rounds. */
   #rest(tenant: TenantTurns, milliseconds: number): void {
-    const isAlone = this.#tenants.size === 1 && performance.now() > this.#sharedUntil;
-    if (milliseconds < 2 * SLICE_MS || isAlone) return;
-    tenant.rests++;
-    setTimeout(() => {
-      tenant.rests--;
+    if (milliseconds >= 2 * SLICE_MS && this.#isShared) setTimeout(this.#pause(tenant), milliseconds);
+  }
+
+  /** Gives what ends the pause. */
+  #pause(tenant: TenantTurns): () => void {
+    tenant.pauses++;
+    return () => {
+      tenant.pauses--;
       this.wake();
-    }, milliseconds);
+    };
+  }
+
+  get #isShared(): boolean {
+    return this.#tenants.size > 1 || performance.now() < this.#sharedUntil;
   }
 
   #takeNext(tenant: TenantTurns): Waiter | undefined {

@@ -15,8 +15,8 @@ const BYTES_PER_FIELD = 32;
 export const SMALL_BYTES: number = 256 * 1024;
 /** On its way to or from the database, a value is also held as text, as ciphertext and in the driver's buffer. */
 export const COPIES_IN_TRANSIT = 3;
-/** A low estimate. */
-const DECODED_BYTES_PER_MS = 50_000;
+/** An answer that took longer than this was slow to come, and not slow to decode. */
+const SLOWEST_BYTES_PER_MS = 20_000;
 const UNKNOWN_RESULT_BYTES = 4 * 2 ** 20;
 /** The size of each tool's larger recent results. */
 const resultBytes = new WeakMap<Tool, number>();
@@ -77,11 +77,19 @@ export class RunShare implements Share {
     }
   }
 
-  /** Waits for a turn in which there is room to fetch so many stored bytes, and holds that room. */
-  async makeRoomFor(storedBytes: number): Promise<void> {
-    await this.turn(storedBytes > SMALL_BYTES ? "grow" : "work");
+  /** Fetches so many stored bytes once there is room for them, and goes on holding that room. */
+  async fetch<T>(storedBytes: number, fetch: () => Promise<T>): Promise<T> {
+    const isLarge = storedBytes > SMALL_BYTES;
+    await this.turn(isLarge ? "grow" : "work");
     this.hold(storedBytes * (1 + COPIES_IN_TRANSIT));
-    this.#restForDecoding(storedBytes);
+    const endTurn = isLarge ? this.#scheduler.extendTurn(this.#account) : undefined;
+    const askedAt = performance.now();
+    try {
+      return await fetch();
+    } finally {
+      this.#restAfterReceiving(storedBytes, askedAt);
+      endTurn?.();
+    }
   }
 
   /** Working through many bytes cannot be interrupted, so it waits for a turn. */
@@ -104,7 +112,7 @@ export class RunShare implements Share {
       const askedAt = performance.now();
       const result = await start();
       const bytes = sizeOf(result.value);
-      this.#restForDecoding(bytes, performance.now() - askedAt);
+      this.#restAfterReceiving(bytes, askedAt);
       resultBytes.set(tool, Math.max(bytes, (resultBytes.get(tool) ?? 0) * 0.9));
       this.hold(bytes);
       await this.turnFor(bytes);
@@ -138,10 +146,10 @@ export class RunShare implements Share {
     this.#scheduler.remove(this.#account);
   }
 
-  /** A large answer is decoded as it arrives, outside any turn. So its tenant rests for as long as that can take. */
-  #restForDecoding(bytes: number, mostMs = Number.POSITIVE_INFINITY): void {
+  /** A large answer is decoded as it arrives, outside any turn. So its tenant then rests for as long as it took. */
+  #restAfterReceiving(bytes: number, askedAt: number): void {
     if (bytes <= SMALL_BYTES || this.#ended) return;
-    this.#scheduler.rest(this.#account, Math.min(mostMs, bytes / DECODED_BYTES_PER_MS));
+    this.#scheduler.rest(this.#account, Math.min(performance.now() - askedAt, bytes / SLOWEST_BYTES_PER_MS));
   }
 
   async #call<T>(work: () => Promise<T>): Promise<T> {
