@@ -3,7 +3,7 @@ ALTER TABLE camel_runs
   -- second is set in the write's own transaction, so comparing the two tells the fate of a write that has no result.
   -- An older replica sets neither.
   ADD COLUMN write_allowed INTEGER,
-  ADD COLUMN write_made INTEGER,
+  ADD COLUMN write_committed INTEGER,
   -- The size of the journal once it is unpacked, which says beforehand how much memory reading the run will take.
   ADD COLUMN journal_bytes BIGINT NOT NULL DEFAULT 0,
   -- The run is doing nothing, so if its replica dies now, that is not counted against it.
@@ -13,7 +13,7 @@ ALTER TABLE camel_runs
 CREATE FUNCTION camel_begin_write(run uuid, token uuid, step integer) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off AS $$
 BEGIN
-  UPDATE camel_runs SET write_made = step WHERE plan_id = run AND lease_token = token;
+  UPDATE camel_runs SET write_committed = step WHERE plan_id = run AND lease_token = token;
   IF NOT FOUND THEN
     RAISE EXCEPTION 'Another replica has taken over this run.';
   END IF;

@@ -9,8 +9,8 @@ import type { Storage } from "../storage/index.ts";
 import type { JobQueue } from "./jobs/queue.ts";
 import type { Keyring } from "./keys/keyring.ts";
 import type { Metrics } from "./metrics.ts";
-import type { ActiveRuns } from "./runs/active.ts";
-import type { Toolset } from "./runs/toolset.ts";
+import type { ActiveRuns } from "./runs/execution/active.ts";
+import type { Toolset } from "./runs/execution/toolset.ts";
 import type { Scheduler } from "./sharing/scheduler.ts";
 
 /** What one replica is made of. All that must survive it is in `storage`. */

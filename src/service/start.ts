@@ -19,8 +19,8 @@ import { checkKeys } from "./keys/registry.ts";
 import { createLogger } from "./logging.ts";
 import { Metrics } from "./metrics.ts";
 import { refuseUnsafeRestore } from "./restore/unfinished.ts";
-import { ActiveRuns } from "./runs/active.ts";
-import { registerToolsets } from "./runs/toolset.ts";
+import { ActiveRuns } from "./runs/execution/active.ts";
+import { registerToolsets } from "./runs/execution/toolset.ts";
 import { Scheduler } from "./sharing/scheduler.ts";
 
 export interface ServiceOptions {

@@ -49,7 +49,7 @@ const benchmarks: Record<string, () => Promise<object>> = {
     const share = (rate: number, baseline: number) => `${((100 * rate) / baseline).toFixed(1)}%`;
     const figures: Record<string, object> = { "tenant-scoped insert": scoped, "insert alone": alone };
     const second = await spawnReplica(environment);
-    // Only runs of one tenant share statements, so a tenant for each client is the worst case.
+    // One tenant gets half of the connections, and several get more.
     const loads = [
       { replicas: [first], tenants: 1 },
       { replicas: [first, second], tenants: 1 },

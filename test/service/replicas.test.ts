@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { storedRuns } from "../../src/service/runs/stored.ts";
+import { storedRuns } from "../../src/service/runs/views/recordings.ts";
 import { defineTool } from "../../src/tools/define.ts";
 import { skipPostgres } from "../support/databases.ts";
 import { callersOf } from "../support/service.ts";

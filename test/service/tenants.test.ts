@@ -5,7 +5,7 @@ import { defaultPolicy } from "../../policies/index.ts";
 import { resolveConfig } from "../../src/config/index.ts";
 import { createRuntime } from "../../src/library/runtime.ts";
 import { connectMcpServers } from "../../src/mcp/index.ts";
-import { registerToolsets } from "../../src/service/runs/toolset.ts";
+import { registerToolsets } from "../../src/service/runs/execution/toolset.ts";
 import { runScenario } from "../../src/testing/index.ts";
 import { defineTool } from "../../src/tools/define.ts";
 import { journalIn } from "../../src/workbench/files/journal.ts";

@@ -1,10 +1,10 @@
 /** Runs that are admitted, commit or send in the same instant. */
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { BatchBuilder } from "../../src/service/runs/batch.ts";
-import { commitBatch } from "../../src/service/runs/commit.ts";
-import { insertRun } from "../../src/service/runs/insert.ts";
-import type { HeldRun } from "../../src/service/runs/records.ts";
+import { BatchBuilder } from "../../src/service/runs/persistence/batch.ts";
+import { commitBatch } from "../../src/service/runs/persistence/commit.ts";
+import type { HeldRun } from "../../src/service/runs/persistence/records.ts";
+import { insertRun } from "../../src/service/runs/requests/insert.ts";
 import { ENGINES } from "../support/databases.ts";
 import { answer, plan } from "../support/model-server.ts";
 import { mailFrom } from "../support/service.ts";

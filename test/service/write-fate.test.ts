@@ -61,7 +61,7 @@ describe.skipIf(skipPostgres)("the fate of a write to our own database", () => {
   });
 
   test("a write that an older replica started, which left no mark, is not made again", async () => {
-    const { run, writes } = await interrupt(WRITES[2], "after", "write_allowed = NULL, write_made = NULL");
+    const { run, writes } = await interrupt(WRITES[2], "after", "write_allowed = NULL, write_committed = NULL");
     expect([run.error?.code, writes]).toEqual(["write-fate-unknown", 1]);
   });
 

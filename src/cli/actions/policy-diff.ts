@@ -26,7 +26,7 @@ async function* runsIn(paths: readonly string[], tenant?: string): AsyncGenerato
     if (!inFolder || looksLikeJournal(json)) yield [path, journalIn(json, path)];
   }
   if (tenant === undefined) return;
-  const { storedRuns } = await import("../../service/runs/stored.ts");
+  const { storedRuns } = await import("../../service/runs/views/recordings.ts");
   for await (const { planId, journal } of storedRuns(tenant)) yield [planId, journal];
 }
 

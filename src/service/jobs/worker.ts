@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
 import { followFailover } from "../restore/origin.ts";
-import { advanceRun } from "../runs/advance.ts";
-import { claim } from "../runs/claim.ts";
+import { advanceRun } from "../runs/execution/advance.ts";
+import { claimRun } from "../runs/execution/claim.ts";
 import { eraseExpired } from "./expiry.ts";
 import type { RunJob } from "./queue.ts";
 
@@ -21,7 +21,7 @@ async function resume(context: Context, job: RunJob): Promise<void> {
   // With a lease here, its heartbeat is late because this replica is busy, and it is still at work.
   if (active.leaseOf(job.planId) || !active.hasRoomFor(job.tenantId, concurrentRuns)) return;
   const release = active.reserve(job.tenantId, concurrentRuns);
-  const run = await claim(context, storage.tenant(job.tenantId), job).catch((error) =>
+  const run = await claimRun(context, storage.tenant(job.tenantId), job).catch((error) =>
     log.warn({ plan_id: job.planId, err: error }, "A run could not be resumed."),
   );
   if (!run) return release();

@@ -3,13 +3,13 @@ import { z } from "zod";
 import { API_PREFIX } from "../../../client/paths.ts";
 import * as Api from "../../../client/schemas/index.ts";
 import type { Context } from "../../context.ts";
-import { decide, listApprovals } from "../../runs/approvals.ts";
-import { cancelRun } from "../../runs/cancel.ts";
-import { withCurrentDeliveries } from "../../runs/deliveries.ts";
-import { listRuns, showJournal, showRun, showTrace, showVariables } from "../../runs/queries.ts";
-import { httpStatusOf } from "../../runs/reply.ts";
-import { submit } from "../../runs/submit.ts";
-import { Timelines } from "../../runs/timeline.ts";
+import { decideApproval, listApprovals } from "../../runs/requests/approvals.ts";
+import { cancelRun } from "../../runs/requests/cancel.ts";
+import { submitRun } from "../../runs/requests/submit.ts";
+import { withCurrentDeliveries } from "../../runs/views/deliveries.ts";
+import { listRuns, showJournal, showRun, showTrace, showVariables } from "../../runs/views/queries.ts";
+import { httpStatusOf } from "../../runs/views/reply.ts";
+import { Timelines } from "../../runs/views/timeline.ts";
 import { MAILBOX_ROLES } from "../access.ts";
 import type { Routes } from "./api.ts";
 
@@ -47,11 +47,11 @@ export function runRoutes(api: Routes, context: Context): void {
       },
     },
     async (request, reply) => {
-      const run = await submit(context, request.caller, request.body, {
+      const run = await submitRun(context, request.caller, request.body, {
         traceId: request.id,
         idempotencyKey: request.headers["idempotency-key"],
-        detach: prefersAsync(request),
-        hasLeft: () => request.socket.destroyed,
+        respondAsync: prefersAsync(request),
+        hasHungUp: () => request.socket.destroyed,
       });
       const mayBeStored = request.headers["idempotency-key"] !== undefined;
       return answer(reply, mayBeStored ? await withCurrentDeliveries(context, request.caller, run) : run);
@@ -155,7 +155,7 @@ export function approvalRoutes(api: Routes, context: Context): void {
       },
     },
     async (request, reply) => {
-      const run = await decide(context, request.caller, request.params.id, request.body, prefersAsync(request));
+      const run = await decideApproval(context, request.caller, request.params.id, request.body, prefersAsync(request));
       return answer(reply, await withCurrentDeliveries(context, request.caller, run));
     },
   );

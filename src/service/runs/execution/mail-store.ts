@@ -1,14 +1,14 @@
 /** The mailbox as one run sees it. Its writes go through the fence, and those of the built-in tools are made only once. */
 import { randomUUID } from "node:crypto";
-import { DatabaseStore } from "../../mail/index.ts";
-import type { MailStore } from "../../packs/index.ts";
-import { type Database, DatabaseUnavailableError } from "../../storage/index.ts";
-import { ToolError } from "../../tools/tool.ts";
-import type { Context } from "../context.ts";
-import { COPIES_IN_TRANSIT, sizeOf } from "../sharing/share.ts";
+import { DatabaseStore } from "../../../mail/index.ts";
+import type { MailStore } from "../../../packs/index.ts";
+import { type Database, DatabaseUnavailableError } from "../../../storage/index.ts";
+import { ToolError } from "../../../tools/tool.ts";
+import type { Context } from "../../context.ts";
+import { COPIES_IN_TRANSIT, sizeOf } from "../../sharing/share.ts";
+import type { HeldRun } from "../persistence/records.ts";
 import type { Lease } from "./lease.ts";
-import { idMadeBy } from "./open-write.ts";
-import type { HeldRun } from "./records.ts";
+import { idCreatedBy } from "./open-write.ts";
 
 /** An outage is no answer from a tool: it must not reach the journal, where a resumed run would believe it. */
 export function interruptingOnOutage(database: Database, lease: Lease): Database {
@@ -29,7 +29,7 @@ export function interruptingOnOutage(database: Database, lease: Lease): Database
   };
 }
 
-export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Lease): MailStore {
+export function mailStoreOf({ storage, mail, log }: Context, run: HeldRun, lease: Lease): MailStore {
   const { tenantId } = run.owner;
   const planId = run.ids.plan_id;
   const reading = interruptingOnOutage(storage, lease);
@@ -37,15 +37,15 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
   /** The request's own mail, which most plans read several times. */
   let known = run.mail;
 
-  async function isMarkedAsMade(step: number): Promise<boolean> {
-    const marked = "SELECT FROM camel_runs WHERE plan_id = $1 AND write_made = $2";
+  async function hasCommitted(step: number): Promise<boolean> {
+    const marked = "SELECT FROM camel_runs WHERE plan_id = $1 AND write_committed = $2";
     return (await reading.tenant(tenantId).query(marked, [planId, step])).length > 0;
   }
 
   async function write<T>(change: (writer: MailStore) => Promise<T>): Promise<T> {
     const open = lease.openWrite;
     const fenced = interruptingOnOutage(storage.fenced(planId, run.token, open?.step), lease);
-    const newId = open ? () => idMadeBy(planId, open) : randomUUID;
+    const newId = open ? () => idCreatedBy(planId, open) : randomUUID;
     const writer = new DatabaseStore(fenced, tenantId, run.request.user, mail, newId);
     // A forward reads its mail first, and that must not mark the write as made.
     writer.getMail = (id, options) => reader.getMail(id, options);
@@ -53,7 +53,7 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
       return await change(writer);
     } catch (error) {
       const isFault = !(error instanceof ToolError || error instanceof DatabaseUnavailableError);
-      if (!isFault || !open || (await isMarkedAsMade(open.step))) throw error;
+      if (!isFault || !open || (await hasCommitted(open.step))) throw error;
       log.warn({ ...run.ids, err: error }, "A write was refused by the database.");
       throw new ToolError("The write could not be stored. Nothing was done.");
     }
@@ -76,10 +76,10 @@ export function storeOf({ storage, mail, log }: Context, run: HeldRun, lease: Le
     findContacts: (filter) => reader.findContacts(filter),
     async updateMail(id, change) {
       known = undefined;
-      if (!lease.openWrite?.made) await write((writer) => writer.updateMail(id, change));
+      if (!lease.openWrite?.committed) await write((writer) => writer.updateMail(id, change));
     },
     async updateContact(email, change) {
-      if (!lease.openWrite?.made) await write((writer) => writer.updateContact(email, change));
+      if (!lease.openWrite?.committed) await write((writer) => writer.updateContact(email, change));
     },
     // These two find their own id if they have been made.
     send: (outgoing) => writeMail(outgoing, (writer) => writer.send(outgoing)),

@@ -1,14 +1,14 @@
 /** Steps through a stored run by replaying its journal. */
 import { LRUCache } from "lru-cache";
-import type { RunTimeline } from "../../client/schemas/index.ts";
-import { Timeline } from "../../workbench/timeline/index.ts";
-import type { Context } from "../context.ts";
-import type { Owner } from "../identity/tokens.ts";
-import { invalid, Refused, valuesExpired } from "../refusal.ts";
-import { RunShare } from "../sharing/share.ts";
-import { type RunRow, readRun } from "./records.ts";
-import { readStoredBytes } from "./room.ts";
-import { recordedRun } from "./stored.ts";
+import type { RunTimeline } from "../../../client/schemas/index.ts";
+import { Timeline } from "../../../workbench/timeline/index.ts";
+import type { Context } from "../../context.ts";
+import type { Owner } from "../../identity/tokens.ts";
+import { invalid, Refused, valuesExpired } from "../../refusal.ts";
+import { RunShare } from "../../sharing/share.ts";
+import { type RunRow, readRun } from "../persistence/records.ts";
+import { readStoredBytes } from "../persistence/room.ts";
+import { recordedRun } from "./recordings.ts";
 
 const SNAPSHOTS_KEPT = 2000;
 const CACHED_BYTES = 256 * 2 ** 20;

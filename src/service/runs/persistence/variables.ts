@@ -1,6 +1,7 @@
-import type { StoredVariable } from "../../runs/run.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Vault } from "../keys/keyring.ts";
+/** Extracted values, stored so that a later intent of the same session can name them. */
+import type { StoredVariable } from "../../../runs/run.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Vault } from "../../keys/keyring.ts";
 import type { HeldRun } from "./records.ts";
 
 const VARIABLE_ID = /^var_[0-9a-f]{32}$/;

@@ -1,5 +1,6 @@
+/** The places for runs on this replica: who may take one, and how they are given up at shutdown. */
 import { EventEmitter, once } from "node:events";
-import { busy, Refused } from "../refusal.ts";
+import { busy, Refused } from "../../refusal.ts";
 import type { Lease } from "./lease.ts";
 
 export const tooManyRuns = (limit: number): Refused =>

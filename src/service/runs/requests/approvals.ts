@@ -1,18 +1,19 @@
-import type * as Api from "../../client/schemas/index.ts";
-import { approvalOf, isLimit, type Question } from "../../runs/journal/approval.ts";
-import { packJournal, unpackList } from "../../runs/journal/packing.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Context } from "../context.ts";
-import type { Owner } from "../identity/tokens.ts";
-import type { Vault } from "../keys/keyring.ts";
-import { iso, type PageRequest } from "../paging.ts";
-import { notFound, Refused } from "../refusal.ts";
-import { tooManyRuns } from "./active.ts";
-import { launch } from "./advance.ts";
-import { claim } from "./claim.ts";
-import { type HeldRun, requestOf, storedBytes } from "./records.ts";
-import { readPageWithRoom, type SizedListing, withRoomForRun } from "./room.ts";
-import { traceStepOf } from "./trace.ts";
+/** Lists what a user's parked runs ask, and resumes or ends a run on their decision. */
+import type * as Api from "../../../client/schemas/index.ts";
+import { approvalOf, isLimit, type Question } from "../../../runs/journal/approval.ts";
+import { packJournal, unpackList } from "../../../runs/journal/packing.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Context } from "../../context.ts";
+import type { Owner } from "../../identity/tokens.ts";
+import type { Vault } from "../../keys/keyring.ts";
+import { iso, type PageRequest } from "../../paging.ts";
+import { notFound, Refused } from "../../refusal.ts";
+import { tooManyRuns } from "../execution/active.ts";
+import { startRun } from "../execution/advance.ts";
+import { claimRun } from "../execution/claim.ts";
+import { type HeldRun, requestOf, storedBytes } from "../persistence/records.ts";
+import { readPageWithRoom, type SizedListing, withRoomForRun } from "../persistence/room.ts";
+import { traceStepOf } from "../persistence/trace.ts";
 
 interface ApprovalRow extends Pick<Api.Approval, "approval_id" | "plan_id" | "created_at" | "expires_at"> {
   readonly calls: Buffer;
@@ -39,7 +40,7 @@ function questionOf(vault: Vault, id: string, sealed: Buffer): Question {
 }
 
 /** With approvals off a user still reviews proposals, but lifts no block and no limit. */
-const liftsGuard = (question: Question): boolean =>
+const overridesBlockOrLimit = (question: Question): boolean =>
   isLimit(question) || question.some((call) => call.outcome === "hard_blocked");
 
 export async function listApprovals(
@@ -65,7 +66,13 @@ export async function listApprovals(
 }
 
 /** Settles a pending approval, once, and gives its run and what it asked. */
-async function settle(sql: Sql, vault: Vault, owner: Owner, id: string, state: string): Promise<[string, Question]> {
+async function recordDecision(
+  sql: Sql,
+  vault: Vault,
+  owner: Owner,
+  id: string,
+  state: string,
+): Promise<[string, Question]> {
   const [row] = await sql.query<{ plan_id: string; state: string; calls: Buffer; expired: boolean }>(
     `SELECT plan_id, state, calls, (SELECT expires_at <= now() FROM camel_runs WHERE plan_id = approval.plan_id) AS expired
      FROM camel_approvals approval WHERE approval_id = $1 AND user_address = $2 FOR UPDATE`,
@@ -89,12 +96,12 @@ async function appendApproval(sql: Sql, vault: Vault, planId: string, id: string
 }
 
 /** The decision, its journal entry and the run's waking commit together, so a crash right after loses none of them. */
-export async function decide(
+export async function decideApproval(
   context: Context,
   owner: Owner,
   approvalId: string,
   { decision }: Api.Decision,
-  detach: boolean,
+  respondAsync: boolean,
 ): Promise<Api.RunReply> {
   const { tenantId } = owner;
   const vault = context.keyring.vault(tenantId);
@@ -102,9 +109,9 @@ export async function decide(
   // A denial only ends the run, so it needs no place.
   const mostRuns = approved ? context.config.tenant(tenantId).budgets.concurrentRuns : Number.POSITIVE_INFINITY;
 
-  async function wake(sql: Sql): Promise<HeldRun> {
-    const [planId, question] = await settle(sql, vault, owner, approvalId, approved ? "approved" : "denied");
-    if (approved && liftsGuard(question) && !context.config.tenant(tenantId).approvals) {
+  async function decideAndClaim(sql: Sql): Promise<HeldRun> {
+    const [planId, question] = await recordDecision(sql, vault, owner, approvalId, approved ? "approved" : "denied");
+    if (approved && overridesBlockOrLimit(question) && !context.config.tenant(tenantId).approvals) {
       throw new Refused(403, "approvals-off", "This tenant has turned approvals off.");
     }
     if (approved) {
@@ -117,7 +124,7 @@ export async function decide(
        WHERE plan_id = $1`,
       [planId],
     );
-    return (await claim(context, sql, { tenantId, planId })) as HeldRun;
+    return (await claimRun(context, sql, { tenantId, planId })) as HeldRun;
   }
 
   const [approval] = await context.storage
@@ -125,10 +132,10 @@ export async function decide(
     .query<{ plan_id: string }>("SELECT plan_id FROM camel_approvals WHERE approval_id = $1", [approvalId]);
   if (!approval) throw notFound("approval");
   const release = context.active.reserve(tenantId, mostRuns);
-  const wakeOnce = (): Promise<HeldRun> => context.storage.asTenant(tenantId, wake);
-  const run = await withRoomForRun(context, tenantId, approval.plan_id, wakeOnce).catch((error) => {
+  const inOneTransaction = (): Promise<HeldRun> => context.storage.asTenant(tenantId, decideAndClaim);
+  const run = await withRoomForRun(context, tenantId, approval.plan_id, inOneTransaction).catch((error) => {
     release();
     throw error;
   });
-  return launch(context, run, release, detach);
+  return startRun(context, run, release, respondAsync);
 }

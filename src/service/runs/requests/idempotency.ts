@@ -1,12 +1,13 @@
+/** A request that repeats an `Idempotency-Key` gets the first one's reply, and starts no run. */
 import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExecuteRequest, RunReply } from "../../client/schemas/index.ts";
-import type { Context } from "../context.ts";
-import type { Owner } from "../identity/tokens.ts";
-import { busy, Refused } from "../refusal.ts";
-import { idsOf, type RunRow, readReply, requestOf, UNEXPIRED } from "./records.ts";
-import { replyFromJournal } from "./reply.ts";
-import { withRoomForRun } from "./room.ts";
+import type { ExecuteRequest, RunReply } from "../../../client/schemas/index.ts";
+import type { Context } from "../../context.ts";
+import type { Owner } from "../../identity/tokens.ts";
+import { busy, Refused } from "../../refusal.ts";
+import { idsOf, type RunRow, readReply, requestOf, UNEXPIRED } from "../persistence/records.ts";
+import { withRoomForRun } from "../persistence/room.ts";
+import { replyFromJournal } from "../views/reply.ts";
 
 /** Digests. The body has been through its schema, so the order of its keys makes no difference. */
 export interface Idempotency {
@@ -29,11 +30,11 @@ const FIND = `
   WHERE user_address = $1 AND idempotency_key = $2 AND ${UNEXPIRED}`;
 
 /** The first answer that this key got, once there is one. Nothing, if the key is new. */
-export async function firstAnswer(
+export async function firstReply(
   context: Context,
   owner: Owner,
   idempotency: Idempotency,
-  { detach, hasLeft }: { detach: boolean; hasLeft(): boolean },
+  { respondAsync, hasHungUp }: { respondAsync: boolean; hasHungUp(): boolean },
 ): Promise<RunReply | undefined> {
   const sql = context.storage.tenant(owner.tenantId);
   const vault = context.keyring.vault(owner.tenantId);
@@ -47,12 +48,12 @@ export async function firstAnswer(
       const message = "Idempotency-Key: was used before with another body";
       throw new Refused(409, "idempotency-key-reused", message, { field: "Idempotency-Key" });
     }
-    if (row.answered && !detach) {
+    if (row.answered && !respondAsync) {
       const read = (): Promise<RunReply | undefined> => readReply(sql, vault, row.plan_id, "first_reply");
       return withRoomForRun(context, owner.tenantId, row.plan_id, read);
     }
-    if (detach || row.queued) return replyFromJournal(idsOf(row), "running", []);
-    if (hasLeft() || context.active.draining) throw busy("The first request with this key is still running.");
+    if (respondAsync || row.queued) return replyFromJournal(idsOf(row), "running", []);
+    if (hasHungUp() || context.active.draining) throw busy("The first request with this key is still running.");
     await sleep(waitMs);
   }
 }

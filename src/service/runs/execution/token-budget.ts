@@ -1,8 +1,8 @@
 /** Counts model tokens, and stops the runs of a tenant that has spent its budget for the day. */
-import { type Meter, ModelError, type Models, metered } from "../../models/index.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Metrics } from "../metrics.ts";
-import { Refused } from "../refusal.ts";
+import { type Meter, ModelError, type Models, metered } from "../../../models/index.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Metrics } from "../../metrics.ts";
+import { Refused } from "../../refusal.ts";
 
 const DAY_SECONDS = 86_400;
 const SPENT = "This tenant has spent its model tokens for the day.";
@@ -23,7 +23,7 @@ export async function checkTokenBudget(sql: Sql, budget: number | undefined): Pr
     throw new Refused(429, "token-budget", SPENT, { retryAfterSeconds: secondsToMidnight() });
 }
 
-export function budgeted(models: Models, metrics: Metrics, sql: Sql, budget: number | undefined): Models {
+export function withTokenBudget(models: Models, metrics: Metrics, sql: Sql, budget: number | undefined): Models {
   const meterOf = (role: keyof Models): Meter => ({
     async before() {
       if (await isSpent(sql, budget)) throw new ModelError("model-quota", SPENT, secondsToMidnight());

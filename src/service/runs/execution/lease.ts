@@ -1,12 +1,12 @@
-import type { EventKind } from "../../client/schemas/index.ts";
-import type { JournalEntry, JournalSink } from "../../runs/journal/entries.ts";
-import type { Context } from "../context.ts";
-import { Probation } from "../sharing/probation.ts";
-import { COPIES_IN_TRANSIT, RunShare, SMALL_BYTES, sizeOf } from "../sharing/share.ts";
-import { type Batch, BatchBuilder, emptyBatch } from "./batch.ts";
-import { commitBatch, type Ending } from "./commit.ts";
+import type { EventKind } from "../../../client/schemas/index.ts";
+import type { JournalEntry, JournalSink } from "../../../runs/journal/entries.ts";
+import type { Context } from "../../context.ts";
+import { Probation } from "../../sharing/probation.ts";
+import { COPIES_IN_TRANSIT, RunShare, SMALL_BYTES, sizeOf } from "../../sharing/share.ts";
+import { type Batch, BatchBuilder, emptyBatch } from "../persistence/batch.ts";
+import { commitBatch, type Ending } from "../persistence/commit.ts";
+import { type HeldRun, readJournal, type StopAs } from "../persistence/records.ts";
 import { type OpenWrite, openWriteAfter, openWriteIn } from "./open-write.ts";
-import { type HeldRun, readJournal, type StopAs } from "./records.ts";
 
 /** So often, at least, a waiting run shows its progress and hears of a cancellation on another replica. */
 const LONGEST_BEAT_MS = 2000;
@@ -87,7 +87,7 @@ export class Lease implements JournalSink {
   /** A tool runs as soon as this resolves, so an answer that is old, as after a pause of the process, is not believed. */
   async commit(): Promise<void> {
     await this.share.turnFor(this.#batch.unpackedBytes);
-    return this.#inTurn(async () => {
+    return this.#serially(async () => {
       if (!this.#batch.isEmpty) await this.#write(this.#batch.take());
       while (performance.now() - this.#confirmedAt > 2 * this.#beatMs) await this.#write(emptyBatch());
     });
@@ -104,7 +104,7 @@ export class Lease implements JournalSink {
     this.share.hold(replyBytes * (COPIES_IN_TRANSIT - 1));
     await this.share.turnFor(replyBytes + this.#batch.unpackedBytes);
     clearInterval(this.#heartbeat);
-    return this.#inTurn(() => this.#write(this.#batch.take(), waitSeconds, ending));
+    return this.#serially(() => this.#write(this.#batch.take(), waitSeconds, ending));
   }
 
   stop(status: StopAs): void {
@@ -122,7 +122,7 @@ export class Lease implements JournalSink {
   /** Leaves the run to another replica, which need not wait for the lease to lapse. */
   async handOver(): Promise<void> {
     clearInterval(this.#heartbeat);
-    await this.#inTurn(async () => {
+    await this.#serially(async () => {
       await this.#write(this.#batch.take(), 0, { status: "running" });
       throw new LeaseLostError();
     }).catch(() => {});
@@ -135,7 +135,7 @@ export class Lease implements JournalSink {
       this.commitSoon();
       return this.#write(emptyBatch());
     };
-    this.#inTurn(renew).catch(() => {});
+    this.#serially(renew).catch(() => {});
   }
 
   #probation(): Probation {
@@ -146,13 +146,13 @@ export class Lease implements JournalSink {
       tenantId: owner.tenantId,
       isIdle: () => this.share.isIdle,
       recordBlameless: (blameless) =>
-        this.#inTurn(async () => {
+        this.#serially(async () => {
           await storage.urgent(owner.tenantId).query(record, [ids.plan_id, token, blameless]);
         }).catch(() => {}),
     });
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
+  #serially(work: () => Promise<void>): Promise<void> {
     const turn = this.#queue.then(() => (this.#failure ? Promise.reject(this.#failure) : work()));
     this.#queue = turn.catch((error) => this.fail(error));
     return turn;

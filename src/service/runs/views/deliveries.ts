@@ -1,11 +1,11 @@
 /** A stored reply tells where each mail was when its call ended. The outbox may have moved on since. */
-import type { Call, RunReply } from "../../client/schemas/index.ts";
-import { mailboxOf } from "../../mail/database/keys.ts";
-import { noticeOf } from "../../mail/out/outbox.ts";
-import { fatesOf } from "../../mail/out/review.ts";
-import { isUnderWay } from "../../tools/delivery.ts";
-import type { Context } from "../context.ts";
-import type { Owner } from "../identity/tokens.ts";
+import type { Call, RunReply } from "../../../client/schemas/index.ts";
+import { mailboxOf } from "../../../mail/database/keys.ts";
+import { noticeOf } from "../../../mail/out/outbox.ts";
+import { fatesOf } from "../../../mail/out/review.ts";
+import { isUnderWay } from "../../../tools/delivery.ts";
+import type { Context } from "../../context.ts";
+import type { Owner } from "../../identity/tokens.ts";
 
 export async function withCurrentDeliveries<Reply extends RunReply>(
   { storage }: Context,

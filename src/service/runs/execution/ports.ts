@@ -1,17 +1,18 @@
-import { judgeBy } from "../../../policies/judge.ts";
-import { createExtractor, createPlanner, type Model, type Models } from "../../models/index.ts";
-import type { RunPorts } from "../../runs/run.ts";
-import { readTrustList } from "../audit/trust-list.ts";
-import type { Context } from "../context.ts";
-import type { RunShare } from "../sharing/share.ts";
-import { budgeted } from "./budget.ts";
+/** Joins the service's database, models and scheduler to the ports that `executeRun` needs. */
+import { judgeBy } from "../../../../policies/judge.ts";
+import { createExtractor, createPlanner, type Model, type Models } from "../../../models/index.ts";
+import type { RunPorts } from "../../../runs/run.ts";
+import { readTrustList } from "../../audit/trust-list.ts";
+import type { Context } from "../../context.ts";
+import type { RunShare } from "../../sharing/share.ts";
+import type { HeldRun } from "../persistence/records.ts";
+import { loadVariable } from "../persistence/variables.ts";
 import type { Lease } from "./lease.ts";
-import type { HeldRun } from "./records.ts";
-import { interruptingOnOutage, storeOf } from "./store.ts";
-import { loadVariable } from "./variables.ts";
+import { interruptingOnOutage, mailStoreOf } from "./mail-store.ts";
+import { withTokenBudget } from "./token-budget.ts";
 
 /** The models, with what a run sends them counted as its memory. */
-function counted(models: Models, share: RunShare): Models {
+function withMemoryCounted(models: Models, share: RunShare): Models {
   const countedModel = (model: Model): Model => ({
     complete: (request, signal) => share.askModel(request, () => model.complete(request, signal)),
   });
@@ -24,15 +25,15 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   const { policy, budgets, sharedProviders } = config.tenant(tenantId);
   const { tools } = context.toolsetOf(tenantId);
   const sql = interruptingOnOutage(storage, lease).tenant(tenantId);
-  const models = counted(
-    budgeted(context.modelsFor(run.request), context.metrics, sql, budgets.tokensPerDay),
+  const models = withMemoryCounted(
+    withTokenBudget(context.modelsFor(run.request), context.metrics, sql, budgets.tokensPerDay),
     lease.share,
   );
   return {
     tenantId,
     tools,
     judge: judgeBy(policy, tools),
-    store: storeOf(context, run, lease),
+    store: mailStoreOf(context, run, lease),
     planner: createPlanner(models.planner),
     extractor: createExtractor(models.extractor),
     plans: context.plans.of(tenantId, address),

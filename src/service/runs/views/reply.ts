@@ -1,12 +1,13 @@
+/** The API's reply for a run, from its result or from its journal alone. */
 import { randomUUID } from "node:crypto";
-import { isAllowed } from "../../../policies/verdict.ts";
-import type { Call, RunReply, RunStatus } from "../../client/schemas/index.ts";
-import { callRecord, UNANSWERED } from "../../runs/call-log.ts";
-import type { JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal/entries.ts";
-import type { RunResult } from "../../runs/run.ts";
-import { mailIdOrNull } from "./batch.ts";
-import type { Ending } from "./commit.ts";
-import type { RunIds } from "./records.ts";
+import { isAllowed } from "../../../../policies/verdict.ts";
+import type { Call, RunReply, RunStatus } from "../../../client/schemas/index.ts";
+import { callRecord, UNANSWERED } from "../../../runs/call-log.ts";
+import type { JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
+import type { RunResult } from "../../../runs/run.ts";
+import { mailIdOrNull } from "../persistence/batch.ts";
+import type { Ending } from "../persistence/commit.ts";
+import type { RunIds } from "../persistence/records.ts";
 
 function callOf(verdict: VerdictEntry, result: ResultEntry | undefined, ended: boolean): Call {
   const cutShort = ended && isAllowed(verdict) && !verdict.held ? UNANSWERED : undefined;

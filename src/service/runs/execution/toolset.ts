@@ -1,15 +1,15 @@
 /** Each tenant has a toolset, and no part of the service knows of a tool outside it. */
 import { hash } from "node:crypto";
-import { DEFAULT_LIMITS } from "../../../interpreter/index.ts";
-import type { Config, Tenant } from "../../config/index.ts";
-import { selects } from "../../config/tenants.ts";
-import { builtinTools } from "../../packs/index.ts";
-import type { JournalEntry } from "../../runs/journal/entries.ts";
-import { checkedPlan } from "../../runs/plans/checked-plans.ts";
-import type { RunRequest } from "../../runs/run.ts";
-import type { Storage } from "../../storage/index.ts";
-import type { Tool, ToolSignature } from "../../tools/tool.ts";
-import { UsageError } from "../../util/usage-error.ts";
+import { DEFAULT_LIMITS } from "../../../../interpreter/index.ts";
+import type { Config, Tenant } from "../../../config/index.ts";
+import { selects } from "../../../config/tenants.ts";
+import { builtinTools } from "../../../packs/index.ts";
+import type { JournalEntry } from "../../../runs/journal/entries.ts";
+import { checkedPlan } from "../../../runs/plans/checked-plans.ts";
+import type { RunRequest } from "../../../runs/run.ts";
+import type { Storage } from "../../../storage/index.ts";
+import type { Tool, ToolSignature } from "../../../tools/tool.ts";
+import { UsageError } from "../../../util/usage-error.ts";
 
 /** A run keeps only the digest of the declarations. */
 export interface Toolset {

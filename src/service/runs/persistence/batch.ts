@@ -1,12 +1,12 @@
 /** Turns journal entries into the rows that one commit writes. */
 
 import { randomUUID } from "node:crypto";
-import { Halt } from "../../../interpreter/index.ts";
-import type { AuditRow, EventKind, TraceStep } from "../../client/schemas/index.ts";
-import { isUuid } from "../../mail/ids.ts";
-import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../runs/journal/entries.ts";
-import { JournalPacker, type Packed, Packer } from "../../runs/journal/packing.ts";
-import type { Vault } from "../keys/keyring.ts";
+import { Halt } from "../../../../interpreter/index.ts";
+import type { AuditRow, EventKind, TraceStep } from "../../../client/schemas/index.ts";
+import { isUuid } from "../../../mail/ids.ts";
+import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
+import { JournalPacker, type Packed, Packer } from "../../../runs/journal/packing.ts";
+import type { Vault } from "../../keys/keyring.ts";
 import { traceStepOf, VARIABLES_LISTED } from "./trace.ts";
 import { sealVariable, uuidOfVariable } from "./variables.ts";
 
@@ -40,7 +40,7 @@ export const emptyBatch = (): Batch => ({
 });
 
 /** An operator's rule or tool can say anything, and that must not keep a verdict out of the log. */
-const storable = (text: string | undefined, longest = 200): string | null =>
+const storableText = (text: string | undefined, longest = 200): string | null =>
   text?.slice(0, longest).toWellFormed().replaceAll("\0", "\uFFFD") ?? null;
 
 export const mailIdOrNull = (id: string | undefined): string | null => (id !== undefined && isUuid(id) ? id : null);
@@ -56,17 +56,17 @@ function senderDomainOf({ trace, sourceEmailId }: VerdictEntry): string | undefi
 function logRowOf(verdict: VerdictEntry): LogRow {
   return {
     log_id: randomUUID(),
-    tool_name: storable(verdict.tool) ?? "",
+    tool_name: storableText(verdict.tool) ?? "",
     outcome: verdict.outcome,
     variables_referenced: verdict.variables.slice(0, VARIABLES_LISTED).map(uuidOfVariable),
     variable_count: verdict.variables.length,
-    blocked_reason: storable(verdict.reason, 4000),
+    blocked_reason: storableText(verdict.reason, 4000),
     source_email_id: mailIdOrNull(verdict.sourceEmailId),
     trust_list_bypass: verdict.bypass !== undefined,
-    rule: storable(verdict.rule),
-    policy_name: storable(verdict.policy.name),
-    policy_revision: storable(verdict.policy.revision),
-    sender_domain: storable(senderDomainOf(verdict), 255),
+    rule: storableText(verdict.rule),
+    policy_name: storableText(verdict.policy.name),
+    policy_revision: storableText(verdict.policy.revision),
+    sender_domain: storableText(senderDomainOf(verdict), 255),
     ciso_audit_ids: [...(verdict.bypass ?? [])],
     approval_id: verdict.approvalId ?? null,
     held: verdict.held ?? false,
@@ -143,7 +143,7 @@ export class BatchBuilder {
 
   #describeCall({ tool, outcome, variables, bypass, approvalId }: VerdictEntry): object {
     return {
-      tool_name: storable(tool),
+      tool_name: storableText(tool),
       outcome,
       variables: variables
         .slice(0, VARIABLES_LISTED)

@@ -1,19 +1,19 @@
 /** What the API shows of stored runs. */
 
-import type * as Api from "../../client/schemas/index.ts";
-import { type ExportedJournal, exportedJournal } from "../../runs/journal/exported.ts";
-import { type Packed, unpackList } from "../../runs/journal/packing.ts";
-import type { Context } from "../context.ts";
-import type { Caller, Owner } from "../identity/tokens.ts";
-import type { Vault } from "../keys/keyring.ts";
-import type { PageRequest } from "../paging.ts";
-import { notFound, valuesExpired } from "../refusal.ts";
+import type * as Api from "../../../client/schemas/index.ts";
+import { type ExportedJournal, exportedJournal } from "../../../runs/journal/exported.ts";
+import { type Packed, unpackList } from "../../../runs/journal/packing.ts";
+import type { Context } from "../../context.ts";
+import type { Caller, Owner } from "../../identity/tokens.ts";
+import type { Vault } from "../../keys/keyring.ts";
+import type { PageRequest } from "../../paging.ts";
+import { notFound, valuesExpired } from "../../refusal.ts";
+import { idsOf, RUNS, type RunRow, readJournal, readReply, readRun, requestOf } from "../persistence/records.ts";
+import { readPageWithRoom, withRoomForRun } from "../persistence/room.ts";
+import { abridged } from "../persistence/trace.ts";
 import { withCurrentDeliveries } from "./deliveries.ts";
-import { idsOf, RUNS, type RunRow, readJournal, readReply, readRun, requestOf } from "./records.ts";
+import { recordedRun } from "./recordings.ts";
 import { replyFromJournal } from "./reply.ts";
-import { readPageWithRoom, withRoomForRun } from "./room.ts";
-import { recordedRun } from "./stored.ts";
-import { abridged } from "./trace.ts";
 
 const LISTED_INTENT_LENGTH = 500;
 

@@ -1,23 +1,23 @@
 /** From a request to a run that is under way. */
 import { randomUUID } from "node:crypto";
-import type { ExecuteRequest, RunReply } from "../../client/schemas/index.ts";
-import type { RunRequest } from "../../runs/run.ts";
-import type { Context } from "../context.ts";
-import type { Caller } from "../identity/tokens.ts";
-import { invalid, Refused } from "../refusal.ts";
-import { tooManyRuns } from "./active.ts";
-import { launch } from "./advance.ts";
-import { firstAnswer, idempotencyOf } from "./idempotency.ts";
+import type { ExecuteRequest, RunReply } from "../../../client/schemas/index.ts";
+import type { RunRequest } from "../../../runs/run.ts";
+import type { Context } from "../../context.ts";
+import type { Caller } from "../../identity/tokens.ts";
+import { invalid, Refused } from "../../refusal.ts";
+import { tooManyRuns } from "../execution/active.ts";
+import { startRun } from "../execution/advance.ts";
+import type { HeldRun } from "../persistence/records.ts";
+import { firstReply, idempotencyOf } from "./idempotency.ts";
 import { insertRun } from "./insert.ts";
-import type { HeldRun } from "./records.ts";
 
 export interface Submission {
   readonly traceId: string;
   readonly idempotencyKey?: string;
   /** Answer at once, with the status `running`. */
-  readonly detach: boolean;
+  readonly respondAsync: boolean;
   /** Whether the caller has hung up. The run goes on regardless. */
-  hasLeft(): boolean;
+  hasHungUp(): boolean;
 }
 
 function runRequestOf({ config, toolsetOf }: Context, caller: Caller, body: ExecuteRequest): RunRequest {
@@ -42,7 +42,7 @@ function runRequestOf({ config, toolsetOf }: Context, caller: Caller, body: Exec
   };
 }
 
-export async function submit(
+export async function submitRun(
   context: Context,
   caller: Caller,
   body: ExecuteRequest,
@@ -51,7 +51,7 @@ export async function submit(
   const request = runRequestOf(context, caller, body);
   const idempotency = submission.idempotencyKey ? idempotencyOf(submission.idempotencyKey, body) : undefined;
   const repeated = async (): Promise<RunReply | undefined> =>
-    idempotency && firstAnswer(context, caller, idempotency, submission);
+    idempotency && firstReply(context, caller, idempotency, submission);
   const earlier = await repeated();
   if (earlier) return earlier;
 
@@ -64,7 +64,7 @@ export async function submit(
   } finally {
     if (!run) release();
   }
-  if (run) return launch(context, run, release, submission.detach);
+  if (run) return startRun(context, run, release, submission.respondAsync);
   const concurrent = await repeated();
   if (concurrent) return concurrent;
   throw tooManyRuns(concurrentRuns);

@@ -2,11 +2,11 @@
  * A stored run can be hundreds of megabytes, and its tenant can ask for it many times at once. So a request first asks
  * the database how much it is about to read, and waits for that much of its tenant's memory, as a run would.
  */
-import type { Page } from "../../client/schemas/index.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Context } from "../context.ts";
-import { type Conditions, type Listing, type PageRequest, readPage } from "../paging.ts";
-import { RunShare } from "../sharing/share.ts";
+import type { Page } from "../../../client/schemas/index.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Context } from "../../context.ts";
+import { type Conditions, type Listing, type PageRequest, readPage } from "../../paging.ts";
+import { RunShare } from "../../sharing/share.ts";
 import { storedBytes } from "./records.ts";
 
 /** A page ends with the row that takes it past this, whatever its `limit`. */

@@ -1,15 +1,15 @@
 /** Takes a held run as far as it can go: to its end, to an approval, or into the queue. */
-import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
-import { executeRun } from "../../runs/execute.ts";
-import type { RunError, RunResult } from "../../runs/run.ts";
-import type { Context } from "../context.ts";
-import { Refused } from "../refusal.ts";
-import type { Ending } from "./commit.ts";
+import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
+import { executeRun } from "../../../runs/execute.ts";
+import type { RunError, RunResult } from "../../../runs/run.ts";
+import type { Context } from "../../context.ts";
+import { Refused } from "../../refusal.ts";
+import type { Ending } from "../persistence/commit.ts";
+import { type HeldRun, readReply, type StopAs } from "../persistence/records.ts";
+import { endingOf, replyFromJournal } from "../views/reply.ts";
 import { Lease } from "./lease.ts";
 import { resultOfOpenWrite } from "./open-write.ts";
 import { portsOf } from "./ports.ts";
-import { type HeldRun, readReply, type StopAs } from "./records.ts";
-import { endingOf, replyFromJournal } from "./reply.ts";
 import { needsWithdrawnTool } from "./toolset.ts";
 
 /** A run that keeps bringing its replica down must not go round for ever. `probation.ts` says which deaths count. */
@@ -43,7 +43,7 @@ function outputFits({ output }: RunResult): boolean {
   return true;
 }
 
-function stopped(soFar: RunReply, status: StopAs): Ending {
+function stoppedEnding(soFar: RunReply, status: StopAs): Ending {
   const { approval_id: _settled, ...reply } = soFar;
   return { status, reply: { ...reply, status, error: status === "cancelled" ? CANCELLED : undefined } };
 }
@@ -52,7 +52,7 @@ function stopped(soFar: RunReply, status: StopAs): Ending {
  * How long to queue a run that a quota or an overloaded provider stopped. Nothing, if it has waited as long as it may.
  * The wait counts from its last progress, since a large job can meet a quota many times.
  */
-function quotaWait(context: Context, run: HeldRun, lease: Lease, { error }: RunResult): number | undefined {
+function secondsToQueue(context: Context, run: HeldRun, lease: Lease, { error }: RunResult): number | undefined {
   if (error?.code !== "model-quota" && error?.retryAfterSeconds === undefined) return undefined;
   const wait = Math.max(1, error.retryAfterSeconds ?? DEFAULT_QUOTA_WAIT_SECONDS);
   const waited = lease.entries.length > lease.past.length ? 0 : (run.row?.queued_seconds ?? 0);
@@ -68,7 +68,11 @@ async function lastReply({ storage }: Context, run: HeldRun, lease: Lease, statu
   return replyFromJournal(ids, status, lease.entries);
 }
 
-async function execute(context: Context, run: HeldRun, lease: Lease): Promise<Ending & { waitSeconds?: number }> {
+async function executeUnderLease(
+  context: Context,
+  run: HeldRun,
+  lease: Lease,
+): Promise<Ending & { waitSeconds?: number }> {
   const { ids, row } = run;
   const { tenantId } = run.owner;
   const failed = async (error: RunError): Promise<Ending> => ({
@@ -81,7 +85,7 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
   if (lease.stopAs) {
     const parked =
       row && (await readReply(context.storage.tenant(tenantId), context.keyring.vault(tenantId), ids.plan_id));
-    return stopped(parked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
+    return stoppedEnding(parked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
   }
   if (row && row.takeovers > MOST_TAKEOVERS) return failed(ABANDONED);
   if (needsWithdrawnTool(run.request, lease.past, context.toolsetOf(tenantId))) return failed(WITHDRAWN);
@@ -102,18 +106,18 @@ async function execute(context: Context, run: HeldRun, lease: Lease): Promise<En
   if (!outputFits(result)) return failed(TOO_MUCH_OUTPUT);
   // It was stopped on its way back through its journal, and has not listed the calls that it had made before.
   if (lease.stopAs && result.status === "cancelled" && row && lease.entries.length === lease.past.length) {
-    return stopped(await lastReply(context, run, lease, lease.stopAs), lease.stopAs);
+    return stoppedEnding(await lastReply(context, run, lease, lease.stopAs), lease.stopAs);
   }
   const ending = endingOf(ids, result);
-  const waitSeconds = quotaWait(context, run, lease, result);
+  const waitSeconds = secondsToQueue(context, run, lease, result);
   const unfinished = result.status === "cancelled" || ending.pending !== undefined || waitSeconds !== undefined;
-  if (lease.stopAs && unfinished) return stopped(ending.reply as RunReply, lease.stopAs);
+  if (lease.stopAs && unfinished) return stoppedEnding(ending.reply as RunReply, lease.stopAs);
   return waitSeconds === undefined ? ending : { status: "running", waitSeconds };
 }
 
-async function settle(context: Context, run: HeldRun, lease: Lease): Promise<RunReply> {
+async function executeAndStore(context: Context, run: HeldRun, lease: Lease): Promise<RunReply> {
   const { ids, owner } = run;
-  const { waitSeconds, ...ending } = await execute(context, run, lease);
+  const { waitSeconds, ...ending } = await executeUnderLease(context, run, lease);
   const { status, reply } = ending;
   if (status === "denied") {
     lease.audit("email.camel_blocked", { status, reason: "The user denied the approval." });
@@ -137,7 +141,7 @@ export async function advanceRun(context: Context, run: HeldRun): Promise<RunRep
   const lease = new Lease(context, run);
   const forget = context.active.track(planId, lease);
   try {
-    return await settle(context, run, lease);
+    return await executeAndStore(context, run, lease);
   } catch (error) {
     lease.fail(error as Error);
     context.log.warn({ ...run.ids, err: error }, "A run was interrupted, and will be taken over.");
@@ -149,10 +153,10 @@ export async function advanceRun(context: Context, run: HeldRun): Promise<RunRep
   }
 }
 
-/** Advances a run in a place that has been reserved for it. With `detach`, answers at once and lets it go on. */
-export function launch(context: Context, run: HeldRun, release: () => void, detach = false): Promise<RunReply> {
+/** Advances a run in a place that has been reserved for it. With `respondAsync`, answers at once and lets it go on. */
+export function startRun(context: Context, run: HeldRun, release: () => void, respondAsync = false): Promise<RunReply> {
   const advanced = advanceRun(context, run).finally(release);
-  if (!detach) return advanced;
+  if (!respondAsync) return advanced;
   // `advanceRun` has logged it.
   advanced.catch(() => {});
   return Promise.resolve(replyFromJournal(run.ids, "running", []));

@@ -1,12 +1,13 @@
+/** Cancels a run, whether it is on this replica, on another, queued or parked. */
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunStatus } from "../../client/schemas/traces.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Context } from "../context.ts";
-import type { Owner } from "../identity/tokens.ts";
-import { Refused } from "../refusal.ts";
-import { advanceRun } from "./advance.ts";
-import { claim } from "./claim.ts";
-import { type HeldRun, readRun } from "./records.ts";
+import type { RunStatus } from "../../../client/schemas/traces.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Context } from "../../context.ts";
+import type { Owner } from "../../identity/tokens.ts";
+import { Refused } from "../../refusal.ts";
+import { advanceRun } from "../execution/advance.ts";
+import { claimRun } from "../execution/claim.ts";
+import { type HeldRun, readRun } from "../persistence/records.ts";
 
 /** Long enough for a replica's next heartbeat, unless the run is in the middle of a write. */
 const WAIT_MS = 3000;
@@ -25,7 +26,7 @@ async function requestStop(context: Context, sql: Sql, owner: Owner, planId: str
      WHERE plan_id = $1 AND status IN ('running', 'awaiting_approval') AND NOT erased`,
     [planId],
   );
-  return claim(context, sql, { tenantId: owner.tenantId, planId });
+  return claimRun(context, sql, { tenantId: owner.tenantId, planId });
 }
 
 /** No call starts after this has committed. One that has started is left to finish, and is reported. */

@@ -1,11 +1,11 @@
 /** Stored runs as a replay needs them. This loads no HTTP server and no model. */
-import { readSettings } from "../../config/environment.ts";
-import type { RecordedRun } from "../../runs/journal/exported.ts";
-import { openStorage, type Storage } from "../../storage/index.ts";
-import { Keyring } from "../keys/keyring.ts";
-import { readPage } from "../paging.ts";
-import { RUNS, type RunRow, readJournal, readReply, requestOf } from "./records.ts";
-import { readToolset } from "./toolset.ts";
+import { readSettings } from "../../../config/environment.ts";
+import type { RecordedRun } from "../../../runs/journal/exported.ts";
+import { openStorage, type Storage } from "../../../storage/index.ts";
+import { Keyring } from "../../keys/keyring.ts";
+import { readPage } from "../../paging.ts";
+import { readToolset } from "../execution/toolset.ts";
+import { RUNS, type RunRow, readJournal, readReply, requestOf } from "../persistence/records.ts";
 
 export interface StoredRun {
   readonly planId: string;

@@ -1,13 +1,13 @@
 /** Gives a new run its row, and fetches the mail that its request names, in one statement. */
-import { identify } from "../../../policies/index.ts";
-import { mailboxOf } from "../../mail/database/keys.ts";
-import { type MailRow, storedMailOf, wholeUpTo } from "../../mail/database/rows.ts";
-import type { Context } from "../context.ts";
-import { notFound } from "../refusal.ts";
-import { mailIdOrNull } from "./batch.ts";
-import { checkTokenBudget } from "./budget.ts";
+import { identify } from "../../../../policies/index.ts";
+import { mailboxOf } from "../../../mail/database/keys.ts";
+import { type MailRow, storedMailOf, wholeUpTo } from "../../../mail/database/rows.ts";
+import type { Context } from "../../context.ts";
+import { notFound } from "../../refusal.ts";
+import { checkTokenBudget } from "../execution/token-budget.ts";
+import { mailIdOrNull } from "../persistence/batch.ts";
+import type { HeldRun, StoredRequest } from "../persistence/records.ts";
 import type { Idempotency } from "./idempotency.ts";
-import type { HeldRun, StoredRequest } from "./records.ts";
 
 /** A longer mail is left for the run to read when there is memory for it. */
 const LONGEST_MAIL_BYTES = 64 * 1024;

@@ -1,15 +1,15 @@
 /** A run's row and journal, as they are read back. */
-import type { RunReply, RunStatus } from "../../client/schemas/index.ts";
-import type { StoredMail } from "../../packs/mail/store.ts";
-import type { JournalEntry } from "../../runs/journal/entries.ts";
-import type { ExportedJournal } from "../../runs/journal/exported.ts";
-import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../runs/journal/packing.ts";
-import type { RunRequest } from "../../runs/run.ts";
-import type { Sql } from "../../storage/index.ts";
-import type { Owner } from "../identity/tokens.ts";
-import type { Vault } from "../keys/keyring.ts";
-import { iso, type Listing } from "../paging.ts";
-import { notFound } from "../refusal.ts";
+import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
+import type { StoredMail } from "../../../packs/mail/store.ts";
+import type { JournalEntry } from "../../../runs/journal/entries.ts";
+import type { ExportedJournal } from "../../../runs/journal/exported.ts";
+import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../../runs/journal/packing.ts";
+import type { RunRequest } from "../../../runs/run.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Owner } from "../../identity/tokens.ts";
+import type { Vault } from "../../keys/keyring.ts";
+import { iso, type Listing } from "../../paging.ts";
+import { notFound } from "../../refusal.ts";
 
 export type RunIds = Pick<RunReply, "plan_id" | "session_id" | "trace_id">;
 export type StopAs = "cancelled" | "denied";
@@ -54,7 +54,7 @@ export const RUNS: Listing<RunRow> = { table: "camel_runs", id: "plan_id", colum
 export interface ClaimedRow extends RunRow {
   readonly on_probation: boolean;
   readonly write_allowed: number | null;
-  readonly write_made: number | null;
+  readonly write_committed: number | null;
   readonly stored_bytes: number;
 }
 

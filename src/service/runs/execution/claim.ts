@@ -1,8 +1,9 @@
+/** Takes a run that no replica holds: one that was queued, approved, cancelled or left by a dead replica. */
 import { randomUUID } from "node:crypto";
-import type { Sql } from "../../storage/index.ts";
-import type { Context } from "../context.ts";
-import type { RunJob } from "../jobs/queue.ts";
-import { TAKEOVERS_BEFORE_PROBATION } from "../sharing/probation.ts";
+import type { Sql } from "../../../storage/index.ts";
+import type { Context } from "../../context.ts";
+import type { RunJob } from "../../jobs/queue.ts";
+import { TAKEOVERS_BEFORE_PROBATION } from "../../sharing/probation.ts";
 import {
   type ClaimedRow,
   type HeldRun,
@@ -11,7 +12,7 @@ import {
   type StoredRequest,
   SUMMARY_COLUMNS,
   storedBytes,
-} from "./records.ts";
+} from "../persistence/records.ts";
 
 // A run that is only to be ended takes no place.
 const CLAIM = `
@@ -27,14 +28,14 @@ const CLAIM = `
     lease_token = $2, lease_until = now() + make_interval(secs => $3),
     takeovers = blamed, blameless = blamed >= ${TAKEOVERS_BEFORE_PROBATION}
   FROM free WHERE plan_id = $1
-  RETURNING orphaned, blameless AS on_probation, write_allowed, write_made, ${SUMMARY_COLUMNS},
+  RETURNING orphaned, blameless AS on_probation, write_allowed, write_committed, ${SUMMARY_COLUMNS},
     ${storedBytes("camel_runs")} AS stored_bytes`;
 
 /**
  * Takes the lease of a running run that nobody holds, if its tenant has a place for it. From here on, an earlier
  * holder's writes fail.
  */
-export async function claim(context: Context, sql: Sql, { tenantId, planId }: RunJob): Promise<HeldRun | undefined> {
+export async function claimRun(context: Context, sql: Sql, { tenantId, planId }: RunJob): Promise<HeldRun | undefined> {
   const token = randomUUID();
   const { concurrentRuns } = context.config.tenant(tenantId).budgets;
   const parameters = [planId, token, context.settings.CAMEL_LEASE_SECONDS, concurrentRuns];

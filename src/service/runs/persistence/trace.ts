@@ -1,8 +1,8 @@
 /** Takes the values out of journal entries. Members are listed one by one, so that a new one stays out until it is added. */
-import type { TraceStep } from "../../client/schemas/traces.ts";
-import { isUuid } from "../../mail/ids.ts";
-import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../runs/journal/entries.ts";
-import type { Vault } from "../keys/keyring.ts";
+import type { TraceStep } from "../../../client/schemas/traces.ts";
+import { isUuid } from "../../../mail/ids.ts";
+import type { JournalEntry, LabelTrace, SourcesTrace, VerdictEntry } from "../../../runs/journal/entries.ts";
+import type { Vault } from "../../keys/keyring.ts";
 
 /** Of a call's variables, an audit row, an event and a trace list this many. The stored step keeps them all, packed. */
 export const VARIABLES_LISTED = 100;
@@ -14,7 +14,7 @@ export function abridged(step: TraceStep): TraceStep {
 }
 
 /** A record's own id may be data: a contact's is its address, and a page's its URL. */
-function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
+function hashIdsInSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   const sources = trace.sources.map((source) => {
     const { record } = source;
     if (!record || (record.kind === "mail" && isUuid(record.id))) return source;
@@ -23,14 +23,14 @@ function disguiseSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   return { ...trace, sources };
 }
 
-const disguiseLabel = ({ content, choice }: LabelTrace, vault: Vault): LabelTrace => ({
-  content: disguiseSources(content, vault),
-  choice: disguiseSources(choice, vault),
+const hashIdsInLabel = ({ content, choice }: LabelTrace, vault: Vault): LabelTrace => ({
+  content: hashIdsInSources(content, vault),
+  choice: hashIdsInSources(choice, vault),
 });
 
 function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefined): TraceStep {
   const { type, step, line, tool, effect, audience, outcome, rule, reason, findings, held, variables, trace } = entry;
-  const args = Object.entries(trace.args).map(([field, label]) => [field, disguiseLabel(label, vault)]);
+  const args = Object.entries(trace.args).map(([field, label]) => [field, hashIdsInLabel(label, vault)]);
   return {
     type,
     log_id: logId,
@@ -46,7 +46,7 @@ function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefine
     held,
     approval_id: entry.approvalId,
     variables,
-    trace: { args: Object.fromEntries(args), context: disguiseSources(trace.context, vault) },
+    trace: { args: Object.fromEntries(args), context: hashIdsInSources(trace.context, vault) },
   };
 }
 
@@ -65,7 +65,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         answered: entry.variable !== undefined,
         failure: entry.failure,
         source_email_id: entry.sourceEmailId,
-        trace: disguiseLabel(entry.trace, vault),
+        trace: hashIdsInLabel(entry.trace, vault),
       };
     case "verdict":
       return verdictStep(entry, vault, logId);
