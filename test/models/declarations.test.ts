@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { declareTools, defineTool, plannerRequest, z } from "../../src/index.ts";
+import { mailPack } from "../../src/packs/index.ts";
 
 const tool = (name, args, result, rest = {}) =>
   defineTool({ name, description: "Does\n it.", args, result, audience: "nobody", run: () => null, ...rest }).signature;
@@ -38,14 +39,16 @@ test("definitions that each use the next twice stay small", () => {
   expect(declareTools([signature]).length).toBeLessThan(5000);
 });
 
-test("mail habits come only with mail tools, and a variable shows its id and schema", () => {
+test("mail habits come only with the mail pack's tools, and a variable shows its id and schema", () => {
   const request = {
     intent: "Go.",
     user: { address: "ana@corp.example", name: "Ana", timeZone: "UTC" },
     variables: [{ id: "var_1", schema: { type: "number" } }, { id: "var_2" }],
   };
-  const offering = (name) => plannerRequest({ ...request, tools: [tool(name, z.object({}), z.null())] });
-  expect(offering("email.get").system).toContain("from_name");
-  expect(offering("bank.get").system).not.toContain("from_name");
-  expect(offering("bank.get").messages[0].content).toContain("const $var_1:number\ndeclare const $var_2:any");
+  const offering = (signature) => plannerRequest({ ...request, tools: [signature] });
+  const mailGet = mailPack.tools.find(({ name }) => name === "email.get").signature;
+  const namesake = tool("email.get", z.object({}), z.null());
+  expect(offering(mailGet).system).toContain("are raw");
+  expect(offering(namesake).system).not.toContain("are raw");
+  expect(offering(namesake).messages[0].content).toContain("const $var_1:number\ndeclare const $var_2:any");
 });
