@@ -9,37 +9,13 @@ import type { Judge } from "../../policies/judge.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { Delivery, DeliveryState } from "../tools/delivery.ts";
 import type { Store, Tool } from "../tools/tool.ts";
-import type { User } from "../tools/user.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal/entries.ts";
+
+export type { RunRequest } from "./request.ts";
 
 export type Mode = "STRICT" | "NORMAL";
 
 export type CallLimits = Pick<Limits, "toolCalls" | "extractions" | "audienceCalls">;
-
-/** Plain data. With the same request and journal, a run takes the same path. */
-export interface RunRequest {
-  /** An intent for the planner, or a `program` to run as it is, without repairs. */
-  readonly intent?: string;
-  readonly program?: string;
-  readonly user: User;
-  /** The run's clock, in ISO form. */
-  readonly now: string;
-  readonly mode: Mode;
-  readonly emailId?: string;
-  /** Default: every tool. */
-  readonly toolsAvailable?: readonly string[];
-  /** Hold every write and every call with an audience, until an `approval` entry covers it. */
-  readonly propose?: boolean;
-  /** Whether the user may approve a blocked call. Default: true. */
-  readonly approvals?: boolean;
-  /** Default: 3. */
-  readonly maxRepairs?: number;
-  /** How many `map` callbacks may wait for the extractor or a read at once. Default: 32. */
-  readonly concurrency?: number;
-  readonly limits?: Partial<Limits>;
-  /** How far the user may raise each limit that `limits` leaves at its default. With none, a limit fails the run. */
-  readonly ceilings?: Partial<CallLimits>;
-}
 
 export interface StoredVariable {
   /** `var_` and the 32 hex digits of its UUID. */

@@ -2,67 +2,79 @@
  * A run's journal: every answer that it got from outside, and every verdict. Entries are plain JSON and are only ever
  * appended. `step` is a call's position among the run's tool and `extract()` calls, counted from 0 across repairs; a
  * later entry for a step replaces an earlier one of the same type.
+ *
+ * Each entry is stated once, as a schema. Its type, the check of a journal file and its step in the API's trace all
+ * come from that. To add one, list it in `JournalEntry`: a trace shows only its `type` until more is picked for it.
  */
-
-import type { Json } from "../../../interpreter/json.ts";
-import type { Labelling, Readers } from "../../../interpreter/labels/facts.ts";
-import type { Finding, Outcome, TrustEntry } from "../../../policies/index.ts";
+import { z } from "zod";
+import type { Labelling } from "../../../interpreter/labels/facts.ts";
 import type { ExtractAnswer } from "../../models/roles.ts";
-import type { DeferredField } from "../../tools/deferred.ts";
-import type { Delivery } from "../../tools/delivery.ts";
+import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import type { Resolution } from "../../tools/tool.ts";
-import type { CallLimits, StoredVariable } from "../run.ts";
+import type { StoredVariable } from "../run.ts";
+import { ceilings } from "../settings.ts";
+import {
+  anyObject,
+  type Described,
+  effect,
+  findings,
+  json,
+  listOf,
+  outcome,
+  policyVersion,
+  position,
+  readers,
+  text,
+  texts,
+  trustEntry,
+  typedAs,
+} from "./fields.ts";
 
-export interface PlanEntry {
-  readonly type: "plan";
+export const PlanEntry = z.object({
+  type: z.literal("plan"),
   /** 0, then one more for each plan that repairs a run-time error. */
-  readonly round: number;
-  readonly source: string;
+  round: position,
+  source: text,
   /** Seeds `Math.random`. */
-  readonly seed: number;
-}
+  seed: z.int(),
+});
+export type PlanEntry = Described<typeof PlanEntry>;
+
+const storedSources = z.object({ flags: position, readers, askers: readers, steeredReaders: readers, tools: texts });
+const variable = typedAs<StoredVariable>(
+  z.object({ id: text, schema: anyObject, label: z.object({ content: storedSources, choice: storedSources }) }),
+);
 
 /** A stored variable that the request named. */
-export interface InputEntry {
-  readonly type: "input";
-  readonly variable: StoredVariable;
-}
+export const InputEntry = z.object({ type: z.literal("input"), variable });
+export type InputEntry = Described<typeof InputEntry>;
+
+const facts = { trusted: z.boolean(), raw: z.boolean(), steered: z.boolean(), public: z.boolean() };
 
 /** One source, by id and never by value. */
-export interface SourceTrace {
+export const SourceTrace = z.object({
   /** A variable's id, or `s` and a number that is unique in the run. */
-  readonly id: string;
-  readonly kind: "secret" | "record" | "variable" | "steered" | "stored";
-  readonly tool?: string;
-  readonly record?: { readonly kind: string; readonly id: string };
-  readonly fields?: readonly string[];
+  id: text,
+  kind: z.enum(["secret", "record", "variable", "steered", "stored"]),
+  tool: text.optional(),
+  record: z.object({ kind: text, id: text }).optional(),
+  fields: texts.optional(),
   /** The step and line that brought it into the run. */
-  readonly step?: number;
-  readonly line?: number;
-  readonly trusted: boolean;
-  readonly raw: boolean;
-  readonly steered: boolean;
-  readonly public: boolean;
+  step: z.number().optional(),
+  line: z.number().optional(),
   /** The domain of its author. */
-  readonly senderDomain?: string;
-}
+  senderDomain: text.optional(),
+  ...facts,
+});
+export type SourceTrace = Described<typeof SourceTrace>;
 
-/** A set of sources, by id and never by value. */
-export interface SourcesTrace {
-  readonly trusted: boolean;
-  readonly public: boolean;
-  readonly raw: boolean;
-  readonly steered: boolean;
-  /** The latest few. `more` says that there are others. */
-  readonly sources: readonly SourceTrace[];
-  readonly more: boolean;
-}
+/** A set of sources, by id and never by value. It lists the latest few, and `more` says that there are others. */
+export const SourcesTrace = z.object({ ...facts, sources: listOf(SourceTrace), more: z.boolean() });
+export type SourcesTrace = Described<typeof SourcesTrace>;
 
 /** Where a value came from. It holds no values, so it may be kept after they expire and shown to the CISO. */
-export interface LabelTrace {
-  readonly content: SourcesTrace;
-  readonly choice: SourcesTrace;
-}
+export const LabelTrace = z.object({ content: SourcesTrace, choice: SourcesTrace });
+export type LabelTrace = Described<typeof LabelTrace>;
 
 /** Why an extraction has no answer, other than "not enough information". */
 export const EXTRACTION_FAILURES = [
@@ -73,125 +85,152 @@ export const EXTRACTION_FAILURES = [
 ] as const;
 export type ExtractionFailure = (typeof EXTRACTION_FAILURES)[number];
 
-export interface ExtractionEntry {
-  readonly type: "extraction";
-  readonly step: number;
-  readonly line: number;
+export const ExtractionEntry = z.object({
+  type: z.literal("extraction"),
+  step: position,
+  line: position,
   /** SHA-256 of the request. */
-  readonly digest: string;
-  readonly variableId: string;
+  digest: text,
+  variableId: text,
   /** Absent when the extractor had not enough information, or there is a `failure`. */
-  readonly variable?: StoredVariable;
-  readonly failure?: ExtractionFailure;
-  readonly sourceEmailId?: string;
+  variable: variable.optional(),
+  failure: z.enum(EXTRACTION_FAILURES).optional(),
+  sourceEmailId: text.optional(),
   /** What it was made from. */
-  readonly trace: LabelTrace;
-}
+  trace: LabelTrace,
+});
+export type ExtractionEntry = Described<typeof ExtractionEntry>;
+
+type EarlyAnswer = ExtractAnswer | { readonly kind: "failed"; readonly failure: ExtractionFailure };
 
 /** What the extractor had answered ahead of the run when it stopped. A resumed run does not pay for these again. */
-export interface UnusedAnswersEntry {
-  readonly type: "unused-answers";
-  readonly answers: readonly {
-    readonly digest: string;
-    readonly attempt: number;
-    readonly answer: ExtractAnswer | { readonly kind: "failed"; readonly failure: ExtractionFailure };
-  }[];
-}
+export const UnusedAnswersEntry = z.object({
+  type: z.literal("unused-answers"),
+  answers: listOf(z.object({ digest: text, attempt: position, answer: typedAs<EarlyAnswer>(anyObject) })),
+});
+export type UnusedAnswersEntry = Described<typeof UnusedAnswersEntry>;
 
 /** What was decided about a call, by the rules and by the user. */
-export interface Ruling {
-  readonly outcome: Outcome;
+export const Ruling = z.object({
+  outcome,
   /** The rule that decided the outcome, and its reason. */
-  readonly rule?: string;
-  readonly reason?: string;
+  rule: text.optional(),
+  reason: text.optional(),
   /** What every rule that did not simply allow the call had to say. */
-  readonly findings: readonly Finding[];
-  readonly approvable: boolean;
-  readonly policy: { readonly name: string; readonly revision: string };
+  findings,
+  approvable: z.boolean(),
+  policy: policyVersion,
   /** The `ciso_audit_id` of each trust-list entry that lifted P2. Absent when there was no bypass. */
-  readonly bypass?: readonly string[];
+  bypass: texts.optional(),
   /** Those entries themselves, for a replay. */
-  readonly trustList?: readonly TrustEntry[];
+  trustList: listOf(trustEntry).optional(),
   /** Proposed, and not performed. */
-  readonly held?: boolean;
+  held: z.boolean().optional(),
   /** The approval that let it through. */
-  readonly approvalId?: string;
+  approvalId: text.optional(),
   /** The read ran ahead of its turn and an earlier entry already gave this verdict, so this one gets no audit row. */
-  readonly repeats?: boolean;
-}
+  repeats: z.boolean().optional(),
+});
+export type Ruling = Described<typeof Ruling>;
+
+const resolution = typedAs<Resolution>(
+  z.object({
+    recipients: z.array(z.object({ field: text, address: text })).optional(),
+    refers: z.array(z.object({ field: text, labels: anyObject.optional() })).optional(),
+  }),
+);
 
 /** One row of `camel_audit_log`. Only `args`, `sent`, `audience` and `resolution` hold values. */
-export interface VerdictEntry extends Ruling {
-  readonly type: "verdict";
+export const VerdictEntry = z.object({
+  type: z.literal("verdict"),
+  ...Ruling.shape,
   /** Absent for a P1 block, which comes before anything runs, and for a read that ran ahead of its turn. */
-  readonly step?: number;
-  readonly line?: number;
-  readonly tool: string;
-  readonly effect: "read" | "write";
+  step: position.optional(),
+  line: position.optional(),
+  tool: text,
+  effect,
   /** As the plan gave them. */
-  readonly args: Json;
+  args: json,
   /** As the tool gets them, when that differs. */
-  readonly sent?: Json;
-  readonly audience: readonly string[] | "public";
-  readonly resolution: Resolution;
-  readonly variables: readonly string[];
-  readonly sourceEmailId?: string;
-  readonly trace: { readonly args: Readonly<Record<string, LabelTrace>>; readonly context: SourcesTrace };
-}
+  sent: json.optional(),
+  audience: readers,
+  resolution,
+  variables: texts,
+  sourceEmailId: text.optional(),
+  trace: z.object({ args: z.record(text, LabelTrace), context: SourcesTrace }),
+});
+export type VerdictEntry = Described<typeof VerdictEntry>;
+
+const deferredField = z.object({
+  path: z
+    .array(z.union([text, position]))
+    .min(1)
+    .readonly(),
+  key: text,
+  length: z.number(),
+});
+
+const answer = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("value"),
+    value: json,
+    labels: typedAs<Labelling>(anyObject),
+    /** The fields that are empty in `value`, and whose texts are loaded if the plan reads them. */
+    deferred: listOf(deferredField).optional(),
+  }),
+  z.object({
+    kind: z.literal("error"),
+    message: text,
+    readers: readers.optional(),
+    /** Set if the tool declares this error, whose message is then the operator's own words. */
+    code: text.optional(),
+  }),
+  z.object({ kind: z.literal("unknown") }),
+]);
 
 /** What a tool answered. With no verdict at its step, the arguments did not fit the tool's schema. */
-export interface ResultEntry {
-  readonly type: "result";
-  readonly step: number;
-  readonly tool: string;
+export const ResultEntry = z.object({
+  type: z.literal("result"),
+  step: position,
+  tool: text,
   /** Whether the tool was started. */
-  readonly performed: boolean;
-  readonly answer:
-    | {
-        readonly kind: "value";
-        readonly value: Json;
-        readonly labels: Labelling;
-        /** The fields that are empty in `value`, and whose texts are loaded if the plan reads them. */
-        readonly deferred?: readonly DeferredField[];
-      }
-    | {
-        readonly kind: "error";
-        readonly message: string;
-        readonly readers?: Readers;
-        /** Set if the tool declares this error, whose message is then the operator's own words. */
-        readonly code?: string;
-      }
-    | { readonly kind: "unknown" };
-  readonly notice?: string;
+  performed: z.boolean(),
+  answer,
+  notice: text.optional(),
   /** Where its message was when the call ended. */
-  readonly delivery?: Delivery;
-}
+  delivery: z.object({ state: z.enum(DELIVERY_STATES), id: text.optional() }).optional(),
+});
+export type ResultEntry = Described<typeof ResultEntry>;
 
-/** Deferred texts of a tool's results, loaded because the plan read one of them. */
-export interface TextsEntry {
-  readonly type: "texts";
-  readonly tool: string;
-  readonly texts: readonly (readonly [key: string, text: string])[];
-}
+/** Deferred texts of a tool's results, loaded because the plan read one of them. Each comes after its key. */
+export const TextsEntry = z.object({
+  type: z.literal("texts"),
+  tool: text,
+  texts: listOf(z.tuple([text, text]).readonly()),
+});
+export type TextsEntry = Described<typeof TextsEntry>;
 
 /** The user's consent to the calls in a result's `pending`, each once. Whoever resumes the run appends it. */
-export interface ApprovalEntry {
-  readonly type: "approval";
-  readonly id: string;
-  readonly calls: readonly Pick<VerdictEntry, "tool" | "args" | "sent" | "audience" | "findings">[];
+export const ApprovalEntry = z.object({
+  type: z.literal("approval"),
+  id: text,
+  calls: listOf(VerdictEntry.pick({ tool: true, args: true, sent: true, audience: true, findings: true })),
   /** For a run that parked at a limit: the `raisesTo` that the user agreed to. */
-  readonly limits?: Partial<CallLimits>;
-}
+  limits: ceilings.optional(),
+});
+export type ApprovalEntry = Described<typeof ApprovalEntry>;
 
-export type JournalEntry =
-  | PlanEntry
-  | InputEntry
-  | ExtractionEntry
-  | UnusedAnswersEntry
-  | VerdictEntry
-  | ResultEntry
-  | TextsEntry
-  | ApprovalEntry;
+export const JournalEntry = z.discriminatedUnion("type", [
+  PlanEntry,
+  InputEntry,
+  ExtractionEntry,
+  UnusedAnswersEntry,
+  VerdictEntry,
+  ResultEntry,
+  TextsEntry,
+  ApprovalEntry,
+]);
+export type JournalEntry = Described<typeof JournalEntry>;
 
 export interface JournalSink {
   /** May throw a `Halt` with the code `limit-journal`, which ends the run. */

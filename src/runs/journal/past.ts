@@ -74,11 +74,11 @@ export class Past {
   }
 
   private add(entry: JournalEntry): void {
-    if (entry.type === "unused-answers" || entry.type === "texts") return;
     if (entry.type === "plan") this.plans.set(entry.round, entry);
     else if (entry.type === "input") this.variables.set(entry.variable.id, entry.variable);
     else if (entry.type === "approval") this.approve(entry);
-    else if (entry.step !== undefined) this.addStep(entry, entry.step);
+    else if (entry.type === "extraction" || entry.type === "result") this.addStep(entry, entry.step);
+    else if (entry.type === "verdict" && entry.step !== undefined) this.addStep(entry, entry.step);
     else if (entry.type === "verdict" && entry.rule === "P1") this.refusal = entry;
   }
 

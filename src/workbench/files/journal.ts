@@ -2,8 +2,7 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
-import { OUTCOMES } from "../../../policies/index.ts";
-import { EXTRACTION_FAILURES, type JournalEntry } from "../../runs/journal/entries.ts";
+import { JournalEntry } from "../../runs/journal/entries.ts";
 import {
   checksumOf,
   type ExportedJournal,
@@ -11,74 +10,17 @@ import {
   JOURNAL_VERSION,
   type RecordedRun,
 } from "../../runs/journal/exported.ts";
+import { anyObject, effect, policyVersion, text, texts } from "../../runs/journal/fields.ts";
 import { unpackJournal } from "../../runs/journal/packing.ts";
-import { ceilings, date, mode } from "../../runs/settings.ts";
+import { RunRequest } from "../../runs/request.ts";
 import { messageOf } from "../../util/message-of.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";
-
-const count = z.int().nonnegative();
-const object = z.looseObject({});
-const outcome = z.enum(OUTCOMES);
-const findings = z.array(z.object({ rule: text, outcome, reason: text, approvable: z.boolean() }));
-const sources = z.object({ sources: z.array(z.object({ id: text, kind: text })) });
-const label = z.object({ content: sources, choice: sources });
-const stored = z.object({ flags: count, readers, askers: readers, steeredReaders: readers, tools: texts });
-const variable = z.object({ id: text, schema: object, label: z.object({ content: stored, choice: stored }) });
-
-const deferredField = z.object({ path: z.array(z.union([text, count])).min(1), key: text, length: z.number() });
-
-const answer = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("value"), labels: object, deferred: z.array(deferredField).optional() }),
-  z.object({ kind: z.literal("error"), message: text }),
-  z.object({ kind: z.literal("unknown") }),
-]);
-
-const entry = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("plan"), round: count, source: text, seed: z.int() }),
-  z.object({ type: z.literal("input"), variable }),
-  z.object({
-    type: z.literal("extraction"),
-    step: count,
-    line: count,
-    digest: text,
-    variableId: text,
-    variable: variable.optional(),
-    failure: z.enum(EXTRACTION_FAILURES).optional(),
-    trace: label,
-  }),
-  z.object({
-    type: z.literal("verdict"),
-    step: count.optional(),
-    line: count.optional(),
-    tool: text,
-    effect,
-    audience: readers,
-    resolution: z.object({
-      recipients: z.array(z.object({ field: text, address: text })).optional(),
-      refers: z.array(z.object({ field: text, labels: object.optional() })).optional(),
-    }),
-    outcome,
-    findings,
-    trustList: z.array(trustEntry).optional(),
-    trace: z.object({ args: z.record(text, label), context: sources }),
-  }),
-  z.object({ type: z.literal("result"), step: count, tool: text, performed: z.boolean(), answer }),
-  z.object({
-    type: z.literal("approval"),
-    id: text,
-    calls: z.array(z.object({ tool: text, findings })),
-    limits: ceilings.optional(),
-  }),
-  z.object({ type: z.literal("texts"), tool: text, texts: z.array(z.tuple([text, text])) }),
-  z.object({ type: z.literal("unused-answers"), answers: z.array(z.object({ digest: text })) }),
-]);
 
 const signature = z.object({
   name: text,
-  args: object,
-  result: object,
+  args: anyObject,
+  result: anyObject,
   effect,
   audience: z.union([z.enum(["public", "nobody"]), z.object({ fields: texts })]),
   open: z.union([z.literal("all"), texts]),
@@ -88,19 +30,10 @@ const signature = z.object({
 const journal = z.object({
   version: z.int().min(1),
   checksum: text,
-  request: z.object({
-    intent: text.optional(),
-    program: text.optional(),
-    user,
-    now: date,
-    mode,
-    toolsAvailable: texts.optional(),
-    limits: limits.optional(),
-    ceilings: ceilings.optional(),
-  }),
+  request: RunRequest,
   tools: z.array(signature),
-  policy: z.object({ name: text, revision: text }),
-  entries: z.array(entry),
+  policy: policyVersion,
+  entries: z.array(JournalEntry),
   ending: z.object({ status: text, error: z.object({ code: text, message: text }).optional() }).optional(),
 });
 

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { OUTCOMES } from "../../../policies/index.ts";
 import { contactSchema } from "../../packs/contacts/store.ts";
+import { effect, limits, readers, text, texts, trustEntry, user } from "../../runs/journal/fields.ts";
 import { date, mode } from "../../runs/settings.ts";
 import type { Scenario } from "../../testing/scenario.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { effect, limits, readers, text, texts, trustEntry, user } from "./fields.ts";
 import { isObject, readJson, validated } from "./read.ts";
 
 export interface TestScenario extends Scenario {

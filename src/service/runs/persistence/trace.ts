@@ -84,5 +84,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
       return { type: "approval", approval_id: entry.id, limits: entry.limits };
     case "unused-answers":
       return { type: "unused-answers", count: entry.answers.length };
+    default:
+      return { type: (entry as JournalEntry).type } as TraceStep;
   }
 }
