@@ -39,7 +39,7 @@ test.each([
   ["src/a.ts", 'import * as all from "../interpreter/index.ts";', "refused"],
   ["src/a.ts", 'export { labellerFor } from "../interpreter/index.ts";', "refused"],
   ["src/a.ts", 'import { restore } from "./backups.ts";', "allowed"],
-  ["src/runs/extractions.ts", 'import { variableSource } from "../../interpreter/index.ts";', "allowed"],
+  ["src/runs/extraction/extract.ts", 'import { variableSource } from "../../../interpreter/index.ts";', "allowed"],
 ])("in %s, the linter finds %s %s", (file, code, expected) => {
   expect(/built only in|may make new sources/.test(lint(file, code)) ? "refused" : "allowed").toBe(expected);
 });

@@ -18,15 +18,15 @@ function partsOf(container: Heap): readonly Slot[] {
 function* loadTextsIn(values: readonly Value[], reach: Reach): Task<void> {
   const unloaded: DeferredValue[] = [];
   const containers = new Set<Heap>();
-  function meet(value: Slot, enter: boolean): void {
+  function visit(value: Slot, enter: boolean): void {
     if (value instanceof DeferredValue) {
       if (isUnloaded(value)) unloaded.push(value);
     } else if (enter && value?.raw instanceof Heap) containers.add(value.raw);
   }
-  for (const value of values) meet(value, true);
+  for (const value of values) visit(value, true);
   for (const container of containers) {
     const parts = partsOf(container);
-    for (const part of parts) meet(part, reach === "everything");
+    for (const part of parts) visit(part, reach === "everything");
     const turn = machine.tick(1 + parts.length);
     if (turn !== undefined) yield turn;
   }
