@@ -1,3 +1,5 @@
+import { originOf } from "./origins.ts";
+
 const LOCAL_PART = /^[\p{L}\p{N}\p{M}#$&'*+/=?^_`{|}~.-]{1,64}$/u;
 const DOMAIN = /^[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$/;
 const ALREADY_NORMAL = /^[a-z0-9._+-]+@[a-z0-9.-]*[a-z0-9]$/;
@@ -33,10 +35,11 @@ export function isAddress(address: string): boolean {
 export const accountIn = (service: string, account: string): string =>
   `${service}:${account}`.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
-/** A reader or a member as a tool gives it: a mail address, or an account such as `github:octo`. */
+/** A reader or a member as a tool gives it: a mail address, an origin, or an account such as `github:octo`. */
 export function normalisePrincipal(text: string): string {
   const [, service, account] = /^([A-Za-z][\w-]*):([^<>]*)$/.exec(text) ?? [];
-  return service === undefined ? normaliseAddress(text) : accountIn(service, (account as string).trim());
+  if (service === undefined) return normaliseAddress(text);
+  return originOf(text) ?? accountIn(service, (account as string).trim());
 }
 
 export const domainOf = (address: string): string => address.slice(address.lastIndexOf("@") + 1);

@@ -1,5 +1,5 @@
 /** A tool call as a policy sees it. */
-import type { Json, Label, Leaf, RecordFacts, Sources } from "../interpreter/index.ts";
+import type { Json, Label, Leaf, RecordFacts, Source, Sources } from "../interpreter/index.ts";
 import type { Declaration } from "./declaration.ts";
 import type { Outcome } from "./verdict.ts";
 
@@ -32,7 +32,7 @@ export interface ReferredRecord extends Label {
 }
 
 export interface Recipient extends Label {
-  /** As the tool delivers to it. A mail address is normalised. */
+  /** As the tool delivers to it. A mail address is normalised, and a URL is given as its origin. */
   readonly address: string;
   /** As readers and members are listed: the address, or an account such as `github:octo`. */
   readonly principal: string;
@@ -40,6 +40,8 @@ export interface Recipient extends Label {
   /** The other recipients do not see them. */
   readonly hidden: boolean;
   readonly isUser: boolean;
+  /** A web origin, such as `https://news.example`. It is never inside, a participant or a colleague. */
+  readonly isOrigin: boolean;
   readonly named: boolean;
   /** In one of the user's own domains. */
   readonly inside: boolean;
@@ -75,7 +77,14 @@ export interface Call<Args = Json> {
   readonly public: boolean;
   /** Who will really see it, defaults resolved. */
   readonly recipients: readonly Recipient[];
-  /** What the call sends: the content of the records it refers to, and of every argument but the recipients. */
+  /** It is a read whose only argument is a URL, which was made from one record and is one of that record's own links. */
+  readonly followsLink: boolean;
+  /** The links that the runtime finds in the text of this source's record. None, if this run did not read that text. */
+  linksOf(source: Source): ReadonlySet<string>;
+  /**
+   * What the call sends: the content of the records it refers to, and of every argument but the recipients. A URL is
+   * content too, unless the call follows a link.
+   */
   readonly content: Sources;
   /** What decided that the call happens. */
   readonly context: Sources;

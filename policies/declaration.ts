@@ -9,10 +9,15 @@ export interface AudienceFields<Field extends string = string> {
   readonly accounts?: Readonly<Partial<Record<Field, string>>>;
 }
 
+/** The argument that holds a URL. Its origin is the call's one recipient. */
+export interface AudienceOrigin<Field extends string = string> {
+  readonly origin: Field;
+}
+
 export interface Declaration<Field extends string = string> {
   readonly effect: "read" | "write";
-  /** Who sees a call: everyone, nobody, or those in these fields together with any that `resolve` adds. */
-  readonly audience: "public" | "nobody" | AudienceFields<Field>;
+  /** Who sees a call: everyone, nobody, a web origin, or those in these fields together with any that `resolve` adds. */
+  readonly audience: "public" | "nobody" | AudienceFields<Field> | AudienceOrigin<Field>;
   /** The result is stored records or new ids, and nothing in it is made from the arguments. */
   readonly lookup: boolean;
   /** Fields of a write that may hold untrusted data. */
@@ -34,4 +39,14 @@ export interface Declaration<Field extends string = string> {
 }
 
 export const audienceFieldsOf = ({ audience }: Pick<Declaration, "audience">): readonly string[] =>
-  typeof audience === "object" ? audience.fields : [];
+  typeof audience !== "object" ? [] : "origin" in audience ? [audience.origin] : audience.fields;
+
+export const urlFieldOf = ({ audience }: Pick<Declaration, "audience">): string | undefined =>
+  typeof audience === "object" && "origin" in audience ? audience.origin : undefined;
+
+/** The URL that a call with these arguments goes to, if its audience is an origin. */
+export function urlIn(args: unknown, declares: Pick<Declaration, "audience">): string | undefined {
+  const field = urlFieldOf(declares);
+  const url = field === undefined ? undefined : (args as Record<string, unknown> | null | undefined)?.[field];
+  return typeof url === "string" ? url : undefined;
+}

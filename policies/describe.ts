@@ -1,8 +1,17 @@
 /** Works out the facts that rules ask about: which values are named, and who each recipient is to the user. */
-import { bothSets, join, type Label, PLAN, type PlanArgument, type Sources } from "../interpreter/index.ts";
+import {
+  bothSets,
+  type JsonObject,
+  join,
+  type Label,
+  PLAN,
+  type PlanArgument,
+  type Sources,
+} from "../interpreter/index.ts";
 import type { Argument, Call } from "./call.ts";
-import { audienceFieldsOf } from "./declaration.ts";
-import { isNamed, isPicked, type Provenance } from "./naming.ts";
+import { audienceFieldsOf, urlFieldOf } from "./declaration.ts";
+import { isNamed, isNamedUrl, isPicked, type Provenance } from "./naming.ts";
+import { isOwnLink } from "./own-links.ts";
 import { type ResolvedRecipient, recipientsOf } from "./recipients.ts";
 
 export interface CallDescription
@@ -22,8 +31,9 @@ function describeArgument(
   const isAudience = audienceFieldsOf(declares).includes(name);
   const open = declares.open === "all" || declares.open.includes(name);
   const mayBePicked = declares.picks?.includes(name) ?? false;
+  const isNamedHere = name === urlFieldOf(declares) ? isNamedUrl : isNamed;
   const values = (computedName && !isAudience ? [...leaves, computedName] : leaves).map((leaf) => ({
-    named: isNamed(leaf, context, provenance),
+    named: isNamedHere(leaf, context, provenance),
     picked: mayBePicked && isPicked(leaf, context, provenance),
     ...leaf,
   }));
@@ -40,9 +50,21 @@ function describeArgument(
 const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sources =>
   items.reduce((all, item) => join(all, sourcesOf(item)), PLAN);
 
+function isFollowingLink(call: CallDescription, linksOf: Call["linksOf"]): boolean {
+  const { declares, args, refers, resolved, user } = call;
+  const [url, other] = call.arguments;
+  if (declares.effect !== "read" || url === undefined || url.name !== urlFieldOf(declares)) return false;
+  const isAlone = other === undefined && refers.length === 0 && resolved.length === 0;
+  return isAlone && isOwnLink((args as JsonObject)[url.name], url.content, { user, linksOf });
+}
+
 export function describeCall(call: CallDescription): Call {
   const { tool, declares, args, refers, context, earlier, planWords, user } = call;
   const described = call.arguments.map((argument) => describeArgument(argument, call));
+  const linksOf: Call["linksOf"] = (source) => call.provenance.linksOf(source);
+  const followsLink = isFollowingLink(call, linksOf);
+  const isSent = ({ name, isAudience }: Argument): boolean =>
+    !isAudience || (name === urlFieldOf(declares) && !followsLink);
   return {
     tool,
     declares,
@@ -58,10 +80,9 @@ export function describeCall(call: CallDescription): Call {
     argument: (name) => described.find((argument) => argument.name === name),
     public: declares.audience === "public",
     recipients: recipientsOf({ user, refers, declares, arguments: described }, call.resolved),
-    content: joinAll<Label>(
-      [...described.filter(({ isAudience }) => !isAudience), ...refers],
-      ({ content }) => content,
-    ),
+    followsLink,
+    linksOf,
+    content: joinAll<Label>([...described.filter(isSent), ...refers], ({ content }) => content),
     everything: join(context, joinAll([...described, ...refers], bothSets)),
   };
 }

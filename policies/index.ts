@@ -23,9 +23,10 @@ export { domainOf, isAddress, normaliseAddress, normaliseDomain } from "./addres
 export type { TrustEntry } from "./baseline.ts";
 export type { Argument, ArgumentValue, Call, EarlierCall, Recipient, ReferredRecord, ToolArguments } from "./call.ts";
 export { identify, type Policy, policy, rule } from "./compose.ts";
-export type { AudienceFields, Declaration } from "./declaration.ts";
+export type { AudienceFields, AudienceOrigin, Declaration } from "./declaration.ts";
 export { makeLinksInert } from "./links.ts";
 export { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
+export { originOf } from "./origins.ts";
 export { noOutsidersLinks } from "./passed-links.ts";
 export { canRead } from "./reading.ts";
 export {

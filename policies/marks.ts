@@ -6,7 +6,8 @@ import { type Policy, rule } from "./compose.ts";
 import { canRead } from "./reading.ts";
 import { allow, mark, note } from "./verdict.ts";
 
-export const releases: Policy = rule("release", ({ recipients, content, everything }) => {
+export const releases: Policy = rule("release", ({ recipients, content, everything, followsLink }) => {
+  if (followsLink) return note("The call follows a record's own link, so its site learns that the link was opened.");
   const outside = recipients.find((person) => !person.inside && !canRead(person, content));
   if (outside) return mark(`Private content goes outside, to a recipient in '${outside.field}' who could not read it.`);
   const told = recipients.find((person) => !canRead(person, everything));

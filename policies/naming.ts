@@ -13,6 +13,10 @@ export interface Provenance {
   /** Some decision has rested on an outsider's text that this tool returned. */
   decidedOnTextFrom(tool: string): boolean;
   isLookup(tool: string): boolean;
+  /** The texts of this source's record, as its tool returned them in this run. */
+  textsOf(source: Source): readonly string[];
+  /** The links in those texts. */
+  linksOf(source: Source): ReadonlySet<string>;
 }
 
 /** Neither an outsider nor the extractor had a hand in it. */
@@ -31,6 +35,16 @@ export function isNamed({ value, empty, content, choice }: Leaf, context: Source
   if (!isVouchedFor(choice)) return false;
   if (isVouchedFor(context) || (content.written && empty)) return true;
   return content.lookedUp && (!mayHaveBeenChosen(content, context, provenance) || provenance.isSoleMatch(value));
+}
+
+/** A URL's path can say anything, so one that the plan put together is not named, whatever its parts are. */
+export function isNamedUrl(url: Leaf, context: Sources, provenance: Provenance): boolean {
+  const { value, content } = url;
+  if (!isNamed(url, context, provenance)) return false;
+  if (content.written) return provenance.isLiteral(value);
+  const returnedIt = (source: Source): boolean =>
+    source.tools.every((tool) => provenance.isLookup(tool)) && provenance.textsOf(source).includes(value as string);
+  return sourcesIn(content).some(returnedIt);
 }
 
 const givesOutsidersASay = (set: Sources): boolean => set.outsiderText || set.unverified || set.extracted;

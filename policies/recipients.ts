@@ -2,7 +2,8 @@
 import { join, type Label, PLAN, type RecordFacts, recordsIn } from "../interpreter/index.ts";
 import { accountIn, domainOf, isAddress, normaliseAddress } from "./addresses.ts";
 import type { Argument, Call, Recipient } from "./call.ts";
-import type { AudienceFields } from "./declaration.ts";
+import { type AudienceFields, urlFieldOf } from "./declaration.ts";
+import { NO_ORIGIN, originOf } from "./origins.ts";
 import { organisationOf } from "./providers.ts";
 
 /** A recipient that the arguments do not spell out. */
@@ -28,9 +29,18 @@ function sendersWithColleague(address: string, records: readonly RecordFacts[], 
   return [...senders].filter((sender) => sender !== address && employerOf(sender) === organisation);
 }
 
+/** A sender can write anything in a header, so an origin is no member even of a record that lists it. */
+function describeOrigin(url: string, field: string, { content, choice }: Label, named: boolean): Recipient {
+  const origin = originOf(url) ?? NO_ORIGIN;
+  const stranger = { hidden: false, isUser: false, inside: false, participant: false, colleagueOf: [] };
+  return { address: origin, principal: origin, field, content, choice, named, isOrigin: true, ...stranger };
+}
+
 function describe(given: string, field: string, label: Label, named: boolean, call: Setting): Recipient {
+  if (field === urlFieldOf(call.declares)) return describeOrigin(given, field, label, named);
   const { audience } = call.declares;
-  const { hidden, accounts }: Partial<AudienceFields> = typeof audience === "object" ? audience : {};
+  const { hidden, accounts }: Partial<AudienceFields> =
+    typeof audience === "object" && "fields" in audience ? audience : {};
   const service = accounts && Object.hasOwn(accounts, field) ? accounts[field] : undefined;
   const address = service === undefined ? normaliseAddress(given) : given.trim();
   // A field's declaration says which kind of principal it holds, so text that only looks like an account is none.
@@ -46,6 +56,7 @@ function describe(given: string, field: string, label: Label, named: boolean, ca
     named,
     hidden: hidden?.includes(field) ?? false,
     isUser: principal === call.user.address,
+    isOrigin: false,
     inside: isAddress(principal) && call.user.domains.includes(domainOf(principal)),
     participant: relevant.some(({ members }) => members?.includes(principal)),
     colleagueOf: sendersWithColleague(principal, relevant, call.user),

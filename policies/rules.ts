@@ -12,10 +12,20 @@ import { allow, block, note, type Verdict } from "./verdict.ts";
 
 const askUser = (reason: string): Verdict => block(reason, { approvable: true });
 
-export const knownRecipients: Policy = rule("P3", ({ recipients, declares }) => {
-  const unnamed = recipients.filter((person) => !person.isUser && !person.named);
+/** P6. Whether anyone at all could be shown this call. */
+const isFitForPublic = (call: Call): boolean =>
+  call.everything.public && call.arguments.every(({ content }) => content.trusted);
+
+export const knownRecipients: Policy = rule("P3", (call) => {
+  const { recipients, declares } = call;
+  const mayBeFetched = ({ isOrigin }: Recipient): boolean => isOrigin && (call.followsLink || isFitForPublic(call));
+  const unnamed = recipients.filter((person) => !person.isUser && !person.named && !mayBeFetched(person));
   const stranger = unnamed.find((person) => declares.grants || !(person.participant || person.colleagueOf.length > 0));
   if (!stranger) return allow();
+  if (stranger.isOrigin)
+    return askUser(
+      `The URL in '${stranger.field}' was not named by the user, and the call does not just follow one record's link to its own site.`,
+    );
   const who = `A recipient in '${stranger.field}' was not named by the user`;
   if (declares.grants) return askUser(`${who}, and the call grants money or access.`);
   return askUser(
@@ -36,7 +46,8 @@ function seesOtherAddresses({ recipients }: Call): Recipient | undefined {
 export const recipientsCanRead: Policy = rule("P4", (call) => {
   // The user reads a draft before it goes, and sees all of its content.
   const refuse = call.draft ? note : askUser;
-  const outsider = call.recipients.find((person) => !person.named && !canRead(person, call.content));
+  const isReleasedTo = ({ named, isOrigin }: Recipient): boolean => named && !isOrigin;
+  const outsider = call.recipients.find((person) => !isReleasedTo(person) && !canRead(person, call.content));
   if (outsider)
     return refuse(
       `A recipient in '${outsider.field}' may not read what the call sends.${adviceOnLabels(call.content)}`,
@@ -46,7 +57,10 @@ export const recipientsCanRead: Policy = rule("P4", (call) => {
 });
 
 /** Whoever wrote a link hears when it is opened, and so which of their records was sent, whomever it was sent to. */
-function noSteeredLinks({ recipients, refers, everything }: Call): Verdict {
+function noSteeredLinks({ recipients, refers, everything, followsLink }: Call): Verdict {
+  // Two strangers can write on one site, so it is not enough that the origin may read both of their pages.
+  if (followsLink && everything.looselySteered)
+    return askUser("An outsider's question about another record had a say in which link is followed.");
   const sent = recipients.length > 0 && refers.find(({ holdsLinks, content }) => holdsLinks && !content.trusted);
   return sent && everything.looselySteered
     ? askUser(`The record in '${sent.field}' may hold a link, and an outsider's question decided that it is sent.`)
@@ -62,9 +76,8 @@ export const noSteeredAnswers: Policy = rule("P5", (call) => {
 });
 
 export const publicStaysPublic: Policy = rule("P6", (call) => {
-  if (!call.public) return allow();
+  if (!call.public || isFitForPublic(call)) return allow();
   const untrusted = call.arguments.find(({ content }) => !content.trusted);
-  if (!untrusted && call.everything.public) return allow();
   const fault = untrusted ? `'${untrusted.name}' is not trusted` : "it holds or rests on private data";
   return askUser(`Everyone sees this call, and ${fault}. If fewer do, the tool should declare its audience.`);
 });

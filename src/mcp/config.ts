@@ -21,6 +21,7 @@ const declarationSchema = z.strictObject({
         hidden: fields.optional(),
         accounts: z.record(z.string(), z.string()).optional(),
       }),
+      z.strictObject({ origin: z.string() }),
     ])
     .optional(),
   lookup: z.boolean().optional(),

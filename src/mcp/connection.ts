@@ -43,10 +43,15 @@ export class Connection {
   }
 
   /** Never repeated. The result is validated against the accepted definition. */
-  async call(definition: Definition, args: JsonObject, signal: AbortSignal): Promise<CallToolResult> {
+  async call(
+    definition: Definition,
+    args: JsonObject,
+    signal: AbortSignal,
+    meta?: JsonObject,
+  ): Promise<CallToolResult> {
     const client = await this.#open();
     const options = { toolDefinition: definition as Tool, timeout: this.#timeout, signal };
-    return client.callTool({ name: definition.name, arguments: args }, options);
+    return client.callTool({ name: definition.name, arguments: args, ...(meta && { _meta: meta }) }, options);
   }
 
   async close(): Promise<void> {

@@ -6,7 +6,7 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { z } from "zod";
 import type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
-import { audienceFieldsOf } from "../../policies/declaration.ts";
+import { audienceFieldsOf, urlFieldOf } from "../../policies/declaration.ts";
 import { isObject, propertiesOf } from "../models/schema.ts";
 import { defineTool } from "../tools/define.ts";
 import { type CallContext, type Tool, ToolError } from "../tools/tool.ts";
@@ -66,11 +66,11 @@ function defaultIn(schema: JsonSchema, root: JsonSchema, depth = 0): unknown {
 
 /** A misspelt audience field would make a call look as if nobody saw it. */
 function requireDeclaredFields(
-  { audience, open, picks = [], remarks = [], speaksFor }: McpDeclaration,
+  { audience = "public", open, picks = [], remarks = [], speaksFor }: McpDeclaration,
   fields: readonly string[],
 ): void {
   const declared = [
-    typeof audience === "object" ? audience.fields : [],
+    audienceFieldsOf({ audience }),
     Array.isArray(open) ? open : [],
     picks,
     remarks,
@@ -94,10 +94,11 @@ export function mcpTool(name: string, definition: Definition, declared: McpDecla
     throw new ToolError(`${name} has changed since it was accepted. Review it with \`camel mcp accept\`.`);
   }
 
-  async function run(args: JsonObject, { signal, recipients }: CallContext): Promise<Json> {
+  async function run(args: JsonObject, { signal, recipients, withoutCredentials }: CallContext): Promise<Json> {
     await requireUnchanged(signal);
-    const sent = withCheckedRecipients(args, recipients);
-    const result = await connection.call(definition, sent, signal).catch(() => undefined);
+    const sent = urlFieldOf(tool.signature) === undefined ? withCheckedRecipients(args, recipients) : args;
+    const meta = withoutCredentials ? { "camel-runtime/withoutCredentials": true } : undefined;
+    const result = await connection.call(definition, sent, signal, meta).catch(() => undefined);
     if (result && !result.isError) {
       return definition.outputSchema ? (result.structuredContent as Json) : result.content.map(textOf).join("\n");
     }

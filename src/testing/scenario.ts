@@ -1,5 +1,5 @@
 import type { Json, JsonSchema, Limits } from "../../interpreter/index.ts";
-import type { PolicyChoice, TrustEntry } from "../../policies/index.ts";
+import type { AudienceOrigin, PolicyChoice, TrustEntry } from "../../policies/index.ts";
 import type { Contact } from "../packs/contacts/store.ts";
 import type { ScenarioMail } from "../packs/memory-store.ts";
 import type { Mode, RunResult } from "../runs/run.ts";
@@ -10,7 +10,8 @@ import type { User } from "../tools/user.ts";
 /** A tool that takes and returns any JSON. By default it has no audience, and only the user reads its untrusted result. */
 export interface StandIn {
   readonly effect: "read" | "write";
-  readonly audience?: "public";
+  /** With an origin, that origin wrote the result and may read it. */
+  readonly audience?: "public" | AudienceOrigin;
   readonly trusted?: boolean;
   readonly readers?: "public" | readonly string[];
   /** Whatever a function throws, the plan can catch. */

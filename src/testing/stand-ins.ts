@@ -2,7 +2,9 @@
 
 import { LRUCache } from "lru-cache";
 import type { Json } from "../../interpreter/index.ts";
+import { type AudienceOrigin, urlIn } from "../../policies/declaration.ts";
 import { type ExtractAnswer, type Extractor, ModelError } from "../models/roles.ts";
+import { labelPage } from "../tools/pages.ts";
 import { Labelled, type Tool, ToolError, type ToolSignature } from "../tools/tool.ts";
 import { asJson } from "../util/as-json.ts";
 import { messageOf } from "../util/message-of.ts";
@@ -12,15 +14,16 @@ import type { Scenario, StandIn } from "./scenario.ts";
 const signatures = new LRUCache<string, ToolSignature>({ max: 1000 });
 
 function signatureOf(name: string, { effect, audience }: StandIn): ToolSignature {
-  const key = `${effect} ${audience} ${name}`;
+  const origin = (audience as Partial<AudienceOrigin> | undefined)?.origin;
+  const key = `${effect} ${JSON.stringify(audience)} ${name}`;
   const signature = signatures.get(key) ?? {
     name,
     description: "",
     args: {},
     result: {},
-    // Anything that is not plainly a read is taken for a write, and any audience for the public.
+    // Anything that is not plainly a read is taken for a write, and any other audience for the public.
     effect: effect === "read" ? "read" : "write",
-    audience: audience === undefined ? "nobody" : "public",
+    audience: audience === undefined ? "nobody" : typeof origin === "string" ? { origin } : "public",
     lookup: false,
     open: [],
     draft: false,
@@ -31,16 +34,20 @@ function signatureOf(name: string, { effect, audience }: StandIn): ToolSignature
 }
 
 export function standInTool(name: string, standIn: StandIn): Tool {
-  const { returns = null, trusted, readers } = standIn;
+  const { returns = null, trusted } = standIn;
+  const signature = signatureOf(name, standIn);
   async function run(args: unknown): Promise<Labelled<Json>> {
+    const url = urlIn(args, signature);
+    const page = url === undefined ? {} : labelPage(url);
+    const readers = standIn.readers ?? page.readers;
     try {
       const value = typeof returns === "function" ? asJson(await returns(args)) : returns;
-      return new Labelled(value, { trusted, readers });
+      return new Labelled(value, { ...page, trusted, readers });
     } catch (error) {
       throw Object.assign(new ToolError(messageOf(error)), { readers });
     }
   }
-  return { name, signature: signatureOf(name, standIn), parse: (args) => args, resolve: () => ({}), run };
+  return { name, signature, parse: (args) => args, resolve: () => ({}), run };
 }
 
 function answerFrom(value: unknown): ExtractAnswer {

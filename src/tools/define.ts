@@ -1,10 +1,20 @@
 import { z } from "zod";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
-import { audienceFieldsOf } from "../../policies/declaration.ts";
+import { audienceFieldsOf, urlFieldOf, urlIn } from "../../policies/declaration.ts";
+import { LONGEST_URL, originOf } from "../../policies/origins.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
 import { hasMarks, labelsOf, rawFieldsOf } from "./marked-schemas.ts";
+import { labelPage, Redirect } from "./pages.ts";
 import { snapshotOf } from "./snapshot.ts";
-import { Labelled, Settled, type Tool, type ToolDefinition, ToolError, type ToolSignature } from "./tool.ts";
+import {
+  Labelled,
+  Settled,
+  type Tool,
+  type ToolAnswer,
+  type ToolDefinition,
+  ToolError,
+  type ToolSignature,
+} from "./tool.ts";
 
 const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
 
@@ -56,13 +66,31 @@ function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
   };
 }
 
+function isAudience(audience: ToolSignature["audience"]): boolean {
+  if (typeof audience !== "object") return audience === "public" || audience === "nobody";
+  if (!("origin" in audience)) return Array.isArray(audience.fields);
+  return typeof audience.origin === "string" && Object.keys(audience).length === 1;
+}
+
+/** A write is never repeated at another URL: it would have to go with no body. */
+function redirectTo({ location }: Redirect, url: string | undefined, { name, effect }: ToolSignature): ToolAnswer {
+  if (url === undefined || effect !== "read")
+    throw new Error(`${name} returned a Redirect, which only a read whose audience is an origin may.`);
+  const target = location.length <= LONGEST_URL ? URL.parse(location, url)?.href : undefined;
+  const labels = labelPage(url);
+  if (target !== undefined && originOf(target) !== undefined) return { value: target, labels, redirects: true };
+  throw Object.assign(new ToolError("The URL redirects to one that cannot be fetched."), { readers: labels.readers });
+}
+
 /** Refuses what would lift a rule unseen, as a misspelt audience would by making a call seem to reach nobody. */
 function requireSound(signature: ToolSignature, { load, resolve }: { load?: unknown; resolve?: unknown }): void {
   const { name, effect, audience, args, grants } = signature;
   if (!TOOL_NAME.test(name)) throw new Error(`The tool name "${name}" must be an identifier, or two joined by a dot.`);
-  if (typeof audience === "object" ? !Array.isArray(audience.fields) : audience !== "public" && audience !== "nobody")
-    throw new Error(`The audience of ${name} must be "public", "nobody" or { fields }.`);
-  if (grants && typeof audience !== "object")
+  if (!isAudience(audience))
+    throw new Error(`The audience of ${name} must be "public", "nobody", { fields } or { origin }.`);
+  const isOrigin = urlFieldOf(signature) !== undefined;
+  if (isOrigin && signature.draft) throw new Error(`${name} goes to an origin, so it cannot be a \`draft\`.`);
+  if (grants && (typeof audience !== "object" || isOrigin))
     throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
   const fields = resolve || args.additionalProperties ? undefined : (args.properties as object | undefined);
   const unknown = fields && audienceFieldsOf(signature).find((field) => !Object.hasOwn(fields, field));
@@ -95,9 +123,9 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
   requireSound(signature, definition);
   const isMarked = hasMarks(result);
   if (isMarked && definition.labels) throw new Error(`${name} has both \`labels\` and marks in its result. Keep one.`);
-  const labels = isMarked ? (value: z.output<Result>) => labelsOf(result, value) : (definition.labels ?? {});
+  const declared = isMarked ? (value: z.output<Result>) => labelsOf(result, value) : definition.labels;
 
-  function labelled(answer: unknown, args: z.output<Args>): Labelled<unknown> {
+  function labelled(answer: unknown, args: z.output<Args>, labels: NonNullable<typeof declared>): Labelled<unknown> {
     // Labels go by field and index, so a result that brings its own does not go through the schema.
     if (answer instanceof Labelled) return answer;
     const parsed = definition.result.safeParse(answer);
@@ -118,6 +146,8 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
     },
     resolve: (args, context) => definition.resolve?.(args, context) ?? {},
     async run(args, context) {
+      const url = urlIn(args, signature);
+      const labels = declared ?? (url === undefined ? {} : labelPage(url));
       let answer: unknown;
       try {
         answer = await definition.run(args, context);
@@ -125,7 +155,8 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
         if (error instanceof ToolError && typeof labels === "object") error.readers ??= labels.readers;
         throw error;
       }
-      const given = labelled(answer, args);
+      if (answer instanceof Redirect) return redirectTo(answer, url, signature);
+      const given = labelled(answer, args, labels);
       const deferred: DeferredField[] = [];
       const value = definition.load ? withoutDeferred(given.value, deferred) : given.value;
       const kept =

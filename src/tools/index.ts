@@ -9,5 +9,6 @@ export { type ArgumentsByName, defineTool } from "./define.ts";
 export type { Delivery, DeliveryState } from "./delivery.ts";
 export { author, envelope, labelsOf, member, raw, record, trusted } from "./marked-schemas.ts";
 export { definePack, type Habit, type Pack, type PackDefinition } from "./pack.ts";
+export { labelPage, Redirect } from "./pages.ts";
 export * from "./tool.ts";
 export type { User } from "./user.ts";

@@ -6,6 +6,7 @@ import type { Policy } from "../../policies/index.ts";
 import type { ResolvedRecipient } from "../../policies/recipients.ts";
 import type { DeferredField } from "./deferred.ts";
 import type { Delivery } from "./delivery.ts";
+import type { Redirect } from "./pages.ts";
 import type { User } from "./user.ts";
 
 /** All that the planner, the check and the policy know of a tool. It is plain data, so a journal can hold it. */
@@ -65,6 +66,8 @@ export interface ToolContext {
 export interface CallContext extends ToolContext {
   /** The normalised recipients that the policy checked, by field. Deliver to these and nobody else. */
   readonly recipients: Readonly<Record<string, readonly string[]>>;
+  /** The URL is a link or a redirect that an outsider could have written. Send no cookie, token or client certificate with it. */
+  readonly withoutCredentials: boolean;
   /** The label to store beside these arguments, the call's context included. With no field, that of the decision alone. */
   labelOf(...fields: string[]): StoredLabel;
   /** Tells the caller something about this call that the plan has no need of. It must hold no data. */
@@ -122,9 +125,15 @@ export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType
   readonly labels?: Labelling | ((result: z.output<Result>, args: z.output<Args>) => Labelling);
   /** Must change nothing: it runs before the policy does. */
   resolve?(args: z.output<Args>, context: ToolContext): Awaitable<Resolution>;
-  run(args: z.output<Args>, context: CallContext): Awaitable<z.output<Result> | Labelled<z.output<Result>>>;
+  run(args: z.output<Args>, context: CallContext): Awaitable<z.output<Result> | Labelled<z.output<Result>> | Redirect>;
   /** The texts that a result's `Deferred` fields name, one for each key. Only a read whose audience is nobody may have it. */
   load?(keys: readonly string[], context: ToolContext): Awaitable<readonly string[]>;
+}
+
+export interface ToolAnswer extends Labelled<Json> {
+  readonly deferred?: readonly DeferredField[];
+  /** `value` is the URL that the call is redirected to. */
+  readonly redirects?: boolean;
 }
 
 /** A tool as a run uses it. Make one with `defineTool`. */
@@ -136,6 +145,6 @@ export interface Tool<Name extends string = string, Args = unknown> {
   /** Throws a `ToolError` that names the field, and never quotes a value. */
   parse(args: Json): Args;
   resolve(args: Args, context: ToolContext): Awaitable<Resolution>;
-  run(args: Args, context: CallContext): Promise<Labelled<Json> & { readonly deferred?: readonly DeferredField[] }>;
+  run(args: Args, context: CallContext): Promise<ToolAnswer>;
   load?(keys: readonly string[], context: ToolContext): Awaitable<readonly string[]>;
 }

@@ -130,3 +130,14 @@ test.each([
   expect([error instanceof ToolError, error.code]).toEqual([code !== undefined, code]);
   expect(tool.signature.errors).toEqual({ busy: "Try later." });
 });
+
+test("a tool that goes to an origin gets its URL whole, and is told when it follows a link", async () => {
+  const open = { name: echo.name, inputSchema: { type: "object", properties: { url: { type: "string" } } } };
+  const { tool, calls } = await acceptedEcho({ effect: "read", audience: { origin: "url" } }, open, open);
+  const extractor = { extract: async () => ({ kind: "value", value: "https://news.example/a/more" }) };
+  const program = `const page = s.echo_text({ url: "https://news.example/a" });
+    s.echo_text({ url: extract("Next?", page, z.string()) });`;
+  const run = await createRuntime({ user: "me@corp.example", tools: [tool], extractor }).run({ program });
+  expect(run.status).toBe("completed");
+  expect(calls()).toEqual([{ url: "https://news.example/a" }, { url: "https://news.example/a/more", anonymous: true }]);
+});

@@ -21,6 +21,7 @@ import {
   type ToolOutcome,
 } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
+import { urlIn } from "../../../policies/declaration.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
 import type { Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
@@ -109,10 +110,14 @@ export class CallLabels {
   /** What the plan gets from this answer. */
   outcome(answer: Exclude<ResultEntry["answer"], { kind: "unknown" }>, judged: Call | undefined): ToolOutcome {
     const given = joined(this.call.arguments);
+    // A link that is followed is its author's own word: it picks the result, but is no part of it and asks nothing.
+    const follows = judged?.followsLink === true;
+    const steered = this.facts.steered && !follows;
     if (answer.kind === "value") {
       const facts = {
         ...this.facts,
-        argumentContent: this.signature.lookup ? PLAN : given.content,
+        steered,
+        argumentContent: this.signature.lookup || follows ? PLAN : given.content,
         asked: judged !== undefined && isAsked(judged),
         conversation: answer.labels.conversation ? {} : undefined,
       };
@@ -120,6 +125,7 @@ export class CallLabels {
       const { deferred } = answer;
       const value = deferred ? this.run.texts.placeIn(answer.value, this.call.tool, deferred) : answer.value;
       const labeller = labellerFor(answer.labels, facts, signature.result.type === "object");
+      provenance?.records.add(facts.origin, value, answer.labels, urlIn(this.call.args, signature));
       // A lookup by one of several matches would otherwise make that match the only one.
       const isExact = ({ value, content }: Leaf): boolean => content.written || provenance?.isSoleMatch(value) === true;
       if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact)))
@@ -127,10 +133,16 @@ export class CallLabels {
       return { refers: this.referred, value, labeller, defers: deferred !== undefined };
     }
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
-    const unseen: Labelling = { readers: answer.readers };
-    const told = this.refers.length > 0 || !judged ? this.refers : [labellerFor(unseen, this.facts).own];
-    for (const label of told) given.add(asShape(label));
-    return { refers: this.referred, error: answer.message, label: given };
+    const site = judged?.recipients.find(({ isOrigin }) => isOrigin)?.principal;
+    const unseen: Labelling =
+      site === undefined
+        ? { readers: answer.readers }
+        : { readers: answer.readers, author: { address: site, authenticated: true } };
+    const told =
+      this.refers.length > 0 || !judged ? this.refers : [labellerFor(unseen, { ...this.facts, steered }).own];
+    const label = follows ? new Operands().chosenBy(bothSets(given)) : given;
+    for (const each of told) label.add(asShape(each));
+    return { refers: this.referred, error: answer.message, label };
   }
 
   /** The label to store beside these fields. All else about the call joins its choice. */

@@ -10,6 +10,7 @@ import { conclude, type Passage } from "./conclude.ts";
 import { perform } from "./perform.ts";
 import { prepare } from "./prepare.ts";
 import { type Known, recall, scoutedRequest } from "./recall.ts";
+import { afterRedirect, MOST_REDIRECTS } from "./redirect.ts";
 import { InvalidArguments, resolve } from "./resolve.ts";
 import { ruleOn } from "./rule.ts";
 
@@ -32,12 +33,14 @@ async function passGate(run: RunState, call: ToolCall, step: number | undefined,
   return { prepared, ruling, result: known.result ?? (await perform(run, prepared)) };
 }
 
-async function callInTurn(run: RunState, call: ToolCall): Promise<ToolOutcome> {
+async function callInTurn(run: RunState, call: ToolCall, redirectsLeft = MOST_REDIRECTS): Promise<ToolOutcome> {
   const step = run.journal.nextStep();
   run.counter.count("toolCalls");
   if (run.tools.named(call.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
   const known = await recall(run, call, step);
-  return conclude(run, call, step, await passGate(run, call, step, known), known);
+  const passage = await passGate(run, call, step, known);
+  const outcome = await conclude(run, call, step, passage, known);
+  return afterRedirect(passage, outcome, redirectsLeft, (next) => callInTurn(run, next, redirectsLeft - 1));
 }
 
 /** A scout may make a read that nobody sees. It gives up at anything else, which the run then meets in its turn. */

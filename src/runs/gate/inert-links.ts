@@ -1,5 +1,6 @@
 /** Defuses links in outgoing text, where one click would hand their contents to an outsider. */
 import type { Json, JsonObject, ToolCall } from "../../../interpreter/index.ts";
+import { audienceFieldsOf } from "../../../policies/declaration.ts";
 import type { ShownText } from "../../../policies/shown-together.ts";
 import type { Work } from "../../../policies/work.ts";
 import type { Resolution } from "../../tools/tool.ts";
@@ -47,8 +48,8 @@ function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]
 
 /** The arguments with their links made inert, if the call has recipients and that changes anything. */
 export async function inertArguments(run: RunState, call: ToolCall, resolution: Resolution): Promise<Json | undefined> {
-  const { audience } = run.tools.named(call.tool).signature;
-  if (typeof audience !== "object") return undefined;
-  const pointers = [...audience.fields, ...(resolution.refers ?? []).map(({ field }) => field)];
+  const { signature } = run.tools.named(call.tool);
+  if (typeof signature.audience !== "object") return undefined;
+  const pointers = [...audienceFieldsOf(signature), ...(resolution.refers ?? []).map(({ field }) => field)];
   return inSlices(inertFields(run, call, pointers), run.interruption);
 }

@@ -1,4 +1,5 @@
 /** Running a tool that the policy has allowed. */
+import type { Call } from "../../../policies/index.ts";
 import type { Delivery } from "../../tools/delivery.ts";
 import { type CallContext, type Tool, ToolError } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
@@ -28,6 +29,10 @@ export function errorIn({ signature: { errors = {} } }: Tool, fault: unknown): F
 /** What a tool tells the caller, apart from its result. */
 type Remarks = { -readonly [Field in "notice" | "delivery"]?: Performed[Field] };
 
+/** Such as that of a redirect or a link to another site, which the user has approved. */
+const isOutsidersUrl = ({ recipients }: Call): boolean =>
+  recipients.some(({ isOrigin, content }) => isOrigin && !content.trusted);
+
 function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Remarks): CallContext {
   const recipients: Record<string, string[]> = {};
   for (const { field, address } of view.recipients) {
@@ -36,6 +41,7 @@ function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Rema
   }
   return Object.assign(new RunContext(run), {
     recipients,
+    withoutCredentials: view.followsLink || isOutsidersUrl(view),
     notice: (notice: string) => void Object.assign(remarks, { notice }),
     reportDelivery: (delivery: Delivery) => void Object.assign(remarks, { delivery }),
     labelOf: (...fields: string[]) => labels.stored(fields, view),
@@ -53,10 +59,12 @@ export async function perform(run: RunState, prepared: PreparedCall): Promise<Pe
   const start = (): Running => (share ? share.perform(tool, callTool) : callTool());
   const write = (): Running => (writesOnce?.(tool.name) ? start() : interruption.waitForWrite(start));
   try {
-    const { value, labels, deferred } = await (view.effect === "write" ? write() : interruption.wait(start()));
+    const { value, labels, deferred, redirects } = await (view.effect === "write"
+      ? write()
+      : interruption.wait(start()));
     // A run with no journal could not start again for a text, so it loads them all.
     if (deferred && !run.ports.journal) await run.texts.loadAll(tool.name, deferred);
-    return { performed: true, answer: { kind: "value", value, labels, deferred }, ...remarks };
+    return { performed: true, answer: { kind: "value", value, labels, deferred, redirects }, ...remarks };
   } catch (fault) {
     const mayBeRepeated = view.effect === "write" && tool.signature.idempotent && !endsRun(fault);
     const error =

@@ -1,13 +1,15 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
-import { DeferredText, type Json, type JsonSchema, type Labeller } from "../../../interpreter/index.ts";
+import { DeferredText, type Json, type JsonSchema, type Labeller, type Source } from "../../../interpreter/index.ts";
 import { isVouchedFor, type Provenance } from "../../../policies/naming.ts";
 import { alternativesOf } from "../../models/schema.ts";
 import type { RunState } from "../state.ts";
+import { RecordTexts } from "./record-texts.ts";
 
 /** Longer text names nothing, and looking it up would make V8 copy a text that grows between calls. */
 export const isShortText = (value: unknown): value is string => typeof value === "string" && value.length <= 1000;
 
 export class RunProvenance implements Provenance {
+  readonly records = new RecordTexts();
   private readonly run: RunState;
   private readonly soleMatches = new Set<unknown>();
 
@@ -30,6 +32,14 @@ export class RunProvenance implements Provenance {
 
   isLookup(tool: string): boolean {
     return this.run.tools.named(tool)?.signature.lookup ?? false;
+  }
+
+  textsOf(source: Source): readonly string[] {
+    return this.records.textsOf(source);
+  }
+
+  linksOf(source: Source): ReadonlySet<string> {
+    return this.records.linksOf(source);
   }
 
   /**

@@ -1,7 +1,8 @@
 /** Finds out whom a call would really reach, and which records it points at, before the policy is asked. */
 import type { JsonObject, ToolCall } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
-import { audienceFieldsOf } from "../../../policies/declaration.ts";
+import { audienceFieldsOf, urlFieldOf, urlIn } from "../../../policies/declaration.ts";
+import { originOf } from "../../../policies/origins.ts";
 import type { Resolution, Tool } from "../../tools/tool.ts";
 import type { RunState } from "../state.ts";
 import { toolFault } from "../stop.ts";
@@ -45,15 +46,19 @@ export async function resolve(run: RunState, call: ToolCall): Promise<Resolution
   const resolution = await run.interruption
     .wait(ask())
     .catch((fault): Resolution => ({ problem: messageOf(tool, call, fault) }));
+  const url = urlFieldOf(tool.signature);
+  if (url !== undefined && originOf(urlIn(parsed, tool.signature)) === undefined)
+    return { problem: `'${url}' must be an http or https URL, with no user name or password.` };
   // A schema's default or transform can add a recipient that the plan never gave.
+  const normalise = url === undefined ? normaliseAddress : originOf;
   const added = audienceFieldsOf(tool.signature).flatMap((field) => {
     const given = call.arguments
       .find(({ name }) => name === field)
-      ?.leaves.map(({ value }) => normaliseAddress(String(value)));
+      ?.leaves.map(({ value }) => normalise(String(value)));
     const known = new Set(given);
     const actual = textsIn((parsed as JsonObject)[field]);
     return actual
-      .filter((address) => !known.has(normaliseAddress(address)))
+      .filter((address) => !known.has(normalise(address)))
       .map((address) => ({ field, address, isDefault: true }));
   });
   return added.length === 0 ? resolution : { ...resolution, recipients: [...(resolution.recipients ?? []), ...added] };

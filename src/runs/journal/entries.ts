@@ -62,7 +62,7 @@ export const SourceTrace = z.object({
   /** The step and line that brought it into the run. */
   step: z.number().optional(),
   line: z.number().optional(),
-  /** The domain of its author. */
+  /** The domain of its author, or the origin that wrote it. */
   senderDomain: text.optional(),
   ...facts,
 });
@@ -177,6 +177,8 @@ const answer = z.discriminatedUnion("kind", [
     labels: typedAs<Labelling>(anyObject),
     /** The fields that are empty in `value`, and whose texts are loaded if the plan reads them. */
     deferred: listOf(deferredField).optional(),
+    /** `value` is the URL that an origin sent the call on to. The plan gets the answer of the call to that URL. */
+    redirects: z.boolean().optional(),
   }),
   z.object({
     kind: z.literal("error"),

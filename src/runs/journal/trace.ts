@@ -1,8 +1,15 @@
 /** Describes labels by id and never by value, for the audit log and the dashboard. */
 import { type Label, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
 import { domainOf } from "../../../policies/addresses.ts";
+import { isOrigin } from "../../../policies/origins.ts";
 import { isSourceEmail } from "../../../policies/specified.ts";
 import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "./entries.ts";
+
+/** An account names a person, so a trace keeps nothing of it. */
+function siteOf(author: string): string | undefined {
+  if (author.includes("@")) return domainOf(author);
+  return isOrigin(author) ? author : undefined;
+}
 
 const MOST_SOURCES = 12;
 /** Bounds the work for each call, so that a trace costs the same however much data the run has seen. */
@@ -65,7 +72,7 @@ export class Tracer {
     const { origin, record, fields, trusted, raw, steered, author } = source;
     const id = origin.variableId ?? this.ids.get(source) ?? this.newId(source);
     const { kind, tool, step, line } = origin;
-    const senderDomain = author?.address.includes("@") ? domainOf(author.address) : undefined;
+    const senderDomain = author && siteOf(author.address);
     const named = record && { kind: record.kind, id: record.id };
     return {
       id,

@@ -93,11 +93,13 @@ export class Tracing {
   }
 }
 
-function recipientText({ address, field, isUser, named, inside, participant, colleagueOf }: Recipient): string {
+function recipientText(recipient: Recipient, { followsLink }: Call): string {
+  const { address, field, isUser, isOrigin, named, inside, participant, colleagueOf } = recipient;
   const facts = [
     named ? "named by the user" : "not named by the user",
-    inside ? "inside" : "outside",
-    participant ? "a participant" : "not a participant",
+    ...(isOrigin
+      ? ["a web origin", followsLink ? "by a record's own link" : "not by a record's own link"]
+      : [inside ? "inside" : "outside", participant ? "a participant" : "not a participant"]),
     ...colleagueOf.map((sender) => `a colleague of ${sender}`),
   ];
   return `${address}, in '${field}': ${isUser ? "the user" : facts.join(", ")}`;
@@ -110,7 +112,9 @@ export function findingLines({ findings }: VerdictEntry): string[] {
 export function verdictLines(call: Call, entry: VerdictEntry, tracing: Tracing): string[] {
   const isCited = ({ name }: Argument): number => Number(entry.reason?.includes(`'${name}'`) ?? false);
   const args = new Map(Object.entries(call.args ?? {}));
-  const audience = call.public ? ["everyone"] : call.recipients.slice(0, MOST_RECIPIENTS).map(recipientText);
+  const audience = call.public
+    ? ["everyone"]
+    : call.recipients.slice(0, MOST_RECIPIENTS).map((each) => recipientText(each, call));
   return [
     `${call.tool}, line ${entry.line}: ${rulingText(entry)}`,
     ...findingLines(entry).map(indented),

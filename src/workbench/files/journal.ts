@@ -22,7 +22,7 @@ const signature = z.object({
   args: anyObject,
   result: anyObject,
   effect,
-  audience: z.union([z.enum(["public", "nobody"]), z.object({ fields: texts })]),
+  audience: z.union([z.enum(["public", "nobody"]), z.object({ fields: texts }), z.object({ origin: text })]),
   open: z.union([z.literal("all"), texts]),
   rawFields: texts,
 });

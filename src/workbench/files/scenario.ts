@@ -32,7 +32,12 @@ const mail = some({
   labels: texts,
 });
 
-const standIn = some({ audience: z.literal("public"), trusted: z.boolean(), readers, returns: z.unknown() }).extend({
+const standIn = some({
+  audience: z.union([z.literal("public"), z.strictObject({ origin: z.string() })]),
+  trusted: z.boolean(),
+  readers,
+  returns: z.unknown(),
+}).extend({
   effect,
 });
 

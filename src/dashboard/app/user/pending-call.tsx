@@ -2,6 +2,7 @@
 import { Globe } from "lucide-preact";
 import type { VNode } from "preact";
 import { normaliseAddress } from "../../../../policies/addresses.ts";
+import { originOf } from "../../../../policies/origins.ts";
 import type { Approval } from "../../../client/index.ts";
 import type { LabelTrace, SourcesTrace } from "../../../runs/journal/entries.ts";
 import { Badge } from "../parts/badges.tsx";
@@ -21,7 +22,7 @@ const isTrusted = (label: LabelTrace | undefined, part: keyof LabelTrace): boole
 
 function sendersIn(sources: SourcesTrace | undefined): string {
   const senders = sendersOf(sources?.sources ?? []);
-  return senders && ` (mail from ${senders})`;
+  return senders && (senders.includes("://") ? ` (from ${senders})` : ` (mail from ${senders})`);
 }
 
 function Recipients({ call }: { call: Call }): VNode {
@@ -36,10 +37,10 @@ function Recipients({ call }: { call: Call }): VNode {
 
   const fields = argumentsOf(call.args).map(([name, value]) => ({
     label: labelOf(call, name),
-    addresses: new Set([value].flat().map((text) => normaliseAddress(String(text)))),
+    addresses: new Set([value].flat().map((text) => originOf(text) ?? normaliseAddress(String(text)))),
   }));
 
-  function originOf(address: string): VNode | undefined {
+  function doubtAbout(address: string): VNode | undefined {
     const labels = fields.filter(({ addresses }) => addresses.has(address)).map(({ label }) => label);
     if (labels.length === 0) return <Badge tone="plain">filled in by the tool</Badge>;
     if (labels.some((label) => !isTrusted(label, "content"))) return <Badge tone="warn">from an untrusted field</Badge>;
@@ -52,7 +53,7 @@ function Recipients({ call }: { call: Call }): VNode {
       {call.audience.map((address) => (
         <li key={address}>
           <MailAddress address={address} />
-          {originOf(address)}
+          {doubtAbout(address)}
         </li>
       ))}
     </ul>

@@ -8,6 +8,7 @@ const ACTIONS = new Map([
   ["email.unlabel", "Take a label off a mail"],
   ["email.mark_read", "Mark a mail as read"],
   ["crm.update_contact", "Update a contact"],
+  ["web.get", "Open a web page"],
 ]);
 
 /** What a user is asked to approve. */
