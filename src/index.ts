@@ -14,6 +14,7 @@ export * from "./models/index.ts";
 export type { Contact, ContactFilter, ContactStore, StoredContact } from "./packs/contacts/store.ts";
 export { contactsPack, type MailStore, mailPack } from "./packs/index.ts";
 export type * from "./packs/mail/store.ts";
+export { type WebOptions, webPack } from "./packs/web/index.ts";
 export type * from "./runs/journal/entries.ts";
 export type * from "./runs/run.ts";
 export * from "./tools/index.ts";

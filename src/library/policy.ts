@@ -2,3 +2,4 @@
 
 export * from "../../policies/index.ts";
 export type { MailStore } from "../packs/index.ts";
+export type { WebOptions } from "../packs/web/index.ts";

@@ -1,0 +1,78 @@
+/** The web pack: reading pages. Its HTTP client and its HTML parser are loaded by the first call. */
+import { z } from "zod";
+import { originOf } from "../../../policies/index.ts";
+import { type ArgumentsByName, definePack, defineTool, type Pack } from "../../tools/index.ts";
+import { ERRORS } from "./errors.ts";
+
+export interface WebOptions {
+  /** Origins that may be at a private or loopback address, such as `https://wiki.corp.example`. Default: none. */
+  readonly allowPrivate?: readonly string[];
+  /** How much of a page is read, after decompression. Default: 2 MiB. */
+  readonly maxBytes?: number;
+  /** For each request, from looking up the name to the last byte. Default: 15,000. */
+  readonly timeoutMs?: number;
+}
+
+/** A path would look like a limit, and be none. */
+const isWholeOrigin = (text: string): boolean => originOf(text) !== undefined && /^[^/]*\/\/[^/?#]*\/?$/.test(text);
+
+const Options = z.strictObject({
+  allowPrivate: z
+    .array(
+      z.string().refine(isWholeOrigin, "Expected an origin, such as https://wiki.corp.example").transform(originOf),
+    )
+    .default([]),
+  maxBytes: z
+    .int()
+    .min(1)
+    .max(2 ** 26)
+    .default(2 ** 21),
+  timeoutMs: z.int().min(1).max(600_000).default(15_000),
+});
+
+const Page = z
+  .object({
+    url: z.string(),
+    title: z.string(),
+    text: z.string(),
+    links: z.array(z.object({ text: z.string(), url: z.string() })),
+    truncated: z.boolean(),
+  })
+  .meta({ title: "Page" });
+
+export type Page = z.output<typeof Page>;
+
+const getTool = ({ allowPrivate, ...limits }: z.output<typeof Options>) =>
+  defineTool({
+    name: "web.get",
+    description: "Reads a web page.",
+    args: z.object({ url: z.string() }),
+    result: Page,
+    effect: "read",
+    audience: { origin: "url" },
+    errors: ERRORS,
+    async run({ url }, { signal }) {
+      const { getPage } = await import("./get-page.ts");
+      return getPage(url, { ...limits, signal, mayBePrivate: allowPrivate.includes(originOf(url)) });
+    },
+  });
+
+declare module "../../../policies/call.ts" {
+  interface ToolArguments extends ArgumentsByName<ReturnType<typeof getTool>> {}
+}
+
+/**
+ * @example
+ * const runtime = createRuntime({ user, packs: [webPack({ allowPrivate: ["https://wiki.corp.example"] })] });
+ */
+export function webPack(options: WebOptions = {}): Pack {
+  const parsed = Options.safeParse(options);
+  if (!parsed.success) throw new TypeError(`Bad option of webPack.\n${z.prettifyError(parsed.error)}`);
+  return definePack({
+    name: "web",
+    tools: [getTool(parsed.data)],
+    habits: [
+      "Give web.get a whole URL from the request, or a link taken unchanged from one mail or page, by an extract() of that record alone. Fetch before any extract() of several records.",
+    ],
+  });
+}
