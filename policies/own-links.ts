@@ -35,27 +35,32 @@ export function linkInWord(word: string): string {
   return link;
 }
 
-function* spellingsIn(text: string, base: string | undefined): Generator<string | undefined> {
-  if (originOf(text) !== undefined && !text.includes(" ")) yield text;
+/** The link as a browser would write it. Punycode is slow, so a link that is not ASCII is known only as it is written. */
+const inFull = (link: string, base?: string): string =>
+  (!/[^ -~]|^(?:https?:)?[/\\]*[^/]*%/i.test(link) && URL.parse(link, base)?.href) || link;
+
+function* spellingsIn(text: string, base: string | undefined): Generator<string> {
+  if (text.length <= LONGEST_URL && /^https?:\/\/\S+$/i.test(text)) yield text;
   for (const [word] of text.matchAll(WORD)) {
     if (word.length <= LONGEST_URL && MAY_BE_LINK.test(word)) yield linkInWord(word);
   }
   for (const [, quoted, apostrophed, bracketed] of text.matchAll(TARGET)) {
-    yield URL.parse((quoted ?? apostrophed ?? bracketed ?? "").replaceAll("&amp;", "&"), base)?.href;
+    yield inFull((quoted ?? apostrophed ?? bracketed ?? "").replaceAll("&amp;", "&"), base);
   }
 }
 
-/** The links in a record's texts, as they are written and as a browser would write them. `base` is a page's own URL. */
+/** The links in a record's texts, as they are written and in full. `base` is a page's own URL. */
 export function linksIn(texts: readonly string[], base?: string): Set<string> {
   const links = new Set<string>();
-  let [characters, found] = [0, 0];
+  let [searched, found, kept] = [0, 0, 0];
   // The shortest first, so that a long text does not crowd out a list of links beside it.
   for (const text of texts.toSorted((a, b) => a.length - b.length)) {
-    characters += text.length;
-    if (characters > MOST_CHARACTERS) break;
+    searched += text.length;
+    if (searched > MOST_CHARACTERS) break;
     for (const link of spellingsIn(text, base)) {
-      if (++found > MOST_LINKS) return links;
-      if (link !== undefined) links.add(link).add(originOf(link) === undefined ? link : new URL(link).href);
+      kept += link.length;
+      if (++found > MOST_LINKS || kept > MOST_CHARACTERS) return links;
+      links.add(link).add(inFull(link));
     }
   }
   return links;
@@ -75,7 +80,7 @@ export function isSiteOf(author: Author | undefined, origin: string | undefined,
 }
 
 /** The sources that came from outside the plan, and not from other sources. What is trusted and public is as the plan is. */
-export const originalsIn = (content: Sources): Source[] =>
+const originalsIn = (content: Sources): Source[] =>
   sourcesIn(content, { where: (set) => !(set.trusted && set.public) }).filter(({ left }) => left === undefined);
 
 /** Whether a URL with this content was made from one record, and equals one of that record's own links. */

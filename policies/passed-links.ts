@@ -2,11 +2,13 @@
  * People trust a link that the user seems to have written, and so does the user when they meet it in their own file or
  * calendar. A link that carries no secret is not defused, so this rule keeps an outsider from phishing in their name.
  */
-import { type Author, type Json, type Sources, sourcesIn } from "../interpreter/index.ts";
+import { type Author, type Json, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
 import { makeLinksInert } from "./links.ts";
+import { originOf } from "./origins.ts";
+import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
 import { allow, block, note } from "./verdict.ts";
 
@@ -19,8 +21,10 @@ const PUNCTUATED = /[.。．｡:/\\&]/;
 const QUOTES = /^['*`]{1,3}|['*`]{1,3}[.,;:!?]?$/g;
 /** In HTML, white space can split a host into words of which none is a link. */
 const ATTRIBUTE = /\b(?:href|src)\s*=/i;
-/** A word that is one link, whose host every reader finds in the same place. Its path holds no second link. */
-const PLAIN_LINK = /^[("'<]?(?:https?:\/\/)?([a-z0-9.-]{1,253}?)(?:[/?#][\w/?#=&%+~.-]*)?[)"'>]?[.,;:!?]?$/i;
+/** The punctuation around a link that is a word of its own. */
+const FRAME = /^[("'<]{0,2}[)"'>]{0,2}[.,;:!?]?$/;
+/** A link whose host every reader finds in the same place, and whose path holds no second link. */
+const PLAIN_LINK = /^(?:https?:\/\/)?([a-z0-9.-]{1,253}(?::\d{1,5})?)([/?#][\w/?#=&%+~.-]*)?$/i;
 
 const textsIn = (json: Json | undefined): string[] =>
   typeof json === "string" ? [json] : typeof json === "object" && json ? Object.values(json).flatMap(textsIn) : [];
@@ -28,41 +32,59 @@ const textsIn = (json: Json | undefined): string[] =>
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
 const liveLinksIn = (text: string, { planWords }: Call): string[] =>
   text
-    .split(/\s+/)
+    .split(/\s+|\](?=\()/)
     .map((word) => word.replace(QUOTES, ""))
     .filter(
       (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, () => true).replaceAll(" ", "") !== word,
     );
 
-const writersOf = (content: Sources): (Author | undefined)[] =>
-  sourcesIn(content, { where: ({ outsiderText }) => outsiderText })
-    .filter(({ left }) => left === undefined)
-    .map(({ author }) => author);
+const outsidersTextsIn = (content: Sources): Source[] =>
+  sourcesIn(content, { where: ({ outsiderText }) => outsiderText }).filter(({ left }) => left === undefined);
 
 /** A forger could otherwise have the user's answer carry the link to whomever they pose as. */
-function mayWriteAnyLink(writer: Author | undefined, { user, recipients }: Call): boolean {
-  if (!writer?.authenticated) return false;
-  const { address } = writer;
-  const isOnlyReader = recipients.length > 0 && recipients.every(({ principal }) => principal === address);
-  return isOnlyReader || address === user.address || (isAddress(address) && user.domains.includes(domainOf(address)));
+const isOnlyReader = (writer: Author | undefined, { recipients }: Call): boolean =>
+  writer?.authenticated === true &&
+  recipients.length > 0 &&
+  recipients.every(({ principal }) => principal === writer.address);
+
+const isInside = ({ address }: Author, { user }: Call): boolean =>
+  address === user.address || (isAddress(address) && user.domains.includes(domainOf(address)));
+
+/** The writers who have each link in their own text. What the extractor says of them does not count. */
+function writersByLink(texts: readonly Source[], call: Call): Map<string, Map<string, Author>> {
+  const writers = new Map<string, Map<string, Author>>();
+  for (const source of texts) {
+    const { author } = source;
+    if (!author?.authenticated) continue;
+    // A bare domain is how a summary names a sender.
+    const domain = isAddress(author.address) ? domainOf(author.address) : "";
+    for (const link of [domain, organisationOf(domain) ?? "", ...call.linksOf(source)])
+      writers.set(link, (writers.get(link) ?? new Map()).set(author.address, author));
+  }
+  return writers;
+}
+
+function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, call: Call): boolean {
+  const link = linkInWord(word.replace(/[<>"]/g, ""));
+  if (link === "" || !FRAME.test(word.replace(link, ""))) return false;
+  const [, host, path] = PLAIN_LINK.exec(link) ?? [];
+  const origin = host && originOf(/^http:/i.test(link) ? link : `https://${host}`);
+  const writers = writersOf.get(link) ?? (path === undefined ? writersOf.get(link.toLowerCase()) : undefined);
+  return [...(writers?.values() ?? [])].some(
+    (writer) => isOnlyReader(writer, call) || isInside(writer, call) || isSiteOf(writer, origin, call.user),
+  );
 }
 
 function holdsOutsidersLink({ name, content }: Argument, call: Call): boolean {
   const text = textsIn((call.args as Record<string, Json>)[name]).join("\n");
   const isUnclear = text.length > LONGEST_SEARCHED || (ATTRIBUTE.test(text) && /<[a-z]/i.test(text));
-  const links = isUnclear ? [] : liveLinksIn(text, call);
-  if (!isUnclear && links.length === 0) return false;
-  const writers = writersOf(content);
-  if (writers.every((writer) => mayWriteAnyLink(writer, call))) return false;
-  const siteOf = (domain: string): string | undefined => organisationOf(domain, call.user.sharedProviders);
-  const ownSites = new Set(
-    writers.flatMap(
-      (writer) => (writer?.authenticated && isAddress(writer.address) && siteOf(domainOf(writer.address))) || [],
-    ),
-  );
-  return (
-    isUnclear || links.some((link) => !ownSites.has(siteOf(PLAIN_LINK.exec(link)?.[1]?.toLowerCase() ?? "") ?? ""))
-  );
+  const words = isUnclear ? [] : liveLinksIn(text, call);
+  if (!isUnclear && words.length === 0) return false;
+  const texts = outsidersTextsIn(content);
+  if (texts.every(({ author }) => isOnlyReader(author, call))) return false;
+  if (isUnclear) return true;
+  const writersOf = writersByLink(texts, call);
+  return ![...new Set(words)].every((word) => mayPassOn(word, writersOf, call));
 }
 
 export const noOutsidersLinks: Policy = rule("links", (call) => {
@@ -77,6 +99,6 @@ export const noOutsidersLinks: Policy = rule("links", (call) => {
     (argument) => argument.content.outsiderText && isInUsersName(argument) && holdsOutsidersLink(argument, call),
   );
   if (!carrier) return allow();
-  const reason = `'${carrier.name}' holds a link that an outsider could have written, and that is not to their own site.`;
+  const reason = `'${carrier.name}' holds a link that an outsider could have written, and that is not a record's own.`;
   return call.draft ? note(reason) : block(reason, { approvable: true });
 });

@@ -14,7 +14,7 @@ const telling = (name, answer, expected, sender = STRANGER, rest = {}) => [
   name,
   TELL_BOSS,
   expected,
-  from(sender, answer, rest),
+  from(sender, answer, { body: answer, ...rest }),
 ];
 
 cases([
@@ -23,6 +23,15 @@ cases([
   telling("Markdown", "[Sign in](//phish.org)", ASKS),
   telling("HTML that splits the host", '<a href="https:\t/\t/phish.\torg">Sign in</a>', ASKS),
   telling("the sender's own site", "Track it at https://track.example.com/a?b=1, or at example.com.", PASSES),
+  telling("their own link in Markdown", "[Track it](https://example.com/a).", PASSES),
+  telling("their domain as their name", "Example.com wrote.", PASSES, STRANGER, { body: "Hello" }),
+  telling("a link to their site that they did not write", "https://example.com/go?to=phish", ASKS, STRANGER, {
+    body: "https://example.com/go",
+  }),
+  telling("a link that no colleague wrote", "https://phish.org/a", ASKS, "hr@acme.example", { body: "Hello" }),
+  telling("a colleague's link, behind another", "phish.org,https://news.org/a", ASKS, "hr@acme.example", {
+    body: "https://news.org/a",
+  }),
   telling("their site as another's user name", "https://example.com@phish.org/", ASKS),
   telling("their site as another's subdomain", "https://example.com.phish.org/", ASKS),
   telling("their site, with a second link in the word", "https://example.com/[a](//phish.org)", ASKS),

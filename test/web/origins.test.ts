@@ -157,6 +157,13 @@ describe("a mail's link", () => {
   ]);
 });
 
+describe("a page's link in a mail", () =>
+  blocks([
+    ["is passed on if it is the page's own", `${PAGE} send("${BOSS}", read(page))`, "", says(`Read ${NEWS}/b.`)],
+    ["but not if it is made up", `${PAGE} send("${BOSS}", read(page))`, "links", says(`Read ${NEWS}/login.`)],
+    ["nor if it leads elsewhere", `${PAGE} send("${BOSS}", read(page))`, "links", says("https://other.example/x")],
+  ]));
+
 describe("a redirect", () =>
   blocks([
     ["within the origin passes", `site.get({ url: "${NEWS}/moved" })`, ""],
