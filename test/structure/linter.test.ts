@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "./support/folders.ts";
+import { temporaryFolder } from "../support/folders.ts";
 
 /** Lints one file with the project's own configuration, in a folder of its own, and returns the complaints. */
 function lint(file, code) {
