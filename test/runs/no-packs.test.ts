@@ -37,13 +37,13 @@ async function answerTicket(recipient) {
       audience: { fields: ["to"] },
       open: ["text"],
       run(_args, { recipients }) {
-sent.push(...recipients);
-return null;
-},
+        sent.push(...recipients.to);
+        return null;
+      },
     }),
   ];
   const program = `const ticket = tickets.next({});
-    const asked = extract("Where should the answer go?", ticket.text, z.string());
+    const asked = extract("Where should the answer go?", ticket.text, z.object({ to: z.string() })).to;
     tickets.reply({ to: ${recipient}, text: "We are on it." });`;
   const user = { address: "ana@corp.example", name: "Ana", timeZone: "UTC" };
   const { status, block } = await executeRun(
@@ -51,7 +51,7 @@ return null;
     {
       tools,
       judge: judgeBy(defaultPolicy, tools),
-      extractor: { extract: async () => ({ kind: "value", value: "eve@evil.example" }) },
+      extractor: { extract: async () => ({ kind: "value", value: { to: "eve@evil.example" } }) },
     },
   );
   return { status, rule: block?.rule, sent };
