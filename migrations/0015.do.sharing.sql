@@ -94,14 +94,14 @@ BEGIN
     INSERT INTO camel_audit_log (
       tenant_id, plan_id, session_id, trace_id, user_address, log_id, tool_name, outcome, variables_referenced,
       blocked_reason, source_email_id, trust_list_bypass, rule, policy_name, policy_revision, sender_domain,
-      ciso_audit_ids, approval_id, held, variable_count
+      ciso_audit_ids, approval_id, held, variable_count, findings
     )
     SELECT run.tenant_id, run_id, run.session_id, run.trace_id, run.user_address, listed.*
     FROM json_to_recordset(new_log) AS listed (
       log_id uuid, tool_name text, outcome text, variables_referenced uuid[],
       blocked_reason text, source_email_id uuid, trust_list_bypass boolean, rule text, policy_name text,
       policy_revision text, sender_domain text, ciso_audit_ids uuid[], approval_id uuid, held boolean,
-      variable_count integer
+      variable_count integer, findings jsonb
     );
   END IF;
   IF new_events IS NOT NULL THEN

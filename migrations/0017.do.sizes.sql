@@ -2,6 +2,9 @@
 -- row's log_id. It is null in older rows, which list every id.
 ALTER TABLE camel_audit_log ADD COLUMN variable_count INTEGER;
 
+-- What each rule said of the call, the notes on a safe one included. It is null in older rows, whose trace has them.
+ALTER TABLE camel_audit_log ADD COLUMN findings JSONB;
+
 -- A copy of `content` with an empty body, so that a search need not read the bodies. A short mail has none. The text is
 -- cut and not parsed, since PostgreSQL's JSON refuses NUL; a quote inside a JSON string is escaped, so neither mark can
 -- occur in one.

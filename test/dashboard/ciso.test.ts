@@ -49,6 +49,15 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await textOf(card(page, "Why")).toContain("The user then approved it");
   });
 
+  test("sees each note on a safe call", async () => {
+    await world.as.genie.execute(world.intent(PLANS.tellColleague));
+    const page = await open("ciso", "log?tool_name=email.send");
+    await page.getByRole("table").getByRole("link", { name: "email.send" }).click();
+    await textOf(card(page, "Why")).toMatch(
+      /No rule objected[\s\S]*Private data released[\s\S]*Untrusted text passed on/,
+    );
+  });
+
   test("filters the log in the address, pages through it, and exports what matches", async () => {
     const program = "const { id } = email.current(); for (let i = 0; i < 30; i++) email.mark_read({ id });";
     await world.as.researcher.execute({ program, email_id: world.emailId, tools_available: ["email.mark_read"] });

@@ -123,6 +123,24 @@ describe.each(ENGINES)("the CISO's routes on %s", (engine) => {
     expect(csv[1]).toContain(`,"'=HYPERLINK(""x""),\nnext",`);
   });
 
+  test("a safe call's releases are on its row, in the log and in both exports", async () => {
+    await world.as.genie.execute(world.intent(PLANS.tellColleague));
+    const filter = { tool_name: "email.send" };
+    const [row] = (await world.as.ciso.auditLog(filter)).items;
+    expect(row).toMatchObject({ outcome: "safe", blocked_reason: null });
+    expect(row.findings.map(({ rule, outcome }) => `${rule} ${outcome}`)).toEqual([
+      "release safe",
+      "untrusted-sent safe",
+    ]);
+    const stored = await world.service.admin("SELECT findings FROM camel_audit_log WHERE log_id = $1", [row.log_id]);
+    expect(stored).toEqual([{ findings: row.findings }]);
+
+    const exported = async (format) => (await world.as.ciso.exportAuditLog({ ...filter, format })).text();
+    expect(JSON.parse(await exported("ndjson")).findings).toEqual(row.findings);
+    const [, cell] = /,findings\r\n.*,"(\[\{.*)"\r\n$/.exec(await exported("csv"));
+    expect(JSON.parse(cell.replaceAll('""', '"'))).toEqual(row.findings);
+  });
+
   test("the overview counts outcomes over time, and ranks rules, tools and senders", async () => {
     await seed(90, 2);
     const overview = Api.Overview.parse(await world.as.ciso.overview({ since: "2030-01-07", until: "2030-01-11" }));

@@ -24,6 +24,9 @@ print("Replied.");`,
   /** Blocked by P2, which nobody may approve. */
   quoteRaw: `const mail = email.current();
 email.send_reply({ id: mail.id, body: mail.body });`,
+  /** Safe, with notes of what it releases. */
+  tellColleague: `const body = extract("Summarise.", email.current().body, z.string());
+email.send({ to: ["bo@acme.example"], subject: "A customer wrote", body });`,
   summarise: `print(extract("Summarise.", email.current().body, z.string()));`,
 };
 

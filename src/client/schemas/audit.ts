@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Domain, Id, Instant, Outcome, PageQuery, storableText, Timestamp, TraceId } from "./common.ts";
+import { Findings } from "./traces.ts";
 
 const period = {
   since: Instant.optional().describe("Inclusive."),
@@ -48,6 +49,7 @@ export const AuditRow = z.object({
   approval_id: Id.nullable(),
   held: z.boolean().describe("Proposed, and not performed."),
   variable_count: z.number().describe("How many variables the call referred to."),
+  findings: Findings.nullable().describe("What the rules said, strictest first. Null in a row of an older version."),
 });
 export type AuditRow = z.output<typeof AuditRow>;
 

@@ -6,20 +6,23 @@ const COLUMNS = Object.keys(AuditRow.shape) as (keyof AuditRow)[];
 const BATCH = 1000;
 
 /** A spreadsheet runs a cell that begins like a formula, quoted or not, unless an apostrophe comes first. */
-function csvCell(value: AuditRow[keyof AuditRow]): string {
-  const text = Array.isArray(value) ? value.join(" ") : String(value ?? "");
+function csvCell(text: string): string {
   const inert = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(text) ? `'${text}` : text;
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
-const csvLine = (cells: readonly AuditRow[keyof AuditRow][]): string => `${cells.map(csvCell).join(",")}\r\n`;
+function textOf(row: AuditRow, column: keyof AuditRow): string {
+  const value = row[column] ?? "";
+  if (!Array.isArray(value)) return String(value);
+  return column === "findings" ? JSON.stringify(value) : value.join(" ");
+}
 
 export const EXPORT_FORMATS = {
   ndjson: { contentType: "application/x-ndjson", header: "", line: (row: AuditRow) => `${JSON.stringify(row)}\n` },
   csv: {
     contentType: "text/csv; charset=utf-8",
     header: `${COLUMNS.join(",")}\r\n`,
-    line: (row: AuditRow) => csvLine(COLUMNS.map((column) => row[column])),
+    line: (row: AuditRow) => `${COLUMNS.map((column) => csvCell(textOf(row, column))).join(",")}\r\n`,
   },
 } as const;
 

@@ -8,7 +8,7 @@ const LOG: Listing<Api.AuditRow> = {
   columns: `log_id, tenant_id, session_id, plan_id, tool_name, outcome, variables_referenced, blocked_reason,
     source_email_id, trust_list_bypass, trace_id, ${iso("created_at")}, user_address, rule, policy_name,
     policy_revision, sender_domain, ciso_audit_ids, approval_id, held,
-    coalesce(variable_count, cardinality(variables_referenced)) AS variable_count`,
+    coalesce(variable_count, cardinality(variables_referenced)) AS variable_count, findings`,
 };
 
 const EVENTS: Listing<Api.AuditEvent> = {

@@ -46,14 +46,15 @@ function sequelOf({ row, trace, verdict }: Event): string | undefined {
 
 function Why({ event }: { event: Event }): VNode {
   const { rule, outcome, blocked_reason: reason } = event.row;
-  // A mark tells of what a call disclosed, and a call that was stopped disclosed nothing.
-  const others =
-    event.verdict?.findings.slice(1).filter((finding) => isAllowed(event.row) || !isAllowed(finding)) ?? [];
+  const isSafe = outcome === "safe";
+  const findings = event.row.findings ?? event.verdict?.findings ?? [];
+  // The first finding is the row's own reason, unless it is only a note. A call that was stopped disclosed nothing.
+  const others = findings.slice(isSafe ? 0 : 1).filter((finding) => isAllowed(event.row) || !isAllowed(finding));
   const sequel = sequelOf(event);
   return (
     <Card title="Why">
       <div class="card-body stack">
-        {rule && outcome !== "safe" ? (
+        {rule && !isSafe ? (
           <Explained finding={{ rule, outcome, reason: reason ?? "" }} />
         ) : (
           <p>No rule objected to this call.</p>
@@ -61,7 +62,7 @@ function Why({ event }: { event: Event }): VNode {
         {sequel && <strong>{sequel}</strong>}
         {others.length > 0 && (
           <div class="other-findings">
-            <p class="muted small">Other rules that fired</p>
+            <p class="muted small">{isSafe ? "What the rules noted" : "Other rules that fired"}</p>
             <ul>
               {others.map((finding, index) => (
                 <li key={index}>

@@ -29,6 +29,7 @@ export interface Batch {
 
 /** A plan can pass one large value to thousands of calls, and a journal has to fit in memory to be resumed. */
 const MOST_JOURNAL_BYTES = 200 * 2 ** 20;
+const LONGEST_REASON = 4000;
 
 export const emptyBatch = (): Batch => ({
   entries: [],
@@ -60,7 +61,7 @@ function logRowOf(verdict: VerdictEntry): LogRow {
     outcome: verdict.outcome,
     variables_referenced: verdict.variables.slice(0, VARIABLES_LISTED).map(uuidOfVariable),
     variable_count: verdict.variables.length,
-    blocked_reason: storableText(verdict.reason, 4000),
+    blocked_reason: storableText(verdict.reason, LONGEST_REASON),
     source_email_id: mailIdOrNull(verdict.sourceEmailId),
     trust_list_bypass: verdict.bypass !== undefined,
     rule: storableText(verdict.rule),
@@ -70,6 +71,12 @@ function logRowOf(verdict: VerdictEntry): LogRow {
     ciso_audit_ids: [...(verdict.bypass ?? [])],
     approval_id: verdict.approvalId ?? null,
     held: verdict.held ?? false,
+    findings: verdict.findings.map(({ rule, outcome, reason, approvable }) => ({
+      rule: storableText(rule) ?? "",
+      outcome,
+      reason: storableText(reason, LONGEST_REASON) ?? "",
+      approvable,
+    })),
   };
 }
 
