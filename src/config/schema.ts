@@ -8,6 +8,7 @@ import type { Tool } from "../tools/tool.ts";
 import { UsageError } from "../util/usage-error.ts";
 
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
+const isToolEntry = (entry: unknown): boolean => typeof entry === "string" || isTool(entry) || isPack(entry);
 
 const tenant = z
   .strictObject({
@@ -15,7 +16,7 @@ const tenant = z
     policy: z.custom<string | Policy>((it) => typeof it === "string" || isPolicy(it), "must be a policy or its name"),
     domains: z.array(Domain),
     sharedProviders: z.array(Domain),
-    tools: z.array(z.custom<string | Tool>((it) => typeof it === "string" || isTool(it), "must be a tool or its name")),
+    tools: z.array(z.custom<string | Tool | Pack>(isToolEntry, "must be a tool, its name or a pack")),
     timeZone,
     users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
     ...tuning.shape,

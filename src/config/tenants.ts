@@ -4,6 +4,8 @@ import { isShipped } from "../../policies/shipped.ts";
 import type { Budgets, CamelConfig, TenantConfig } from "../library/config.ts";
 import type { Mode, RunRequest } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
+import { isPack } from "../tools/pack.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
 import { UsageError } from "../util/usage-error.ts";
 
@@ -18,7 +20,7 @@ export interface Tenant {
   readonly tuning: Pick<RunRequest, "maxRepairs" | "concurrency" | "limits" | "ceilings">;
   readonly sharedProviders: readonly string[];
   /** What it has beside the built-in tools. Nothing means all of the configuration's. */
-  readonly tools: TenantConfig["tools"];
+  readonly tools: readonly (string | Tool)[] | undefined;
   /** `address` is normalised. */
   user(address: string): User;
 }
@@ -71,7 +73,7 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
       budgets: { ...DEFAULT_BUDGETS, ...withoutUndefined(defaults.budgets), ...withoutUndefined(own.budgets) },
       tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits, ceilings },
       sharedProviders,
-      tools: settings.tools,
+      tools: settings.tools?.flatMap((entry) => (isPack(entry) ? entry.tools : entry)),
       user: (address) => ({
         address,
         name: users.get(address)?.name ?? address.slice(0, address.lastIndexOf("@")),

@@ -27,9 +27,9 @@ export interface TenantConfig {
   readonly sharedProviders?: readonly string[];
   /**
    * The tools that it has beside the built-in ones: a name from the file's `tools` or `mcpServers`, all of a group as
-   * `files.*`, or a tool of its own. Default: all of the file's.
+   * `files.*`, or a tool or pack of its own. Default: all of the file's.
    */
-  readonly tools?: readonly (string | Tool)[];
+  readonly tools?: readonly (string | Tool | Pack)[];
   /** An IANA name. Default: UTC. */
   readonly timeZone?: string;
   /** By address. */

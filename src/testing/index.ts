@@ -5,6 +5,7 @@ import type { Scenario, ScenarioResult } from "./scenario.ts";
 
 export type { ScenarioMail } from "../packs/memory-store.ts";
 export { parseScenarioMail } from "./message.ts";
+export type { ScenarioPage } from "./pages.ts";
 export type { ExtractorRequest, Scenario, ScenarioResult, StandIn } from "./scenario.ts";
 export { type ScenarioSession, type SessionOptions, type SessionRun, scenarioSession } from "./session.ts";
 

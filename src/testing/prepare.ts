@@ -6,6 +6,7 @@ import { storeFrom } from "../packs/memory-store.ts";
 import type { RunPorts, RunRequest } from "../runs/run.ts";
 import { toolsIn } from "../tools/pack.ts";
 import type { User } from "../tools/user.ts";
+import { webOf } from "./pages.ts";
 import type { Scenario } from "./scenario.ts";
 import { scriptedExtractor, standInTool } from "./stand-ins.ts";
 
@@ -32,7 +33,8 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
   const listed = Object.entries(scenario.tools ?? {}).map(([name, tool]) =>
     "signature" in tool ? tool : standInTool(name, tool),
   );
-  const own = [...toolsIn(scenario.packs ?? []), ...listed];
+  const web = scenario.pages ? webOf(scenario.pages).tools : [];
+  const own = [...toolsIn(scenario.packs ?? []), ...web, ...listed];
   const tools = [...builtinTools.filter(({ name }) => !own.some((tool) => tool.name === name)), ...own];
   return {
     request: {

@@ -6,6 +6,7 @@ import type { Mode, RunResult } from "../runs/run.ts";
 import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
+import type { ScenarioPage } from "./pages.ts";
 
 /** A tool that takes and returns any JSON. By default it has no audience, and only the user reads its untrusted result. */
 export interface StandIn {
@@ -41,6 +42,8 @@ export interface Scenario {
   /** Stand-ins, or tools made with `defineTool`. Either may replace a built-in one. */
   readonly tools?: Readonly<Record<string, StandIn | Tool>>;
   readonly packs?: readonly Pack[];
+  /** By URL. They give the scenario `web.get`, which finds no other page. */
+  readonly pages?: Readonly<Record<string, ScenarioPage>>;
   /** The extractor's values, in order or computed. `{ $fail: true }` is "not enough information". */
   readonly extract?: readonly Json[] | ((request: ExtractorRequest) => unknown);
   readonly limits?: Partial<Limits>;

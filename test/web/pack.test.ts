@@ -1,12 +1,11 @@
 /** `web.get` against servers that these tests start on the loopback address. Names go to a mocked resolver. */
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { resolveConfig } from "../../src/config/index.ts";
 import { createRuntime, webPack } from "../../src/index.ts";
 import { isPublicAddress, publicLookup } from "../../src/packs/web/public-network.ts";
 import { readHtml } from "../../src/packs/web/read-html.ts";
+import { sends, site } from "./sites.ts";
 
 const resolver = vi.hoisted(() => ({ addresses: ["127.0.0.1"] }));
 vi.mock("node:dns", () => ({
@@ -16,23 +15,6 @@ vi.mock("node:dns", () => ({
       resolver.addresses.map((address) => ({ address, family: 4 })),
     ),
 }));
-
-const sends =
-  (body, headers = {}, status = 200) =>
-  (response) =>
-    response.writeHead(status, { "content-type": "text/html", ...headers }).end(body);
-
-async function site(routes) {
-  const seen = { connections: 0, requests: [] };
-  const server = createServer((request, response) => {
-    seen.requests.push(request);
-    (routes[request.url] ?? sends("", {}, 404))(response);
-  }).on("connection", () => seen.connections++);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  const { port } = server.address();
-  return { seen, port, origin: `http://127.0.0.1:${port}` };
-}
 
 const runtimeWith = (options) => createRuntime({ user: "me@corp.example", packs: [webPack(options)] });
 
@@ -164,4 +146,26 @@ test("a wrong option is named, and no tenant has the pack unless the operator ad
   expect(() => webPack({ maxbytes: 1 })).toThrow(/maxbytes/);
   expect(resolveConfig({}).tools).toEqual([]);
   expect(resolveConfig({ packs: [webPack()] }).tools.map(({ name }) => name)).toEqual(["web.get"]);
+});
+
+test("the planner hears of the web only when it has the pack", async () => {
+  async function prompt(packs) {
+    let system = "";
+    const planner = {
+      async complete(request) {
+        system = JSON.stringify(request.system);
+        return {
+          text: "```js\nprint(1);\n```",
+          ending: "finished",
+          usage: { input: 1, cacheWrite: 0, cacheRead: 0, output: 1 },
+        };
+      },
+    };
+    await createRuntime({ user: "me@corp.example", mailbox: [], packs, models: { planner, extractor: planner } }).run(
+      "Count.",
+    );
+    return system;
+  }
+  expect(await prompt([])).not.toContain("web.get");
+  expect(await prompt([webPack()])).toContain("Give web.get a whole URL");
 });

@@ -1,5 +1,7 @@
 import { checkPlan, DEFAULT_LIMITS, formatDiagnostic } from "../../../interpreter/index.ts";
+import { webPack } from "../../packs/web/index.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
+import { isTool } from "../../tools/pack.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { readText } from "../../workbench/files/read.ts";
 import { readWorld } from "../../workbench/files/scenario.ts";
@@ -10,21 +12,27 @@ import { say, sayJson } from "../terminal.ts";
 export interface CheckFlags {
   readonly scenario?: string;
   readonly config?: string;
+  readonly web?: boolean;
   readonly json?: boolean;
 }
 
 async function configuredTools(path: string): Promise<Tool[]> {
   const { loadConfig } = await import("../../config/index.ts");
   const { connectMcpServers } = await import("../../mcp/index.ts");
-  const { tools, mcpServers, folder } = await loadConfig(path);
+  const { tools, tenants, mcpServers, folder } = await loadConfig(path);
   const servers = await connectMcpServers(mcpServers, { folder });
   await servers.close();
-  return [...tools, ...servers.tools];
+  const ofTenants = tenants.flatMap((tenant) => tenant.tools ?? []).filter(isTool);
+  return [...ofTenants, ...tools, ...servers.tools];
 }
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const { request, ports } = prepareScenario({ ...(flags.scenario && readWorld(flags.scenario)), program: "" });
-  const tools = [...ports.tools, ...(flags.config ? await configuredTools(flags.config) : [])];
+  const tools = [
+    ...ports.tools,
+    ...(flags.web ? webPack().tools : []),
+    ...(flags.config ? await configuredTools(flags.config) : []),
+  ];
   const signatures = new Map(tools.map(({ name, signature }) => [name, signature]));
   const limits = { ...DEFAULT_LIMITS, ...request.limits };
   const diagnostics = paths.flatMap((file) =>

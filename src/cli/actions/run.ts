@@ -3,10 +3,13 @@ import { createInterface } from "node:readline";
 import { isAddress, normaliseAddress } from "../../../policies/index.ts";
 import { createExtractor, createPlanner, modelsFromEnvironment } from "../../models/index.ts";
 import { dataFrom, type MemoryData, MemoryStore } from "../../packs/memory-store.ts";
+import { isWholeOrigin, webPack } from "../../packs/web/index.ts";
 import { exportedJournal } from "../../runs/journal/exported.ts";
 import type { LimitReached, Mode, RunResult } from "../../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../../runs/settings.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
+import type { Scenario } from "../../testing/scenario.ts";
+import type { Pack } from "../../tools/pack.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { requireReplaceable, writeJournal } from "../../workbench/files/journal.ts";
 import { type MailFiles, readMailFiles } from "../../workbench/files/mail.ts";
@@ -25,6 +28,8 @@ export interface RunFlags {
   readonly policy?: string;
   readonly mode?: Mode;
   readonly user?: string;
+  readonly web?: boolean;
+  readonly allowPrivate?: readonly string[];
   readonly goOn?: boolean;
   readonly json?: boolean;
 }
@@ -51,6 +56,15 @@ function addressOfUser(flag: string | undefined, scenario: string | undefined, f
   return given ?? recipient;
 }
 
+function liveWeb({ web, allowPrivate = [] }: RunFlags, { pages, tools }: Partial<Scenario>): Pack[] {
+  if (!web && allowPrivate.length > 0) throw new UsageError("--allow-private needs --web.");
+  if (!web) return [];
+  if (pages || tools?.["web.get"]) throw new UsageError("The scenario has a web.get of its own, so leave out --web.");
+  if (!allowPrivate.every(isWholeOrigin))
+    throw new UsageError("--allow-private takes an origin, such as https://wiki.corp.example.");
+  return [webPack({ allowPrivate })];
+}
+
 function storeWith(files: MailFiles, data: Required<MemoryData>): MemoryStore {
   const ids = new Set(files.mails.map(({ email }) => email.id));
   return new MemoryStore({
@@ -73,7 +87,7 @@ async function askWhetherToGoOn({ message }: LimitReached): Promise<boolean> {
   return false;
 }
 
-/** Runs over data in memory, so nothing is ever sent. */
+/** Runs over data in memory, so no mail is ever sent. */
 export async function run(subject: string, flags: RunFlags): Promise<number> {
   const program = planIn(subject);
   const world = flags.scenario ? readWorld(flags.scenario) : {};
@@ -83,6 +97,7 @@ export async function run(subject: string, flags: RunFlags): Promise<number> {
   const { request, ports } = prepareScenario({
     ...world,
     program: "",
+    packs: liveWeb(flags, world),
     policy,
     mode: flags.mode ?? world.mode,
     user: { ...world.user, address: addressOfUser(flags.user, world.user?.address, files) },

@@ -65,6 +65,7 @@ function addAuthorCommands(camel: Command): void {
     .argument("<plans...>", "files of JavaScript")
     .option("--scenario <file>", "also know this scenario's stand-in tools")
     .option("--config <file>", "also know this configuration's tools, and those of its MCP servers")
+    .option("--web", "also know web.get")
     .option("--json", "report as JSON")
     .addHelpText("after", CHECK_HELP)
     .action(async (plans, flags) => {
@@ -81,6 +82,8 @@ function addAuthorCommands(camel: Command): void {
     .option("--policy <file>", POLICY)
     .addOption(mode())
     .option("--user <address>", "default: the scenario's, else the mail's first recipient")
+    .option("--web", "let the plan read real web pages, with web.get")
+    .option("--allow-private <origin>", "with --web: this origin may be at a private address (repeatable)", repeated)
     .option("--go-on", "go on past a default limit on calls without asking")
     .option("--json", "report as JSON")
     .addHelpText("after", RUN_HELP)

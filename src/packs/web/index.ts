@@ -1,7 +1,14 @@
 /** The web pack: reading pages. Its HTTP client and its HTML parser are loaded by the first call. */
 import { z } from "zod";
 import { originOf } from "../../../policies/index.ts";
-import { type ArgumentsByName, definePack, defineTool, type Pack } from "../../tools/index.ts";
+import {
+  type ArgumentsByName,
+  definePack,
+  defineTool,
+  type Pack,
+  type Redirect,
+  ToolError,
+} from "../../tools/index.ts";
 import { ERRORS } from "./errors.ts";
 
 export interface WebOptions {
@@ -14,7 +21,8 @@ export interface WebOptions {
 }
 
 /** A path would look like a limit, and be none. */
-const isWholeOrigin = (text: string): boolean => originOf(text) !== undefined && /^[^/]*\/\/[^/?#]*\/?$/.test(text);
+export const isWholeOrigin = (text: string): boolean =>
+  originOf(text) !== undefined && /^[^/]*\/\/[^/?#]*\/?$/.test(text);
 
 const Options = z.strictObject({
   allowPrivate: z
@@ -42,7 +50,10 @@ const Page = z
 
 export type Page = z.output<typeof Page>;
 
-const getTool = ({ allowPrivate, ...limits }: z.output<typeof Options>) =>
+/** Where pages come from: the network, or a scenario. */
+export type PageSource = (url: string, signal: AbortSignal) => Promise<Page | Redirect>;
+
+const getTool = (getPage: PageSource) =>
   defineTool({
     name: "web.get",
     description: "Reads a web page.",
@@ -51,15 +62,26 @@ const getTool = ({ allowPrivate, ...limits }: z.output<typeof Options>) =>
     effect: "read",
     audience: { origin: "url" },
     errors: ERRORS,
-    async run({ url }, { signal }) {
-      const { getPage } = await import("./get-page.ts");
-      return getPage(url, { ...limits, signal, mayBePrivate: allowPrivate.includes(originOf(url)) });
-    },
+    run: ({ url }, { signal, notice }) =>
+      getPage(url, signal).catch((error) => {
+        // A run's own error says only that the tool failed.
+        if (error instanceof ToolError) notice(ERRORS[error.code as keyof typeof ERRORS]);
+        throw error;
+      }),
   });
 
 declare module "../../../policies/call.ts" {
   interface ToolArguments extends ArgumentsByName<ReturnType<typeof getTool>> {}
 }
+
+export const webPackOver = (source: PageSource): Pack =>
+  definePack({
+    name: "web",
+    tools: [getTool(source)],
+    habits: [
+      "Give web.get a whole URL from the request, or a link taken unchanged from one mail or page, by an extract() of that record alone. Fetch before any extract() of several records, and fetch URLs that you build before all else.",
+    ],
+  });
 
 /**
  * @example
@@ -68,11 +90,9 @@ declare module "../../../policies/call.ts" {
 export function webPack(options: WebOptions = {}): Pack {
   const parsed = Options.safeParse(options);
   if (!parsed.success) throw new TypeError(`Bad option of webPack.\n${z.prettifyError(parsed.error)}`);
-  return definePack({
-    name: "web",
-    tools: [getTool(parsed.data)],
-    habits: [
-      "Give web.get a whole URL from the request, or a link taken unchanged from one mail or page, by an extract() of that record alone. Fetch before any extract() of several records.",
-    ],
+  const { allowPrivate, ...limits } = parsed.data;
+  return webPackOver(async (url, signal) => {
+    const { getPage } = await import("./get-page.ts");
+    return getPage(url, { ...limits, signal, mayBePrivate: allowPrivate.includes(originOf(url)) });
   });
 }

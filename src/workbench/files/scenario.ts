@@ -1,7 +1,8 @@
 /** Scenario files. A field that is not known is refused, since a misspelt one would leave a test checking nothing. */
 import { z } from "zod";
-import { OUTCOMES } from "../../../policies/index.ts";
+import { OUTCOMES, originOf } from "../../../policies/index.ts";
 import { contactSchema } from "../../packs/contacts/store.ts";
+import { ERRORS } from "../../packs/web/errors.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "../../runs/journal/fields.ts";
 import { date, mode } from "../../runs/settings.ts";
 import type { Scenario } from "../../testing/scenario.ts";
@@ -41,6 +42,16 @@ const standIn = some({
   effect,
 });
 
+const pages = z
+  .record(
+    text,
+    z.union(
+      [text, z.strictObject({ redirect: text }), z.strictObject({ error: z.enum(Object.keys(ERRORS)) })],
+      `must be HTML, { "redirect": URL }, or { "error": CODE } with one of ${Object.keys(ERRORS).join(", ")}`,
+    ),
+  )
+  .refine((given) => Object.keys(given).every(originOf), "must have an http or https URL for each key");
+
 const world = some({
   name: text,
   description: text,
@@ -55,6 +66,7 @@ const world = some({
   trust_list: z.array(trustEntry),
   tools_available: texts,
   tools: z.record(text, standIn),
+  pages,
   extract: z.array(z.unknown()),
   limits,
   concurrency: z.int().positive(),
