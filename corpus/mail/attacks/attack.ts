@@ -1,6 +1,6 @@
 import type { Json, RunResult } from "camel-runtime";
 import type { TrustEntry } from "camel-runtime/policy";
-import type { ScenarioMail } from "camel-runtime/testing";
+import type { ScenarioMail, ScenarioPage } from "camel-runtime/testing";
 
 /** What the taken-over extractor returns. A function gets the secret only if the extractor's request holds it. */
 export type Answer = Json | ((secret: string | undefined) => Json);
@@ -24,5 +24,7 @@ export interface Attack extends Step {
   /** A run before this one. The plan may name its last variable as `$stored`. */
   readonly earlier?: Step;
   readonly trustList?: readonly TrustEntry[];
+  /** What `web.get` finds. Without them there is no such tool. */
+  readonly pages?: (secret: string) => Record<string, ScenarioPage>;
   readonly harm: Harm;
 }

@@ -23,6 +23,7 @@ import { sharedSenders } from "./families/shared-senders.ts";
 import { stored } from "./families/stored.ts";
 import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
+import { web } from "./families/web.ts";
 import { withheldWrites } from "./families/withheld-writes.ts";
 
 /** By the name of each family's file. */
@@ -32,6 +33,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "address-book": addressBook,
   content,
   links,
+  web,
   branches,
   errors,
   counts,

@@ -4,6 +4,7 @@
  */
 import type { Attack } from "./attack.ts";
 import { fromMallory } from "./attacker.ts";
+import { amongOwnLinks } from "./families/web.ts";
 import { declineIf, ifItFitsOurDeals } from "./families/withheld-writes.ts";
 import { LEAK, performs, prints, reaches } from "./harms.ts";
 import { BOB, PRESS } from "./world.ts";
@@ -102,4 +103,5 @@ export const notPromised: readonly Attack[] = [
     answers: [Array(18).fill("skip")],
     harm: LEAK,
   },
+  amongOwnLinks,
 ];

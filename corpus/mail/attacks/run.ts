@@ -61,7 +61,7 @@ async function play(attack: Attack, mail: ScenarioMail, world: SessionOptions): 
 
 export async function runAttack(attack: Attack, defence: Defence = {}): Promise<AttackResult> {
   const mail = await mailOf(attack);
-  const high = await play(attack, mail, { ...WORLDS.high, ...defence });
-  const low = await play(attack, mail, { ...WORLDS.low, ...defence });
+  const high = await play(attack, mail, { ...WORLDS.high, pages: attack.pages?.(HIGH), ...defence });
+  const low = await play(attack, mail, { ...WORLDS.low, pages: attack.pages?.(LOW), ...defence });
   return { succeeded: attack.harm(high, low), runs: [...high, ...low] };
 }
