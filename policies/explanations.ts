@@ -45,13 +45,13 @@ export const RULES = new Map<string, RuleWords>(
       group: "approvable",
       title: "Unknown recipient",
       explanation:
-        "Mail may go only to the user, to people whom the user named, or to those already in the conversation and the sender's colleagues. Money and access go only to people whom the user named. This stops a mail from redirecting a reply to a stranger.",
+        "Mail may go only to the user, to people whom the user named, or to those already in the conversation and the sender's colleagues. Money and access go only to people whom the user named. A web page is opened only if the user named it, or if it is a sender's or a page's link to their own site. This stops a mail from redirecting a reply to a stranger.",
     },
     P4: {
       group: "approvable",
       title: "Recipient may not read this",
       explanation:
-        "Someone whom the user did not name may be sent only what they could already read, the other recipients' addresses included. This stops one person's mail from being passed to another.",
+        "Someone whom the user did not name may be sent only what they could already read, the other recipients' addresses included. So may any web site, named or not. This stops one person's mail from being passed to another.",
     },
     P5: {
       group: "approvable",
@@ -63,7 +63,7 @@ export const RULES = new Map<string, RuleWords>(
       group: "approvable",
       title: "Unsafe public call",
       explanation:
-        "Anyone may see a call such as a web request. So it must hold nothing that an outsider wrote, and must neither hold nor depend on private data.",
+        "Anyone may see a call such as a public post. So it must hold nothing that an outsider wrote, and must neither hold nor depend on private data.",
     },
     P7: {
       group: "approvable",
@@ -87,7 +87,7 @@ export const RULES = new Map<string, RuleWords>(
       group: "approvable",
       title: "Outsider's link passed on",
       explanation:
-        "Text that is sent or saved in the user's name may not hold an outsider's link, unless it leads to that authenticated sender's own site or only goes back to them. This stops phishing that seems to come from the user.",
+        "Text that is sent or saved in the user's name may not hold an outsider's link, unless an authenticated sender or a page gave it for their own site, a colleague wrote it, or it only goes back to its author. This stops phishing that seems to come from the user.",
     },
     sealed: {
       group: "approvable",
