@@ -5,7 +5,8 @@ import { release } from "../../src/mail/out/review.ts";
 import { journalIn } from "../../src/workbench/files/journal.ts";
 import { replay } from "../../src/workbench/replay/replay.ts";
 import { startSmtp } from "../mail/servers.ts";
-import { USER } from "../support/service.ts";
+import { ACKNOWLEDGE, importOrders, orders } from "../support/big-jobs.ts";
+import { CUSTOMER, USER } from "../support/service.ts";
 import { useService } from "./support.ts";
 
 const sendTo = (...to) => ({
@@ -64,6 +65,22 @@ describe("whether a mail has left", () => {
       replayed.calls[0].delivery?.state,
     ]).toEqual(Array(6).fill(state));
   });
+
+  test("a large job says how many have left, and after a restart each buyer gets one mail", async () => {
+    const smtp = await startSmtp();
+    const restart = () => world.service.restart({ environment: { CAMEL_SMTP_URL: smtp.url } });
+    await restart();
+    await importOrders(world.service, world.as.tenantId, 150);
+    const more = { email_id: undefined, tools_available: ["email.search", "email.send_reply"] };
+    const parked = await world.as.genie.execute(world.intent(ACKNOWLEDGE, "Thanks!", more));
+    expect(parked.limit?.message).toContain("100 × email.send_reply (sent)");
+    expect(smtp.received).toHaveLength(100);
+    await restart();
+    expect((await world.as.user.decide(parked.approval_id, "approve")).status).toBe("completed");
+    expect(smtp.received.flatMap(({ to }) => to).sort()).toEqual(
+      [CUSTOMER, ...orders(150).map(({ from }) => from)].sort(),
+    );
+  }, 120_000);
 
   test("a draft and a proposed send have no delivery", async () => {
     const program = `email.create_draft({ to: [user.address], subject: "Hi", body: "Hello." });`;
