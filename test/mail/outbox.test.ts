@@ -212,6 +212,17 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
     expect([await items(), smtp.received]).toMatchObject([[{ state: "unknown" }], []]);
   });
 
+  test("a mail that cannot be composed holds up no other", async () => {
+    const { smtp, storeWith } = await setUp();
+    const [broken, sound] = [await storeWith().send(outgoing()), await storeWith().send(outgoing())];
+    const queue = "UPDATE outbox SET state = 'queued', due_at = $2, message = coalesce($3, message) WHERE id = $1";
+    await opened.admin.query(queue, [broken.id, "2001-01-01", "{}"]);
+    await opened.admin.query(queue, [sound.id, "2002-01-01", null]);
+    await expect(deliverDue(opened.database, smtp.url)).rejects.toThrow(TypeError);
+    await opened.admin.query("DELETE FROM outbox WHERE id = $1", [broken.id]);
+    expect(smtp.received).toHaveLength(1);
+  });
+
   test("held mail goes only when released, and sample mail never", async () => {
     const { smtp, store, storeWith, receive, items, retry, release } = await setUp();
     const held = await storeWith().send(outgoing());
