@@ -109,6 +109,16 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
     expect(await passesForTheUser(placed.id)).toBe(false);
   });
 
+  test.each<[string, (message: string) => string, IngestOptions]>([
+    ["in Sent", (message) => without(message, "Message-ID"), SENT],
+    ["to oneself", (message) => results("pass") + message, {}],
+  ])("is not the user's own words %s where its record is gone, as after a restore", async (_name, change, options) => {
+    const { message } = await (await setUp()).send();
+    const { receive, passesForTheUser } = await setUp();
+    expect(await passesForTheUser((await receive(change(message), options)).id)).toBe(false);
+    expect(await passesForTheUser((await receive(change(without(message, "X-Camel-Id")), options)).id)).toBe(true);
+  });
+
   test("text added to a mail that was the plan's own words is still raw", async () => {
     const { store, smtp, receive } = await setUp();
     await runPlan(store, 'email.send({ to: ["bo@far.example"], subject: "Hi", body: "Hello" });');

@@ -7,6 +7,9 @@
  *
  * - It **is** a sent mail: all that a plan could read of it is the same. It is not stored again, and nothing is lost.
  * - It is **made from** sent mails or drafts. It is stored like any message, and their labels are added to its own.
+ *
+ * A run's mail may also have no record here, after a restore, an erasure or a move to a new database. Its labels are
+ * lost, so its text is taken to be an unknown outsider's.
  */
 import { joinStored, type StoredLabel } from "../../../interpreter/index.ts";
 import type { Email, WrittenMail } from "../../packs/mail/store.ts";
@@ -49,11 +52,25 @@ async function isSame(sql: Sql, mailbox: Mailbox, mail: PreparedMail, email: Ema
 /** Stored labels hold these numbers, so they never change: untrusted, raw, an outsider's text, data, and unasked. */
 const MAIL_TEXT_FLAGS = 1 | 2 | 16 | 32 | 64;
 
+const PLAIN = {
+  flags: 0,
+  readers: "public",
+  askers: "public",
+  steeredReaders: "public",
+  tools: [],
+  records: [],
+} as const;
+const BY_NOBODY_KNOWN: StoredLabel = { content: { ...PLAIN, flags: MAIL_TEXT_FLAGS }, choice: PLAIN };
+const LOST: WrittenMail = {
+  subject: BY_NOBODY_KNOWN,
+  body: BY_NOBODY_KNOWN,
+  decision: { content: PLAIN, choice: PLAIN },
+};
+
 /** The labels of its sources, together with the label that its text would have had as any other message. */
 function joined(sources: readonly WrittenMail[], { from, authenticated }: PreparedMail): WrittenMail {
-  const open = { readers: "public", askers: "public", steeredReaders: "public", tools: [], records: [] } as const;
-  const content = { ...open, flags: MAIL_TEXT_FLAGS, author: { address: from, authenticated } };
-  const asMessage: StoredLabel = { content, choice: { ...open, flags: 0 } };
+  const content = { ...BY_NOBODY_KNOWN.content, author: { address: from, authenticated } };
+  const asMessage: StoredLabel = { content, choice: PLAIN };
   return {
     subject: sources.map(({ subject }) => subject).reduce(joinStored, asMessage),
     body: sources.map(({ body }) => body).reduce(joinStored, asMessage),
@@ -74,7 +91,7 @@ export async function findOrigins(
   if (fromUser.length === 0) return origins;
   const hasSent = await indexSentMail(sql, mailbox);
   const drafts = await likenessesOfDrafts(sql, mailbox);
-  for (const mail of hasSent || drafts.length > 0 ? fromUser : []) {
+  for (const mail of fromUser.filter(({ clues }) => hasSent || drafts.length > 0 || clues.byRun)) {
     const email: Email = JSON.parse(mail.content);
     const { ids, date } = mail.clues;
     const wanted = { ids, text: textKey(owner, email), heading: headingKey(owner, email, date) };
@@ -96,6 +113,8 @@ export async function findOrigins(
         begunAs.map(({ id }) => id),
       )),
     ];
+    const isRecorded = [...sent, ...begunAs].some(({ id }) => ids.includes(id));
+    if (isVouched && mail.clues.byRun && !isRecorded) sources.push(LOST);
     if (sources.length === 0) continue;
     origins.set(mail, {
       sameAs: same && { id: same.id, messageId: messageIdFor(same.id, same.message.from.address) },

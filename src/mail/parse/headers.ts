@@ -56,6 +56,8 @@ export function messageIdsIn(mime: Mime, key: string): string[] {
 export interface Clues {
   /** The ids of the written mails that it claims to be. */
   readonly ids: readonly string[];
+  /** It has our own header, so it claims to be a run's even if its id is unknown here. */
+  readonly byRun: boolean;
   readonly date?: string;
   /** The sender, before Gmail put its login in their place. */
   readonly originalFrom?: string;
@@ -75,6 +77,7 @@ export function cluesIn(mime: Mime): Clues {
   const address = originalFrom.slice(originalFrom.lastIndexOf("<") + 1).replace(">", "");
   return {
     ids,
+    byRun: first(ID_HEADER.toLowerCase()) !== "",
     date: claimedDate(mime)?.toISOString(),
     originalFrom: address ? plainAddress({ name: "", address }) : undefined,
   };
