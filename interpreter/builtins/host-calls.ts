@@ -16,6 +16,7 @@ import { after, type Paused, pauseUntil, runTask, type Task } from "../runtime/p
 import type { PlanError } from "../values/containers.ts";
 import { PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
+import { LONGEST_EXTRACTED } from "../values/deferred.ts";
 import { fromNative, planError, typeError } from "../values/errors.ts";
 import { fromData, fromUniformData } from "../values/from-data.ts";
 import { PlanSchema } from "../values/opaque.ts";
@@ -106,9 +107,6 @@ function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paus
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
   return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);
 }
-
-/** More than any model reads, and less than one operation may write, so that longer data fails only its extraction. */
-const LONGEST_EXTRACTED = 12_000_000;
 
 function extract(
   _self: Value,

@@ -5,14 +5,22 @@
  * One rule keeps a plan from telling the difference: `raw` gives the true text or throws `NotLoaded`, which no plan can
  * catch. The host then loads the text and resumes the run from its journal. The rest only saves that trouble, by waiting
  * for the text where plans usually read it.
+ *
+ * Nothing waits for an **oversized** text, one that is too long for any extraction. So a plan can hand it to `extract()`
+ * and catch the failure without loading it, and a few huge mails cannot use up the limits of every digest.
  */
 import { join, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Pause, type Paused, pauseUntil } from "../runtime/pause.ts";
 import { Value } from "./value.ts";
 
+/** More than any model reads, and less than one operation may write, so that longer data fails only its extraction. */
+export const LONGEST_EXTRACTED = 12_000_000;
+
 /** The host puts one in the place of a field's string. */
 export abstract class DeferredText {
+  /** As its tool gave it. */
+  abstract readonly length: number;
   abstract readonly text: string | undefined;
   /** Sets `text`. A failure ends the run. */
   abstract load(): Promise<void>;
@@ -47,8 +55,12 @@ export class DeferredValue extends Value<string> {
   }
 }
 
+export const isOversized = (value: Value): boolean =>
+  value instanceof DeferredValue && value.deferred.length > LONGEST_EXTRACTED;
+
+/** An oversized text stays one after it is loaded, since a replay may have it sooner than the run did. */
 export const deferredValue = (deferred: DeferredText, content: Sources, choice: Sources): Value<string> =>
-  deferred.text === undefined
+  deferred.text === undefined || deferred.length > LONGEST_EXTRACTED
     ? new DeferredValue(deferred, content, choice)
     : new Value(deferred.text, content, choice);
 
@@ -67,8 +79,9 @@ export function shown(value: Value): Value {
 
 /** A wait for these texts, unless there is no need or no way to wait. */
 export function waitFor(values: readonly DeferredValue[]): Pause | undefined {
-  if (values.length === 0 || machine.pinned > 0) return undefined;
-  return pauseUntil(Promise.all(values.map(({ deferred }) => deferred.load())), true);
+  const awaited = values.filter((value) => !isOversized(value));
+  if (awaited.length === 0 || machine.pinned > 0) return undefined;
+  return pauseUntil(Promise.all(awaited.map(({ deferred }) => deferred.load())), true);
 }
 
 const plain = (_: unknown, { deferred, content, choice }: DeferredValue): Value =>

@@ -7,6 +7,7 @@ import { type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { callPinned } from "./call.ts";
 import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { deeper, toText } from "./convert.ts";
+import { DeferredValue } from "./deferred.ts";
 import { typeError } from "./errors.ts";
 import { PlanDate, PlanFunction, PlanUrl } from "./opaque.ts";
 import type { Key } from "./properties.ts";
@@ -64,6 +65,11 @@ export class JsonWriter {
   /** The result and the label are complete only after `finish`. */
   write(given: Value, via: Sources = PLAN, key: Key = NO_KEY, depth = 0): Json | undefined {
     machine.meter.spend(3);
+    if (given instanceof DeferredValue && given.deferred.length > this.longest) {
+      this.label.add(given).chosenBy(via);
+      this.isTooLong = true;
+      return null;
+    }
     const converted = applyToJson(given, key);
     const value = this.replacer ? this.replacer(toText(key).chosenBy(via), converted.chosenBy(via)) : converted;
     const { raw } = value;

@@ -39,11 +39,13 @@ class Page {
 }
 
 class PagedText extends DeferredText {
+  readonly length: number;
   private readonly page: Page;
   private readonly key: string;
 
-  constructor(page: Page, key: string) {
+  constructor(page: Page, key: string, length: number) {
     super();
+    this.length = length;
     this.page = page;
     this.key = key;
   }
@@ -96,7 +98,7 @@ export class DeferredTexts {
       if (page.length + length > PAGE_CHARACTERS) page = new Page(this, tool, known);
       page.keys.push(key);
       page.length += length;
-      setAt(placed, value as Container, path, new PagedText(page, key));
+      setAt(placed, value as Container, path, new PagedText(page, key, length));
     }
     return placed as Json;
   }

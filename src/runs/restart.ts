@@ -1,6 +1,7 @@
 /**
- * A plan can read a deferred text where it has no way to wait for it, as in a `toString` of its own. The text is then
- * loaded, and the run resumes from its journal, which now holds it. It takes the same path, and repeats no call.
+ * A plan can read a deferred text where it has no way to wait for it, as in a `toString` of its own, and it never waits
+ * for an oversized one. The text is then loaded, and the run resumes from its journal, which now holds it. It takes the
+ * same path, and repeats no call.
  */
 import { type DeferredText, Halt } from "../../interpreter/index.ts";
 import { RunState } from "./state.ts";
@@ -12,7 +13,7 @@ export async function restartWith(deferred: DeferredText, run: RunState): Promis
   const { request, ports, budget } = run;
   const stepsRepeated = run.stepsRepeated + budget.steps;
   if (stepsRepeated > MOST_STEPS_REPEATED * budget.limits.steps) {
-    throw new Halt("limit-steps", "The run had to start again too often, to load long texts inside conversions.");
+    throw new Halt("limit-steps", "The run had to start again too often, to load long texts.");
   }
   await deferred.load();
   await run.answers.saveUnused();

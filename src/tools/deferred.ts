@@ -3,7 +3,8 @@ import { z } from "zod";
 
 /**
  * Stands for the text of one field of a result. The tool's `load` gets the `key` back, perhaps in another process and a
- * day later, so the key must name a text that never changes. `length` need only be rough: short texts load together.
+ * day later, so the key must name a text that never changes. `length` need only be rough: short texts load together,
+ * and one of over 12 million characters is too long for `extract()`.
  */
 export class Deferred {
   readonly key: string;

@@ -11,7 +11,7 @@ import { scenarioFor as inSampleMailbox } from "../language/mailbox.ts";
 /** Each received body gets a length that puts it on a page of its own. */
 function deferEveryBody(store) {
   const emptied = (mail) =>
-    !mail || mail.written ? mail : { ...mail, email: { ...mail.email, body: "" }, deferredLength: 1e9 };
+    !mail || mail.written ? mail : { ...mail, email: { ...mail.email, body: "" }, deferredLength: 2e6 };
   for (const method of ["getMail", "searchMail", "getThread"]) {
     const whole = store[method].bind(store);
     store[method] = async (what, options) => {

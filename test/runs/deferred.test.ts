@@ -122,6 +122,43 @@ describe.each([
   });
 });
 
+describe("a text that is too long for any extraction", () => {
+  const LENGTH = 12_000_001;
+  const page = (text) =>
+    defineTool({
+      name: "page",
+      description: "",
+      args: z.object({}),
+      result: z.object({ text: deferrable }),
+      effect: "read",
+      audience: "nobody",
+      run: () => ({ text }),
+      load: () => ["x".repeat(LENGTH)],
+    });
+  const attempt = `try { ${EXTRACT("p.text")} } catch (error) { print(error.message) }`;
+
+  test.each([
+    [attempt, 0],
+    [`const { text } = p; const data = [{ text }]; try { ${EXTRACT("data")} } catch { docs.save({ value: 1 }) }`, 0],
+    [`${attempt} print(p.text.length); ${attempt}`, 1],
+    ["try { print(p.text.slice(0, 3), typeof p.text) } catch { print('caught') }", 1],
+  ])("gives the same as the whole text in %s", async (body, loads) => {
+    const { tools, extractor, saved } = world(true);
+    const request = { program: `const p = page({});\n${body}`, user, mode: "STRICT", now: "2027-01-01T00:00:00Z" };
+    const runWith = async (text) => ({
+      ...(await record(request, { tools: [...tools, page(text)], extractor, judge: judgeBy(allow, []) })),
+      saved: saved.splice(0),
+    });
+    const [whole, deferring] = [await runWith("x".repeat(LENGTH)), await runWith(new Deferred("key", LENGTH))];
+    expect(whole.result.status).toBe("completed");
+    // A run that starts again may swap the numbers of two sources that it describes alike.
+    const unnumbered = (ended) => seen(ended).replaceAll(/"s\d+"/g, "id");
+    expect(unnumbered(deferring)).toBe(unnumbered(whole));
+    expect(deferring.run.entries.filter(({ type }) => type === "texts")).toHaveLength(loads);
+    expect((await replay(throughFile(deferring.run))).output).toEqual(deferring.result.output);
+  });
+});
+
 test("the debugger shows what was read, and says what was not", async () => {
   const timeline = await Timeline.of(
     throughFile((await run("const last = { ...all[3] }; print(a.text);\nprint(1);", true)).run),

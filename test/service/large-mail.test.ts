@@ -54,6 +54,16 @@ for (const body of small.map((m) => ${read})) print(body.trim());`;
     expect(await printed(program)).toBe([8, 4, 0].map(small).join("|"));
   });
 
+  test.each(["m.body", "m", "{ subject: m.subject, text: [m.body] }"])(
+    "costs a digest of %s one line each",
+    async (data) => {
+      const program = `print(email.search({}).map((m) => {
+  try { return extract("Summarise.", ${data}, z.string()); } catch { return "-"; }
+}).sort().join(" "));`;
+      expect(await printed(program)).toBe(`${"- ".repeat(12)}Read. Read. Read.`);
+    },
+  );
+
   test("lets a plan get, thread, label, archive and answer a large mail without its body", async () => {
     const program = `for (const { id } of email.search({ from: "bulk.example" })) {
   email.label({ id, label: "Large" });

@@ -19,10 +19,11 @@ export interface MailRow {
  */
 function columnsDeferring(longerThan: number): string {
   const longest = `CASE WHEN written IS NULL THEN ${longerThan} ELSE ${LONGEST_UNDEFERRED} END`;
-  const deferred = `octet_length(content) - octet_length(content_without_body) > ${longest}`;
+  const length = "octet_length(content) - octet_length(content_without_body)";
+  const deferred = `${length} > ${longest}`;
   return `id, thread_id, own, authenticated, state, written,
     CASE WHEN ${deferred} THEN content_without_body ELSE content END AS content,
-    CASE WHEN ${deferred} THEN octet_length(content) END AS deferred_length`;
+    CASE WHEN ${deferred} THEN ${length} END AS deferred_length`;
 }
 
 const columnsWith = (content: string): string =>
