@@ -5,7 +5,7 @@ import type { JournalEntry } from "./entries.ts";
 import { type Packed, packJournal } from "./packing.ts";
 
 export const JOURNAL_FORMAT = "camel-journal";
-/** Version 1 had no packed fields and no deferred texts, and is read as it is. */
+/** Of the entries, the variables and the tools' declarations. `src/upgrade/` reads the earlier ones. */
 export const JOURNAL_VERSION = 2;
 
 export interface RecordedRun {

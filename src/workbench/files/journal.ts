@@ -13,6 +13,7 @@ import {
 import { anyObject, effect, policyVersion, text, texts } from "../../runs/journal/fields.ts";
 import { unpackJournal } from "../../runs/journal/packing.ts";
 import { RunRequest } from "../../runs/request.ts";
+import { upgradeEntries, upgradeTools, type Versioned } from "../../upgrade/index.ts";
 import { messageOf } from "../../util/message-of.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { fileError, isObject, readJson, readText, validated } from "./read.ts";
@@ -59,7 +60,7 @@ export function journalIn(json: unknown, name: string): RecordedRun {
       `${name} is a newer journal, of version ${json.version}. This camel reads version ${JOURNAL_VERSION}: upgrade it.`,
     );
   }
-  const read = validated<RecordedRun>(
+  const read = validated<RecordedRun & Versioned>(
     journal,
     { ...json, entries: wholeEntries(json.entries, name) },
     `${name} is damaged`,
@@ -68,7 +69,7 @@ export function journalIn(json: unknown, name: string): RecordedRun {
     throw new UsageError(
       `${name} is damaged: it does not match its checksum, so it has changed since it was recorded.`,
     );
-  return read;
+  return { ...read, tools: upgradeTools(read.tools, read), entries: upgradeEntries(read.entries, read) };
 }
 
 export const readJournalJson = (path: string): unknown => readJson(path, "is damaged, or is not a journal");

@@ -56,11 +56,11 @@ export class Lease implements JournalSink {
 
   /** Waits for the run's first turn, and loads its journal. */
   async begin(): Promise<void> {
-    const { row, owner, ids } = this.#run;
+    const { row, owner } = this.#run;
     const bytes = row?.stored_bytes ?? 0;
     const vault = this.#context.keyring.vault(owner.tenantId);
     const read = async (): Promise<JournalEntry[]> =>
-      row ? readJournal(this.#context.storage.tenant(owner.tenantId), vault, ids.plan_id) : [];
+      row ? readJournal(this.#context.storage.tenant(owner.tenantId), vault, row) : [];
     this.past = await new Promise((resolve, reject) => {
       this.#onFailure = reject;
       this.share.fetch(bytes, read).then(resolve, reject);

@@ -6,6 +6,7 @@ import type { ExportedJournal } from "../../../runs/journal/exported.ts";
 import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../../runs/journal/packing.ts";
 import type { RunRequest } from "../../../runs/run.ts";
 import type { Sql } from "../../../storage/index.ts";
+import { upgradeEntries, type Versioned } from "../../../upgrade/index.ts";
 import type { Owner } from "../../identity/tokens.ts";
 import type { Vault } from "../../keys/keyring.ts";
 import { iso, type Listing } from "../../paging.ts";
@@ -15,7 +16,7 @@ export type RunIds = Pick<RunReply, "plan_id" | "session_id" | "trace_id">;
 export type StopAs = "cancelled" | "denied";
 
 /** What `camel_runs.request` seals. */
-export interface StoredRequest {
+export interface StoredRequest extends Versioned {
   readonly request: RunRequest;
   readonly toolset: string;
   readonly policy: ExportedJournal["policy"];
@@ -102,10 +103,12 @@ export async function readRun(sql: Sql, planId: string, address?: string): Promi
   return row;
 }
 
-export async function readJournal(sql: Sql, vault: Vault, planId: string): Promise<JournalEntry[]> {
+export async function readJournal(sql: Sql, vault: Vault, row: RunRow): Promise<JournalEntry[]> {
+  const planId = row.plan_id;
   const rows = await sql.query<{ entries: Buffer }>(
     "SELECT entries FROM camel_journal WHERE plan_id = $1 AND entries IS NOT NULL ORDER BY seq",
     [planId],
   );
-  return unpackJournal(rows.flatMap(({ entries }) => vault.open<Packed<JournalEntry>[]>(`journal ${planId}`, entries)));
+  const packed = rows.flatMap(({ entries }) => vault.open<Packed<JournalEntry>[]>(`journal ${planId}`, entries));
+  return upgradeEntries(unpackJournal(packed), requestOf(vault, row) ?? {});
 }

@@ -2,6 +2,7 @@
 import { identify } from "../../../../policies/index.ts";
 import { mailboxOf } from "../../../mail/database/keys.ts";
 import { type MailRow, storedMailOf, wholeUpTo } from "../../../mail/database/rows.ts";
+import { JOURNAL_VERSION } from "../../../runs/journal/exported.ts";
 import type { Context } from "../../context.ts";
 import { notFound } from "../../refusal.ts";
 import { checkTokenBudget } from "../execution/token-budget.ts";
@@ -37,6 +38,7 @@ export async function insertRun(
   if (request.emailId !== undefined && emailId === null) throw noSuchMail();
 
   const stored: StoredRequest = {
+    version: JOURNAL_VERSION,
     request,
     toolset: context.toolsetOf(owner.tenantId).digest,
     policy: identify(policy),

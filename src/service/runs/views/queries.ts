@@ -42,7 +42,7 @@ export function showRun(context: Context, owner: Owner, planId: string): Promise
     const row = await readRun(sql, planId, owner.address);
     const summary = summaryOf(vault, row);
     const stored = row.status === "running" ? undefined : await readReply(sql, vault, planId);
-    const entries = summary.expired ? [] : await readJournal(sql, vault, planId);
+    const entries = summary.expired ? [] : await readJournal(sql, vault, row);
     const error = row.error_code
       ? { code: row.error_code, message: "The details expired with the run's values." }
       : undefined;

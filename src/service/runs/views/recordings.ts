@@ -2,6 +2,7 @@
 import { readSettings } from "../../../config/environment.ts";
 import type { RecordedRun } from "../../../runs/journal/exported.ts";
 import { openStorage, type Storage } from "../../../storage/index.ts";
+import { upgradeTools } from "../../../upgrade/index.ts";
 import { Keyring } from "../../keys/keyring.ts";
 import { readPage } from "../../paging.ts";
 import { readToolset } from "../execution/toolset.ts";
@@ -22,9 +23,9 @@ export async function recordedRun(
   const vault = keyring.vault(tenantId);
   const stored = requestOf(vault, row);
   if (!stored) return undefined;
-  const tools = await readToolset(storage, stored.toolset);
+  const tools = upgradeTools(await readToolset(storage, stored.toolset), stored);
   const sql = storage.tenant(tenantId);
-  const entries = await readJournal(sql, vault, row.plan_id);
+  const entries = await readJournal(sql, vault, row);
   const ending = { status: row.status, error: (await readReply(sql, vault, row.plan_id))?.error };
   return { request: stored.request, tools, policy: stored.policy, entries, ending };
 }
