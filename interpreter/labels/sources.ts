@@ -274,12 +274,14 @@ export function join(a: Sources, b: Sources): Sources {
   return b.lastUsedIn;
 }
 
-/** L11. Whether `text` holds an outsider's text, and `data` something from another record that they may not read. */
+/** L11. Whether `text` holds an outsider's text, and `data` something that they may not read. */
 export function asksAbout(text: Sources, data: Sources): boolean {
   if (!text.outsiderText) return false;
   const asking = text.summary;
   const asked = data.summary;
-  return !sameRecord(asking.textRecord, asked.privateRecord) && !covers(asked.readers, asking.askers);
+  if (!sameRecord(asking.textRecord, asked.privateRecord)) return !covers(asked.readers, asking.askers);
+  // Even an unknown writer knows their own record, but not a part of it that has fewer readers than their text.
+  return asking !== asked && !covers(asked.readers, isPublic(asking.askers) ? asking.readers : asking.askers);
 }
 
 /** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */

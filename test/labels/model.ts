@@ -146,8 +146,17 @@ export const join = (...sets: SourceSet[]): SourceSet => ({
   built: sets.some(({ built }) => built),
 });
 
-/** L11. An outsider's text meets, from a different record, a source that is closed to one of that text's readers. */
+/** L11. A part of the text's own record has fewer readers than the text. */
+function asksWithinRecord(text: SourceSet, data: SourceSet, caution: Caution): boolean {
+  const mayAsk = ({ askers }: Source) => (caution === "most" && askers !== EVERYONE ? askers : readersOf(text));
+  return textIn(text).some((a) =>
+    privateIn(data).some((b) => share("record", [a, b]) && !includesAll(b.readers, mayAsk(a))),
+  );
+}
+
+/** L11. An outsider's text meets a source that is closed to one of that text's readers. */
 const asksAbout = (text: SourceSet, data: SourceSet, caution: Caution) =>
+  asksWithinRecord(text, data, caution) ||
   someAcrossRecords(
     textIn(text),
     privateIn(data),

@@ -111,7 +111,8 @@ describe("mixing", () => {
     ["text and public data", text("m", ["a"]), fact("public"), false],
     ["text and data that all its readers can read", text("m", ["a"]), fact(["a", "b"]), false],
     ["text and data that one of its readers cannot", text("m", ["a", "b"]), fact(["a"]), true],
-    ["text and the rest of its own record", text("m", ["a"]), fact([], mail("m")), false],
+    ["text and the rest of its own record", text("m", ["a"]), fact(["a"], mail("m")), false],
+    ["text and a closed part of its own record", text("m", ["a"]), fact([], mail("m")), true],
     [
       "text and another kind of record with that id",
       text("m", ["a"]),
@@ -124,11 +125,16 @@ describe("mixing", () => {
       join(fact([], mail("m")), fact([], mail("n"))),
       true,
     ],
-    ["text and two parts of its own record", text("m", ["a"]), join(fact([], mail("m")), fact([], mail("m"))), false],
+    [
+      "text and two parts of its own record",
+      text("m", ["a"]),
+      join(fact(["a"], mail("m")), fact(["a"], mail("m"))),
+      false,
+    ],
     [
       "text and its own record together with public data",
       text("m", ["a"]),
-      join(fact([], mail("m")), fact("public")),
+      join(fact(["a"], mail("m")), fact("public")),
       false,
     ],
     ["two texts and two records", join(text("m", ["a"]), text("n", ["a"])), join(fact([]), fact([])), true],
