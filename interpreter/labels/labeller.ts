@@ -71,8 +71,8 @@ type Part = NonNullable<Labelling["parts"]>[number];
 const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
   Boolean(shape ?? parts ?? fields ?? items);
 
-const withDecision = (set: Sources, { content, choice }: StoredLabel): Sources =>
-  join(set, asSelector(labelOf(restore(content), restore(choice))));
+const withDecision = (set: Sources, { content, choice }: StoredLabel, tool: string | undefined): Sources =>
+  join(set, asSelector(labelOf(restore(content, tool), restore(choice, tool))));
 
 /** `neverNull` says that the tool always returns an object here, and never a null. */
 export function labellerFor(labelling: Labelling, call: CallFacts, neverNull = false, isItem = false): Labeller {
@@ -193,8 +193,9 @@ export class RecordLabeller implements Labeller {
     const facts = part ?? (piece === SHAPE ? (labelling.shape as Facts) : labelling);
     const { stored, decidedBy } = facts;
     const source = this.declaredRecord().source(facts, piece === REST ? undefined : facts.readers, part?.fields);
-    const written = stored ? restore(stored.choice) : PLAN;
-    const choice = decidedBy ? decidedBy.reduce(withDecision, written) : written;
+    const { tool } = this.call.origin;
+    const written = stored ? restore(stored.choice, tool) : PLAN;
+    const choice = decidedBy ? decidedBy.reduce((set, label) => withDecision(set, label, tool), written) : written;
     this.reached = new PieceLabeller(joinContent(source, this.call.argumentContent), choice, piece, this.reached);
     return this.reached;
   }

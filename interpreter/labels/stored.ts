@@ -31,9 +31,10 @@ export function storeVariableLabel(label: Label): StoredLabel {
   return { content: summarise(label.content, records), choice: summarise(label.choice) };
 }
 
-export function restore(stored: StoredSources): Sources {
+/** `tool` is the one whose result brings the label back. */
+export function restore(stored: StoredSources, tool?: string): Sources {
   const onlyThePlan = stored.flags === 0 && stored.readers === "public";
-  return onlyThePlan ? PLAN : storedSource({ kind: "stored" }, stored);
+  return onlyThePlan ? PLAN : storedSource({ kind: "stored", ...(tool !== undefined && { tool }) }, stored);
 }
 
 export function restoreVariableLabel(variableId: string, { content, choice }: StoredLabel): Label {
