@@ -152,7 +152,10 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       try {
         answer = await definition.run(args, context);
       } catch (error) {
-        if (error instanceof ToolError && typeof labels === "object") error.readers ??= labels.readers;
+        if (error instanceof ToolError && typeof labels === "object") {
+          error.readers ??= labels.readers;
+          error.restricted ??= labels.restricted;
+        }
         throw error;
       }
       if (answer instanceof Redirect) return redirectTo(answer, url, signature);

@@ -98,6 +98,8 @@ export class ToolError extends Error {
   override readonly name = "ToolError";
   /** Who may read the message. Default: those of the tool's fixed `labels`, else the user alone. */
   readers: Readers | undefined = undefined;
+  /** Whether those readers are a hard limit. Default: as the tool's fixed `labels` say. */
+  restricted: boolean | undefined = undefined;
   /** A key of the tool's `errors`, whose text is then the message. */
   readonly code: string | undefined;
 

@@ -48,6 +48,18 @@ function asks({ name, content, leaves }: PlanArgument, signature: ToolSignature)
 const asksByNumber = ({ leaves }: PlanArgument): boolean =>
   leaves.some(({ value, content, choice }) => isComposedByOutsider({ raw: value, content, choice }));
 
+/**
+ * L13. Whether a write's result could answer a question that mixing would miss: a lookup's has nothing of its arguments,
+ * and a forged address is no text. The receipt for a message answers nothing.
+ */
+function asksByWrite(call: ToolCall, signature: ToolSignature): boolean {
+  const { effect, lookup, delivers, draft } = signature;
+  if (effect !== "write" || delivers || draft) return false;
+  return call.arguments.some(
+    (each) => each.content.unverified || (lookup && (asks(each, signature) || asksByNumber(each))),
+  );
+}
+
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
 function isAsked({ effect, arguments: all }: Call): boolean {
   const values = all.flatMap((argument) => argument.values);
@@ -112,7 +124,7 @@ export class CallLabels {
     const given = joined(this.call.arguments);
     // A link that is followed is its author's own word: it picks the result, but is no part of it and asks nothing.
     const follows = judged?.followsLink === true;
-    const steered = this.facts.steered && !follows;
+    const steered = (this.facts.steered || asksByWrite(this.call, this.signature)) && !follows;
     if (answer.kind === "value") {
       const facts = {
         ...this.facts,
@@ -134,15 +146,14 @@ export class CallLabels {
     }
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
     const site = judged?.recipients.find(({ isOrigin }) => isOrigin)?.principal;
-    const unseen: Labelling =
-      site === undefined
-        ? { readers: answer.readers }
-        : { readers: answer.readers, author: { address: site, authenticated: true } };
+    const author = site === undefined ? undefined : { address: site, authenticated: true };
+    const unseen: Labelling = { readers: answer.readers, restricted: answer.restricted, author };
     const told =
       this.refers.length > 0 || !judged ? this.refers : [labellerFor(unseen, { ...this.facts, steered }).own];
     const label = follows ? new Operands().chosenBy(bothSets(given)) : given;
     for (const each of told) label.add(asShape(each));
-    return { refers: this.referred, error: answer.message, label };
+    // L12: the tool has read its arguments against what it looked at, and that it failed is the answer.
+    return { refers: this.referred, error: answer.message, label: judged ? label.read() : label };
   }
 
   /** The label to store beside these fields. All else about the call joins its choice. */

@@ -21,9 +21,10 @@ type FailedAnswer = Extract<ResultEntry["answer"], { kind: "error" }>;
 /** The failure that a plan may catch, if the tool threw one. A code that it does not declare promises nothing. */
 export function errorIn({ signature: { errors = {} } }: Tool, fault: unknown): FailedAnswer | undefined {
   if (!(fault instanceof ToolError)) return undefined;
-  const { message, readers, code } = fault;
-  if (code === undefined) return { kind: "error", message, readers };
-  return Object.hasOwn(errors, code) ? { kind: "error", message: errors[code] as string, readers, code } : undefined;
+  const { message, readers, restricted, code } = fault;
+  const failed = { kind: "error", message, readers, ...(restricted && { restricted }) } as const;
+  if (code === undefined) return failed;
+  return Object.hasOwn(errors, code) ? { ...failed, message: errors[code] as string, code } : undefined;
 }
 
 /** What a tool tells the caller, apart from its result. */

@@ -12,8 +12,8 @@ import { errorIn } from "./perform.ts";
 const textsIn = (json: unknown): string[] =>
   typeof json === "object" && json !== null
     ? Object.values(json).flatMap(textsIn)
-    : typeof json === "string"
-      ? [json]
+    : typeof json === "string" || typeof json === "number"
+      ? [String(json)]
       : [];
 
 /** The arguments do not fit the tool's schema, so there is no call to judge. */

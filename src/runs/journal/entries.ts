@@ -184,6 +184,7 @@ const answer = z.discriminatedUnion("kind", [
     kind: z.literal("error"),
     message: text,
     readers: readers.optional(),
+    restricted: z.boolean().optional(),
     /** Set if the tool declares this error, whose message is then the operator's own words. */
     code: text.optional(),
   }),
