@@ -98,9 +98,25 @@ function holdsMark(schema: z.ZodType, test: (marks: Marks) => unknown, seen = ne
   return !seen.has(inner) && childrenOf(inner).some((child) => holdsMark(child, test, seen.add(inner)));
 }
 
-const isDivided = (schema: z.ZodType): boolean =>
-  Boolean(unwrap(schema).marks.record) ||
-  childrenOf(unwrap(schema).inner).some((child) => holdsMark(child, ({ facts, record }) => facts ?? record));
+/** Whether its pieces have labels of their own. That a list is trusted says nothing of the fields of its objects. */
+function isDivided(schema: z.ZodType): boolean {
+  const { inner, marks } = unwrap(schema);
+  const children = childrenOf(inner);
+  if (marks.facts?.trusted && inner instanceof z.ZodArray && unwrap(inner.element as z.ZodType).inner.type === "object")
+    return true;
+  return Boolean(marks.record) || children.some((child) => holdsMark(child, ({ facts, record }) => facts ?? record));
+}
+
+/** Refuses a mark that would be passed over where it stands, and would lift a rule by that. */
+function requireInPlace(schema: z.ZodType, isFieldOfRecord = false, seen = new Set<z.ZodType>()): void {
+  const { inner, marks } = unwrap(schema);
+  if (marks.facts?.raw && isDivided(schema))
+    throw new Error("`raw` cannot be on something that has marks inside it. Mark each of its texts instead.");
+  if (marks.author && !isFieldOfRecord) throw new Error("`author` counts only on a field of the record itself.");
+  if (seen.has(inner)) return;
+  const holdsFields = Boolean(marks.record) || (isFieldOfRecord && inner instanceof z.ZodArray);
+  for (const child of childrenOf(inner)) requireInPlace(child, holdsFields, seen.add(inner));
+}
 
 /**
  * Whether the schema marks anything. Marks count in objects and lists. One anywhere else, as in a union, would be passed
@@ -113,6 +129,7 @@ export function hasMarks(schema: z.ZodType): boolean {
     for (const mark of Object.values(marks)) reached.add(mark);
   };
   holdsMark(schema, note);
+  requireInPlace(schema);
   z.toJSONSchema(schema, {
     unrepresentable: "any",
     override({ zodSchema }) {
