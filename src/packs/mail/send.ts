@@ -26,6 +26,9 @@ const LONGEST_SEARCHED = 100_000;
 
 type Given = { readonly to?: string[]; readonly cc?: string[]; readonly bcc?: string[] };
 
+const holdsLink = (text: string, isHarmless: (address: string) => boolean): boolean =>
+  text.length > LONGEST_SEARCHED || makeLinksInert(text, new Set(), isHarmless) !== text;
+
 /** Fills in a reply's default recipient, and finds what would keep the mail from going. */
 function resolution({ to, cc = [], bcc = [] }: Given, referred?: Referred): Resolution {
   if ((to?.length ?? 0) + cc.length + bcc.length > MOST_RECIPIENTS) {
@@ -37,9 +40,14 @@ function resolution({ to, cc = [], bcc = [] }: Given, referred?: Referred): Reso
   const unusable = all.some((address) => !isAddress(normaliseAddress(address)))
     ? "A recipient is not one mail address."
     : undefined;
+  // A reply repeats the subject. A link in it tells its writer nothing if nobody else gets the reply.
+  const passesLinkOn =
+    answered !== undefined &&
+    all.some((address) => normaliseAddress(address) !== (answered.reply_to ?? answered.from)) &&
+    holdsLink(answered.subject, (address) => address === answered.from);
   return {
     recipients: defaults.map((address) => ({ field: "to", address })),
-    refers: referred?.refers,
+    refers: passesLinkOn ? referred?.refers.map((each) => ({ ...each, holdsLinks: true })) : referred?.refers,
     problem: referred?.problem ?? (all.length === 0 ? "The mail has no recipient." : unusable),
   };
 }
@@ -88,9 +96,11 @@ function forwardedText(email: Email, note: string | undefined): string {
 
 /** An attachment may hold anything, and a long text is not worth the search. */
 function mayHoldLinks(email: Email): boolean {
-  if (email.attachments.length > 0 || email.body.length > LONGEST_SEARCHED) return true;
+  if (email.attachments.length > 0) return true;
   const text = [email.from_name, email.subject, email.body].join("\n");
-  return makeLinksInert(text, new Set(), (address) => address === email.from) !== text;
+  // A header's address, too, can read as a site: `evil.example/a/@x.example`.
+  const headers = [email.from, ...email.to, ...email.cc].join("\n");
+  return holdsLink(text, (address) => address === email.from) || holdsLink(headers, () => true);
 }
 
 export const mailSendingTools = [
