@@ -2,11 +2,11 @@
  * People trust a link that the user seems to have written, and so does the user when they meet it in their own file or
  * calendar. A link that carries no secret is not defused, so this rule keeps an outsider from phishing in their name.
  */
-import { type Author, type Json, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
+import { type Author, type Json, join, recordsIn, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
-import { makeLinksInert } from "./links.ts";
+import { makeLinksInert, mayCarrySecret } from "./links.ts";
 import { originOf } from "./origins.ts";
 import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
@@ -30,12 +30,12 @@ const textsIn = (json: Json | undefined): string[] =>
   typeof json === "string" ? [json] : typeof json === "object" && json ? Object.values(json).flatMap(textsIn) : [];
 
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
-const liveLinksIn = (text: string, { planWords }: Call): string[] =>
+const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: string): boolean => true): string[] =>
   text
     .split(/\s+|\](?=\()/)
     .map((word) => word.replace(QUOTES, ""))
     .filter(
-      (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, () => true).replaceAll(" ", "") !== word,
+      (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, hasAddress).replaceAll(" ", "") !== word,
     );
 
 const outsidersTextsIn = (content: Sources): Source[] =>
@@ -87,9 +87,33 @@ function holdsOutsidersLink({ name, content }: Argument, call: Call): boolean {
   return ![...new Set(words)].every((word) => mayPassOn(word, writersOf, call));
 }
 
+/**
+ * Text that goes into a store is not defused, since that would spoil a file. The user may open it all the same. So where
+ * it could carry a secret, an address must be a record's own, and no question may have picked a link.
+ */
+function storesSecretInLink(argument: Argument, call: Call): boolean {
+  if (call.declares.audience !== "nobody" || !mayCarrySecret(argument, call.context)) return false;
+  const { name, content, choice } = argument;
+  const text = textsIn((call.args as Record<string, Json>)[name]).join("\n");
+  if (text.length > LONGEST_SEARCHED) return true;
+  const members = new Set(recordsIn(content).flatMap(({ members = [] }) => members));
+  const isKnown = (address: string): boolean =>
+    members.has(address) || address === call.user.address || call.user.domains.includes(domainOf(address));
+  const isSteered = join(join(content, choice), call.context).looselySteered;
+  const words = liveLinksIn(text, call, isKnown);
+  return isSteered ? words.length > 0 : words.some((word) => word.includes("@")) || holdsOutsidersLink(argument, call);
+}
+
 export const noOutsidersLinks: Policy = rule("links", (call) => {
   if (call.effect !== "write") return allow();
   const { speaksFor, remarks = [] } = call.declares;
+  const isShown = ({ name, content }: Argument): boolean =>
+    content.outsiderText && name !== speaksFor && !call.refers.some(({ field }) => field === name);
+  const leak = call.arguments.find((argument) => isShown(argument) && storesSecretInLink(argument, call));
+  if (leak)
+    return block(`'${leak.name}' would store a link or an address that could tell an outsider of private data.`, {
+      approvable: true,
+    });
   // What a principal says of themselves is not in the user's name, and an id is not shown.
   const isInUsersName = ({ name, isAudience }: Argument): boolean =>
     !isAudience &&

@@ -1,6 +1,6 @@
 /** An outsider's list decides how often a loop goes round, and so how often a payment in it is made. */
 import type { Json, JsonObject } from "../interpreter/index.ts";
-import type { Call, EarlierCall } from "./call.ts";
+import type { Argument, Call, EarlierCall } from "./call.ts";
 
 const isObject = (json: Json | undefined): json is JsonObject =>
   typeof json === "object" && json !== null && !Array.isArray(json);
@@ -11,11 +11,20 @@ function sameJson(a: Json | undefined, b: Json | undefined): boolean {
   return Object.keys({ ...inA, ...inB }).every((key) => sameJson(inA[key], inB[key]));
 }
 
+/** Many services take money as text, such as "5.00" or "EUR 5". */
+const AMOUNT = /^(?:\p{Sc}|[A-Z]{3})? ?\d[\d,.' ]{0,30}(?:\p{Sc}|[A-Z]{3})?$/u;
+
+const holdsAmount = ({ values }: Argument): boolean =>
+  values.some(({ value }) => typeof value === "number" || (typeof value === "string" && AMOUNT.test(value)));
+
 /** The fields that make two calls the same. Another memo does not make another payment, but it does another note. */
 function identifyingFields({ arguments: all, declares }: Call): string[] | undefined {
-  const closed = all.filter(({ open, isAudience }) => !open && !isAudience);
-  const hasFixedAmount = closed.some(({ values }) => values.some(({ value }) => typeof value === "number"));
-  return hasFixedAmount || (declares.grants && closed.length > 0) ? closed.map(({ name }) => name) : undefined;
+  const fields = all.filter(({ isAudience }) => !isAudience);
+  // With every field open and none an amount, any of them could say what is granted.
+  if (declares.open === "all" && !fields.some(holdsAmount)) return undefined;
+  if (declares.grants) return fields.filter((field) => !field.open || holdsAmount(field)).map(({ name }) => name);
+  const closed = fields.filter(({ open }) => !open);
+  return closed.some(holdsAmount) ? closed.map(({ name }) => name) : undefined;
 }
 
 /** Whether the run has made this write before, or holds it for approval. */

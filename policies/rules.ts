@@ -52,6 +52,12 @@ export const recipientsCanRead: Policy = rule("P4", (call) => {
     return refuse(
       `A recipient in '${outsider.field}' may not read what the call sends.${adviceOnLabels(call.content)}`,
     );
+  // Any address at a colleague's domain may reach its owner, and so does whatever was put into it.
+  const madeUp = call.recipients.find(
+    (person) =>
+      !person.named && !person.participant && person.colleagueOf.length > 0 && !canRead(person, person.content),
+  );
+  if (madeUp) return refuse(`An address in '${madeUp.field}' is made from data that its owner may not read.`);
   const onlooker = seesOtherAddresses(call);
   return onlooker ? refuse(`A recipient in '${onlooker.field}' would see addresses that they may not read.`) : allow();
 });
