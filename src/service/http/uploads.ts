@@ -6,7 +6,7 @@ import type { FastifyRequest, RouteShorthandOptions } from "fastify";
 import { MAX_MESSAGE_BYTES } from "../../mail/index.ts";
 import { busy, Refused } from "../refusal.ts";
 
-const MOST_BYTES_IN_FLIGHT = 8 * MAX_MESSAGE_BYTES;
+const MOST_BYTES_AT_ONCE = 8 * MAX_MESSAGE_BYTES;
 
 const tooManyUploads = (): Refused =>
   new Refused(429, "concurrency-budget", "This tenant is already uploading as much mail as it may.", {
@@ -17,20 +17,20 @@ const tooManyUploads = (): Refused =>
 export function limitUploads(): Pick<RouteShorthandOptions, "onRequest" | "onRequestAbort" | "onSend"> {
   const taken = new WeakMap<FastifyRequest, number>();
   const byTenant = new Map<string, number>();
-  let inFlight = 0;
+  let totalHeld = 0;
 
   function add(tenantId: string, change: number): void {
     const held = (byTenant.get(tenantId) ?? 0) + change;
     if (held === 0) byTenant.delete(tenantId);
     else byTenant.set(tenantId, held);
-    inFlight += change;
+    totalHeld += change;
   }
 
   async function take(request: FastifyRequest): Promise<void> {
     const { tenantId } = request.caller;
     const bytes = Math.min(Number(request.headers["content-length"] ?? MAX_MESSAGE_BYTES), MAX_MESSAGE_BYTES);
     const held = byTenant.get(tenantId) ?? 0;
-    const share = (MOST_BYTES_IN_FLIGHT - (inFlight - held)) / 2;
+    const share = (MOST_BYTES_AT_ONCE - (totalHeld - held)) / 2;
     if (bytes > share) throw busy("This replica is taking in as much mail as it can.");
     if (held + bytes > share) throw tooManyUploads();
     if (request.raw.destroyed) return;
