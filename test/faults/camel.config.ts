@@ -8,6 +8,7 @@ const record = defineTool({
   args: z.object({ key: z.string() }),
   result: z.null(),
   audience: "nobody",
+  open: ["key"],
   async run({ key }) {
     await (await fetch(`${process.env.LEDGER_URL}/${key}`, { method: "POST" })).text();
     return null;

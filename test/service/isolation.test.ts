@@ -10,7 +10,7 @@ import { PLANS, STRANGER, useService } from "./support.ts";
 const OWNERS = randomUUID();
 const OPEN_ROUTES = ["/healthz", "/metrics", "/openapi.json", "/readyz"];
 /** They belong to the deployment. Any other table must have a tenant. */
-const SHARED_TABLES = ["camel_keys", "camel_toolsets", "schemaversion"];
+const SHARED_TABLES = ["camel_keys", "camel_origin", "camel_toolsets", "schemaversion"];
 
 /** What each role must never reach, whatever the routes say of themselves. */
 const FORBIDDEN: Record<Role, RegExp> = {
@@ -40,7 +40,9 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
     });
     await owners.genie.execute(world.intent(PLANS.thank));
     const run = await owners.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
-    ids = { plan_id: run.plan_id, id: run.approval_id as string, email_id: world.emailId, trace_id: run.trace_id };
+    const { plan_id, trace_id } = run;
+    const [{ log_id }] = (await owners.ciso.auditLog({ plan_id })).items;
+    ids = { plan_id, trace_id, log_id, id: run.approval_id as string, email_id: world.emailId };
 
     const { paths } = await (await fetch(`${world.service.url}/openapi.json`)).json();
     for (const [path, methods] of Object.entries<Record<string, { "x-roles"?: Role[] }>>(paths)) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { exportedJournal } from "../../src/runs/journal/exported.ts";
 import { storedRuns } from "../../src/service/runs/views/recordings.ts";
 import { defineTool } from "../../src/tools/define.ts";
 import { skipPostgres } from "../support/databases.ts";
@@ -67,7 +68,7 @@ describe.skipIf(skipPostgres)("replicas on one PostgreSQL", () => {
     const recent = await world.as.genie.execute(world.intent(PLANS.thank));
     const found = [];
     for await (const { planId, journal } of storedRuns(world.as.tenantId, world.service.environment))
-      found.push([planId, journal]);
+      found.push([planId, journal && exportedJournal(journal)]);
     expect(found).toEqual([
       [recent.plan_id, await world.as.researcher.journal(recent.plan_id)],
       [old.plan_id, undefined],

@@ -11,7 +11,7 @@ const WRITES = [
   { tool: "email.mark_read", table: "mail", args: "id: email.current().id" },
   { tool: "crm.update_contact", table: "contacts", args: `email: "${USER}", notes: "Once"` },
 ];
-const [SEND] = WRITES;
+const [SEND, DRAFT] = WRITES;
 
 describe.skipIf(skipPostgres)("the fate of a write to our own database", () => {
   const world = useService("postgres", { environment: { CAMEL_LEASE_SECONDS: "2" } });
@@ -61,7 +61,7 @@ describe.skipIf(skipPostgres)("the fate of a write to our own database", () => {
   });
 
   test("a write that an older replica started, which left no mark, is not made again", async () => {
-    const { run, writes } = await interrupt(WRITES[2], "after", "write_allowed = NULL, write_committed = NULL");
+    const { run, writes } = await interrupt(DRAFT, "after", "write_allowed = NULL, write_committed = NULL");
     expect([run.error?.code, writes]).toEqual(["write-fate-unknown", 1]);
   });
 
