@@ -5,7 +5,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { API_PREFIX } from "../../src/client/paths.ts";
@@ -127,6 +127,7 @@ async function measure(programs: readonly string[]) {
     }
   });
   const busy = await probe(request, SECONDS);
+  const machineLoad = Number(loadavg()[0].toFixed(1));
   const megabytes = replica.child.signalCode ? Number.POSITIVE_INFINITY : peakMegabytes(replica);
   loading = false;
   await replica.kill();
@@ -139,7 +140,15 @@ async function measure(programs: readonly string[]) {
   const met = busy.failed === 0 && busy.p99 <= Math.max(5 * idle.p99, 1000) && megabytes < MOST_MEGABYTES;
   if (!met) process.exitCode = 1;
   const ended = Object.entries(endings).map(([ending, count]) => `${count} ${ending}`);
-  return { "idle p99": idle.p99, ...busy, "peak MB": megabytes, met, "its calls": calls, "its runs": ended.join(", ") };
+  return {
+    "idle p99": idle.p99,
+    ...busy,
+    "peak MB": megabytes,
+    met,
+    "load average": machineLoad,
+    "its calls": calls,
+    "its runs": ended.join(", "),
+  };
 }
 
 try {
