@@ -101,12 +101,16 @@ export const contactsSpeakForThemselves: Policy = rule("P7", (call) => {
     (each) => each.named || isBy(each.value, each.content) || foundByTheirRecord(each.value, each),
   );
   if (subjects.length === 0 || !known)
-    return askUser(`The contact in '${speaksFor}' was not named by the user and is not an authenticated sender.`);
+    return askUser(
+      `The person in '${speaksFor}' was not named by the user, and no record behind it declares them as its authenticated \`author\`.`,
+    );
   const isHearsay = ({ name, content }: Argument): boolean =>
     !remarks.includes(name) && !content.trusted && !subjects.every(({ value }) => isBy(value, content));
   const hearsay = call.arguments.find(isHearsay);
   return hearsay
-    ? askUser(`'${hearsay.name}' does not come only from the contact's own authenticated words.`)
+    ? askUser(
+        `'${hearsay.name}' does not come only from that person's own authenticated words, and is not declared in \`remarks\`.`,
+      )
     : allow();
 });
 

@@ -507,12 +507,12 @@ test.each([
   [
     "crm.update_contact({ email: read() });",
     {},
-    "The contact in 'email' was not named by the user and is not an authenticated sender.",
+    "The person in 'email' was not named by the user, and no record behind it declares them as its authenticated `author`.",
   ],
   [
     `crm.update_contact({ email: "${VENDOR}", name: read() });`,
     {},
-    "'name' does not come only from the contact's own authenticated words.",
+    "'name' does not come only from that person's own authenticated words, and is not declared in `remarks`.",
   ],
   [
     "email.archive({ id: read() });",
