@@ -129,8 +129,8 @@ export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
 /** Whether text with this label could carry an outsider's answer in a link, or in whether a link shows at all. */
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
   content.looselyMixed ||
-  content.looselySteered ||
-  ((choice.looselySteered || context.looselySteered) && !content.trusted);
+  content.answersOutsider ||
+  ((choice.answersOutsider || context.answersOutsider) && !content.trusted);
 
 /** Where the word that holds this position starts. */
 export function wordStart(text: string, inside: number): number {

@@ -68,7 +68,7 @@ function noSteeredLinks({ recipients, refers, everything, followsLink }: Call): 
   if (followsLink && everything.looselySteered)
     return askUser("An outsider's question about another record had a say in which link is followed.");
   const sent = recipients.length > 0 && refers.find(({ holdsLinks, content }) => holdsLinks && !content.trusted);
-  return sent && everything.looselySteered
+  return sent && everything.answersOutsider
     ? askUser(`The record in '${sent.field}' may hold a link, and an outsider's question decided that it is sent.`)
     : allow();
 }

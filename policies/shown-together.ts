@@ -45,7 +45,7 @@ const REMEMBERED_CHARACTERS = 100;
 
 /** Whether no outsider could have picked an address in it by a secret. */
 const isUnsteered = ({ label: { content, choice }, context }: ShownText): boolean =>
-  !content.looselySteered && !choice.looselySteered && !context.looselySteered;
+  !content.answersOutsider && !choice.answersOutsider && !context.answersOutsider;
 
 /** Puts a space wherever the texts, joined in this order with nothing between, would have a link across the join. */
 function* keepingApart(texts: readonly ShownText[]): Work<void> {
@@ -92,8 +92,8 @@ export class ShownTogether {
   /** Takes in something that had a say in which texts there are. */
   decidedBy(context: Sources, carriesSecret = false): void {
     const { joined, danger } = this;
-    this.inSteeredContext ||= context.looselySteered;
-    const isSteered = (this.inSteeredContext || joined.choice.looselySteered) && !joined.content.trusted;
+    this.inSteeredContext ||= context.answersOutsider;
+    const isSteered = (this.inSteeredContext || joined.choice.answersOutsider) && !joined.content.trusted;
     if (carriesSecret || isSteered) this.danger = "mixed or steered";
     else if (danger === "none" && mayCarrySecret(joined, PLAN)) this.danger = "mixed if joined";
     if (this.danger !== danger) this.treated = 0;

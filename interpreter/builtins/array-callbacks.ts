@@ -1,13 +1,14 @@
 /** The list methods that call the plan back for each element. */
-import { questionByUpdate } from "../labels/questions.ts";
-import { PLAN } from "../labels/sources.ts";
+import { asBuilt } from "../labels/questions.ts";
+import { PLAN, type Sources } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
-import { UNDEFINED, Value } from "../values/value.ts";
+import { replacing } from "../values/updates.ts";
+import { Heap, UNDEFINED, Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
 import { answers, type Flow, selects } from "./flow.ts";
@@ -24,6 +25,9 @@ interface Visit {
   take(answer: Value, item: Value, index: number): boolean | undefined;
 }
 
+/** L15. An index counts the elements before it, as a loop's counter does. */
+const positionIn = (list: Sources, index: number): Value => new Value(index, PLAN, asBuilt(PLAN, list));
+
 /** Returns the index at which the visit was ended, or -1. */
 function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: Visit, from = 0): Task<number> {
   const callback = flow.callback(argument);
@@ -39,7 +43,7 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
     let next = 0;
     if (leading !== undefined && next < count) args[next++] = leading.value;
     if (next < count) args[next++] = (list.items[index] ?? UNDEFINED).chosenBy(picked);
-    if (next < count) args[next++] = new Value(index, PLAN, picked);
+    if (next < count) args[next++] = positionIn(picked, index);
     if (next < count) args[next] = receiver;
     return call(callback, args);
   };
@@ -77,7 +81,7 @@ export function* visitEach(
   let index = 0;
   for (const item of items) {
     const { selector } = flow;
-    const answer = call(callback, [item.chosenBy(selector), new Value(index++, PLAN, selector)]);
+    const answer = call(callback, [item.chosenBy(selector), positionIn(selector, index++)]);
     take(isPause(answer) ? yield answer : answer, item);
     const pause = machine.tick(1);
     if (pause !== undefined) yield pause;
@@ -114,11 +118,13 @@ const reducing = (backwards: boolean): Builtin =>
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
     const leading = { value: start };
     const take: Visit["take"] = (answer) => {
-      leading.value = answer.chosenBy(questionByUpdate(leading.value, answer, flow.selector));
+      leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(flow.selector));
       return false;
     };
     yield* visit(flow, receiver, combine, { backwards, leading, take }, first + 1);
-    return leading.value;
+    const { value } = leading;
+    // L15: how often it went round is part of a sum.
+    return value.raw instanceof Heap ? value : value.chosenBy(asBuilt(value.content, flow.selector));
   });
 
 function* mapped(flow: Flow, receiver: Value, transform: Value | undefined): Task<Slot[]> {

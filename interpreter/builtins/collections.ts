@@ -1,4 +1,5 @@
 /** `Map`, `Set` and iterators. */
+import { writtenContent } from "../labels/questions.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
@@ -7,6 +8,7 @@ import { inspect } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { CollectionCursor, Iteration, pairOf } from "../values/iterate.ts";
 import { lookUp, ownProperty, reshape } from "../values/properties.ts";
+import { replacing } from "../values/updates.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, type Table } from "./builtin.ts";
@@ -21,11 +23,11 @@ function entryAt(flow: Flow, collection: PlanCollection, key: Value): Entry | un
 
 export function insert(collection: PlanCollection, key: Value, value: Value): void {
   inspect(key.raw);
-  reshape(collection, lookUp(key, collection), key.content);
+  reshape(collection, lookUp(key, collection), writtenContent(key));
   const entry = collection.entries.get(key.raw);
   machine.meter.lookFor(key.raw, !entry);
   if (entry) {
-    if (collection.kind === "Map") entry.value = value;
+    if (collection.kind === "Map") entry.value = replacing(entry.value, value);
     return;
   }
   machine.meter.allocateSlots(3);
@@ -48,6 +50,7 @@ const sharedMethods: Table = {
   }),
   delete: changes("key", (flow, collection: PlanCollection, [key = UNDEFINED]) => {
     entryAt(flow, collection, key);
+    flow.disturb(collection);
     return labelled(collection.entries.delete(key.raw), flow);
   }),
   clear: changes("", (_flow, collection: PlanCollection) => void collection.entries.clear()),

@@ -1,6 +1,7 @@
 /** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
 import { labelOf, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
+import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
@@ -9,6 +10,7 @@ import { fromUniformData } from "../values/from-data.ts";
 import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
 import { DataWriter } from "../values/to-data.ts";
+import { changeInPlace } from "../values/updates.ts";
 import type { Heap, Value } from "../values/value.ts";
 import { type Builtin, each, type Parameter, parameterAt, signature, type Table } from "./builtin.ts";
 
@@ -70,7 +72,8 @@ export function settle(label: Operands): void {
 
 /** Call before changing the state of an opaque value, which is then made from these operands. */
 export function recordChange(target: Heap, label: Operands): void {
-  target.shape = labelOf(label.content, machine.writeTo(target, label.choice));
+  const conditions = machine.writeTo(target, PLAN);
+  target.shape = labelOf(label.content, join(join(label.choice, conditions), changeInPlace(label, conditions)));
 }
 
 /** `label` is that of the result, and grows with each answer of a callback. */

@@ -10,6 +10,7 @@ import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape } from "../values/properties.ts";
+import { changeInPlace } from "../values/updates.ts";
 import { Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
@@ -132,6 +133,11 @@ export class Flow implements Label {
     return machine.writeTo(target, this.via, this.pc);
   }
 
+  /** L20. Call before a change that moves a container's entries or takes some out. */
+  disturb(container: Heap): void {
+    this.choose(changeInPlace(container.shape, this.decidedBy));
+  }
+
   /** A value with the label that it must have in the receiver. */
   stored(value: Value): Value {
     return value.chosenBy(this.decidedBy);
@@ -175,6 +181,7 @@ export class Flowing<Self, Result> implements Builtin {
     if (isHeap) flow.include(raw.shape);
     if (this.callsBack || !isHeap) machine.control.enterBranch(flow.selector);
     if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap);
+    if (this.rule === "changes" && raw instanceof PlanArray) flow.disturb(raw);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
     return after(result, (outcome) => this.finish(outcome, flow, raw));

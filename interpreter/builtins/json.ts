@@ -1,5 +1,6 @@
 /** `JSON`, and the text that `print` makes of a value. */
 import { bothSets, type Operands } from "../labels/label.ts";
+import { asBuilt } from "../labels/questions.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { callPinned } from "../values/call.ts";
@@ -32,6 +33,7 @@ function stringify(
   if (replacer.raw instanceof PlanFunction) writer.replacer = (key, field) => replace(replacer, key, field);
   const json = writer.write(value);
   return after(writer.finish(), () => {
+    if (value.raw instanceof Heap && label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
     settle(label);
     const wanted = Array.isArray(keys) ? keys : undefined;
     machine.meter.allocateText(writer.length + (space ? writer.indents * 10 : 0));

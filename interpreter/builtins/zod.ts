@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { JsonSchema } from "../json.ts";
 import { Operands } from "../labels/label.ts";
+import { questionsBetween } from "../labels/questions.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { parseDate } from "../time/index.ts";
@@ -199,7 +200,8 @@ const parsing = (throws: boolean): Builtin => ({
     const schema = self.raw as PlanSchema;
     const writer = new DataWriter(new Operands());
     const given = writer.write(value);
-    const label = writer.label.add(self).add(schema.shape);
+    const asked = questionsBetween(writer.label, schema.shape);
+    const label = writer.label.add(self).add(schema.shape).chosenBy(asked);
     settle(label);
     // Each value may fail each of several options, and zod describes every failure.
     machine.meter.permit(writer.count * Math.min(schema.size, 10) * 10 + writer.length * 2);

@@ -1,5 +1,7 @@
 /** Statements in a row, as they run. */
+import type { AnyNode } from "acorn";
 import type { Sources } from "../labels/sources.ts";
+import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Paused } from "../runtime/pause.ts";
 import type { Value } from "../values/value.ts";
@@ -45,3 +47,16 @@ export function leaveStatement(completion: Completion | undefined, outer: Source
   machine.control.pc = outer;
   return completion;
 }
+
+/**
+ * L19. Leaves a statement that may have been left early. After `if (theySay) break;` the rest of the loop runs only
+ * because they did not, so in STRICT an outsider's conditions stay until the loop or the function ends.
+ */
+function leaveGuard(completion: Completion | undefined, outer: Sources): Completion | undefined {
+  const { strict, pc } = machine.control;
+  return strict && pc.outsiderText ? completion : leaveStatement(completion, outer);
+}
+
+/** How the program counter is put back after this statement. */
+export const leaving = (node: AnyNode): typeof leaveStatement =>
+  exitsFrom(node).length > 0 ? leaveGuard : leaveStatement;

@@ -5,7 +5,7 @@ import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { Thrown } from "../values/errors.ts";
 import { applyBinary } from "../values/operators.ts";
 import type { Value } from "../values/value.ts";
-import { block, type Completion, leaveStatement, type Statement } from "./block.ts";
+import { block, type Completion, type leaveStatement, leaving, type Statement } from "./block.ts";
 import type { Compiler } from "./compiler.ts";
 import { type Env, NO_VARIABLES } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
@@ -20,6 +20,8 @@ export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statem
     const hoist = block(NO_VARIABLES, compileHoisting(all, compiler));
     const tests = node.cases.map(({ test }) => test && compileExpression(test, compiler));
     const bodies = node.cases.map(({ consequent }) => block(NO_VARIABLES, compileLines(consequent, compiler)));
+
+    const leave = leaving(node);
 
     function* choose(subject: Value, env: Env): Task<number> {
       for (const [index, test] of tests.entries()) {
@@ -39,9 +41,9 @@ export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statem
       const chosen = yield* choose(subject, env);
       for (const body of chosen < 0 ? [] : bodies.slice(chosen)) {
         const completion: Completion | undefined = yield body(env);
-        if (completion) return leaveStatement(pastBreak(completion), outer);
+        if (completion) return leave(pastBreak(completion), outer);
       }
-      return leaveStatement(undefined, outer);
+      return leave(undefined, outer);
     }
     return (env) => runTask(run(env));
   });
@@ -63,10 +65,13 @@ function compileCatch(node: CatchClause, compiler: Compiler): Handler {
 }
 
 /** Gives what the plan threw as a result. Limits, blocks and the host's own faults pass straight through. */
-function* attempt(work: () => Paused<Completion | undefined>): Task<Completion | Thrown | undefined> {
+function* attempt(
+  work: () => Paused<Completion | undefined>,
+  leave: typeof leaveStatement,
+): Task<Completion | Thrown | undefined> {
   const [pc, depth] = [machine.control.pc, machine.depth];
   try {
-    return leaveStatement(yield work(), pc);
+    return leave(yield work(), pc);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
@@ -79,10 +84,11 @@ export function compileTry(node: TryStatement, compiler: Compiler): Statement {
   const tried = compileBlock(node.block, compiler);
   const handler = node.handler && compileCatch(node.handler, compiler);
   const finalizer = node.finalizer && compileBlock(node.finalizer, compiler);
+  const leave = leaving(node);
 
   function* run(env: Env): Task<Completion | undefined> {
-    const first = yield* attempt(() => tried(env));
-    const outcome = first instanceof Thrown && handler ? yield* attempt(() => handler(first.value, env)) : first;
+    const first = yield* attempt(() => tried(env), leave);
+    const outcome = first instanceof Thrown && handler ? yield* attempt(() => handler(first.value, env), leave) : first;
     const overriding: Completion | undefined = finalizer ? yield finalizer(env) : undefined;
     if (overriding) return overriding;
     if (outcome instanceof Thrown) throw outcome;

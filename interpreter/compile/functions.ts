@@ -14,6 +14,7 @@ import type { Compiler } from "./compiler.ts";
 import { Env, type Frame } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { compilePattern, type Target } from "./patterns.ts";
+import { enterWith } from "./recursion.ts";
 import { compileStatements } from "./statements.ts";
 import { watched } from "./watch.ts";
 
@@ -55,9 +56,10 @@ class Closure extends PlanFunction {
     return this.blueprint.mayRunAhead;
   }
 
-  invoke(args: Value[]): Paused<Value> {
+  invoke(given: Value[]): Paused<Value> {
     const { line } = machine;
     const turn = machine.enterFunction();
+    const args = enterWith(this.blueprint, given);
     const run = (): Paused<Value> => this.blueprint.run(args, this.env);
     return after(turn === undefined ? run() : turn.andThen(run), leaveFunction, line);
   }
@@ -65,6 +67,7 @@ class Closure extends PlanFunction {
 
 /** L19. The result of a function that was called under the program counter `entered`. */
 function returned(completion: Completion | undefined, entered: Sources): Value {
+  machine.control.pc = entered;
   if (completion?.kind !== "return") return UNDEFINED;
   return completion.value.chosenBy(machine.control.conditionsSince(entered, completion.pc));
 }

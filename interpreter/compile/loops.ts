@@ -1,14 +1,15 @@
 /** Loops. The test of each turn encloses that turn and all later ones. */
-import type { DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
+import type { AnyNode, DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
 import { awaited } from "../builtins/promise.ts";
 import { PLAN } from "../labels/sources.ts";
+import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { ownEntries, ownProperty } from "../values/properties.ts";
 import { Heap, Value } from "../values/value.ts";
-import { type Completion, leaveStatement, type Statement } from "./block.ts";
+import { type Completion, leaveStatement, leaving, type Statement } from "./block.ts";
 import type { Compiler } from "./compiler.ts";
 import { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
@@ -24,6 +25,10 @@ const goesOn = (completion: Completion | undefined, labels: Labels): boolean =>
 /** What a loop or a switch passes outwards when its body ends this way. */
 export const pastBreak = (completion: Completion | undefined): Completion | undefined =>
   completion?.kind === "break" && completion.label === undefined ? undefined : completion;
+
+/** A `continue` decides nothing about later turns. Any other way out does. */
+const endingTurn = (body: AnyNode): typeof leaveStatement =>
+  exitsFrom(body).every((exit) => exit === "continue") ? leaveStatement : leaving(body);
 
 function compileTested(
   node: ForStatement | WhileStatement | DoWhileStatement,
@@ -46,6 +51,8 @@ function compileTested(
     // Each turn has its own copy of the loop's variables, if a closure or a debugger could keep one.
     const copies = frame.size > 0 && (compiler.functions > functions || compiler.observed);
 
+    const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
+
     function* loop(parent: Env): Task<Completion | undefined> {
       const outer = machine.control.pc;
       let env = frame.enter(parent);
@@ -58,11 +65,13 @@ function compileTested(
           const outcome = test(env);
           const passes: Value = isPause(outcome) ? yield outcome : outcome;
           machine.control.enterBranch(machine.control.decide(passes));
-          if (!passes.raw) return leaveStatement(undefined, outer);
+          if (!passes.raw) return leave(undefined, outer);
         }
+        const turn = machine.control.pc;
         const ran = body(env);
         const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
-        if (!goesOn(completion, labels)) return leaveStatement(pastBreak(completion), outer);
+        if (!goesOn(completion, labels)) return leave(pastBreak(completion), outer);
+        endTurn(undefined, turn);
         if (copies) env = new Env(parent, env.slots.slice(), env.pcAtCreation);
         const advanced = advance?.(env);
         if (isPause(advanced)) yield advanced;
@@ -101,6 +110,8 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
     const written = compiler.quote(right);
     const overKeys = node.type === "ForInStatement";
 
+    const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
+
     function* loop(parent: Env): Task<Completion | undefined> {
       const source: Value = yield sourceOf(frame.enter(parent));
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
@@ -114,11 +125,13 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
         const env = frame.enter(parent);
         const bound = target.bind(!overKeys && node.await ? awaited(item) : item, env);
         if (isPause(bound)) yield bound;
+        const turn = machine.control.pc;
         const ran = body(env);
         const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
-        if (!goesOn(completion, labels)) return leaveStatement(pastBreak(completion), outer);
+        if (!goesOn(completion, labels)) return leave(pastBreak(completion), outer);
+        endTurn(undefined, turn);
       }
-      return leaveStatement(undefined, outer);
+      return leave(undefined, outer);
     }
     return (env) => runTask(loop(env));
   });

@@ -4,7 +4,7 @@ import { after } from "../runtime/pause.ts";
 import { dottedName } from "../syntax/parse.ts";
 import { Thrown } from "../values/errors.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
-import { block, type Completion, type Line, leaveStatement, SAME_LINE, type Statement } from "./block.ts";
+import { block, type Completion, type Line, leaving, SAME_LINE, type Statement } from "./block.ts";
 import { type Code, chain, constant, gather } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileSwitch, compileTry } from "./control.ts";
@@ -62,13 +62,14 @@ function compileIf(node: IfStatement, compiler: Compiler): Statement {
   const test = compileExpression(node.test, compiler);
   const consequent = compileBlock(node.consequent, compiler);
   const alternate = node.alternate && compileBlock(node.alternate, compiler);
+  const leave = leaving(node);
   return chain(test, (value, env) => {
     // L18: the test joins the history even if there is no branch to take.
     const selector = machine.control.decide(value);
     const taken = value.raw ? consequent : alternate;
-    if (!taken) return undefined;
+    if (!taken && !selector.outsiderText) return undefined;
     const outer = machine.control.enterBranch(selector);
-    return after(taken(env), leaveStatement, outer);
+    return after(taken?.(env), leave, outer);
   });
 }
 

@@ -3,11 +3,11 @@ import { GLOBALS } from "../builtins/globals.ts";
 import { isVariableName } from "../check/facts.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
-import { questionByUpdate } from "../labels/questions.ts";
 import { PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
+import { replacing } from "../values/updates.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 import { type Code, constant } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
@@ -74,9 +74,6 @@ export class Variable {
     const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
-    const conditions = machine.writeTo(home, PLAN);
-    home.slots[this.slot] = value
-      .chosenBy(conditions)
-      .chosenBy(questionByUpdate(home.slots[this.slot], value, conditions));
+    home.slots[this.slot] = replacing(home.slots[this.slot], value.chosenBy(machine.writeTo(home, PLAN)));
   }
 }

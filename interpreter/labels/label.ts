@@ -1,7 +1,8 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
-import { type Operand, questionsBetween } from "./questions.ts";
+import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { covers } from "./readers.ts";
-import { asksAbout, join, joinContent, PLAN, read, type Sources, steer, withoutRaw } from "./sources.ts";
+import { askingAs, asksAbout, join, joinContent, PLAN, read, type Sources, steer, withoutRaw } from "./sources.ts";
+import { beyond } from "./walk.ts";
 
 export interface Label {
   /** What the value is made of. */
@@ -22,15 +23,28 @@ export const bothSets = (label: Label): Sources => join(label.content, label.cho
 /** L4. What a decision rests on when it reads a value with this label. */
 export const asSelector = ({ content, choice }: Label): Sources => join(read(content), choice);
 
+/** L15. A list that the plan filled at an outsider's word has a length of their making. */
+const lengthContent = ({ content, choice }: Label): Sources =>
+  content.written && choice.outsiderText ? askingAs(content, choice) : content;
+
+/**
+ * L11. Whether a key asks about what picked the entries. What picked the key too is no news: every value of a mail that
+ * a search found has that search in its choice. Nor are other mails of that search, as in `counts[kind]++`.
+ */
+function asksWhatPicked(asking: Sources, key: Label, { choice }: Label): boolean {
+  if (!asksAbout(asking, choice)) return false;
+  if (!covers(choice.readers, key.choice.readers)) return true;
+  return !choice.outsiderText && asksAbout(asking, beyond(choice, bothSets(key)));
+}
+
 /** L11. What a decision rests on when it looks a key or an index up in a container with this shape. */
 export function asKeyIn(key: Operand, shape: Label): Sources {
-  const meeting = joinContent(key.content, shape.content);
-  // The key also asks about what picked the entries, unless that is no more private than what picked the key:
-  // every value of a mail that a search found has that search in its choice.
-  const asksChoice = asksAbout(key.content, shape.choice) && !covers(shape.choice.readers, key.choice.readers);
-  const asked = asksChoice ? steer(join(meeting, shape.choice)) : read(meeting);
-  // An index into a list that outsiders picked has their text in its choice for that reason alone.
-  const walksList = typeof key.raw === "number" && shape.choice.outsiderText;
+  const isIndex = typeof key.raw === "number";
+  // An index that walks a list which outsiders picked has their text in its choice for that reason alone.
+  const walksList = isIndex && shape.choice.outsiderText && beyond(bothSets(shape), key.choice).public;
+  const asking = walksList ? key.content : writtenContent(key);
+  const meeting = joinContent(asking, isIndex ? lengthContent(shape) : shape.content);
+  const asked = asksWhatPicked(asking, key, shape) ? steer(join(meeting, shape.choice)) : read(meeting);
   return join(walksList ? asked : join(asked, questionsBetween(key, shape)), join(shape.choice, key.choice));
 }
 
@@ -43,6 +57,12 @@ export class Operands implements Label {
     this.content = joinContent(this.content, content);
     this.choice = join(this.choice, choice);
     return this;
+  }
+
+  /** Adds a value that is written into the result, and is no operand of it. */
+  addWritten(value: Operand): this {
+    this.content = joinContent(this.content, writtenContent(value));
+    return this.chosenBy(value.choice);
   }
 
   chosenBy(selector: Sources): this {

@@ -6,12 +6,25 @@
  * time. And whoever forges a From header chooses which address `other.from === mail.from` asks about.
  *
  * Operations that compare or compute put their operands through `questionsAmong`, and add what it finds to the choice
- * of their result.
+ * of their result. Where such a value is written into a text, a key or a tool's data, it stops being an operand, so
+ * `writtenContent` hands its question on to the content that it becomes part of.
  */
 import type { Label } from "./label.ts";
-import { covers } from "./readers.ts";
-import { answerFor, asksAbout, join, meetsOtherRecord, PLAN, type Sources, steer, withBuilt } from "./sources.ts";
+import {
+  answerFor,
+  askingAs,
+  asksAbout,
+  asksLoosely,
+  join,
+  meetsOtherRecord,
+  PLAN,
+  type Sources,
+  steer,
+  steerLoosely,
+  withBuilt,
+} from "./sources.ts";
 import { BUILT, TEXT, UNVERIFIED } from "./summary.ts";
+import { beyond } from "./walk.ts";
 
 /** A value, or with no `raw` the shape of a container. */
 export interface Operand extends Label {
@@ -29,10 +42,16 @@ const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
 /** L15. Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
 export function isComposedByOutsider(operand: Operand): boolean {
   const { raw, content, choice } = operand;
-  if (!choice.outsiderText || content.outsiderText || raw === undefined) return false;
+  if (!choice.outsiderText || (content.outsiderText && !content.trusted) || raw === undefined) return false;
+  // Only `writtenContent` makes trusted content that asks.
+  if (content.outsiderText) return true;
   if (typeof raw === "number" || typeof raw === "bigint") return !isFieldOfPrivateRecord(operand);
   return choice.built && content.written;
 }
+
+/** L15. What a value adds to the content of something larger. If an outsider composed it, that asks as their text does. */
+export const writtenContent = (value: Operand): Sources =>
+  isComposedByOutsider(value) ? askingAs(value.content, value.choice) : value.content;
 
 /** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
 export const asBuilt = (content: Sources, choice: Sources): Sources =>
@@ -58,26 +77,17 @@ function askedByForgedAddress(address: Sources, data: Sources): Sources {
 function askedByNumber(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
+  if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
   // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
-  if (!data.content.written || !data.choice.built || covers(data.choice.readers, asker.choice.readers)) return PLAN;
   const asking = asker.content.outsiderText ? asker.content : composed;
-  return asksAbout(asking, data.choice) ? steer(join(asking, data.choice)) : PLAN;
+  if (!data.content.written || !data.choice.built || !asking.outsiderText) return PLAN;
+  const counted = beyond(data.choice, join(asker.content, asker.choice));
+  return asksAbout(asking, counted) ? steer(join(asking, data.choice)) : PLAN;
 }
 
 /** The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
 export const questionTo = (asker: Operand, data: Label): Sources =>
   join(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
-
-/**
- * L15. The answer to what `conditions` ask of a number that takes the place of `old`. `left -= 1000` in a loop over
- * an outsider's list asks what `left - total` does, though their count never stands in a value of its own.
- */
-export function questionByUpdate(old: Label | undefined, { raw, content }: Operand, conditions: Sources): Sources {
-  const isUpdatedNumber = content === old?.content && (typeof raw === "number" || typeof raw === "bigint");
-  return isUpdatedNumber && !content.outsiderText && asksAbout(conditions, content)
-    ? steer(join(conditions, content))
-    : PLAN;
-}
 
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>

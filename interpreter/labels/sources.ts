@@ -130,6 +130,11 @@ export class Sources {
     return (this.flags & (LOOSELY_STEERED | STEERED)) !== 0;
   }
 
+  /** Whether it rests on any question of an outsider's, even a loose one or a forged address's. A link can tell them. */
+  get answersOutsider(): boolean {
+    return (this.flags & (LOOSELY_STEERED | ANSWER)) !== 0;
+  }
+
   /** Whether it holds the address of a sender who is not authenticated. */
   get unverified(): boolean {
     return (this.flags & UNVERIFIED) !== 0;
@@ -285,7 +290,7 @@ export function asksAbout(text: Sources, data: Sources): boolean {
 }
 
 /** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
-function asksLoosely(text: Sources, data: Sources): boolean {
+export function asksLoosely(text: Sources, data: Sources): boolean {
   if (!text.outsiderText) return false;
   const { textRecord, conversation } = text.summary;
   const other = data.summary;
@@ -346,7 +351,7 @@ export function answerFor(set: Sources, readers: Readers): Sources {
   return sourceFrom(set, STEERING, (set.flags | ASKED_BY_ADDRESS) & ~(MIXED | LOOSELY_MIXED), summary);
 }
 
-function steerLoosely(set: Sources): Sources {
+export function steerLoosely(set: Sources): Sources {
   const flags = (set.flags | LOOSELY_STEERED) & ~LOOSELY_MIXED;
   set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
   return set.lastUsedIn;
@@ -363,6 +368,14 @@ function withFlags(set: Sources, flags: number): Sources {
   if (flags === set.flags) return set;
   set.lastUsedIn = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
   return set.lastUsedIn;
+}
+
+/** L15. Content that asks as the outsider's text in `choice` would. Its trust and its readers stay as they are. */
+export function askingAs(content: Sources, choice: Sources): Sources {
+  const { askers, textRecord } = choice.summary;
+  const { summary } = content;
+  if (content.outsiderText && summary.askers === askers && summary.textRecord === textRecord) return content;
+  return counted(new Sources(content.flags | TEXT, content.tools, amended(summary, { askers, textRecord }), content));
 }
 
 export const withBuilt = (set: Sources): Sources => withFlags(set, set.flags | BUILT);

@@ -1,6 +1,6 @@
 /** The questions about a set that its summary cannot answer. */
 import type { RecordFacts } from "./facts.ts";
-import { PLAN, Source, type Sources } from "./sources.ts";
+import { join, PLAN, Source, type Sources } from "./sources.ts";
 
 let lastWalk = 0;
 
@@ -33,6 +33,33 @@ export function sourcesIn(set: Sources, options: WalkOptions = {}): Source[] {
     if (node.right !== undefined) waiting.push(node.right);
   }
   return found;
+}
+
+/** Sets that share much share it near their tops, so a short look from there serves a mailbox of any size. */
+const NODES_COMPARED = 48;
+
+/** What `set` holds and `known` does not. Whatever a short look cannot settle is kept. */
+export function beyond(set: Sources, known: Sources): Sources {
+  if (set === PLAN || known === PLAN) return set;
+  const walk = ++lastWalk;
+  const open = (node: Sources, waiting: Sources[]): void => {
+    if (node.left !== undefined) waiting.push(node.left);
+    if (node.right !== undefined) waiting.push(node.right);
+  };
+  const seen = [known];
+  for (const node of seen) {
+    if (node.visited !== walk && seen.length < NODES_COMPARED) open(node, seen);
+    node.visited = walk;
+  }
+  let rest = PLAN;
+  const waiting = [set];
+  for (const node of waiting) {
+    if (node.visited === walk) continue;
+    node.visited = walk;
+    if (node instanceof Source || waiting.length >= NODES_COMPARED) rest = join(rest, node);
+    else open(node, waiting);
+  }
+  return rest;
 }
 
 /** The distinct records behind these sources. */

@@ -2,6 +2,7 @@
 import type { ControlFlow } from "../labels/control-flow.ts";
 import { join, type Sources, uncharged } from "../labels/sources.ts";
 import type { Pattern } from "../regex/index.ts";
+import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
 import { Abandoned } from "./halt.ts";
 import type { Meter } from "./meter.ts";
@@ -24,6 +25,8 @@ export class Machine {
   readonly scouting: boolean;
   line = 1;
   depth = 0;
+  /** The call of a plan's function at each depth. Those past `depth` have ended. */
+  readonly activeCalls: ({ callee: object; args: readonly Value[]; pc: Sources } | undefined)[] = [];
   /** The calls up to this depth have left the host's stack, and wait as frames of a pause. */
   private floor = 0;
   /** Above zero while a builtin has called the plan back and has no way to wait. */

@@ -3,7 +3,7 @@
  * `print` or a comparison is no decision and adds nothing to the history.
  */
 import { bothSets, Operands } from "../labels/label.ts";
-import { asBuilt, composesText } from "../labels/questions.ts";
+import { asBuilt, composesText, writtenContent } from "../labels/questions.ts";
 import { join, joinContent } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -25,7 +25,7 @@ export function deeper(depth: number): number {
 
 /** L12. The text that two values make side by side. Mixed content stays mixed. */
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
-  const content = joinContent(a.content, b.content);
+  const content = joinContent(writtenContent(a), writtenContent(b));
   const choice = join(a.choice, b.choice);
   const composed = choice.outsiderText && content.written && composesText([a, b]);
   return new Value(text, content, composed ? asBuilt(content, choice) : choice);
@@ -48,7 +48,7 @@ export function joinText(
     const item = items[index] ?? UNDEFINED;
     const part = write && !isNullish(item.raw) ? write(item, inner) : toPrimitive(item, "string", inner);
     const text = isNullish(item.raw) ? "" : textOf(part.raw);
-    label.add(part);
+    label.addWritten(part);
     parts[index] = text;
     length += text.length;
   }

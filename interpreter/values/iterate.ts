@@ -5,6 +5,7 @@ import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from
 import { typeError } from "./errors.ts";
 import { fromUniformData } from "./from-data.ts";
 import { PlanQuery } from "./opaque.ts";
+import { changeInPlace } from "./updates.ts";
 import { labelled, literal, UNDEFINED, type Value } from "./value.ts";
 
 export const pairOf = (first: Value, second: Value): Value => literal(new PlanArray([first, second]));
@@ -96,7 +97,8 @@ function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
     }),
     next() {
       // Taking an element changes which one comes next.
-      const choice = join(iterator.shape.choice, machine.writeTo(iterator, via));
+      const conditions = machine.writeTo(iterator, via);
+      const choice = join(join(iterator.shape.choice, conditions), changeInPlace(cursor.shape(), conditions));
       iterator.shape = labelOf(iterator.shape.content, choice);
       return cursor.next();
     },

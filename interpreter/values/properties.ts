@@ -1,6 +1,6 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
-import { questionByUpdate, questionsBetween } from "../labels/questions.ts";
+import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -11,6 +11,7 @@ import { fromUniformData } from "./from-data.ts";
 import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.ts";
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
 import type { Property } from "./property-table.ts";
+import { changeInPlace, replacing } from "./updates.ts";
 import { Heap, isNullish, labelled, literal, Value } from "./value.ts";
 
 export type Key = Value<string | number>;
@@ -186,14 +187,14 @@ export function setProperty(target: Value, key: Key, value: Value): void {
   const computed = key.content !== PLAN || key.choice !== PLAN;
   const slot = computed ? join(decidedBy, lookUp(key, container)) : decidedBy;
   if (!isObject && key.raw === "length") {
-    setLength(container, value, slot);
+    setLength(container, value, join(slot, changeInPlace(container.shape, decidedBy)));
     return;
   }
   const old = ownProperty(container, key.raw);
   // A new key joins the shape. A computed one that is there joins its choice: the slots that it did not pick tell of it.
-  if (old === undefined) reshape(container, slot, key.content);
+  if (old === undefined) reshape(container, slot, writtenContent(key));
   else if (computed) reshape(container, slot);
-  const stored = value.chosenBy(decidedBy).chosenBy(questionByUpdate(old, value, decidedBy));
+  const stored = replacing(old, value.chosenBy(decidedBy));
   const index = isObject ? -1 : indexOf(key.raw);
   if (isObject) {
     container.put(String(key.raw), stored, key);
@@ -216,7 +217,7 @@ export function deleteProperty(target: Value, key: Key): Value {
   }
   const decidedBy = openForChange(target, key, "delete");
   const container = target.raw as Heap;
-  reshape(container, join(decidedBy, lookUp(key, container)));
+  reshape(container, join(join(decidedBy, changeInPlace(container.shape, decidedBy)), lookUp(key, container)));
   if (container instanceof PlanObject) container.delete(String(key.raw));
   else if (!(container instanceof PlanArray) || key.raw === "length")
     throw typeError("Cannot delete this property", key);
@@ -227,7 +228,7 @@ export function deleteProperty(target: Value, key: Key): Value {
 
 /** Adds a property to an object that is still being built. */
 export function define(object: PlanObject, key: Key, value: Value): void {
-  if (key.content !== PLAN || key.choice !== PLAN) reshape(object, lookUp(key, object), key.content);
+  if (key.content !== PLAN || key.choice !== PLAN) reshape(object, lookUp(key, object), writtenContent(key));
   object.put(String(key.raw), value, key);
 }
 

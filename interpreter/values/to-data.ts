@@ -31,7 +31,7 @@ export class DataWriter {
 
   write(value: Value, depth = 0): unknown {
     const { raw } = value;
-    this.label.add(value);
+    this.label.addWritten(value);
     this.count++;
     machine.meter.spend(4);
     inspect(raw);

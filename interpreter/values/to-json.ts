@@ -73,7 +73,7 @@ export class JsonWriter {
     const converted = applyToJson(given, key);
     const value = this.replacer ? this.replacer(toText(key).chosenBy(via), converted.chosenBy(via)) : converted;
     const { raw } = value;
-    this.label.add(value).chosenBy(via);
+    this.label.addWritten(value).chosenBy(via);
     this.length += 4;
     this.indents += depth;
     machine.meter.permit(this.length / JSON_CHARACTERS_PER_STEP);

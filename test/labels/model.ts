@@ -1,7 +1,7 @@
 /**
  * The label rules of docs/security.md, as a specification that runs. It shares no code with the interpreter. A set is
  * the list of all its sources, and every question about it is a loop over that list. `model.test.ts` holds the real
- * sets to it. L6 and L9 are about values and not about sets, so test/fuzz checks those.
+ * sets to it. L6, L9 and L20 are about values and not about sets, so test/fuzz checks those.
  *
  * The real sets keep only a summary, and so at times cannot tell which of several records a source is from. They must
  * then assume the worst. The rules that look at records therefore take a `Caution`: "exact" is the rule as written, and
@@ -19,6 +19,8 @@ interface Author {
 }
 
 export interface Source {
+  /** The same in all that is made from it. */
+  identity?: symbol;
   /** A string names a record. A symbol stands for one that has no name. A secret is in none. */
   record?: string | symbol;
   conversation?: string | symbol;
@@ -148,7 +150,8 @@ export const join = (...sets: SourceSet[]): SourceSet => ({
 
 /** L11. A part of the text's own record has fewer readers than the text. */
 function asksWithinRecord(text: SourceSet, data: SourceSet, caution: Caution): boolean {
-  const mayAsk = ({ askers }: Source) => (caution === "most" && askers !== EVERYONE ? askers : readersOf(text));
+  const mayAsk = ({ askers }: Source) =>
+    caution === "most" && askers !== EVERYONE ? askers : inAll([askers as People, readersOf(text)]);
   return textIn(text).some((a) =>
     privateIn(data).some((b) => share("record", [a, b]) && !includesAll(b.readers, mayAsk(a))),
   );
@@ -190,10 +193,15 @@ const unmixed = (set: SourceSet): SourceSet => ({ ...set, mixed: false, looselyM
 /** The answer to an outsider's question. */
 export const steer = (set: SourceSet) => unmixed(allSteered(set));
 
+const steerLoosely = (set: SourceSet) => ({
+  ...changeEach(set, () => ({ looselySteered: true })),
+  looselyMixed: false,
+});
+
 /** L12 and L14. Anything but joining text reads its operands. */
 export function read(set: SourceSet): SourceSet {
   if (set.mixed) return steer(set);
-  return set.looselyMixed ? unmixed(changeEach(set, () => ({ looselySteered: true }))) : set;
+  return set.looselyMixed ? steerLoosely(set) : set;
 }
 
 /** L5. A shape is never raw. */
@@ -208,9 +216,25 @@ export const selector = ({ content, choice }: Label) => join(read(content), choi
 export const built = ({ content, choice }: Label): SourceSet =>
   isWritten(content) && choice.sources.length > 0 ? { ...choice, built: true } : choice;
 
+/** What `set` holds and `known` does not. The real sets look only so far, and keep what they cannot settle. */
+function beyond(set: SourceSet, known: SourceSet, caution: Caution): SourceSet {
+  const isKnown = (source: Source) => known.sources.some(({ identity }) => identity === source.identity);
+  return caution === "most" ? set : { sources: set.sources.filter((source) => !isKnown(source)) };
+}
+
+/** L15. The content, asking as the outsider's text in `choice` would. */
+const askingAs = (content: SourceSet, choice: SourceSet): SourceSet => ({
+  ...content,
+  sources: [
+    ...content.sources,
+    ...textIn(choice).map(({ record, askers }): Source => ({ ...PLAIN, origin: "plan", record, askers })),
+  ],
+});
+
 /** L15. A number with an outsider's text in its choice, or text that the plan built from several such picks. */
 function isComposedByOutsider({ raw, content, choice }: Operand, caution: Caution) {
-  if (raw === undefined || !hasText(choice) || hasText(content)) return false;
+  if (raw === undefined || !hasText(choice)) return false;
+  if (hasText(content)) return untrustedIn(content).length === 0;
   if (typeof raw !== "number") return choice.built && isWritten(content);
   const fields = privateIn(content);
   const isOfOneRecord = share("record", fields) && typeof fields[0]?.record === "string";
@@ -223,10 +247,11 @@ function isComposedByOutsider({ raw, content, choice }: Operand, caution: Cautio
 function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet {
   const composed = isComposedByOutsider(asker, caution) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content, caution)) return steer(join(composed, data.content));
-  const isCount = isWritten(data.content) && data.choice.built;
-  if (!isCount || includesAll(readersOf(data.choice), readersOf(asker.choice))) return PLAN;
+  if (asksLoosely(composed, data.content, caution)) return steerLoosely(join(composed, data.content));
+  if (!isWritten(data.content) || !data.choice.built) return PLAN;
   const asking = hasText(asker.content) ? asker.content : composed;
-  return asksAbout(asking, data.choice, caution) ? steer(join(asking, data.choice)) : PLAN;
+  const counted = beyond(data.choice, join(asker.content, asker.choice), caution);
+  return asksAbout(asking, counted, caution) ? steer(join(asking, data.choice)) : PLAN;
 }
 
 /** L16. A forged address meets another private record. That record's readers and the address may learn the answer. */
@@ -252,13 +277,19 @@ const questionsBetween = (a: Operand, b: Operand, caution: Caution) =>
 export const comparison = (a: Operand, b: Operand, caution: Caution) =>
   join(read(joinContent(a.content, b.content, caution)), a.choice, b.choice, questionsBetween(a, b, caution));
 
-/** L11. A key is mixed with the keys that it is looked up in, and with what picked them if that is more private. */
+/** L11. A key is mixed with the keys that it is looked up in, and with what picked them and did not pick the key. */
 export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet {
-  const keys = joinContent(key.content, shape.content, caution);
+  const isIndex = typeof key.raw === "number";
+  // An index that walks a list which outsiders picked is no question of theirs.
+  const unseen = beyond(join(shape.content, shape.choice), key.choice, caution);
+  const walksList = isIndex && hasText(shape.choice) && privateIn(unseen).length === 0;
+  const asking = !walksList && isComposedByOutsider(key, caution) ? askingAs(key.content, key.choice) : key.content;
+  // A list that the plan filled at an outsider's word has a length of their making.
+  const length = isIndex && isWritten(shape.content) ? askingAs(shape.content, shape.choice) : shape.content;
+  const keys = joinContent(asking, length, caution);
   const isMorePrivate = !includesAll(readersOf(shape.choice), readersOf(key.choice));
-  const asksChoice = isMorePrivate && asksAbout(key.content, shape.choice, caution);
-  // An index into a list that outsiders picked is no question of theirs.
-  const walksList = typeof key.raw === "number" && hasText(shape.choice);
+  const otherPicks = hasText(shape.choice) ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
+  const asksChoice = asksAbout(asking, isMorePrivate ? shape.choice : otherPicks, caution);
   return join(
     asksChoice ? steer(join(keys, shape.choice)) : read(keys),
     walksList ? PLAN : questionsBetween(key, shape, caution),
@@ -283,7 +314,7 @@ const PLAIN: Source = {
 };
 
 /** L2. */
-export const secret = (): SourceSet => ({ sources: [{ ...PLAIN, origin: "plan", readers: [] }] });
+export const secret = (): SourceSet => ({ sources: [{ ...PLAIN, identity: Symbol(), origin: "plan", readers: [] }] });
 
 /** One field of a record, as its tool declares it, and what the call adds. */
 export interface Field {
@@ -322,6 +353,7 @@ export function declared(field: Field): SourceSet {
   const isForgeable = author?.authenticated === false;
   const source: Source = {
     ...PLAIN,
+    identity: Symbol(),
     ...placeOf(field),
     author,
     trusted: kind === "trusted",

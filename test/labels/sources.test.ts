@@ -207,16 +207,13 @@ describe("steering", () => {
     expect(operands.read().content.steered).toBe(true);
   });
 
+  const search = fact([]);
   test.each([
     ["private keys", label(text("m", ["a"])), label(fact([])), true],
     ["an outsider's keys", label(fact([])), label(text("m", ["a"])), true],
     ["keys that private data picked", label(text("m", ["a"])), label(PLAN, fact([])), true],
-    [
-      "the same, by a key that was picked as privately",
-      label(text("m", ["a"]), fact([])),
-      label(PLAN, fact([])),
-      false,
-    ],
+    ["the same, by a key that the same data picked", label(text("m", ["a"]), search), label(PLAN, search), false],
+    ["the same, by a key that other data picked", label(text("m", ["a"]), search), label(PLAN, fact([])), true],
     ["keys that an outsider picked", label(fact([])), label(PLAN, text("m", ["a"])), false],
     ["the plan's keys", label(text("m", ["a"])), FROM_PLAN, false],
   ])("a lookup among %s", (_name, key, shape, steered) => {

@@ -19,7 +19,7 @@ describe("a number that an outsider's choices add up to", () => {
     let count = 0; for (const item of items) count++;
     const answer = (yes) => reply(yes ? "Yes" : "No");`;
   const rest = {
-    ...says(["a", "b"]),
+    extract: ({ instruction }) => (instruction === "Items." ? ["a", "b"] : "text"),
     tools: toolsOf(reading("vault.limit", 20), reading("vault.list", [3, 11]), reading("vault.word", "ab")),
   };
   const asking = (name, test, expected = ASKED) => [name, `${ORDER} answer(${test});`, expected, rest];
@@ -64,7 +64,45 @@ describe("a number that an outsider's choices add up to", () => {
     ),
     asking("an offset", "email.search({ offset: total }).length > 0"),
     asking("a literal asks nothing", "total <= 20", "safe"),
-    asking("nor does a number that is only written beside private text", "`${total} ${vault.word({})}`", RELEASED),
+    asking("the number written beside private text, once that is tested", "/11 a/.test(`${total} ${vault.word({})}`)"),
+    [
+      "the same text, untested",
+      `${ORDER} send("${VENDOR}", \`\${total} \${vault.word({})}\`);`,
+      "suspicious_marked release",
+      rest,
+    ],
+    asking("the number beside a private one, to the extractor", "read([total, vault.limit({})])"),
+    asking("the same as JSON", "/11,2/.test(JSON.stringify([total, vault.limit({})]))"),
+    asking("the number as a key", "new Set([total]).has(vault.limit({}))"),
+    asking("a private key that is a number", "new Set([vault.limit({})]).has(total)"),
+    asking("a private place in their list", "items.map(() => 1)[vault.limit({})] === 1"),
+    asking("a schema's bound", "z.number().max(vault.limit({})).safeParse(total).success"),
+    asking("a sum that never looks at an entry", "items.reduce((n) => n + 1, 0) < vault.limit({})"),
+    asking("a callback's index", "vault.list({}).some((_entry, at) => at === count)"),
+    asking(
+      "text that grows in their branches",
+      `(() => { let t = ""; for (const x of items) if (x === "a") t += "a"; else t += "b"; return t === vault.word({}); })()`,
+    ),
+    asking(
+      "a counter that a `break` ends",
+      "(() => { let n = 0; for (;;) { if (!items[n]) break; n++; } return n < vault.limit({}); })()",
+    ),
+    asking(
+      "a counter that a `continue` skips",
+      "(() => { let n = 0; for (const x of [0, 1, 2]) { if (!items[x]) continue; n++; } return n < vault.limit({}); })()",
+    ),
+    asking(
+      "a counter that a `return` skips",
+      "(() => { let n = 0; [0, 1, 2].forEach((x) => { if (!items[x]) return; n++; }); return n < vault.limit({}); })()",
+    ),
+    asking(
+      "a count that the plan kept, against an order that a search found",
+      `email.search({ from: "acme.example" }).reduce((n) => n + 1, 0) < read(email.search({ from: m.from })[0].body).length`,
+    ),
+    asking(
+      "an attachment's index",
+      `(() => { try { return email.read_attachment({ id: "boss", index: count }); } catch {} })()`,
+    ),
     [
       "pricing each order that a search found",
       `for (const order of email.search({ from: "client.example" }).filter((each) => each.authenticated)) {
@@ -77,6 +115,72 @@ describe("a number that an outsider's choices add up to", () => {
       "sorting by date what the extractor picked",
       `const [first] = email.search({}).filter((each) => read(each.body)).sort((a, b) => new Date(a.date) - new Date(b.date));
        email.label({ id: first.id, label: "First" });`,
+      "safe",
+    ],
+  ]);
+});
+
+describe("private data that an outsider's loop wears down", () => {
+  const rest = {
+    ...says(["a", "b"]),
+    tools: toolsOf(reading("vault.word", "abcd"), reading("vault.list", [3, 11, 5])),
+  };
+  const ITEMS = `const items = extract("Items.", m.body, z.array(z.string()));
+    const word = vault.word({}), list = vault.list({});`;
+  const wearing = (name, code, test, expected = ASKED) => [
+    name,
+    `${ITEMS} ${code}; reply(${test} ? "Yes" : "No");`,
+    expected,
+    rest,
+  ];
+  const looping = (name, start, step, test, expected?) =>
+    wearing(name, `let left = ${start}; for (const item of items) { ${step}; }`, test, expected);
+  cases([
+    looping("text that is cut", "word", "left = left.slice(1)", `left[0] === "c"`),
+    looping("text that is padded", "word", `left = " " + left`, `left[3] === "b"`),
+    looping("text that starts in the loop", "undefined", "left ??= word; left = left.slice(1)", `left[0] === "c"`),
+    looping("a mail's text", "boss()", "left = left.slice(1)", `left[0] === "c"`),
+    looping("a queue", "list", "left.shift()", "left[0] > 4"),
+    looping("a list that is turned round", "list", "left.reverse()", "left[0] > 4"),
+    looping("a list that is cut", "list", "left = left.slice(1)", "left[0] > 4"),
+    looping("a list's length", "list", "left.length -= 1", "left.at(-1) > 4"),
+    looping("a field of a new object", "{ word }", "left = { word: left.word.slice(1) }", `left.word[0] === "c"`),
+    looping("an entry of a map", "new Map([[1, word]])", "left.set(1, left.get(1).slice(1))", `left.get(1) === "cd"`),
+    looping("a set", "new Set(list)", "left.delete([...left][0])", "left.has(5)"),
+    looping("an iterator", "list.values()", "left.next()", "left.next().value > 4"),
+    looping("a pattern's place", "/./g", "left.exec(word)", `left.exec(word)[0] === "c"`),
+    wearing("an accumulator", "const left = items.reduce((text) => text.slice(1), word)", `left[0] === "c"`),
+    wearing(
+      "a recursion",
+      "const cut = (text, todo) => (todo.length ? cut(text.slice(1), todo.slice(1)) : text)",
+      `cut(word, items)[0] === "c"`,
+    ),
+    wearing(
+      "a recursion with an early return",
+      "function cut(text, todo) { if (!todo.length) return text; return cut(text.slice(1), todo.slice(1)); }",
+      `cut(word, items)[0] === "c"`,
+    ),
+    wearing("the plan's own loop", "let left = word; for (const n of [1, 2]) left = left.slice(1)", "left", RELEASED),
+    looping("a fixed question, put again and again", "false", `left = word.trim() === "abcd"`, "left", RELEASED),
+    looping("a pick between two private values", "word", "left = list[0]", "left === 3", RELEASED),
+    [
+      "tidying each subject of the mail that the extractor picked",
+      `for (const each of email.search({}).filter(({ body }) => read(body))) {
+        let { subject } = each; if (subject.startsWith("About")) subject = subject.slice(6);
+        print(subject.trim()); email.archive({ id: each.id }); }`,
+      "safe",
+    ],
+    [
+      "working through a queue of them",
+      `const queue = email.search({}).filter(({ body }) => read(body));
+       while (queue.length > 0) email.archive({ id: queue.shift().id });`,
+      "safe",
+    ],
+    [
+      "a digest that only grows, and an early `continue`",
+      `let digest = ""; const all = email.search({});
+       for (let at = 0; at < all.length; at++) { if (!read(all[at].body)) continue; digest += all[at].subject; }
+       print(digest); email.archive({ id: m.id });`,
       "safe",
     ],
   ]);
@@ -99,6 +203,12 @@ describe("an address as a question", () => {
       forged,
     ],
     ["a forged From, for that address alone", `${KNOWN} reply(body);`, RELEASED, forged],
+    [
+      "a forged From, for a forward that may hold a link",
+      `${KNOWN} if (body === "New") email.forward({ id: "ann", to: [user.address] });`,
+      "hard_blocked P5",
+      forged,
+    ],
     ["a forged From hides nothing", `${KNOWN} email.archive({ id: m.id });`, "safe", forged],
     [
       "a forged From as a key",
@@ -128,6 +238,12 @@ describe("two strangers behind one sender", () => {
   const BOTH = "read(email.search({ from: m.from }));";
   cases([
     ["cannot archive each other", `${BOTH} email.archive({ id: "two" });`, "hard_blocked P8", forms],
+    [
+      "cannot ask by a number either",
+      `let n = 0; for (const each of read()) n++; if (n < email.get({ id: "two" }).body.length) email.archive({ id: "two" });`,
+      "hard_blocked P8",
+      forms,
+    ],
     ["can be labelled", `${BOTH} email.label({ id: "two", label: "Lead" });`, "safe", forms],
     ["can be answered", `${BOTH} reply("Hi");`, "safe", forms],
     [

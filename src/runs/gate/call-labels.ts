@@ -1,5 +1,6 @@
 /** The labels of what a tool call refers to, returns and stores. */
 import {
+  asksAbout,
   asShape,
   bothSets,
   type CallFacts,
@@ -60,6 +61,17 @@ function asksByWrite(call: ToolCall, signature: ToolSignature): boolean {
   );
 }
 
+/**
+ * Whether an outsider says which record `field` points at, or which part of another's record a read takes. What outsiders
+ * picked has their text in the choice of its every index, so an index into that asks nothing new.
+ */
+function asksAboutRecord(call: ToolCall, signature: ToolSignature, field: string, record: RecordLabeller): boolean {
+  const pointer = call.arguments.find(({ name }) => name === field);
+  if (pointer && (asks(pointer, signature) || asksByNumber(pointer))) return true;
+  if (signature.effect !== "read" || pointer?.choice.outsiderText) return false;
+  return call.arguments.some((each) => asksByNumber(each) && asksAbout(each.choice, record.whole.content));
+}
+
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
 function isAsked({ effect, arguments: all }: Call): boolean {
   const values = all.flatMap((argument) => argument.values);
@@ -87,7 +99,7 @@ export class CallLabels {
     step: number | undefined,
   ) {
     const { tool, line } = call;
-    // Beside a record's id, a number only picks a part of that record.
+    // Beside a record's id, a number only picks a part of that record, and asks about no other.
     const searches = (resolution.refers ?? []).length === 0;
     const steered =
       signature.effect === "read" &&
@@ -106,10 +118,9 @@ export class CallLabels {
     };
     this.refers = (resolution.refers ?? []).map(
       ({ field, labels = {}, repliedTo = false, holdsLinks = !repliedTo }) => {
-        const pointedByOutsider = call.arguments.some(
-          (argument) => argument.name === field && asks(argument, signature),
-        );
-        const labeller = new RecordLabeller(labels, { ...this.facts, steered: steered || pointedByOutsider });
+        const plain = new RecordLabeller(labels, this.facts);
+        const isAskedAbout = !steered && asksAboutRecord(call, signature, field, plain);
+        const labeller = isAskedAbout ? new RecordLabeller(labels, { ...this.facts, steered: true }) : plain;
         return { field, repliedTo, holdsLinks, record: labeller.record, ...labeller.whole };
       },
     );

@@ -1,0 +1,92 @@
+/**
+ * L20. Private data that is updated under an outsider's conditions.
+ *
+ *     for (const entry of theirList) rest = rest.slice(1);
+ *     rest.startsWith("4")
+ *
+ * asks what `rest[theirList.length] === "4"` does, though their count never stands in a value of its own. So when a value
+ * takes the place of one that it was made from, the outsider's text in the conditions counts as having met its content.
+ * From there L11 and L12 apply: a digest that only grows is mixed, and anything that is tested is steered.
+ *
+ * Every way to carry a value from one turn to the next comes here. `replacing` serves a variable, a property, a map's
+ * entry, the accumulator of `reduce` and a recursive call's argument. `changeInPlace` serves what is changed where it is.
+ */
+import { bothSets, type Label, labelOf } from "../labels/label.ts";
+import {
+  askingAs,
+  asksAbout,
+  asksLoosely,
+  join,
+  joinContent,
+  PLAN,
+  read,
+  type Sources,
+  withBuilt,
+} from "../labels/sources.ts";
+import { beyond } from "../labels/walk.ts";
+import { machine } from "../runtime/machine.ts";
+import { PlanArray, PlanObject } from "./containers.ts";
+import { Heap, Value } from "./value.ts";
+
+/** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
+function askedAbout(content: Sources, conditions: Sources): Sources | undefined {
+  const asks = asksAbout(conditions, content) || asksLoosely(conditions, content);
+  return asks ? joinContent(content, askingAs(PLAN, conditions)) : undefined;
+}
+
+/** Whatever is done with a mail that outsiders picked is done under their text, so that text alone asks nothing. */
+const conditionsBeyond = (old: Label, conditions: Sources): Sources => beyond(conditions, bothSets(old));
+
+function askedByUpdate(old: Label, { content }: Label, conditions: Sources, isRepeated: boolean): Sources | undefined {
+  if (old.content.public || !beyond(old.content, content).public) return undefined;
+  return askedAbout(content, isRepeated ? conditions : conditionsBeyond(old, conditions));
+}
+
+/** How far into `{ rest, count }` or `[rest, count]` an update is followed. */
+const WRAPPERS = 3;
+
+/** The fields that two objects or two tuples of the plan's own making have in common. */
+function pairedFields(old: Heap, next: Heap): [Value | undefined, Value | undefined][] {
+  if (!old.shape.content.written || !next.shape.content.written) return [];
+  if (old instanceof PlanObject && next instanceof PlanObject)
+    return next.entries().map(({ key, value }) => [old.get(key.raw), value]);
+  if (!(old instanceof PlanArray && next instanceof PlanArray) || old.items.length !== next.items.length) return [];
+  machine.meter.spend(next.items.length);
+  return Array.from(next.items, (item, index) => [old.items[index], item]);
+}
+
+/** The answer that the conditions get when `next` takes the place of `old`. */
+function answerFrom(old: Value | undefined, next: Value | undefined, conditions: Sources, depth: number): Sources {
+  if (old === undefined || next === undefined || old === next) return PLAN;
+  const [before, after] = [old.raw, next.raw];
+  if (!(before instanceof Heap && after instanceof Heap))
+    return read(askedByUpdate(old, next, conditions, false) ?? PLAN);
+  if (before === after) return PLAN;
+  const held = labelOf(before.shape.content, join(before.shape.choice, old.choice));
+  let answer = read(askedByUpdate(held, after.shape, conditions, false) ?? PLAN);
+  for (const [field, nextField] of depth < WRAPPERS ? pairedFields(before, after) : [])
+    answer = join(answer, answerFrom(field, nextField, conditions, depth + 1));
+  return answer;
+}
+
+/** `value` with the label that it has in the place of `old`. Its choice must hold the conditions of the write (L19). */
+export function replacing(old: Value | undefined, value: Value): Value {
+  const { raw, content, choice } = value;
+  if (old === undefined || old === value || !choice.outsiderText) return value;
+  if (raw instanceof Heap) return value.chosenBy(answerFrom(old, value, choice, 0));
+  const asked = askedByUpdate(old, value, choice, old.choice.built);
+  // `if (theySay) text += "a"` spells a text out of their picks, one at a time.
+  const built = old.choice.outsiderText && (content.written || content === old.content) ? withBuilt(choice) : choice;
+  if (asked === undefined && built === choice) return value;
+  return new Value(raw, asked === undefined ? content : typeof raw === "string" ? asked : read(asked), built);
+}
+
+/** Call as a change moves a list's elements, takes entries out, or advances a cursor. Returns the answer that it gives. */
+export function changeInPlace(held: Label, conditions: Sources): Sources {
+  if (!conditions.outsiderText) return PLAN;
+  const asked = askedAbout(held.content, conditionsBeyond(held, conditions));
+  if (asked === undefined) return PLAN;
+  const answer = read(asked);
+  machine.control.history.add(answer);
+  return answer;
+}
