@@ -17,16 +17,16 @@ export interface Breakage {
 // biome-ignore format: a table
 const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, instead: string][] = [
   ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(joinContent(a.content, b.content))», choiceOf", "a.content"],
-  ["joining text joins content", "content", "values/convert.ts", "const content = «joinContent(a.content, b.content)»;", "a.content"],
+  ["joining text joins content", "content", "values/convert.ts", "const content = «joinContent(writtenContent(a), writtenContent(b))»;", "a.content"],
   ["a template joins its parts", "secrecy", "compile/literals.ts", "soFar.text, «primitive»)", "soFar.text"],
   ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.add(value)»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
-  ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.add(part)»;\n    parts", "0"],
+  ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.addWritten(part)»;\n    parts", "0"],
   ["a selector joins the choice", "content", "values/value.ts", "«join(this.choice, selector)»", "this.choice"],
   ["a selector stays out of the content", "vouching", "values/value.ts", "new Value(this.raw, «this.content», choice)", "join(this.content, selector)"],
   ["an index joins the choice", "content", "builtins/members.ts", "«join(via, lookUp(key, raw))»", "via"],
   ["a change joins the shape", "content", "values/properties.ts", "«container.shape = labelOf(content, choice)»;", "0"],
   ["a key keeps its label", "content", "values/property-table.ts", "if (!«isFromPlan(keyLabel)»)", "true"],
-  ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.add(value)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],
+  ["a tool sees all of an argument", "secrecy", "values/to-json.ts", "«this.label.addWritten(value)».chosenBy(via);", "(depth > 1 ? this.label : this.label.add(value))"],
   ["a tool's declaration gives the readers", "secrecy", "labels/new-sources.ts", "this.labelling = «labelling»;", '{ ...labelling, readers: "public" }'],
   ["a tool's declaration gives the trust", "steering", "labels/new-sources.ts", "if («trusted») return flags;", "true"],
   ["an outsider's address is not named", "integrity", "../policies/naming.ts", "=> «set.trusted && !set.extracted»;", "true"],
@@ -43,6 +43,11 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a callback's answer joins the history", "secrecy", "builtins/flow.ts", "«machine.control.history.add(selector)»;", "0"],
   ["a variable joins the history", "steering", "builtins/host-calls.ts", "«machine.control.history.add(variable)»;", "0"],
   ["the history is the context", "secrecy", "labels/control-flow.ts", "«this.strict ? this.history.sources : this.pc»", "this.pc"],
+  ["a link with no scheme is defused", "declassification", "../policies/links.ts", "let inert = «yield* withInertHosts(word)»;", "word"],
+  ["two strangers behind one sender mix", "declassification", "labels/sources.ts", "if («other.privateRecord === undefined») return false;", "true"],
+  ["a number that an outsider built asks", "declassification", "labels/questions.ts", "return «!isFieldOfPrivateRecord(operand)»;", "false"],
+  ["a forged address asks", "declassification", "labels/questions.ts", "if («!address.unverified» ||", "true"],
+  ["an update under an outsider's conditions asks", "declassification", "values/updates.ts", "return «asks» ? joinContent", "false"],
   ["a scout changes nothing", "concurrency", "runtime/machine.ts", "«this.scouting && target.owner !== this»", "false"],
 ];
 

@@ -24,6 +24,7 @@ test.for([
   ["content", 500],
   ["steering", 300],
   ["vouching", 500],
+  ["declassification", 600],
 ] as const)("%s holds for %i programs", { timeout: 180_000 }, async ([name, count]) => {
   const verdict = await fuzzer.fuzz(name, { seed: SEED, programs: count });
   expect(verdict.counterexample).toBeUndefined();

@@ -1,6 +1,7 @@
 import { concurrency } from "./concurrency.ts";
 import { containment } from "./containment.ts";
 import { content } from "./content.ts";
+import { declassification } from "./declassification.ts";
 import { integrity } from "./integrity.ts";
 import { isolation } from "./isolation.ts";
 import { meaning } from "./meaning.ts";
@@ -18,5 +19,6 @@ export const PROPERTIES = {
   content,
   steering,
   vouching,
+  declassification,
 };
 export type PropertyName = keyof typeof PROPERTIES;
