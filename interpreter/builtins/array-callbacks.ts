@@ -1,6 +1,5 @@
 /** The list methods that call the plan back for each element. */
 import { asBuilt } from "../labels/questions.ts";
-import { PLAN, type Sources } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -8,7 +7,7 @@ import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { replacing } from "../values/updates.ts";
-import { Heap, UNDEFINED, Value } from "../values/value.ts";
+import { Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
 import { answers, type Flow, selects } from "./flow.ts";
@@ -24,9 +23,6 @@ interface Visit {
   /** Gets each answer, and ends the visit by returning true. */
   take(answer: Value, item: Value, index: number): boolean | undefined;
 }
-
-/** L15. An index counts the elements before it, as a loop's counter does. */
-const positionIn = (list: Sources, index: number): Value => new Value(index, PLAN, asBuilt(PLAN, list));
 
 /** Returns the index at which the visit was ended, or -1. */
 function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: Visit, from = 0): Task<number> {

@@ -53,7 +53,7 @@ function search(flow: Flow, list: PlanArray, wanted: Value, from: number, step: 
   return -1;
 }
 
-const iterating = (pick?: (item: Value, index: number) => Value): Builtin =>
+const iterating = (pick?: (item: Value, index: Value) => Value): Builtin =>
   selects("", (_flow, list: PlanArray) => literal(new PlanIterator(new ListCursor(list, pick), "Array")));
 
 const joining = (takes: string, join: (list: Value<PlanArray>, args: Value[]) => Value): Builtin => ({
@@ -117,9 +117,9 @@ export const arrayMethods: Table = {
   toSorted: selects("callback", function* (flow, list: PlanArray, [comparator]) {
     return flow.list(withoutHoles(yield* sorted(flow, list, comparator)));
   }),
-  keys: iterating((_item, index) => literal(index)),
+  keys: iterating((_item, index) => index),
   values: iterating(),
-  entries: iterating((item, index) => pairOf(literal(index), item)),
+  entries: iterating((item, index) => pairOf(index, item)),
 
   includes: answers("key index", (flow, list: PlanArray, [wanted = UNDEFINED, from]) => {
     return search(flow, list, wanted, position(flow, from, list.items.length, 0), 1, true) >= 0;

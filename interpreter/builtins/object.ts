@@ -9,12 +9,12 @@ import { toText } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { pairOf } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
+import { applyBinary } from "../values/operators.ts";
 import { copyProperties, define, hasOwn, ownEntries, reshape, setProperty, toKey } from "../values/properties.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { arrayLike } from "./array.ts";
 import { type Builtin, builtinType, special, type Table } from "./builtin.ts";
 import { groups, pairsIn } from "./collections.ts";
-import { derived } from "./derived.ts";
 import { type Flow, selects } from "./flow.ts";
 import { reading } from "./loading.ts";
 import { getMember } from "./members.ts";
@@ -76,7 +76,9 @@ export const ObjectType = builtinType("Object", {
       );
     }),
     hasOwn: special("object key", (_self, [target = UNDEFINED, key = UNDEFINED]) => hasOwn(target, toKey(key))),
-    is: derived("any any", (_self, a, b) => Object.is(a, b)),
+    is: special("any any", (_self, [a = UNDEFINED, b = UNDEFINED]) =>
+      labelled(Object.is(a.raw, b.raw), applyBinary("===", a, b)),
+    ),
     create: selects("object", (_flow, _self, [prototype = UNDEFINED]) => {
       if (prototype.raw !== null) throw unsupported("use prototypes, so `Object.create` takes only `null`");
       return literal(new PlanObject());

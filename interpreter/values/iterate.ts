@@ -1,4 +1,4 @@
-import { asShape, type Label, labelOf, Operands } from "../labels/label.ts";
+import { asShape, bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
@@ -6,7 +6,7 @@ import { typeError } from "./errors.ts";
 import { fromUniformData } from "./from-data.ts";
 import { PlanQuery } from "./opaque.ts";
 import { changeInPlace } from "./updates.ts";
-import { labelled, literal, UNDEFINED, type Value } from "./value.ts";
+import { labelled, literal, positionIn, UNDEFINED, type Value } from "./value.ts";
 
 export const pairOf = (first: Value, second: Value): Value => literal(new PlanArray([first, second]));
 
@@ -15,10 +15,10 @@ const ENDED = 2 ** 30 - 1;
 
 export class ListCursor implements Cursor {
   private readonly list: PlanArray;
-  private readonly pick: ((item: Value, index: number) => Value) | undefined;
+  private readonly pick: ((item: Value, index: Value) => Value) | undefined;
   private index = 0;
 
-  constructor(list: PlanArray, pick?: (item: Value, index: number) => Value) {
+  constructor(list: PlanArray, pick?: (item: Value, index: Value) => Value) {
     this.list = list;
     this.pick = pick;
   }
@@ -36,7 +36,7 @@ export class ListCursor implements Cursor {
     this.index++;
     const stored = list.items[index];
     const item = stored === undefined ? UNDEFINED : stored;
-    return pick === undefined ? item : pick(item, index);
+    return pick === undefined ? item : pick(item, positionIn(bothSets(list.shape), index));
   }
 }
 

@@ -12,7 +12,7 @@ import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
 import type { Property } from "./property-table.ts";
 import { changeInPlace, replacing } from "./updates.ts";
-import { Heap, isNullish, labelled, literal, Value } from "./value.ts";
+import { Heap, isNullish, labelled, literal, positionIn, Value } from "./value.ts";
 
 export type Key = Value<string | number>;
 
@@ -99,7 +99,7 @@ export function ownEntries(target: Value): { entries: Property[]; shape: Label }
   machine.meter.permit(raw.items.length * STEPS_PER_ENTRY);
   const entries: Property[] = [];
   raw.items.forEach((value, index) => {
-    if (value !== undefined) entries.push({ key: literal(`${index}`), value });
+    if (value !== undefined) entries.push({ key: positionIn(bothSets(raw.shape), `${index}`), value });
   });
   return { entries: entries.concat(raw.extras?.entries() ?? []), shape: raw.shape };
 }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
 import { bothSets, Operands } from "../labels/label.ts";
-import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { askingAs, join, joinContent, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -88,6 +88,9 @@ export class JsonWriter {
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
+    // L15: the plan's own words, in a list that an outsider's text shaped, say what that text does.
+    if (raw.shape.content.outsiderText && !this.label.content.outsiderText)
+      this.label.content = joinContent(this.label.content, askingAs(PLAN, raw.shape.content));
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });

@@ -1,4 +1,5 @@
 import type { Label } from "../labels/label.ts";
+import { asBuilt } from "../labels/questions.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
@@ -74,3 +75,7 @@ export function kindOf(raw: Raw): Kind | undefined {
   if (typeof raw === "boolean") return "Boolean";
   return raw === undefined ? undefined : "BigInt";
 }
+
+/** L15. An index counts the elements before it, as a loop's counter does. `list` is what decided that they are there. */
+export const positionIn = <Index extends number | string>(list: Sources, index: Index): Value<Index> =>
+  new Value(index, PLAN, asBuilt(PLAN, list));

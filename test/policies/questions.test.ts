@@ -62,6 +62,13 @@ describe("a number that an outsider's choices add up to", () => {
       "a count of private data that the plan kept",
       "(() => { let n = 0; for (const x of vault.list({})) n++; return total < n; })()",
     ),
+    asking("Object.is", "Object.is(total, vault.limit({}))"),
+    asking("an index from entries()", "[...vault.list({}).entries()].some(([at]) => at === items.length)"),
+    asking("an index as a key", "Object.keys(items).some((at) => at >= vault.limit({}))"),
+    asking(
+      "a list of picks, to the extractor",
+      `extract("Equal?", [items.map((item) => ({ a: "x", b: "y" })[item]), vault.word({})], z.any())`,
+    ),
     asking("an offset", "email.search({ offset: total }).length > 0"),
     asking("a literal asks nothing", "total <= 20", "safe"),
     asking("the number written beside private text, once that is tested", "/11 a/.test(`${total} ${vault.word({})}`)"),
@@ -122,7 +129,7 @@ describe("a number that an outsider's choices add up to", () => {
 
 describe("private data that an outsider's loop wears down", () => {
   const rest = {
-    ...says(["a", "b"]),
+    extract: () => ["a", "b"],
     tools: toolsOf(reading("vault.word", "abcd"), reading("vault.list", [3, 11, 5])),
   };
   const ITEMS = `const items = extract("Items.", m.body, z.array(z.string()));
