@@ -33,7 +33,7 @@ test.for([
 
 describe("the programs", () => {
   test("call every builtin", () => {
-    const text = fc.sample(programs(), { seed: SEED, numRuns: 20_000 }).join("\n");
+    const text = fc.sample(programs(), { seed: SEED, numRuns: 40_000 }).join("\n");
     const called = new Set(text.match(/(?:new )?(?:z\.\w+\.|Intl\.|[A-Za-z]\w*\.|\.)?\w+(?=\()/g));
     const methods = new Set(Array.from(called, (callee) => callee.split(".").at(-1)));
     const missing = listBuiltins().filter(({ name, form }) =>
