@@ -80,8 +80,6 @@ export function recordChange(target: Heap, label: Operands): void {
 // biome-ignore lint/suspicious/noExplicitAny: as for `Native`.
 type SlowNative = (label: Operands, self: any, first: any, second: any) => Paused<unknown>;
 
-const COMPARES = new Set<Parameter | undefined>(["number", "needle", "pattern"]);
-
 /** A date or a pattern as what it holds, and not as the reference to it. */
 function withState(value: Value): Operand {
   const { raw } = value;
@@ -149,12 +147,7 @@ class Derived implements Builtin {
 
   private addQuestions(label: Operands, receiver: Value, args: Value[]): void {
     const operands = [receiver, ...args].map(withState);
-    // A number that is only written into a text, or formatted, is compared with nothing.
-    const asking = operands.map(({ raw, content, choice }, index) => {
-      const isWritten = typeof raw === "number" && !COMPARES.has(parameterAt(this, index - 1));
-      return { raw: isWritten ? undefined : raw, content, choice };
-    });
-    label.chosenBy(questionsAmong(asking));
+    label.chosenBy(questionsAmong(operands));
     if (composesText(operands)) label.choice = asBuilt(label.content, label.choice);
   }
 

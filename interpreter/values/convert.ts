@@ -4,7 +4,7 @@
  */
 import { bothSets, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, writtenContent } from "../labels/questions.ts";
-import { join, joinContent } from "../labels/sources.ts";
+import { join, joinContent, read } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";
@@ -39,7 +39,10 @@ export function joinText(
   write?: (item: Value, depth: number) => Value<string>,
 ): Value<string> {
   const { items, shape } = list.raw;
-  const label = new Operands().add(list).add(separator).chosenBy(bothSets(shape));
+  const label = new Operands().add(list).addWritten(separator).chosenBy(bothSets(shape));
+  // L11: the separator is repeated as often as the list is long, so an outsider's asks about that length.
+  const between = writtenContent(separator);
+  if (between.outsiderText) label.chosenBy(read(joinContent(between, shape.content)));
   const inner = deeper(depth);
   let length = separator.raw.length * items.length;
   machine.meter.spend(items.length + 6);
