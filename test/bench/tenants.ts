@@ -37,6 +37,10 @@ const LOADS: Record<string, string> = {
   copies: `const text = "x".repeat(2e6), kept = [];
     for (let i = 0; i < 480; i++) { const copy = text + i; copy.includes("y"); kept.push(copy); }
     ${WAIT} print(kept.length);`,
+  // Many small values are the most work for the garbage collector.
+  objects: `const kept = [];
+    for (let i = 0; i < 12; i++) kept.push(Array.from({ length: 50000 }, (_, n) => ({ n, list: [n] })));
+    ${WAIT} print(kept.length);`,
   processor: "let n = 0; while (true) n++;",
   // Each sort is one operation, which cannot be interrupted.
   operations:

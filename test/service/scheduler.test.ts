@@ -15,7 +15,7 @@ const runs = fc.array(
   { minLength: 20, maxLength: 80 },
 );
 
-test("runs that grow by unknown amounts all end, and hold no more than a third of the heap, one run and a step for each tenant", () =>
+test("runs that grow by unknown amounts all end, and hold no more than a quarter of the heap, one run and a step for each tenant", () =>
   fc.assert(
     fc.asyncProperty(runs, async (all) => {
       const scheduler = new Scheduler(HEAP);
@@ -33,7 +33,7 @@ test("runs that grow by unknown amounts all end, and hold no more than a third o
         scheduler.remove(run);
       });
       await Promise.all(ended);
-      expect(most).toBeLessThanOrEqual(HEAP / 3 + (MOST_STEPS + 3) * LARGEST_STEP);
+      expect(most).toBeLessThanOrEqual(HEAP / 4 + (MOST_STEPS + 3) * LARGEST_STEP);
       expect(scheduler.memory.bytes).toBe(0);
     }),
     { seed: 1, numRuns: 40 },

@@ -14,7 +14,7 @@
  */
 
 /** Of the heap. The rest is for the replica's leader, for garbage, and for what is not a run. */
-const BUDGET = 1 / 3;
+const BUDGET = 1 / 4;
 const LARGEST_RUN = 1 / 2;
 const LITTLE_BYTES = 2 ** 20;
 /** A step can take a tenant past its share, and even past the budget. That must not stop one that holds next to nothing. */
@@ -47,6 +47,11 @@ export class MemoryBudget {
 
   get bytes(): number {
     return this.#bytes + (this.#leader?.bytes ?? 0);
+  }
+
+  /** Runs hold so much that a few times as much garbage would matter. */
+  get isUnderPressure(): boolean {
+    return this.bytes > this.#budget / 4;
   }
 
   open(tenantId: string): Account {

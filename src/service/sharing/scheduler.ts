@@ -7,6 +7,7 @@
  * every run is asked about with all that the one before it took already counted.
  */
 import { setImmediate as nextRound } from "node:timers/promises";
+import { collectSooner } from "./garbage.ts";
 import { type Account, MemoryBudget } from "./memory.ts";
 
 const SLICE_MS = 5;
@@ -113,6 +114,7 @@ export class Scheduler {
       for (const tenant of [...this.#tenants.values()]) {
         if (tenant.waiting.size > 0) await this.#giveSlice(tenant);
       }
+      collectSooner(this.memory.isUnderPressure);
     }
     this.#dispatching = false;
   }
