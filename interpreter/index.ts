@@ -1,6 +1,10 @@
 /** The labelling interpreter. It reaches the world only through a `Host`. */
 export { LABEL_RULES, type LabelRule, type Parameter } from "./builtins/builtin.ts";
-export type { KnownTool } from "./check/facts.ts";
+export type { Carried } from "./carry/format.ts";
+export { CarriedName, TurnReader } from "./carry/reading.ts";
+export { TurnWriter, type Written } from "./carry/writing.ts";
+export type { Earlier, KnownTool } from "./check/facts.ts";
+export { MOST_REPLAN_FIELDS } from "./check/stages.ts";
 export { type Contents, contentsOf, stampOf, stateOf, stillHolds } from "./inspect.ts";
 export type { Json, JsonObject, JsonSchema } from "./json.ts";
 export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./labels/facts.ts";
@@ -23,12 +27,24 @@ export {
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";
 export { type BuiltinEntry, languageSummary, listBuiltins } from "./reference.ts";
-export { type Failure, runPlan } from "./run.ts";
+export { type Ending, type Failure, type Replan, runPlan } from "./run.ts";
 export { Budget } from "./runtime/budget.ts";
 export { Abandoned, Halt } from "./runtime/halt.ts";
-export type { ExtractCall, ExtractOutcome, Host, Leaf, PlanArgument, ToolCall, ToolOutcome } from "./runtime/host.ts";
+export type {
+  EarlierList,
+  ExtractCall,
+  ExtractOutcome,
+  Host,
+  Leaf,
+  ListItem,
+  PlanArgument,
+  RowCall,
+  ToolCall,
+  ToolOutcome,
+} from "./runtime/host.ts";
 export { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
-export type { Moment, PlanOptions, Turns } from "./runtime/session.ts";
+export { type Moment, Session, type Turns } from "./runtime/session.ts";
 export { type Diagnostic, formatDiagnostic } from "./syntax/diagnostic.ts";
-export { DeferredText, NotLoaded } from "./values/deferred.ts";
+export type { Place } from "./syntax/place.ts";
+export { DeferredText, NotLoaded, type TextAddress } from "./values/deferred.ts";
 export { Heap, type Value } from "./values/value.ts";

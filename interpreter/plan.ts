@@ -1,15 +1,28 @@
 /** From a plan's text to something that can run: parse, resolve, check, compile. */
 import type { CallExpression, Program } from "acorn";
 import { checkArguments } from "./check/arguments.ts";
-import { factsOf, isVariableName, type KnownTool, literalsOf, type PlanFacts } from "./check/facts.ts";
+import {
+  carriedNamesOf,
+  type Earlier,
+  factsOf,
+  isVariableName,
+  type KnownTool,
+  literalsOf,
+  NOTHING_EARLIER,
+  type PlanFacts,
+} from "./check/facts.ts";
 import { checkNames } from "./check/names.ts";
 import { checkResults } from "./check/results.ts";
+import { secretsOf } from "./check/secrets.ts";
+import { checkStages } from "./check/stages.ts";
 import type { Statement } from "./compile/block.ts";
 import { Compiler } from "./compile/compiler.ts";
-import { compileBlock } from "./compile/statements.ts";
+import { compileProgram } from "./compile/statements.ts";
+import type { Scope } from "./resolve/scopes.ts";
 import { DEFAULT_LIMITS, type Limits } from "./runtime/limits.ts";
 import type { Diagnostic } from "./syntax/diagnostic.ts";
 import { parsePlan } from "./syntax/parse.ts";
+import { runningLine } from "./syntax/place.ts";
 import { Report } from "./syntax/report.ts";
 import { refuseSyntax } from "./syntax/subset.ts";
 
@@ -20,6 +33,8 @@ export class Plan {
   readonly tools: ReadonlyMap<string, number>;
   /** The stored variables that it names, as `$var_…`. */
   readonly variables: readonly string[];
+  /** The names of earlier turns that it may read. */
+  readonly carriedNames: readonly string[];
   private literals: ReadonlySet<unknown> | undefined = undefined;
   private readonly program: Program;
   private readonly facts: PlanFacts;
@@ -33,10 +48,37 @@ export class Plan {
     const variables = new Set<string>();
     for (const [call, { name }] of facts.toolCalls) tools.set(name, facts.lines.lineOf(call));
     for (const { name } of facts.resolution.free.keys()) {
-      if (isVariableName(name)) variables.add(name);
+      if (isVariableName(name) && !facts.earlier.carried.has(name)) variables.add(name);
     }
     this.tools = tools;
     this.variables = [...variables];
+    this.carriedNames = carriedNamesOf(facts);
+  }
+
+  get firstLine(): number {
+    return runningLine({ round: this.facts.earlier.round, line: 1 });
+  }
+
+  get topLevel(): Scope {
+    return this.facts.resolution.topLevel;
+  }
+
+  /** The names that it declares at its top level. */
+  get names(): string[] {
+    return [...this.topLevel.bindings.keys()];
+  }
+
+  /** The texts that later plans must keep secret. */
+  get secrets(): string[] {
+    return secretsOf(this.facts);
+  }
+
+  get readsList(): boolean {
+    return [...this.facts.specialCalls.values()].includes("listed");
+  }
+
+  get mayPrintList(): boolean {
+    return [...this.facts.resolution.free.keys()].some(({ name }) => name === "printList");
   }
 
   /** Its strings, and the fixed parts of its templates. */
@@ -53,7 +95,7 @@ export class Plan {
 
   code(observed: boolean): Statement {
     const code =
-      this.compiled.get(observed) ?? compileBlock(this.program, new Compiler(this.source, this.facts, observed));
+      this.compiled.get(observed) ?? compileProgram(this.program, new Compiler(this.source, this.facts, observed));
     this.compiled.set(observed, code);
     return code;
   }
@@ -70,16 +112,18 @@ export function checkPlan(
   source: string,
   tools: ReadonlyMap<string, KnownTool>,
   limits: Limits = DEFAULT_LIMITS,
+  earlier: Earlier = NOTHING_EARLIER,
 ): Checked {
   const report = new Report(source);
   const parsed = parsePlan(source, limits, report);
   if (parsed) refuseSyntax(parsed.nodes, report);
   // Names cannot be resolved through syntax that is not understood, such as a class or an import.
   if (!parsed || report.failed) return { diagnostics: report.diagnostics };
-  const facts = factsOf(source, parsed, tools);
+  const facts = factsOf(source, parsed, tools, earlier);
   checkNames(facts, tools, report);
   for (const [call, tool] of facts.toolCalls) checkArguments(call as CallExpression, tool, report);
   checkResults(facts, report);
+  checkStages(facts, report);
   const { diagnostics } = report;
   return report.failed ? { diagnostics } : { diagnostics, plan: new Plan(source, parsed.program, facts) };
 }

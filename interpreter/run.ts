@@ -2,23 +2,36 @@ import { Env } from "./compile/env.ts";
 import { ControlFlow } from "./labels/control-flow.ts";
 import { bothSets } from "./labels/label.ts";
 import type { Plan } from "./plan.ts";
-import { Halt, isStackOverflow } from "./runtime/halt.ts";
+import { Halt, isStackOverflow, type ReplanField, Replanned } from "./runtime/halt.ts";
+import type { DeclaredError } from "./runtime/host.ts";
 import { complete, Machine, runAs } from "./runtime/machine.ts";
 import { Meter } from "./runtime/meter.ts";
-import { type PlanOptions, Session } from "./runtime/session.ts";
+import type { Session } from "./runtime/session.ts";
+import { type Place, placeOf } from "./syntax/place.ts";
 import { type ErrorType, PlanError } from "./values/containers.ts";
 import { Thrown } from "./values/errors.ts";
 import type { Value } from "./values/value.ts";
 
-export interface Failure {
+export interface Failure extends Place {
+  readonly kind: "error";
   /** One of a fixed few, so that it can be told to the planner. */
   readonly code: string;
   /** For the user. It holds no untrusted text, and none of the extractor's. */
   readonly message: string;
-  readonly line: number;
   /** The plan threw it or left the language, so another plan might do better. A limit ends the run for good. */
   readonly repairable: boolean;
+  /** The plan chose to end here, by a `throw` or a rejected promise of its own. */
+  readonly isOwnThrow?: boolean;
+  readonly declared?: DeclaredError | undefined;
 }
+
+export interface Replan extends Place {
+  readonly kind: "replan";
+  readonly fields: readonly ReplanField[];
+}
+
+/** How a plan ends, if not at its last line. */
+export type Ending = Failure | Replan;
 
 const CODES: Readonly<Record<ErrorType, string>> = {
   Error: "thrown",
@@ -47,44 +60,61 @@ function messageOf(thrown: Value): string {
 function failureOf(error: unknown, machine: Machine): Failure {
   if (error instanceof Thrown) {
     const { value, line } = error;
-    // The planner learns the code, so a repaired plan rests on whatever picked the thrown value.
+    // The planner learns the code, so the next plan rests on whatever picked the thrown value.
     machine.control.history.add(bothSets(value));
-    const { type = "Error", hostCode } = value.raw instanceof PlanError ? value.raw : {};
-    return { code: hostCode ?? CODES[type], message: messageOf(value), line, repairable: hostCode === undefined };
+    const thrown = value.raw instanceof PlanError ? value.raw : undefined;
+    const { type = "Error", hostCode, declared } = thrown ?? {};
+    return {
+      kind: "error",
+      code: hostCode ?? CODES[type],
+      message: messageOf(value),
+      ...placeOf(line),
+      repairable: hostCode === undefined,
+      isOwnThrow: thrown?.summary === undefined || machine.hasThrown(thrown),
+      declared,
+    };
   }
   const halt = isStackOverflow(error)
     ? new Halt("limit-call-depth", "Calls and expressions are nested too deep.")
     : error;
   if (!(halt instanceof Halt)) throw error;
-  return { code: halt.code, message: halt.message, line: machine.line, repairable: halt.code === "unsupported" };
+  const { code, message } = halt;
+  return { kind: "error", code, message, ...placeOf(machine.line), repairable: code === "unsupported" };
 }
 
-/** Runs a plan to its end, and says why if it failed. Whatever the host throws comes out as it is. */
-export async function runPlan(plan: Plan, options: PlanOptions): Promise<Failure | undefined> {
+function replanOf(error: unknown, machine: Machine): Replan {
+  if (!(error instanceof Replanned)) throw error;
+  return { kind: "replan", ...placeOf(machine.line), fields: error.fields };
+}
+
+/**
+ * Runs the session's next plan, which must have been checked with the earlier ones in view. `seed` seeds `Math.random`.
+ * Whatever the host throws comes out as it is.
+ */
+export async function runPlan(plan: Plan, session: Session, seed: number): Promise<Ending | undefined> {
+  const { options } = session;
   const { budget, history } = options;
-  const session = new Session(options);
-  // In either mode, a repaired plan exists because of all that the one before it decided.
-  const machine = new Machine(
-    session,
-    new Meter(budget),
-    new ControlFlow(options.strict, history, history.sources),
-    false,
-  );
+  session.randomState = seed;
+  // L21. In either mode, a later plan exists because of all that those before it decided.
+  const control = new ControlFlow(options.strict, history, history.sources);
+  const machine = new Machine(session, new Meter(budget), control, false);
+  machine.line = plan.firstLine;
   const code = plan.code(options.observe !== undefined);
   try {
-    await complete(
-      machine,
-      () => code(new Env(undefined, [])),
-      () => options.interrupt(),
+    const start = (): unknown => code(session.topLevel?.env ?? new Env(undefined, []));
+    const replan = await complete(machine, start, () => options.interrupt()).then(
+      () => undefined,
+      (error) => replanOf(error, machine),
     );
     runAs(machine, () => {
       machine.meter.settle();
       for (const { outcome, line } of session.unhandled) throw new Thrown(outcome, line);
     });
-    return undefined;
+    return replan;
   } catch (error) {
     return failureOf(error, machine);
   } finally {
+    session.unhandled.clear();
     for (const lookahead of session.lookaheads) lookahead.end();
   }
 }

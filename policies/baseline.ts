@@ -4,10 +4,11 @@ import { domainOf, normaliseDomain } from "./addresses.ts";
 import type { Call } from "./call.ts";
 import { findingsOf, type Policy, verdictOf } from "./compose.ts";
 import { whyUntrustable } from "./providers.ts";
+import { stageFindings } from "./stages.ts";
 import type { Finding, Verdict } from "./verdict.ts";
 
 /** Those that every call is judged by afresh, whatever the policy. */
-export const BASELINE_RULES: readonly string[] = ["P2", "restricted"];
+export const BASELINE_RULES: readonly string[] = ["P2", "restricted", "P10", "repeat"];
 
 export interface TrustEntry {
   readonly domain: string;
@@ -79,11 +80,9 @@ function restrictedRecords({ public: isPublic, recipients, everything: { restric
     : [];
 }
 
-/** Applies these and then the policy. A trust-list entry lifts P2 alone. */
+/** Applies these, the rules for later plans, and then the policy. A trust-list entry lifts P2 alone. */
 export function applyBaseline(call: Call, policy: Policy, trustList: readonly TrustEntry[]): Judgement {
   const { findings, bypass } = rawText(call, trustList);
-  return {
-    verdict: verdictOf([...findings, ...restrictedRecords(call), ...findingsOf(policy, policy.name || "custom", call)]),
-    bypass,
-  };
+  const beneath = [...findings, ...restrictedRecords(call), ...stageFindings(call)];
+  return { verdict: verdictOf([...beneath, ...findingsOf(policy, policy.name || "custom", call)]), bypass };
 }

@@ -1,6 +1,7 @@
 /** A tool call as a policy sees it. */
 import type { Json, Label, Leaf, RecordFacts, Source, Sources } from "../interpreter/index.ts";
 import type { Declaration } from "./declaration.ts";
+import type { DoneWrites } from "./stages.ts";
 import type { Outcome } from "./verdict.ts";
 
 /** A string, number, boolean or null inside an argument, a key that is made from data, or an empty container. */
@@ -91,6 +92,9 @@ export interface Call<Args = Json> {
   /** Every source of the call: content, choice and context, recipients included. */
   readonly everything: Sources;
   readonly earlier: readonly EarlierCall[];
+  /** P10 is in force: an outsider's text had a say in how one of the run's earlier plans ended. */
+  readonly isPlannedByOutsider: boolean;
+  readonly doneWrites: DoneWrites;
   /** The words that the plan spells out, such as its links. */
   readonly planWords: ReadonlySet<string>;
   /** All normalised. `domains` count as inside, and `sharedProviders` are those that the tenant has added. */

@@ -15,7 +15,19 @@ import { isOwnLink } from "./own-links.ts";
 import { type ResolvedRecipient, recipientsOf } from "./recipients.ts";
 
 export interface CallDescription
-  extends Pick<Call, "tool" | "declares" | "args" | "refers" | "context" | "earlier" | "planWords" | "user"> {
+  extends Pick<
+    Call,
+    | "tool"
+    | "declares"
+    | "args"
+    | "refers"
+    | "context"
+    | "earlier"
+    | "isPlannedByOutsider"
+    | "doneWrites"
+    | "planWords"
+    | "user"
+  > {
   readonly arguments: readonly PlanArgument[];
   /** The fields that the tool's schema has. */
   readonly fields: readonly string[];
@@ -74,6 +86,8 @@ export function describeCall(call: CallDescription): Call {
     refers,
     context,
     earlier,
+    isPlannedByOutsider: call.isPlannedByOutsider,
+    doneWrites: call.doneWrites,
     planWords,
     user,
     arguments: described,

@@ -83,6 +83,18 @@ export const RULES = new Map<string, RuleWords>(
       explanation:
         "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data. Nor may an outsider decide how often it is repeated.",
     },
+    P10: {
+      group: "approvable",
+      title: "Outsider chose the next plan",
+      explanation:
+        "A plan read an outsider's text and then asked for another plan, so that text may have picked what the planner was told. The user confirms each thing that comes of it. This applies beneath every policy.",
+    },
+    repeat: {
+      group: "approvable",
+      title: "Write repeated by a later plan",
+      explanation:
+        "An earlier plan, or a turn that stopped, has already made a write with this tool, to these people, about these records. This stops a second try from paying or replying twice. It applies beneath every policy.",
+    },
     links: {
       group: "approvable",
       title: "Outsider's link passed on",

@@ -2,7 +2,7 @@ export { z } from "zod";
 export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./library/config.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
 export type { Run } from "./library/run.ts";
-export { createRuntime, type Runtime } from "./library/runtime.ts";
+export { type Conversation, createRuntime, type Runtime } from "./library/runtime.ts";
 export {
   connectMcpServers,
   type McpDeclaration,

@@ -11,6 +11,7 @@ import { errorTypes } from "./error.ts";
 import { hostFunctions } from "./host-calls.ts";
 import { formatterMethods, IntlNamespace } from "./intl.ts";
 import { JsonNamespace } from "./json.ts";
+import { listFunctions } from "./lists.ts";
 import {
   BigIntType,
   BooleanType,
@@ -30,6 +31,7 @@ import { schemaMethods, zodNamespace } from "./zod.ts";
 
 const globalFunctions: Table = {
   ...hostFunctions,
+  ...listFunctions,
   ...copyFunctions,
   ...numberParsers,
   ...nativeFunctions(globalThis, "isNaN isFinite", "number"),

@@ -13,11 +13,12 @@ import {
 } from "../runtime/host.ts";
 import { machine, runAs } from "../runtime/machine.ts";
 import { after, type Paused, pauseUntil, runTask, type Task } from "../runtime/pause.ts";
+import { placeOf } from "../syntax/place.ts";
 import type { PlanError } from "../values/containers.ts";
 import { PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
 import { LONGEST_EXTRACTED } from "../values/deferred.ts";
-import { fromNative, planError, typeError } from "../values/errors.ts";
+import { fromNative, hostError, planError, typeError } from "../values/errors.ts";
 import { fromData, fromUniformData } from "../values/from-data.ts";
 import { PlanSchema } from "../values/opaque.ts";
 import { JsonWriter, setField } from "../values/to-json.ts";
@@ -30,13 +31,13 @@ import { jsonSchemaOf, validate } from "./zod.ts";
 /** Enough that a plan whose calls are all answered at once still reads the clock often. */
 const STEPS_PER_CALL = 500;
 
-function hostCall(context: Sources): HostCall {
+export function hostCall(context: Sources): HostCall {
   const { line, position, scouting } = machine;
   if (machine.pinned > 0)
     throw unsupported("call a tool or `extract` while a value is being converted to text or JSON");
   machine.meter.spend(STEPS_PER_CALL);
   return {
-    line,
+    ...placeOf(line),
     context,
     position: position.path ? `${position.path}#${position.count++}` : undefined,
     ahead: scouting,
@@ -86,9 +87,14 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
 }
 
 /** L7. The arguments join the choice of the result. */
-function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
+export function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
   machine.control.history.add(outcome.refers);
-  if ("error" in outcome) throw planError("ToolError", "The tool failed", outcome.label, outcome.error);
+  if ("error" in outcome) {
+    const { error, label, declared, code } = outcome;
+    const thrown = planError("ToolError", declared || code ? error : "The tool failed", label, error);
+    Object.assign(thrown.value.raw as PlanError, { declared, hostCode: code });
+    throw thrown;
+  }
   if (outcome.defers && !machine.scouting) machine.session.hasDeferredTexts = true;
   return fromData(outcome.value, outcome.labeller).chosenBy(decidedBy);
 }
@@ -152,9 +158,7 @@ function startExtraction(
     machine.control.history.add(variable);
     if (value !== undefined) return fromUniformData(accepted, label);
     const summary = failure?.message ?? "The extractor had not enough information";
-    const thrown = planError("NotEnoughInformationError", summary, label);
-    (thrown.value.raw as PlanError).hostCode = failure?.code;
-    throw thrown;
+    throw hostError("NotEnoughInformationError", failure?.code, summary, label);
   };
   const outcome = machine.session.options.host.extract({
     instruction: text.raw,

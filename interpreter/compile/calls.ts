@@ -14,6 +14,7 @@ import { type Code, chain, constant, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileElements, type Elements } from "./containers.ts";
 import { compileEach, compileExpression } from "./expressions.ts";
+import { SPECIAL_FORMS } from "./special-forms.ts";
 
 /** A spread decides how many arguments there are and where each goes, so it chooses them and what they are passed to. */
 function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Value[]] {
@@ -60,6 +61,8 @@ function compileInvocation(node: CallExpression | NewExpression, compiler: Compi
 export function compileCall(node: CallExpression, compiler: Compiler): Code {
   const tool = compiler.facts.toolCalls.get(node);
   if (tool) return compileToolCall(node, tool, compiler);
+  const form = compiler.facts.specialCalls.get(node);
+  if (form) return SPECIAL_FORMS[form](node, compiler);
 
   const { callee } = node;
   const invoke = optionally(node, compileInvocation(node, compiler));

@@ -1,9 +1,18 @@
 import type { Node } from "acorn";
 import type { PlanFacts } from "../check/facts.ts";
+import { secretSource } from "../labels/new-sources.ts";
+import { PLAN } from "../labels/sources.ts";
 import type { Binding, Scope } from "../resolve/scopes.ts";
+import { runningLine } from "../syntax/place.ts";
+import { literal, type Primitive, Value } from "../values/value.ts";
 import { Frame, NO_VARIABLES } from "./env.ts";
 
 const NODES_PER_STEP = 4;
+
+/** Innermost first. A scope that declares nothing has no `Env`. */
+export function scopesWithEnv(scope: Scope | undefined): Scope[] {
+  return scope ? [...(scope.bindings.size > 0 ? [scope] : []), ...scopesWithEnv(scope.parent)] : [];
+}
 
 /** What the compile functions share as they go down the tree. */
 export class Compiler {
@@ -12,7 +21,7 @@ export class Compiler {
   /** Whether each statement reports to a debugger. Plans that nobody watches are compiled without. */
   readonly observed: boolean;
   /** The scopes that have an `Env` at run time, innermost first. One that declares nothing has none. */
-  scopes: readonly Scope[] = [];
+  scopes: readonly Scope[];
   nodes = 0;
   /** How many functions have been compiled. Only a function can keep a scope alive. */
   functions = 0;
@@ -21,6 +30,7 @@ export class Compiler {
     this.source = source;
     this.facts = facts;
     this.observed = observed;
+    this.scopes = scopesWithEnv(facts.earlier.topLevel);
   }
 
   /** Compiles in the scope that `node` opens. */
@@ -54,7 +64,12 @@ export class Compiler {
   }
 
   lineOf(node: Node): number {
-    return this.facts.lines.lineOf(node);
+    return runningLine({ round: this.facts.earlier.round, line: this.facts.lines.lineOf(node) });
+  }
+
+  /** L2 and L22. A value that the plan spells out at `node`. */
+  written<T extends Primitive>(raw: T, node: Node): Value<T> {
+    return this.facts.isSecret(raw) ? new Value(raw, secretSource(this.facts.lines.lineOf(node)), PLAN) : literal(raw);
   }
 
   /** A short piece of the plan, for an error message. */

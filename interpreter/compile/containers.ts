@@ -59,11 +59,17 @@ export function compileArray({ elements }: ArrayExpression, compiler: Compiler):
   });
 }
 
+/** Only a key in quotes is a literal, which can repeat a secret. */
+function writtenKeyOf(property: Pick<Property, "key" | "computed">, compiler: Compiler): Value<string> {
+  const name = writtenKey(property) ?? "";
+  return property.key.type === "Literal" ? compiler.written(name, property.key) : literal(name);
+}
+
 /** The key of a property in an object or a pattern. */
 export const compileKey = (property: Pick<Property, "key" | "computed">, compiler: Compiler): Code<Key> =>
   property.computed
     ? chain(compileExpression(property.key, compiler), toKey)
-    : constant(literal(writtenKey(property) ?? ""));
+    : constant(writtenKeyOf(property, compiler));
 
 type Member = { readonly key?: Key; readonly value: Value };
 
@@ -76,19 +82,19 @@ function compileProperty(node: Property | SpreadElement, compiler: Compiler): Co
 }
 
 /** The layout of a literal that spells out each of its keys, once. */
-function layoutOf({ properties }: ObjectExpression): Layout | undefined {
+function layoutOf({ properties }: ObjectExpression, compiler: Compiler): Layout | undefined {
   const layout = new Map<string, number>();
   for (const property of properties) {
-    const key = property.type === "Property" && !property.computed ? writtenKey(property) : undefined;
-    if (key === undefined || layout.has(key)) return undefined;
-    layout.set(key, layout.size);
+    const key = property.type === "Property" && !property.computed ? writtenKeyOf(property, compiler) : undefined;
+    if (key?.content !== PLAN || layout.has(key.raw)) return undefined;
+    layout.set(key.raw, layout.size);
   }
   return Layout.ofLiteral(layout);
 }
 
 export function compileObject(node: ObjectExpression, compiler: Compiler): Code {
   if (node.properties.length === 0) return () => literal(new PlanObject());
-  const layout = layoutOf(node);
+  const layout = layoutOf(node, compiler);
   if (layout) {
     const values = node.properties.map((property) => compileValue(property as Property, compiler));
     return chain(valuesOf(values), (all) => literal(new PlanObject(undefined, new PropertyTable(layout, all))));

@@ -25,7 +25,7 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
     case "Identifier":
       return compileRead(node, compiler);
     case "Literal":
-      return compileLiteral(node);
+      return compileLiteral(node, compiler);
     case "TemplateLiteral":
       return compileTemplate(node, "cooked", compiler);
     case "TaggedTemplateExpression":

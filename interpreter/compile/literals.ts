@@ -2,39 +2,45 @@
 import type { Literal, TemplateLiteral } from "acorn";
 import { patternOf } from "../builtins/matching.ts";
 import { FROM_PLAN } from "../labels/label.ts";
+import { PLAN } from "../labels/sources.ts";
 import { patternKey } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import { joinedText, textOf, toPrimitive } from "../values/convert.ts";
 import { fromNative } from "../values/errors.ts";
 import { PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
-import { literal, type Primitive } from "../values/value.ts";
+import { labelled, literal, type Primitive, type Value } from "../values/value.ts";
 import { type Code, chain, constant, gather } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileEach } from "./expressions.ts";
 
-function compilePatternLiteral(source: string, flags: string): Code {
+function compilePatternLiteral(written: Value<string>, flags: string): Code {
+  const source = written.raw;
   const key = patternKey(source, flags);
   return () => {
     try {
-      return literal(new PlanRegExp(patternOf(source, flags, key)));
+      return literal(Object.assign(new PlanRegExp(patternOf(source, flags, key)), { shape: written }));
     } catch (error) {
       throw fromNative(error, "RegExp", FROM_PLAN);
     }
   };
 }
 
-export function compileLiteral({ regex, value }: Literal): Code {
-  if (regex) return compilePatternLiteral(regex.pattern, regex.flags);
-  return typeof value === "bigint" ? () => literal(sized(value)) : constant(literal(value as Primitive));
+export function compileLiteral(node: Literal, compiler: Compiler): Code {
+  const { regex, value } = node;
+  if (regex) return compilePatternLiteral(compiler.written(regex.pattern, node), regex.flags);
+  const written = compiler.written(value as Primitive, node);
+  return typeof value === "bigint" ? () => labelled(sized(value), written) : constant(written);
 }
 
 /** L12. A template joins text, so mixed content stays mixed. */
 export function compileTemplate(node: TemplateLiteral, form: "raw" | "cooked", compiler: Compiler): Code {
-  const [head = "", ...tails] = node.quasis.map((quasi) => quasi.value[form] ?? "");
+  const parts = node.quasis.map((quasi) => compiler.written(quasi.value[form] ?? "", quasi));
+  const [head = "", ...tails] = parts.map(({ raw }) => raw);
+  const start = labelled(head, parts.find(({ content }) => content !== PLAN) ?? FROM_PLAN);
   const built = gather(
     compileEach(node.expressions, compiler),
-    () => ({ text: literal(head) }),
+    () => ({ text: start }),
     (soFar, part, index) => {
       const primitive = toPrimitive(part, "string");
       const withPart = machine.meter.concatenate(soFar.text.raw, textOf(primitive.raw));

@@ -1,4 +1,4 @@
-import type { AnyNode, IfStatement, VariableDeclaration } from "acorn";
+import type { AnyNode, IfStatement, Program, VariableDeclaration } from "acorn";
 import { machine } from "../runtime/machine.ts";
 import { after } from "../runtime/pause.ts";
 import { dottedName } from "../syntax/parse.ts";
@@ -37,9 +37,20 @@ export const compileStatements = (nodes: readonly AnyNode[], compiler: Compiler,
 
 /** A block, or the one statement that stands in its place. */
 export function compileBlock(node: AnyNode, compiler: Compiler): Statement {
-  if (node.type !== "BlockStatement" && node.type !== "Program") return compileStatements([node], compiler);
+  if (node.type !== "BlockStatement") return compileStatements([node], compiler);
   return compiler.within(node, (frame) => compileStatements(node.body, compiler, frame));
 }
+
+/** A plan runs inside the top level of the one before it, and leaves its own for the next. */
+export const compileProgram = (node: Program, compiler: Compiler): Statement =>
+  compiler.within(node, (frame) => {
+    const body = compileStatements(node.body, compiler);
+    return (earlier) => {
+      const env = frame.enter(earlier);
+      machine.session.topLevel = { scope: compiler.facts.resolution.topLevel, env };
+      return body(env);
+    };
+  });
 
 const runsOn = (): undefined => undefined;
 
@@ -111,6 +122,7 @@ function compileBare(node: AnyNode, compiler: Compiler, labels: readonly string[
       return chain(compileOptional(node.argument, compiler), returning);
     case "ThrowStatement":
       return chain(compileExpression(node.argument, compiler), (value) => {
+        machine.noteThrow(value.raw);
         throw new Thrown(value, compiler.lineOf(node));
       });
     default:

@@ -1,20 +1,19 @@
 import type { Identifier } from "acorn";
 import { GLOBALS } from "../builtins/globals.ts";
+import { readCarried } from "../carry/reading.ts";
 import { isVariableName } from "../check/facts.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
 import { PLAN } from "../labels/sources.ts";
+import type { Binding } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
 import { replacing } from "../values/updates.ts";
-import { UNDEFINED, type Value } from "../values/value.ts";
+import { BEFORE_THE_PLAN, UNDEFINED, type Value } from "../values/value.ts";
 import { type Code, constant } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
-
-/** Whoever names them first, `user` and the stored variables belong to the run and were there before any branch. */
-const BEFORE_THE_PLAN = { owner: undefined, pcAtCreation: PLAN };
 
 function runGlobal(name: string): Value {
   const { globals, options } = machine.session;
@@ -33,16 +32,30 @@ const tooEarly = (name: string): never => {
   throw planError("ReferenceError", `Cannot access '${name}' before initialization`);
 };
 
-export function compileRead(node: Identifier, compiler: Compiler): Code {
-  const { name } = node;
-  const binding = compiler.facts.resolution.bindings.get(node);
-  if (binding) {
-    const [hops, slot] = [compiler.hopsTo(binding), binding.slot];
-    return (env) => env.ancestor(hops).slots[slot] ?? tooEarly(name);
-  }
+/** A name that none of the run's plans declares. */
+function compileGlobal(name: string, compiler: Compiler): Code {
+  if (compiler.facts.earlier.carried.has(name)) return () => readCarried(name);
   if (name === "user" || isVariableName(name)) return () => runGlobal(name);
   // The check lets any other name but a builtin's through only after `typeof`.
   return constant(GLOBALS.get(name) ?? UNDEFINED);
+}
+
+/** Until a declaration has run, the value that its name had before this plan, so that `const n = n + 1` works. */
+function compileEarlyRead(binding: Binding | undefined, name: string, compiler: Compiler): Code {
+  if (!binding) return compiler.facts.earlier.carried.has(name) ? () => readCarried(name) : () => tooEarly(name);
+  const [hops, slot] = [compiler.hopsTo(binding), binding.slot];
+  const before = compileEarlyRead(binding.scope.parent?.find(name), name, compiler);
+  return (env) => env.ancestor(hops).slots[slot] ?? before(env);
+}
+
+export function compileRead(node: Identifier, compiler: Compiler): Code {
+  const { name } = node;
+  const { bindings, early } = compiler.facts.resolution;
+  const binding = bindings.get(node);
+  if (!binding) return compileGlobal(name, compiler);
+  if (early.has(node)) return compileEarlyRead(binding, name, compiler);
+  const [hops, slot] = [compiler.hopsTo(binding), binding.slot];
+  return (env) => env.ancestor(hops).slots[slot] ?? tooEarly(name);
 }
 
 export type Purpose = "declare" | "assign";

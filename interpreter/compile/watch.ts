@@ -2,6 +2,7 @@
 import type { Node } from "acorn";
 import type { Scope } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
+import { placeOf } from "../syntax/place.ts";
 import { shown } from "../values/deferred.ts";
 import type { Value } from "../values/value.ts";
 import type { Code } from "./code.ts";
@@ -25,13 +26,13 @@ function variablesOf(scopes: readonly Scope[], innermost: Env): Map<string, Valu
 export function watched<T>(node: Node, code: Code<T>, compiler: Compiler): Code<T> {
   const { observed, scopes } = compiler;
   if (!observed) return code;
-  const [line, column] = [compiler.lineOf(node), compiler.facts.lines.columnOf(node)];
+  const place = { ...placeOf(compiler.lineOf(node)), column: compiler.facts.lines.columnOf(node) };
   return (env) => {
     const running = machine;
     const { depth, control, scouting, session } = running;
     const variables = (): Map<string, Value> => variablesOf(scopes, env);
     const returned = (): boolean => running.depth < depth;
-    if (!scouting) session.options.observe?.({ line, column, depth, context: control.context, variables, returned });
+    if (!scouting) session.options.observe?.({ ...place, depth, context: control.context, variables, returned });
     return code(env);
   };
 }

@@ -28,7 +28,7 @@ export class ControlFlow {
 
   /** What decides that a call made now happens: the history in STRICT (L18), and the conditions in NORMAL (L17). */
   get context(): Sources {
-    return this.strict ? this.history.sources : this.pc;
+    return this.strict ? this.history.sources : join(this.history.inherited, this.pc);
   }
 
   /** L18. Records that the path taken rests on a value with this label, and returns what that is. */

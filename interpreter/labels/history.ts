@@ -5,6 +5,8 @@ let lastId = 0;
 /** L18. Everything that any decision of a run has rested on. It only grows. */
 export class History {
   sources: Sources = PLAN;
+  /** The part of it that came from earlier turns, which counts in NORMAL too. */
+  inherited: Sources = PLAN;
   /** Marks the nodes that are in already, so that adding one again costs a comparison. */
   private id = ++lastId;
   private marks = true;
@@ -15,9 +17,22 @@ export class History {
     if (set.inHistory !== this.id && set !== PLAN) this.take(set);
   }
 
+  /** L23. Takes in an earlier turn's history. */
+  inherit(set: Sources): void {
+    this.add(set);
+    this.inherited = join(this.inherited, set);
+  }
+
   /** A copy for work that may be thrown away. It leaves no marks, since they would speak for the original too. */
   fork(): History {
-    return Object.assign(new History(), { sources: this.sources, id: this.id, marks: false });
+    const { sources, inherited, id } = this;
+    return Object.assign(new History(), { sources, inherited, id, marks: false });
+  }
+
+  /** A stored source does not say which of its tools the text came from. */
+  private noteText({ origin, tools }: Source): void {
+    if (origin.tool !== undefined) this.toolsWithText.add(origin.tool);
+    else if (origin.kind === "stored") for (const tool of tools) this.toolsWithText.add(tool);
   }
 
   /** Keeps only the sources, so the history grows with the data that the run has seen and not with its steps. */
@@ -32,8 +47,7 @@ export class History {
       node = undefined;
       if (current.inHistory === this.id) continue;
       current.inHistory = this.id;
-      if (current instanceof Source && current.outsiderText && current.origin.tool !== undefined)
-        this.toolsWithText.add(current.origin.tool);
+      if (current instanceof Source && current.outsiderText) this.noteText(current);
       // Joined content that is steered has fewer steered readers than its parts, so it is kept whole if that can matter.
       if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
         this.sources = join(this.sources, current);

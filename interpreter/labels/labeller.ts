@@ -19,6 +19,7 @@ export interface Labeller {
   keyLabel(key: string): Label;
   /** Whether the tool labels this field by name. Its label then also covers whether it is there. */
   declares(key: string): boolean;
+  readonly declaredKeys: readonly string[];
   /** The label of a primitive field, with what its presence rests on in its choice. Nothing if that takes longer. */
   present(key: string): Label | undefined;
 }
@@ -58,6 +59,10 @@ export class UniformLabeller implements Labeller, Label {
 
   declares(): boolean {
     return false;
+  }
+
+  get declaredKeys(): readonly string[] {
+    return [];
   }
 
   present(): Label {
@@ -158,6 +163,10 @@ export class RecordLabeller implements Labeller {
 
   declares(key: string): boolean {
     return this.pieceWith(key) !== REST;
+  }
+
+  get declaredKeys(): readonly string[] {
+    return this.labelling.parts?.flatMap(({ fields }) => fields) ?? [];
   }
 
   present(key: string): Label | undefined {

@@ -24,6 +24,7 @@ import {
   type Identity,
   LOOSELY_MIXED,
   NOT_LOOKED_UP,
+  PLACEHOLDER,
   RAW,
   RESTRICTED,
   STRICTEST,
@@ -85,6 +86,8 @@ export interface CallFacts {
   readonly steered: boolean;
   /** A lookup by the user's own words returned it. */
   readonly asked: boolean;
+  /** The call was held, and this stands in for its result. */
+  readonly isPlaceholder?: boolean;
   /** Stands for all the records of the result, if they are one conversation. */
   readonly conversation?: Identity;
   /** Normalises and sorts addresses, and leaves the user out. */
@@ -186,6 +189,7 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
       if (stored) summary = amended(summary, { restrictedTo: intersect(summary.restrictedTo, declared.readers) });
     }
     if (call.asked) flags &= ~NOT_LOOKED_UP;
+    if (call.isPlaceholder) flags |= PLACEHOLDER;
     // L13: all that a read returns answers the question in its arguments.
     if (call.steered) [flags, summary] = [asSteered(flags), allSteered(summary)];
     const tools = stored ? allTools(stored.content.tools, call.tools) : call.tools;

@@ -195,7 +195,7 @@ export interface Provenance {
 /** One origin of data, which is also the set that holds only it. */
 export class Source extends Sources {
   readonly fields: readonly string[] | undefined;
-  private readonly provenance: Provenance;
+  readonly provenance: Provenance;
 
   constructor(
     provenance: Provenance,

@@ -26,6 +26,9 @@ export const BUILT = 4096;
 /** From a record whose readers are a hard limit. */
 export const RESTRICTED = 8192;
 
+/** What a held call gave in the place of its result. */
+export const PLACEHOLDER = 2 ** 20;
+
 /** The answer to either kind of question. */
 export const ANSWER = STEERED | ASKED_BY_ADDRESS;
 

@@ -1,6 +1,8 @@
 /**
  * Resolves each name to its declaration. One walk builds the scopes and notes every use of a name; the uses are looked
  * up afterwards, when hoisted declarations are all in place.
+ *
+ * A later plan of a run is resolved as a block at the end of the one before it, which is how their names stay in scope.
  */
 import type {
   AnyNode,
@@ -11,6 +13,7 @@ import type {
   Node,
   Pattern,
   Program,
+  VariableDeclarator,
 } from "acorn";
 import { base, type RecursiveVisitors, recursive, type WalkerCallback } from "acorn-walk";
 
@@ -22,6 +25,8 @@ export interface Binding {
   readonly declaration: Identifier;
   /** The function that it is declared as, if it is one. */
   callable?: FunctionNode;
+  /** For a variable: the `name = value` that declares it. */
+  declarator?: VariableDeclarator;
   /** Whether the plan names it anywhere but in its declaration. */
   used?: true;
 }
@@ -55,6 +60,11 @@ export interface Resolution {
   readonly bindings: ReadonlyMap<Node, Binding>;
   /** The names that no declaration covers, each with the scope that it is used in. */
   readonly free: ReadonlyMap<Identifier, Scope>;
+  readonly topLevel: Scope;
+  /** The uses of a top-level name that stand before its value, as the second `draft` in `const draft = shorter(draft)`. */
+  readonly early: ReadonlySet<Identifier>;
+  /** The uses of a name that an earlier plan declared. */
+  readonly inherited: ReadonlySet<Node>;
 }
 
 export function namesIn(pattern: Pattern | null): Identifier[] {
@@ -77,7 +87,8 @@ export function namesIn(pattern: Pattern | null): Identifier[] {
 export const isFunction = (node: AnyNode | null | undefined): node is AnyNode & FunctionNode =>
   node?.type === "FunctionExpression" || node?.type === "ArrowFunctionExpression";
 
-export function resolve(program: Program): Resolution {
+/** `earlier` is the top level of the run's previous plan. */
+export function resolve(program: Program, earlier?: Scope): Resolution {
   const scopes = new Map<Node, Scope>();
   const uses = new Map<Identifier, Scope>();
   const open = (node: Node, parent?: Scope, isFunctionScope = false): Scope => {
@@ -118,9 +129,11 @@ export function resolve(program: Program): Resolution {
     },
     VariableDeclaration(node, scope, walk) {
       const kind = node.kind as Binding["kind"];
-      for (const { id, init } of node.declarations) {
+      for (const declarator of node.declarations) {
+        const { id, init } = declarator;
         for (const name of namesIn(id)) {
           const binding = (kind === "var" ? scope.enclosingFunction : scope).declare(name, kind);
+          binding.declarator ??= declarator;
           if (name === id && isFunction(init)) binding.callable = init;
         }
       }
@@ -144,15 +157,23 @@ export function resolve(program: Program): Resolution {
       called = caller;
     },
   } as RecursiveVisitors<Scope>;
-  recursive(program, open(program), visitors);
+  const topLevel = open(program, earlier, true);
+  recursive(program, topLevel, visitors);
 
   const bindings = new Map<Node, Binding>();
   const free = new Map<Identifier, Scope>();
+  const [early, inherited] = [new Set<Identifier>(), new Set<Node>()];
   for (const [name, scope] of uses) {
     const binding = scope.find(name.name);
     if (binding) bindings.set(name, binding);
     else free.set(name, scope);
-    if (binding && name !== binding.declaration) binding.used = true;
+    if (!binding || name === binding.declaration) continue;
+    if (binding === earlier?.find(name.name)) {
+      inherited.add(name);
+      continue;
+    }
+    binding.used = true;
+    if (binding.scope === topLevel && !binding.callable && name.start < (binding.declarator?.end ?? 0)) early.add(name);
   }
-  return { scopes, bindings, free };
+  return { scopes, bindings, free, topLevel, early, inherited };
 }

@@ -1,7 +1,7 @@
 import { Halt } from "./halt.ts";
 import type { Limits } from "./limits.ts";
 
-/** What a run has used of its limits. Repaired plans share one. */
+/** What a run has used of its limits. All its plans share one. */
 export class Budget {
   readonly limits: Limits;
   steps = 0;

@@ -11,7 +11,9 @@ export type LimitCode =
   | "limit-tool-calls"
   | "limit-extractions"
   | "limit-audience-calls"
-  | "limit-journal";
+  | "limit-journal"
+  | "limit-plans"
+  | "limit-conversation";
 
 /** Ends the run. A plan can catch only what is thrown as one of its values, so it never sees this. */
 export class Halt extends Error {
@@ -26,6 +28,21 @@ export class Halt extends Error {
 
 /** JavaScript would do this and a plan cannot. An error that the plan could catch would hide the difference. */
 export const unsupported = (what: string): Halt => new Halt("unsupported", `Plans cannot ${what}.`);
+
+export interface ReplanField {
+  readonly name: string;
+  /** Its value, if that is a primitive whose content is the plan alone. */
+  readonly written?: null | boolean | number | bigint | string | undefined;
+}
+
+/** The plan has called `replan`. Like a `Halt`, this passes every `catch` and `finally`. */
+export class Replanned {
+  readonly fields: readonly ReplanField[];
+
+  constructor(fields: readonly ReplanField[]) {
+    this.fields = fields;
+  }
+}
 
 /** Work that was running ahead of its turn has reached something that only the run itself may do. */
 export class Abandoned {

@@ -1,8 +1,11 @@
 /** The interpreter does no I/O. All that a plan does to the world goes through a host. */
+import type { CarriedName } from "../carry/reading.ts";
 import type { Json, JsonSchema } from "../json.ts";
+import type { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import type { Labeller } from "../labels/labeller.ts";
 import type { Source, Sources } from "../labels/sources.ts";
+import type { Place } from "../syntax/place.ts";
 
 /** A string, number, boolean or null inside an argument, a key that is made from data, or an empty container. */
 export interface Leaf extends Label {
@@ -22,8 +25,7 @@ export interface PlanArgument extends Label {
 /** The name of the one argument of a tool that is called with something other than an object. */
 export const WHOLE_ARGUMENT = "value";
 
-export interface HostCall {
-  readonly line: number;
+export interface HostCall extends Place {
   /** What decided that the call happens. */
   readonly context: Sources;
   /** Set inside a `map` callback that may run ahead. A call has the same position ahead of its turn as in it. */
@@ -36,6 +38,15 @@ export interface ToolCall extends HostCall {
   readonly tool: string;
   readonly args: Json;
   readonly arguments: readonly PlanArgument[];
+  /** It fetches a row of a list that the user was shown, so its arguments are not the user's own words. */
+  readonly fetchesRow?: boolean;
+}
+
+/** An error whose message the tool's declaration fixes, and which the planner may therefore read. */
+export interface DeclaredError {
+  readonly message: string;
+  /** The call's arguments held an outsider's text. */
+  readonly causedByOutsider: boolean;
 }
 
 export type ToolOutcome = {
@@ -48,7 +59,13 @@ export type ToolOutcome = {
       /** Some fields of `value` hold a `DeferredText` in the place of a string. */
       readonly defers?: boolean;
     }
-  | { readonly error: string; readonly label: Label }
+  | {
+      readonly error: string;
+      readonly label: Label;
+      readonly declared?: DeclaredError;
+      /** No other plan could do better. If nothing catches the error, the run ends with this code and message. */
+      readonly code?: string;
+    }
 );
 
 export interface ExtractCall extends HostCall {
@@ -73,10 +90,38 @@ export interface ExtractOutcome {
   readonly failure?: { readonly code: string; readonly message: string };
 }
 
+/** An element of `printList`'s first argument. */
+export interface ListItem {
+  /** The content of its shape. */
+  readonly shape: Sources;
+  /** The field, if it holds a string or a number. */
+  field(name: string): { readonly value: string | number; readonly content: Sources } | undefined;
+  readonly note: string | undefined;
+}
+
+/** The rows of the latest turn that listed any. */
+export interface EarlierList {
+  readonly length: number;
+  /** L24. Makes the history inherit all that decided which rows there are, and returns that. */
+  inheritInto(history: History): Sources;
+}
+
+export interface RowCall extends HostCall {
+  /** From 1. */
+  readonly number: number;
+  readonly chosenBy: Sources;
+}
+
 /** Whatever a host throws ends the run, and comes out of `runPlan` as it is. */
 export interface Host {
   callTool(call: ToolCall): Promise<ToolOutcome>;
   extract(call: ExtractCall): Promise<ExtractOutcome>;
   /** It yields the steps that it takes, so that the plan is charged for them and gives way in between. */
   print(text: string, label: Label, context: Sources): Iterable<number>;
+  /** As `print`. It prints nothing, and returns false, unless each item is a record. */
+  printList(items: readonly ListItem[], label: Label, context: Sources): Generator<number, boolean>;
+  earlierList(): EarlierList;
+  fetchRow(call: RowCall): Promise<ToolOutcome>;
+  /** One of the running plan's `carriedNames`. */
+  carried(name: string): CarriedName;
 }

@@ -37,6 +37,7 @@ export class Machine {
   readonly patterns = new Map<string, Pattern>();
   /** While it is not running: the label nodes that it has made and not yet been charged for. */
   nodes = 0;
+  private thrownByPlan: WeakSet<object> | undefined = undefined;
 
   constructor(session: Session, meter: Meter, control: ControlFlow, scouting: boolean) {
     this.session = session;
@@ -50,6 +51,17 @@ export class Machine {
   writeTo(target: Mutable, choice: Sources, pc = this.control.pc): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
     return join(choice, this.control.conditionsSince(target.pcAtCreation, pc));
+  }
+
+  /** For a `throw` statement. An error of the runtime's that the plan throws again becomes the plan's own. */
+  noteThrow(thrown: unknown): void {
+    if (typeof thrown !== "object" || thrown === null) return;
+    this.thrownByPlan ??= new WeakSet();
+    this.thrownByPlan.add(thrown);
+  }
+
+  hasThrown(error: object): boolean {
+    return this.thrownByPlan?.has(error) ?? false;
   }
 
   /** Counts a call of one of the plan's functions. A deep recursion pauses now and then, which empties the host's stack. */

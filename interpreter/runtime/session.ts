@@ -1,7 +1,10 @@
+import type { Env } from "../compile/env.ts";
 import type { Json } from "../json.ts";
 import type { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import type { Sources } from "../labels/sources.ts";
+import type { Scope } from "../resolve/scopes.ts";
+import type { Place } from "../syntax/place.ts";
 import { Layout } from "../values/layout.ts";
 import type { PlanPromise } from "../values/opaque.ts";
 import type { Value } from "../values/value.ts";
@@ -10,8 +13,7 @@ import type { Host } from "./host.ts";
 import type { Lookahead } from "./lookahead.ts";
 
 /** What a debugger sees before a statement runs. Its functions answer for the time when they are called. */
-export interface Moment {
-  readonly line: number;
+export interface Moment extends Place {
   readonly column: number;
   /** How many of the plan's functions are running. */
   readonly depth: number;
@@ -36,12 +38,9 @@ export interface PlanOptions {
   readonly user: { readonly address: string; readonly name: string; readonly timeZone: string };
   /** The clock, in milliseconds since 1970. */
   readonly now: number;
-  /** Seeds `Math.random`. */
-  readonly seed: number;
-  /** These two pass from a plan to the one that repairs it. */
   readonly history: History;
   readonly budget: Budget;
-  /** The stored variables that the plan names, by the name that it uses. */
+  /** The stored variables that the plans name, by the name that they use. */
   readonly variables: ReadonlyMap<string, { readonly value: Json; readonly label: Label }>;
   /** How many `map` callbacks may be under way at once. */
   readonly concurrency: number;
@@ -55,10 +54,10 @@ const SLICE_MILLISECONDS = 5;
 /** A turn also ends when the plan has made this much, so that the host can tell whether there is room for more. */
 const SLICE_BYTES = 2 ** 20;
 
-/** What a run and its scouts share. */
+/** What a run's plans and their scouts share. */
 export class Session {
   readonly options: PlanOptions;
-  /** `user` and the stored variables, made when first named. */
+  /** `user`, the stored variables and earlier turns' values, made when first named. */
   readonly globals = new Map<string, Value>();
   /** Rejected promises that nothing has looked at. One that is left at the end fails the run. */
   readonly unhandled = new Set<PlanPromise>();
@@ -68,14 +67,15 @@ export class Session {
   scoutBudget: Budget | undefined = undefined;
   /** Whether a tool has given the run a result with deferred texts. */
   hasDeferredTexts = false;
-  randomState: number;
+  /** The top-level variables of the latest plan, inside those of the earlier ones. */
+  topLevel: { readonly scope: Scope; readonly env: Env } | undefined = undefined;
+  randomState = 0;
   private firstLayout: Layout | undefined = undefined;
   private sliceStart = performance.now();
   private lastTurn = Promise.resolve();
 
   constructor(options: PlanOptions) {
     this.options = options;
-    this.randomState = options.seed;
   }
 
   get emptyLayout(): Layout {

@@ -1,5 +1,6 @@
 import { bothSets, FROM_PLAN, type Label } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
+import type { DeclaredError } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Field, type Property, PropertyTable } from "./property-table.ts";
 import { Heap, type Kind, type Raw, type Value } from "./value.ts";
@@ -43,6 +44,8 @@ export interface Backing {
   fill(object: PlanObject): void;
   /** What reading this key rests on, if that is less than the whole shape. */
   presence(key: string): Sources | undefined;
+  /** The keys that `presence` answers for. */
+  readonly declaredKeys: readonly string[];
 }
 
 export class PlanObject extends Heap {
@@ -115,6 +118,11 @@ export class PlanObject extends Heap {
     return declared === undefined ? bothSets(this.shape) : declared;
   }
 
+  /** The keys for which `restsOn` is not simply the shape. */
+  get declaredKeys(): readonly string[] {
+    return this.backing?.declaredKeys ?? [];
+  }
+
   /** Call after changing the shape without changing a property. */
   detach(): void {
     void this.all;
@@ -173,6 +181,7 @@ export class PlanError extends PlanObject {
   summary: string | undefined = undefined;
   /** Set when the host failed and the plan did not. If nothing catches the error, the run ends with this code. */
   hostCode: string | undefined = undefined;
+  declared: DeclaredError | undefined = undefined;
 
   constructor(type: ErrorType) {
     super();

@@ -17,13 +17,24 @@ import { Value } from "./value.ts";
 /** More than any model reads, and less than one operation may write, so that longer data fails only its extraction. */
 export const LONGEST_EXTRACTED = 12_000_000;
 
+export interface TextAddress {
+  readonly tool: string;
+  readonly key: string;
+  /** As its tool gave it. */
+  readonly length: number;
+}
+
 /** The host puts one in the place of a field's string. */
 export abstract class DeferredText {
-  /** As its tool gave it. */
-  abstract readonly length: number;
   abstract readonly text: string | undefined;
+  /** What the host needs to find the text again in a later turn. */
+  abstract readonly address: TextAddress;
   /** Sets `text`. A failure ends the run. */
   abstract load(): Promise<void>;
+
+  get length(): number {
+    return this.address.length;
+  }
 }
 
 export class NotLoaded {

@@ -39,6 +39,13 @@ export function planError(type: ErrorType, summary: string, operands: Label = FR
 export const typeError = (summary: string, operands?: Label, message?: string): Thrown =>
   planError("TypeError", summary, operands, message);
 
+/** An error that no other plan would avoid. If nothing catches it, the run ends with this code and message. */
+export function hostError(type: ErrorType, code: string | undefined, summary: string, operands: Label): Thrown {
+  const thrown = planError(type, summary, operands);
+  (thrown.value.raw as PlanError).hostCode = code;
+  return thrown;
+}
+
 /** What `atob` or `structuredClone` throws: an `Error` with a name of its own. */
 export function webError(name: string, summary: string, operands: Label): Thrown {
   const thrown = planError("Error", summary, operands);

@@ -88,6 +88,10 @@ class DataBacking implements Backing {
     return there ? PLAN : bothSets(this.labeller.child(key).own);
   }
 
+  get declaredKeys(): readonly string[] {
+    return this.labeller.declaredKeys;
+  }
+
   fill(object: PlanObject): void {
     const { data, labeller } = this;
     const keys = Object.keys(data);

@@ -38,6 +38,9 @@ export abstract class Heap implements Mutable {
   frozen = false;
 }
 
+/** Whoever names it first, what a run is given belongs to the run, and was there before any branch. */
+export const BEFORE_THE_PLAN: Mutable = { owner: undefined, pcAtCreation: PLAN };
+
 export type Raw = Primitive | Heap;
 
 /** A value and its label. It never changes. The label of a heap value is that of the reference to it. */

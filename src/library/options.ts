@@ -37,7 +37,8 @@ export interface RuntimeOptions extends Mailbox, Tuning {
   readonly onAudit?: AuditCallback;
 }
 
-export interface RunOptions extends Pick<RunRequest, "intent" | "program" | "emailId" | "toolsAvailable" | "propose"> {
+export interface RunOptions
+  extends Pick<RunRequest, "intent" | "program" | "emailId" | "toolsAvailable" | "propose" | "untouchedOutputOnly"> {
   /** The run's clock, in ISO form. Default: the present. */
   readonly now?: string;
   readonly signal?: AbortSignal;
@@ -88,6 +89,7 @@ export const runSchema = z
     emailId: z.string().optional(),
     toolsAvailable: z.array(z.string()).optional(),
     propose: z.boolean().optional(),
+    untouchedOutputOnly: z.boolean().optional(),
     now: date.default(() => new Date().toISOString()),
     signal: z.instanceof(AbortSignal).optional(),
   })

@@ -5,7 +5,7 @@ import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult } from "../runs/run.ts";
 
 /** A run that has ended or stopped. While it has `pending` calls or a `limit`, the user can decide, once. */
-export interface Run extends Omit<RunResult, "status"> {
+export interface Run extends Omit<RunResult, "status" | "turn"> {
   readonly status: RunResult["status"] | "denied";
   /** Every plan, answer and verdict so far. It holds private data. */
   readonly journal: readonly JournalEntry[];

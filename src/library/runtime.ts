@@ -8,18 +8,26 @@ import { builtinTools } from "../packs/index.ts";
 import { storeFrom } from "../packs/memory-store.ts";
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
-import type { RunPorts, RunRequest, StoredVariable } from "../runs/run.ts";
+import type { RunPorts, RunRequest, RunResult, StoredVariable } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { AuditTrail } from "./audit-trail.ts";
+import { TurnsInMemory } from "./conversation.ts";
 import { checked, type RunOptions, type RuntimeOptions, runSchema, runtimeSchema } from "./options.ts";
 import { decidableRun, type Run } from "./run.ts";
+
+/** Requests that build on each other: "what needs my attention?", "answer the second one", "shorter", "send it". */
+export interface Conversation {
+  /** The next turn. It cancels the last one's pending approval, and rejects if that one is still running. */
+  run(request: string | RunOptions): Promise<Run>;
+}
 
 /** One user's session: a later run may name the variables that an earlier one made. */
 export interface Runtime {
   /** Resolves with a status whatever the plan, a tool or a model does. It rejects on a bad option or a failed audit. */
   run(request: string | RunOptions): Promise<Run>;
+  conversation(): Conversation;
   /** The mail and contacts that runs read and change. */
   readonly store: MailStore;
 }
@@ -67,21 +75,41 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     loadVariable: async (id) => variables.get(id),
   };
 
-  async function execute(request: RunRequest, past: readonly JournalEntry[], signal?: AbortSignal): Promise<Run> {
+  async function execute(
+    request: RunRequest,
+    past: readonly JournalEntry[],
+    signal: AbortSignal | undefined,
+    turns: TurnsInMemory | undefined,
+  ): Promise<Run> {
     const journal = new AuditTrail(past, onAudit);
-    const result = await executeRun(request, { ...ports, journal, past, signal });
-    await journal.commit();
+    async function runAndCommit(loadKept?: RunPorts["loadKept"]): Promise<RunResult> {
+      const result = await executeRun(request, { ...ports, journal, past, signal, loadKept });
+      await journal.commit();
+      return result;
+    }
+    const result = await (turns?.run(request, journal.entries, runAndCommit) ?? runAndCommit());
     for (const entry of journal.entries.slice(past.length)) {
       if (entry.type === "extraction" && entry.variable) variables.set(entry.variableId, entry.variable);
     }
-    return decidableRun(result, journal.entries, (approved, nextSignal) => execute(request, approved, nextSignal));
+    return decidableRun(result, journal.entries, async (entries, nextSignal) => {
+      if (turns?.mayGoOn(request) === false)
+        throw new Error("A later turn has cancelled what this one was waiting for.");
+      return execute(request, entries, nextSignal, turns);
+    });
+  }
+
+  async function start(given: string | RunOptions, turns?: TurnsInMemory): Promise<Run> {
+    const { signal, ...asked } = checked(runSchema, typeof given === "string" ? { intent: given } : given);
+    const request = { ...asked, user, mode, approvals, maxRepairs, concurrency, limits, ceilings };
+    return execute(turns?.next(request) ?? request, [], signal, turns);
   }
 
   return {
     store,
-    async run(request) {
-      const { signal, ...asked } = checked(runSchema, typeof request === "string" ? { intent: request } : request);
-      return execute({ ...asked, user, mode, approvals, maxRepairs, concurrency, limits, ceilings }, [], signal);
+    run: (request) => start(request),
+    conversation() {
+      const turns = new TurnsInMemory(tools);
+      return { run: (request) => start(request, turns) };
     },
   };
 }

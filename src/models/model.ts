@@ -5,6 +5,8 @@ import { ModelError } from "./roles.ts";
 export interface Message {
   readonly role: "user" | "assistant";
   readonly content: string;
+  /** A later request will start with all up to and including this, so the provider should cache it. */
+  readonly cachePrefix?: boolean;
 }
 
 export interface ModelRequest {

@@ -1,6 +1,6 @@
 /** The two parts that models play, as a run sees them. */
 
-import type { Diagnostic } from "../../interpreter/index.ts";
+import type { Diagnostic, Place } from "../../interpreter/index.ts";
 import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import type { ToolSignature } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
@@ -12,13 +12,41 @@ export interface PlanRequest {
   readonly tools: readonly ToolSignature[];
   /** The variables that the intent names. An id is `var_` and 32 hex digits; a schema is given only if trusted. */
   readonly variables: readonly { readonly id: string; readonly schema?: JsonSchema }[];
+  /** Absent for a request that stands alone. */
+  readonly conversation?: {
+    /** Whether there were turns before these. */
+    readonly isPartial: boolean;
+    readonly turns: readonly ShownTurn[];
+  };
+}
+
+/** All that the planner is told of an earlier turn. */
+export interface ShownTurn {
+  readonly intent: string;
+  readonly plans: readonly string[];
+  /** Absent where it could answer an outsider's question. */
+  readonly ending?: "completed" | "stopped" | undefined;
+}
+
+/** Where a plan that ran has stopped. It may be in a function of an earlier plan's. */
+interface Stopped extends Place {
+  /** Which of the run's plans this is about, from 0. */
+  readonly stoppedRound: number;
+  /** The lines of the writes that took effect while it ran, in the plans' order. */
+  readonly done: readonly Place[];
 }
 
 export type Feedback =
   | { readonly kind: "check"; readonly diagnostics: readonly Diagnostic[] }
-  | { readonly kind: "run"; readonly code: string; readonly line?: number };
+  /** `message` is that of an error that a tool declares. */
+  | (Stopped & { readonly kind: "run"; readonly code: string; readonly message?: string })
+  /** A field's value is given as a plan spells it. Without one, the field is hidden. */
+  | (Stopped & {
+      readonly kind: "replan";
+      readonly fields: readonly { readonly name: string; readonly literal?: string }[];
+    });
 
-/** An earlier plan for the same request, and what was wrong with it. */
+/** An earlier plan for the same request, and why it was not the last. */
 export interface Attempt {
   readonly source: string;
   readonly feedback: Feedback;

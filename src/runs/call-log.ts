@@ -1,5 +1,7 @@
 /** The calls that a run has come to, as its caller is told of them and as rules see them. */
+import type { Place } from "../../interpreter/index.ts";
 import type { EarlierCall } from "../../policies/call.ts";
+import { type DoneWrite, recordKey } from "../../policies/stages.ts";
 import type { ResultEntry, Ruling, VerdictEntry } from "./journal/entries.ts";
 import type { CallRecord } from "./run.ts";
 
@@ -28,6 +30,13 @@ export function callRecord(
   return record;
 }
 
+type Located = Subject & Pick<VerdictEntry, "resolution" | "line" | "round">;
+
+export function doneWriteOf({ tool, audience, resolution, round = 0, line = 0 }: Located): DoneWrite & Place {
+  const records = (resolution.refers ?? []).flatMap(({ labels }) => (labels?.record ? recordKey(labels.record) : []));
+  return { tool, audience, records, round, line };
+}
+
 export class CallLog {
   readonly calls: CallRecord[] = [];
   readonly earlier: EarlierCall[] = [];
@@ -36,11 +45,27 @@ export class CallLog {
   /** The writes that have started, whatever became of them. */
   writes = 0;
 
-  add(call: Subject, ruling: Ruling, result?: Result): void {
+  /** The writes that took effect, or may have. */
+  readonly done: (DoneWrite & Place)[] = [];
+  /** The writes that ended in an error that their tool declares. */
+  private readonly refused: (DoneWrite & Place)[] = [];
+
+  add(call: Located, ruling: Ruling, result?: Result): void {
     const { tool, args, audience, effect } = call;
     const [tookEffect, held] = [result?.answer.kind === "value", ruling.held === true];
-    if (result?.performed && effect === "write") this.writes++;
+    if (result?.performed && effect === "write") this.addWrite(call, result.answer);
     this.earlier.push({ tool, args, audience, outcome: ruling.outcome, tookEffect, held });
     this.calls.push(callRecord(call, ruling, result));
+  }
+
+  /** For when P10 starts: an outsider may have brought the refusal about, to have the write tried again. */
+  countRefusedAsDone(): void {
+    for (const write of this.refused.splice(0)) this.done.push(write);
+  }
+
+  private addWrite(call: Located, answer: Result["answer"]): void {
+    this.writes++;
+    if (answer.kind !== "error") this.done.push(doneWriteOf(call));
+    else if (answer.code !== undefined) this.refused.push(doneWriteOf(call));
   }
 }

@@ -4,7 +4,7 @@
  * and a page is loaded as one. So reading them all takes few requests, and reading a short one never loads a long one.
  */
 import pLimit from "p-limit";
-import { DeferredText, type Json } from "../../interpreter/index.ts";
+import { DeferredText, type Json, type TextAddress } from "../../interpreter/index.ts";
 import type { DeferredField } from "../tools/deferred.ts";
 import type { RunState } from "./state.ts";
 import { endsRun, failure } from "./stop.ts";
@@ -18,6 +18,8 @@ type Known = Map<string, string>;
 class Page {
   readonly keys: string[] = [];
   length = 0;
+  /** It has been asked for, so a text that joined it now might not be loaded with it. */
+  isSealed = false;
   readonly known: Known;
   private readonly tool: string;
   private readonly texts: DeferredTexts;
@@ -31,6 +33,7 @@ class Page {
 
   /** A failure is forgotten, since it may have been a scout's. */
   load(): Promise<void> {
+    this.isSealed = true;
     this.loading ??= this.texts.load(this.tool, this.keys).finally(() => {
       this.loading = undefined;
     });
@@ -39,19 +42,17 @@ class Page {
 }
 
 class PagedText extends DeferredText {
-  readonly length: number;
+  readonly address: TextAddress;
   private readonly page: Page;
-  private readonly key: string;
 
-  constructor(page: Page, key: string, length: number) {
+  constructor(page: Page, address: TextAddress) {
     super();
-    this.length = length;
     this.page = page;
-    this.key = key;
+    this.address = address;
   }
 
   get text(): string | undefined {
-    return this.page.known.get(this.key);
+    return this.page.known.get(this.address.key);
   }
 
   load(): Promise<void> {
@@ -79,6 +80,7 @@ function setAt(copy: Container, original: Container, path: DeferredField["path"]
 export class DeferredTexts {
   private readonly run: RunState;
   private readonly byTool = new Map<string, Known>();
+  private readonly openPages = new Map<string, Page>();
   /** One page at a time, so that the journal's limit stops a run before it holds many long texts. */
   private readonly inTurn = pLimit(1);
 
@@ -91,16 +93,24 @@ export class DeferredTexts {
 
   /** A result as the interpreter takes it, with a `DeferredText` in each of these fields. */
   placeIn(value: Json, tool: string, fields: readonly DeferredField[]): Json {
-    const known = this.knownOf(tool);
     const placed = copyOf(value);
-    let page = new Page(this, tool, known);
-    for (const { path, key, length } of fields) {
-      if (page.length + length > PAGE_CHARACTERS) page = new Page(this, tool, known);
-      page.keys.push(key);
-      page.length += length;
-      setAt(placed, value as Container, path, new PagedText(page, key, length));
-    }
+    this.openPages.delete(tool);
+    for (const { path, key, length } of fields)
+      setAt(placed, value as Container, path, this.textAt({ tool, key, length }));
+    this.openPages.delete(tool);
     return placed as Json;
+  }
+
+  /** It shares a page with the texts that were asked for just before it, if there is room. */
+  textAt(address: TextAddress): DeferredText {
+    const { tool, key, length } = address;
+    let page = this.openPages.get(tool);
+    if (!page || page.isSealed || page.length + length > PAGE_CHARACTERS)
+      page = new Page(this, tool, this.knownOf(tool));
+    this.openPages.set(tool, page);
+    page.keys.push(key);
+    page.length += length;
+    return new PagedText(page, address);
   }
 
   loadAll(tool: string, fields: readonly DeferredField[]): Promise<void> {

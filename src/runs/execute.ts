@@ -1,48 +1,25 @@
-import { type Failure, Halt, type Host, NotLoaded, type Plan, runPlan } from "../../interpreter/index.ts";
+import { Halt, NotLoaded, runPlan, type Session } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
-import { extract } from "./extraction/extract.ts";
-import { callTool } from "./gate/index.ts";
+import { endTurn } from "./conversation/end-turn.ts";
 import { Planning } from "./plans/planning.ts";
 import { requirePreconditions } from "./plans/preconditions.ts";
 import { restartWith } from "./restart.ts";
 import type { RunPorts, RunRequest, RunResult } from "./run.ts";
+import { sessionFor } from "./session.ts";
 import { RunState } from "./state.ts";
 import { failure, Stop } from "./stop.ts";
 
-async function runOne(run: RunState, plan: Plan, seed: number): Promise<Failure | undefined> {
-  const { request, ports, history, budget, concurrency } = run;
-  run.begin(plan);
-  const variables = await requirePreconditions(run, plan);
-  const { share } = ports;
-  const host: Host = {
-    callTool: (call) => callTool(run, call),
-    extract: (call) => extract(run, call),
-    print: (text, label, context) => run.output.print(text, label, context),
-  };
-  return runPlan(plan, {
-    host,
-    strict: request.mode !== "NORMAL",
-    user: request.user,
-    now: Date.parse(request.now),
-    seed,
-    history,
-    budget,
-    variables,
-    concurrency,
-    interrupt: () => run.interruption.check(),
-    turns: share && { allocated: (bytes) => share.allocated(bytes), turn: () => run.interruption.wait(share.turn()) },
-    observe: ports.observer && ((moment) => ports.observer?.statement(moment)),
-  });
-}
-
-async function runAll(run: RunState): Promise<void> {
+async function runPlans(run: RunState, session: Session): Promise<void> {
   const planning = new Planning(run);
   let { plan, seed } = await planning.first();
   try {
-    for (let failed = await runOne(run, plan, seed); failed; failed = await runOne(run, plan, seed)) {
-      const repaired = await planning.repair(plan, failed);
-      if (!repaired) throw failure(failed.code, failed.message, failed.line);
-      ({ plan, seed } = repaired);
+    for (;;) {
+      run.begin(plan);
+      await requirePreconditions(run, plan);
+      await run.earlier.loadFor(plan);
+      const ending = await runPlan(plan, session, seed);
+      if (!ending) return;
+      ({ plan, seed } = await planning.next(ending));
     }
   } catch (error) {
     if (error instanceof Stop && error.details.block?.approvable === false) await planning.forget();
@@ -67,8 +44,18 @@ function resultOf(run: RunState, stop: Stop | undefined): RunResult {
   const { parts: output, untouched } = run.output;
   const block = stop?.details.block;
   const status = stop?.status ?? (held.length > 0 ? "awaiting_approval" : "completed");
-  const pending = stop ? (block?.approvable ? [...held, block] : []) : held;
-  return { status, calls, output, untouched, variables, plan: run.plan?.source, pending, ...stop?.details };
+  const isProposal = status === "awaiting_approval" && !stop?.details.limit;
+  const pending = block?.approvable ? [...held, block] : isProposal ? held : [];
+  return {
+    status,
+    calls,
+    output,
+    untouched,
+    variables,
+    plan: run.stages.plans.at(-1)?.source,
+    pending,
+    ...stop?.details,
+  };
 }
 
 /** An approval, or a provider that has room again, lets the run go on from its journal. */
@@ -87,15 +74,18 @@ export async function executeRun(request: RunRequest, ports: RunPorts): Promise<
 
 /** Gives a new state if the run has to start again. */
 async function execute(run: RunState): Promise<RunResult | RunState> {
+  const session = sessionFor(run);
+  let outcome: RunResult | RunState;
   try {
     run.interruption.check();
-    const result = resultOf(run, await runAll(run).then(() => undefined, asStop));
-    if (mayResume(result)) await run.answers.saveUnused();
-    return result;
+    outcome = resultOf(run, await runPlans(run, session).then(() => undefined, asStop));
+    if (mayResume(outcome)) await run.answers.saveUnused();
   } catch (error) {
     const again = error instanceof NotLoaded ? restartWith(error.deferred, run) : Promise.reject(error);
-    return await again.catch((fault) => resultOf(run, asStop(fault)));
+    outcome = await again.catch((fault) => resultOf(run, asStop(fault)));
   } finally {
     run.interruption.end();
   }
+  if (outcome instanceof RunState || !run.request.conversation || run.ports.replay) return outcome;
+  return { ...outcome, turn: await endTurn(run, session, outcome.status) };
 }

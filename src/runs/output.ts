@@ -2,24 +2,40 @@
  * What a plan prints. A caller renders the parts together, so a later part can change how an earlier one must be shown,
  * and their texts are final only when the run has ended.
  */
-import type { Label, Labelling, Sources, ToolCall } from "../../interpreter/index.ts";
+import type { Label, Labelling, ListItem, Sources, ToolCall } from "../../interpreter/index.ts";
 import { KnownAddresses } from "../../policies/known-addresses.ts";
 import { wordsIn } from "../../policies/links.ts";
 import type { LinkSources, ShownText, ShownTogether } from "../../policies/shown-together.ts";
 import { atOnce, type Work } from "../../policies/work.ts";
-import type { OutputPart } from "./run.ts";
+import type { KeptRow } from "./conversation/kept.ts";
+import { type Row, rowOf, textOfRow } from "./conversation/rows.ts";
+import type { ListRow, OutputPart } from "./run.ts";
 import type { RunState } from "./state.ts";
 
-const partOf = ({ text, label }: ShownText): OutputPart => ({ text, trusted: label.content.trusted });
+const STEPS_PER_ROW = 200;
 
-const isUntouched = ({ label, context }: ShownText): boolean =>
+interface Printed {
+  readonly shown: ShownText;
+  readonly list?: readonly ListRow[];
+}
+
+const partOf = ({ shown: { text, label }, list }: Printed): OutputPart => ({
+  text,
+  trusted: label.content.trusted,
+  ...(list && { list }),
+});
+
+const isUntouched = ({ label, context }: Pick<ShownText, "label" | "context">): boolean =>
   label.content.trusted && label.choice.trusted && context.trusted;
 
 export class Output implements LinkSources {
+  /** Those of all its lists that reach the user, in the order of their numbers. */
+  readonly rows: KeptRow[] = [];
   private readonly run: RunState;
-  private readonly together: ShownTogether;
-  private readonly printed: ShownText[] = [];
+  private readonly printed: Printed[] = [];
+  private together: ShownTogether;
   private known: KnownAddresses | undefined;
+  private planTexts: readonly string[] = [];
   private words: ReadonlySet<string> | undefined;
 
   constructor(run: RunState) {
@@ -28,8 +44,18 @@ export class Output implements LinkSources {
   }
 
   get planWords(): ReadonlySet<string> {
-    this.words ??= wordsIn(this.run.plan?.texts ?? []);
+    this.words ??= wordsIn(this.planTexts);
     return this.words;
+  }
+
+  addPlanTexts(texts: readonly string[]): void {
+    this.planTexts = this.planTexts.concat(texts);
+    this.words = undefined;
+  }
+
+  discard(): void {
+    this.printed.length = 0;
+    this.together = this.run.ports.judge.defuser(this);
   }
 
   get addresses(): KnownAddresses {
@@ -44,16 +70,31 @@ export class Output implements LinkSources {
   }
 
   /** The plan pays for the work, and a part that it cannot pay for is not printed. */
-  *print(text: string, label: Label, context: Sources): Work<void> {
-    const { ports } = this.run;
-    const shown = this.together.add(text, label, context);
+  *print(text: string, label: Label, context: Sources, list?: readonly ListRow[]): Work<void> {
+    const printed = { shown: this.together.add(text, label, context), list };
     yield* this.together.treating();
-    this.printed.push(shown);
-    ports.observer?.print?.(partOf(shown));
+    this.printed.push(printed);
+    this.run.ports.observer?.print?.(partOf(printed));
+  }
+
+  *printList(items: readonly ListItem[], label: Label, context: Sources): Work<boolean> {
+    const { tools, request } = this.run;
+    const rows: Row[] = [];
+    for (const item of items) {
+      const row = yield* rowOf(item, this.rows.length + rows.length + 1, tools.all);
+      if (!row) return false;
+      rows.push(row);
+      yield STEPS_PER_ROW;
+    }
+    const list = rows.map(({ shown }) => shown);
+    yield* this.print(list.map(textOfRow).join("\n"), label, context, list);
+    if (request.untouchedOutputOnly && !isUntouched({ label, context })) return true;
+    for (const { kept } of rows) this.rows.push(kept);
+    return true;
   }
 
   get untouched(): boolean[] {
-    return this.printed.map(isUntouched);
+    return this.printed.map(({ shown }) => isUntouched(shown));
   }
 
   /** To be read when the run has ended. */

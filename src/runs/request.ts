@@ -1,5 +1,6 @@
 /** What a run is asked to do. A journal holds it, so like the entries it is stated once, as a schema. */
 import { z } from "zod";
+import { Conversation } from "./conversation/conversation.ts";
 import { type Described, limits, text, texts, user } from "./journal/fields.ts";
 import { ceilings, date, mode } from "./settings.ts";
 
@@ -13,6 +14,10 @@ export const RunRequest = z.object({
   now: date,
   mode,
   emailId: text.optional(),
+  /** What the earlier turns left. Without it, the request stands alone. */
+  conversation: Conversation.optional(),
+  /** The caller passes on only the output that is `untouched`, so any other list counts as not printed. */
+  untouchedOutputOnly: z.boolean().optional(),
   /** Default: every tool. */
   toolsAvailable: texts.optional(),
   /** Hold every write and every call with an audience, until an `approval` entry covers it. */

@@ -9,6 +9,7 @@ import type { Judge } from "../../policies/judge.ts";
 import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
 import type { Delivery, DeliveryState } from "../tools/delivery.ts";
 import type { Store, Tool } from "../tools/tool.ts";
+import type { EndedTurn, KeptValue } from "./conversation/kept.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal/entries.ts";
 
 export type { RunRequest } from "./request.ts";
@@ -56,6 +57,8 @@ export interface RunPorts {
   trustList?(): Promise<readonly TrustEntry[]>;
   /** An unexpired variable of this user's session. */
   loadVariable?(id: string): Promise<StoredVariable | undefined>;
+  /** One of the `values` that an earlier turn of this conversation left. */
+  loadKept?(turn: number, name: string): Promise<KeptValue | undefined>;
   readonly journal?: JournalSink;
   /** The entries so far, to resume from. What they answer is not asked again, and they are not appended again. */
   readonly past?: readonly JournalEntry[];
@@ -94,10 +97,27 @@ export interface CallRecord {
   readonly notice?: string;
 }
 
+/** A record in a numbered list. Its texts are one line each, and are to be shown as plain text. */
+export interface ListRow {
+  /** Counted on from 1 through all the lists of a turn. */
+  readonly number: number;
+  readonly kind?: string;
+  readonly id?: string;
+  readonly title: string;
+  readonly author?: string;
+  /** Whether the author is authenticated. */
+  readonly verified: boolean;
+  readonly date?: string;
+  /** The plan's remark, which the extractor may have written. Set it apart from the rest. */
+  readonly note?: string;
+}
+
 export interface OutputPart {
   readonly text: string;
   /** Its content is trusted. */
   readonly trusted: boolean;
+  /** Set if `printList` made the part. `text` then says the same. */
+  readonly list?: readonly ListRow[];
 }
 
 export interface RunError {
@@ -106,6 +126,8 @@ export interface RunError {
   /** Holds no untrusted text. */
   readonly message: string;
   readonly line?: number;
+  /** Which of the run's plans the line is in, from 0, if not the first. */
+  readonly round?: number;
   readonly diagnostics?: readonly Diagnostic[];
   readonly retryAfterSeconds?: number;
 }
@@ -145,4 +167,6 @@ export interface RunResult {
   readonly limit?: LimitReached;
   /** What an approval would cover: a proposal's held calls, and the call that an approvable block stopped. */
   readonly pending: readonly VerdictEntry[];
+  /** Set if the request has a `conversation`. It is for the host to keep, and not for the caller. */
+  readonly turn?: EndedTurn;
 }

@@ -1,8 +1,9 @@
-import { Budget, History, type Plan } from "../../interpreter/index.ts";
+import { Budget, History, type Json, type Label, type Plan } from "../../interpreter/index.ts";
 import type { Call } from "../../policies/call.ts";
 import { describeUser } from "../../policies/user.ts";
 import { CallCounter, limitsOf } from "./call-limits.ts";
 import { CallLog } from "./call-log.ts";
+import { EarlierTurns } from "./conversation/earlier-turns.ts";
 import { DeferredTexts } from "./deferred-texts.ts";
 import { EarlyAnswers } from "./early-answers.ts";
 import { ExtractorAnswers } from "./extraction/answers.ts";
@@ -11,6 +12,7 @@ import { ReaderLists } from "./gate/reader-lists.ts";
 import { Interruption } from "./interruption.ts";
 import { RunJournal } from "./journal/run-journal.ts";
 import { Output } from "./output.ts";
+import { Stages } from "./plans/stages.ts";
 import type { RunPorts, RunRequest } from "./run.ts";
 import { Toolbox } from "./toolbox.ts";
 
@@ -42,8 +44,11 @@ export class RunState {
   /** The ids of the variables that `extract()` has made. */
   readonly variables: string[] = [];
 
-  plan: Plan | undefined;
-  output: Output;
+  /** The stored variables that its plans name. */
+  readonly inputs = new Map<string, { value: Json; label: Label }>();
+  readonly earlier: EarlierTurns;
+  readonly stages: Stages;
+  readonly output: Output;
   early: EarlyAnswers;
   /** The steps that it had taken each time that it had to start again. */
   stepsRepeated = 0;
@@ -60,13 +65,16 @@ export class RunState {
     this.concurrency = ports.replay ? 1 : (request.concurrency ?? DEFAULT_CONCURRENCY);
     this.answers = new ExtractorAnswers(this);
     this.texts = new DeferredTexts(this);
+    this.earlier = new EarlierTurns(this);
+    this.stages = new Stages(this);
     this.output = new Output(this);
     this.early = new EarlyAnswers(this.concurrency);
   }
 
-  /** Starts on a plan. What an earlier one printed is dropped, since the plan that repairs it prints it again. */
+  /** What scouts began for an earlier plan is of no use to the next. */
   begin(plan: Plan): void {
-    if (this.plan) [this.early, this.output] = [new EarlyAnswers(this.concurrency), new Output(this)];
-    this.plan = plan;
+    if (this.stages.plans.length > 0) this.early = new EarlyAnswers(this.concurrency);
+    this.stages.plans.push(plan);
+    this.output.addPlanTexts(plan.texts);
   }
 }

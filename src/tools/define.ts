@@ -39,7 +39,7 @@ function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): strin
 function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
   definition: ToolDefinition<Args, Result>,
 ): ToolSignature {
-  const { organises, speaksFor, remarks, grants, picks, idempotent, current, delivers, errors } = definition;
+  const { organises, speaksFor, remarks, grants, picks, idempotent, current, fetches, delivers, errors } = definition;
   const declared = Object.entries({
     organises,
     speaksFor,
@@ -48,6 +48,7 @@ function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
     picks,
     idempotent,
     current,
+    fetches,
     delivers,
     errors,
   });
@@ -95,6 +96,8 @@ function requireSound(signature: ToolSignature, { load, resolve }: { load?: unkn
   const fields = resolve || args.additionalProperties ? undefined : (args.properties as object | undefined);
   const unknown = fields && audienceFieldsOf(signature).find((field) => !Object.hasOwn(fields, field));
   if (unknown !== undefined) throw new Error(`The audience of ${name} names '${unknown}', which is not an argument.`);
+  if (signature.fetches && (effect !== "read" || audience !== "nobody"))
+    throw new Error(`${name} declares \`fetches\`, so its effect must be "read" and its audience "nobody".`);
   // Which texts are loaded shows what the plan decided, and no rule judges a load.
   if (load && (effect !== "read" || audience !== "nobody"))
     throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);

@@ -9,6 +9,17 @@ import type { Delivery } from "./delivery.ts";
 import type { Redirect } from "./pages.ts";
 import type { User } from "./user.ts";
 
+/** How a kind of record shows in `printList`, and is fetched again. */
+export interface Fetches {
+  readonly kind: string;
+  /** The record's field whose value, as the tool's argument of that name, finds it. Default: `id`. */
+  readonly by?: string;
+  /** The fields that make up a row's title. Default: `title`, `subject` and `name`. */
+  readonly title?: readonly string[];
+  /** Default: `date`. */
+  readonly date?: string;
+}
+
 /** All that the planner, the check and the policy know of a tool. It is plain data, so a journal can hold it. */
 export interface ToolSignature extends Declaration {
   /** `name` or `group.name`, each part a JavaScript identifier. */
@@ -20,6 +31,8 @@ export interface ToolSignature extends Declaration {
   readonly rawFields: readonly string[];
   /** It reads the record that the request is about. So it is offered whenever there is one, and only then planned with. */
   readonly current?: boolean;
+  /** It is the read by which `listed()` fetches a row of this kind. */
+  readonly fetches?: Fetches;
   /** Its message may leave later than the call ends. It says where the message is with `context.reportDelivery`. */
   readonly delivers?: boolean;
   /** Fixed messages, by code. Each says that the call did no harm, and that repeating it would do none. */
@@ -115,7 +128,7 @@ type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
 export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
   extends Partial<Declaration<Field<Args>>>,
-    Pick<ToolSignature, "current" | "delivers" | "errors"> {
+    Pick<ToolSignature, "current" | "fetches" | "delivers" | "errors"> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
   readonly description: string;

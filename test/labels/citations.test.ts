@@ -5,8 +5,10 @@ import { expect, test } from "vitest";
 
 const distinct = (numbers: string[]) => [...new Set(numbers)].sort();
 
+const PAGE = readFileSync("docs/security.md", "utf8");
+
 /** A rule begins a row of a table, or a paragraph in bold. */
-const RULES = distinct(readFileSync("docs/security.md", "utf8").match(/(?<=^\| |\*\*)L\d+\b/gm) ?? []);
+const rulesIn = (text: string) => distinct(text.match(/(?<=^\| |\*\*)L\d+\b/gm) ?? []);
 
 function citedIn(files: string[]) {
   const comments = files.flatMap((file) => readFileSync(file, "utf8").match(/\/\*\*[\s\S]*?\*\/|^ *\/\/.*/gm) ?? []);
@@ -19,9 +21,10 @@ const filesIn = (folder: string) =>
     .map((name) => join(folder, name));
 
 test.each([
-  ["the source", ["interpreter", "policies", "src"].flatMap(filesIn)],
-  ["the model", ["test/labels/model.ts"]],
-])("%s cites each label rule, and no other number", (_name, files) => {
-  expect(RULES).toContain("L1");
-  expect(citedIn(files)).toEqual(RULES);
+  ["the source", ["interpreter", "policies", "src"].flatMap(filesIn), rulesIn(PAGE)],
+  // The later rules say which labels pass from one plan to the next, and add nothing to what a label means.
+  ["the model", ["test/labels/model.ts"], rulesIn(PAGE.split("\n## Stages\n")[0])],
+])("%s cites each label rule, and no other number", (_name, files, rules) => {
+  expect(rules).toContain("L1");
+  expect(citedIn(files)).toEqual(rules);
 });

@@ -159,7 +159,8 @@ test("a repair only appends, and the fixed prefix is marked for caching", async 
   const source = 'print("```")';
   const planner = createPlanner(modelReplying([`Here:\r\n${plan(source).replaceAll("\n", "\r\n")}\r\n`]));
   expect(await planner.plan(planRequest, [], signal)).toBe(source);
-  await planner.plan(planRequest, [{ source, feedback: { kind: "run", code: "type-error", line: 1 } }], signal);
+  const feedback = { kind: "run", code: "type-error", round: 0, line: 1, stoppedRound: 0, done: [] };
+  await planner.plan(planRequest, [{ source, feedback }], signal);
 
   const [first, second] = server.requests.map((request) => request.body);
   expect(first.system[0].cache_control).toEqual({ type: "ephemeral" });

@@ -57,8 +57,8 @@ test.each([
   expect(told.join()).not.toContain("The price is");
 });
 
-test("there is no repair after a write", async () => {
-  const { result, told } = await run([`${TELL} throw new Error("late");`, TELL]);
-  expect(result.status).toBe("failed");
-  expect(told).toHaveLength(1);
+test("a repair after a write is told of it, and cannot simply make it again", async () => {
+  const { result, told } = await run([`${TELL} null.x;`, TELL]);
+  expect(result.block.rule).toBe("repeat");
+  expect(told[1]).toContain("It wrote on line 1.");
 });

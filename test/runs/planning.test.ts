@@ -23,10 +23,17 @@ describe("the check", () => {
 });
 
 describe("a repair", () => {
-  test("tells the planner the code and the line, and drops what the failed plan printed", async () => {
+  test("tells the planner the code and the line, and keeps what the failed plan printed", async () => {
     const planner = scripted(`print("old");\nthrow new Error(email.current().body);`, `print("new");`);
-    expect((await planned(planner).go()).output).toEqual([{ text: "new", trusted: true }]);
-    expect(planner.asked[1].attempts[0].feedback).toEqual({ kind: "run", code: "thrown", line: 2 });
+    expect((await planned(planner).go()).output.map(({ text }) => text)).toEqual(["old", "new"]);
+    expect(planner.asked[1].attempts[0].feedback).toEqual({
+      kind: "run",
+      code: "thrown",
+      round: 0,
+      line: 2,
+      stoppedRound: 0,
+      done: [],
+    });
   });
 
   test.each(["STRICT", "NORMAL"])("rests on all that the failed plan decided, in %s", async (mode) => {
@@ -41,7 +48,6 @@ describe("a repair", () => {
   });
 
   test.each([
-    ["a write", `email.archive({ id: "ann" }); null.x;`, "type-error"],
     ["a limit", "const f = () => f(); f();", "limit-call-depth"],
     ["a malformed extraction", `extract("n", "x", z.number());`, "model-malformed"],
   ])("does not follow %s", async (_name, plan, code) => {

@@ -11,7 +11,7 @@ const GENERATED = /(?<=<!-- Written by npm run docs:auditing -->\n)[\s\S]*?(?=<!
 const GROUPS: [title: string, files: RegExp, question: string][] = [
   ["The gate", /^src\/runs\/gate\//, "Is every call judged and audited before it is made, as it is made?"],
   ["The rules", /^policies\//, "Do they require what the security model says, and are links defused?"],
-  ["Labels", /^interpreter\/labels\//, "Does a join keep every fact of its operands?"],
+  ["Labels", /^interpreter\/(labels|carry)\//, "Does a join keep every fact of its operands?"],
   ["Declarations", /^src\/tools\//, "Does what a tool leaves unsaid come out as untrusted and private?"],
   ["The run", /^src\//, "Does the planner see no data, and does a resumed run repeat no write?"],
   [

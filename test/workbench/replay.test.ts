@@ -116,9 +116,9 @@ test("a repaired run that names a stored variable replays with no planner", asyn
   const runtime = createRuntime({ user, mailbox: WORLD.mailbox, extractor, planner });
   const first = await runtime.run({ program: `extract("Who?", email.current().body, z.string())`, emailId: "m1" });
   const intent = `Show $${first.variables[0]}`;
-  plans.push(`print("dropped"); email.search({})[5].id;`, `email.current();\nprint($${first.variables[0]});`);
+  plans.push(`print("kept"); email.search({})[5].id;`, `email.current();\nprint($${first.variables[0]});`);
   const run = await runtime.run({ intent, emailId: "m1", now });
-  expect(run.output).toMatchObject([{ text: "drop@evil.example" }]);
+  expect(run.output).toMatchObject([{ text: "kept" }, { text: "drop@evil.example" }]);
   const journal = journalOf(run, { intent });
   expect(seen(await replay(journal))).toEqual(seen(run));
   const timeline = await Timeline.of(journal);

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import {
   ApprovalEntry,
+  CarriedEntry,
   ExtractionEntry,
   InputEntry,
   JournalEntry,
@@ -37,9 +38,10 @@ export const CallLimits = z
 
 /** What a trace shows of each kind of entry. Fields are picked one by one, so that a new one stays out until it is. */
 const DETAILED_STEPS = [
-  PlanEntry.pick({ type: true, round: true }),
+  PlanEntry.pick({ type: true, round: true, after: true }),
+  CarriedEntry.pick({ type: true, turn: true }),
   InputEntry.pick({ type: true }).extend({ variable_id: z.string() }),
-  ExtractionEntry.pick({ type: true, step: true, line: true, trace: true }).extend({
+  ExtractionEntry.pick({ type: true, step: true, line: true, round: true, trace: true }).extend({
     variable_id: z.string(),
     answered: z.boolean(),
     failure: z.string().optional().describe("Why not, unless it had not enough information."),
@@ -49,6 +51,7 @@ const DETAILED_STEPS = [
     type: true,
     step: true,
     line: true,
+    round: true,
     tool: true,
     effect: true,
     outcome: true,

@@ -24,8 +24,17 @@ function digestOf(tool: ToolSignature): string {
   return digest;
 }
 
-function keyOf(owner: readonly string[], { intent, user, tools, variables }: PlanRequest): string {
-  const everything = [owner, intent, user.address, user.name, user.timeZone, tools.map(digestOf), variables];
+function keyOf(owner: readonly string[], { intent, user, tools, variables, conversation }: PlanRequest): string {
+  const everything = [
+    owner,
+    intent,
+    user.address,
+    user.name,
+    user.timeZone,
+    tools.map(digestOf),
+    variables,
+    conversation,
+  ];
   return hash("sha256", JSON.stringify(everything), "base64");
 }
 

@@ -49,6 +49,10 @@ function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelReply
   };
 }
 
+const textBlocks = (text: string, cached: boolean | undefined): Anthropic.TextBlockParam[] => [
+  { type: "text", text: text.toWellFormed(), ...(cached && { cache_control: { type: "ephemeral" } }) },
+];
+
 export class MessagesApi implements Model {
   readonly #options: AnthropicOptions;
   readonly #timeoutMs: number;
@@ -101,12 +105,14 @@ export class MessagesApi implements Model {
     } else if (outputSchema) {
       system += `\nReply with JSON alone, fitting this schema: ${JSON.stringify(outputSchema)}`;
     }
-    const cache = request.cacheSystem ? { cache_control: { type: "ephemeral" as const } } : {};
     return {
       model,
       max_tokens: maxTokens,
-      system: [{ type: "text", text: system.toWellFormed(), ...cache }],
-      messages: request.messages.map(({ role, content }) => ({ role, content: content.toWellFormed() })),
+      system: textBlocks(system, request.cacheSystem),
+      messages: request.messages.map(({ role, content, cachePrefix }) => ({
+        role,
+        content: cachePrefix ? textBlocks(content, true) : content.toWellFormed(),
+      })),
       ...(Object.keys(output).length > 0 && { output_config: output }),
     };
   }

@@ -75,6 +75,7 @@ const tools = [
   defineTool({
     name: "crm.find_contacts",
     description: "name and company match any part.",
+    fetches: { kind: "contact", by: "email", title: ["name", "company", "email"] },
     args: fields({ email: text.optional(), name: text.optional(), company: text.optional() }),
     result: z.array(contactSchema),
     effect: "read",

@@ -63,6 +63,7 @@ export const mailReadingTools = [
     ...FINDS_MAIL,
     name: "email.get",
     description: "",
+    fetches: { kind: "mail" },
     args: byId,
     result: emailSchema,
     resolve: resolveMail,

@@ -74,6 +74,7 @@ function entryFor(run: RunState, call: ExtractCall, variable: Source, { value, f
     type: "extraction",
     step,
     line,
+    round: call.round || undefined,
     digest: digestOf(call),
     variableId: id,
     variable: value === undefined ? undefined : { id, value, schema, schemaTrusted, label },

@@ -5,6 +5,7 @@ import {
   bothSets,
   type CallFacts,
   isComposedByOutsider,
+  type Json,
   type JsonSchema,
   join,
   type Label,
@@ -130,8 +131,17 @@ export class CallLabels {
     return this.refers.reduce((all, record) => join(all, bothSets(record)), PLAN);
   }
 
+  /** What the plan gets from a call that is held. */
+  placeholder(value: Json): ToolOutcome {
+    return this.outcome({ kind: "value", value, labels: { trusted: true, readers: "public" } }, undefined, true);
+  }
+
   /** What the plan gets from this answer. */
-  outcome(answer: Exclude<ResultEntry["answer"], { kind: "unknown" }>, judged: Call | undefined): ToolOutcome {
+  outcome(
+    answer: Exclude<ResultEntry["answer"], { kind: "unknown" }>,
+    judged: Call | undefined,
+    isPlaceholder = false,
+  ): ToolOutcome {
     const given = joined(this.call.arguments);
     // A link that is followed is its author's own word: it picks the result, but is no part of it and asks nothing.
     const follows = judged?.followsLink === true;
@@ -141,7 +151,8 @@ export class CallLabels {
         ...this.facts,
         steered,
         argumentContent: this.signature.lookup || follows ? PLAN : given.content,
-        asked: judged !== undefined && isAsked(judged),
+        asked: judged !== undefined && !this.call.fetchesRow && isAsked(judged),
+        isPlaceholder,
         conversation: answer.labels.conversation ? {} : undefined,
       };
       const { provenance, signature } = this;
@@ -163,8 +174,10 @@ export class CallLabels {
       this.refers.length > 0 || !judged ? this.refers : [labellerFor(unseen, { ...this.facts, steered }).own];
     const label = follows ? new Operands().chosenBy(bothSets(given)) : given;
     for (const each of told) label.add(asShape(each));
+    const causedByOutsider = this.call.arguments.some(({ content }) => content.outsiderText);
+    const declared = answer.code === undefined ? undefined : { message: answer.message, causedByOutsider };
     // L12: the tool has read its arguments against what it looked at, and that it failed is the answer.
-    return { refers: this.referred, error: answer.message, label: judged ? label.read() : label };
+    return { refers: this.referred, error: answer.message, label: judged ? label.read() : label, declared };
   }
 
   /** The label to store beside these fields. All else about the call joins its choice. */

@@ -20,8 +20,13 @@ function recordResult(run: RunState, { tool }: ToolCall, step: number, result: P
   run.journal.record(() => ({ type: "result", step, tool, performed, answer, notice, delivery }));
 }
 
-function addToLog(run: RunState, { view, audience }: PreparedCall, ruling: Ruling, result?: Performed): void {
-  run.log.add({ tool: view.tool, args: view.args, effect: view.effect, audience }, ruling, result);
+function addToLog(run: RunState, prepared: PreparedCall, ruling: Ruling, result?: Performed): void {
+  const { view, audience, resolution, call } = prepared;
+  run.log.add(
+    { tool: view.tool, args: view.args, effect: view.effect, audience, resolution, line: call.line, round: call.round },
+    ruling,
+    result,
+  );
 }
 
 function stopOrHold(run: RunState, prepared: PreparedCall, entry: VerdictEntry): ToolOutcome {
@@ -29,8 +34,7 @@ function stopOrHold(run: RunState, prepared: PreparedCall, entry: VerdictEntry):
   if (entry.outcome === "error") throw failure("policy-error", entry.reason ?? "A rule failed.", entry.line);
   if (!entry.held) throw new Stop("blocked", { block: entry });
   run.log.held.push(entry);
-  const value = placeholderFor(prepared.tool.signature.result);
-  return prepared.labels.outcome({ kind: "value", value, labels: { trusted: true, readers: "public" } }, undefined);
+  return prepared.labels.placeholder(placeholderFor(prepared.tool.signature.result));
 }
 
 /** A tool that `delivers` reports where its message is only if it gets that far. */

@@ -1,7 +1,9 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
 import { DeferredText, type Json, type JsonSchema, type Labeller, type Source } from "../../../interpreter/index.ts";
 import { isVouchedFor, type Provenance } from "../../../policies/naming.ts";
+import { recordKey } from "../../../policies/stages.ts";
 import { alternativesOf } from "../../models/schema.ts";
+import type { KeptValue } from "../conversation/kept.ts";
 import type { RunState } from "../state.ts";
 import { RecordTexts } from "./record-texts.ts";
 
@@ -12,6 +14,8 @@ export class RunProvenance implements Provenance {
   readonly records = new RecordTexts();
   private readonly run: RunState;
   private readonly soleMatches = new Set<unknown>();
+  private readonly earlierLiterals = new Set<unknown>();
+  private readonly earlierLinks = new Map<string, ReadonlySet<string>>();
 
   constructor(run: RunState) {
     this.run = run;
@@ -19,7 +23,9 @@ export class RunProvenance implements Provenance {
 
   isLiteral(value: unknown): boolean {
     const { name, address, timeZone } = this.run.request.user;
-    return this.run.plan?.spellsOut(value) || value === name || value === address || value === timeZone;
+    const isUsers = value === name || value === address || value === timeZone;
+    const wasLiteral = (typeof value !== "string" || isShortText(value)) && this.earlierLiterals.has(value);
+    return isUsers || wasLiteral || this.run.stages.spellsOut(value);
   }
 
   isSoleMatch(value: unknown): boolean {
@@ -39,7 +45,17 @@ export class RunProvenance implements Provenance {
   }
 
   linksOf(source: Source): ReadonlySet<string> {
-    return this.records.linksOf(source);
+    const isCarried = source.origin.step === undefined && source.origin.line === undefined;
+    const earlier = isCarried && source.record && this.earlierLinks.get(recordKey(source.record));
+    return earlier || this.records.linksOf(source);
+  }
+
+  /** Takes in what an earlier turn knew of a value that it left. */
+  addKept({ literals = [], soleMatches = [], links = [] }: KeptValue): void {
+    for (const value of literals) this.earlierLiterals.add(value);
+    for (const value of soleMatches) this.soleMatches.add(value);
+    for (const [record, found] of links) this.earlierLinks.set(record, new Set(found));
+    this.run.output.addPlanTexts(literals.filter((value) => typeof value === "string"));
   }
 
   /**

@@ -1,6 +1,6 @@
 /**
  * A run's journal: every answer that it got from outside, and every verdict. Entries are plain JSON and are only ever
- * appended. `step` is a call's position among the run's tool and `extract()` calls, counted from 0 across repairs; a
+ * appended. `step` is a call's position among the run's tool and `extract()` calls, counted from 0 across its plans; a
  * later entry for a step replaces an earlier one of the same type.
  *
  * Each entry is stated once, as a schema. Its type, the check of a journal file and its step in the API's trace all
@@ -11,6 +11,7 @@ import type { Labelling } from "../../../interpreter/labels/facts.ts";
 import type { ExtractAnswer } from "../../models/roles.ts";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import type { Resolution } from "../../tools/tool.ts";
+import type { KeptValue } from "../conversation/kept.ts";
 import type { StoredVariable } from "../run.ts";
 import { ceilings } from "../settings.ts";
 import {
@@ -30,13 +31,18 @@ import {
   typedAs,
 } from "./fields.ts";
 
+/** Which of the run's plans a `line` is in, if not the first. A later plan can call an earlier one's function. */
+const round = position.optional();
+
 export const PlanEntry = z.object({
   type: z.literal("plan"),
-  /** 0, then one more for each plan that repairs a run-time error. */
+  /** Which of the run's plans it is, from 0. */
   round: position,
   source: text,
   /** Seeds `Math.random`. */
   seed: z.int(),
+  /** Where the plan before it stopped, with `replan` or an error's code, and whether P10 holds for this one. */
+  after: z.object({ code: text, round: position, line: position, needsApproval: z.boolean() }).optional(),
 });
 export type PlanEntry = Described<typeof PlanEntry>;
 
@@ -48,6 +54,15 @@ const variable = typedAs<StoredVariable>(
 /** A stored variable that the request named. */
 export const InputEntry = z.object({ type: z.literal("input"), variable });
 export type InputEntry = Described<typeof InputEntry>;
+
+/** A value of an earlier turn's, which a plan named. */
+export const CarriedEntry = z.object({
+  type: z.literal("carried"),
+  turn: position,
+  name: text,
+  kept: typedAs<KeptValue>(z.looseObject({ carried: z.looseObject({ sets: anyObject, history: z.int() }) })),
+});
+export type CarriedEntry = Described<typeof CarriedEntry>;
 
 const facts = { trusted: z.boolean(), raw: z.boolean(), steered: z.boolean(), public: z.boolean() };
 
@@ -89,6 +104,7 @@ export const ExtractionEntry = z.object({
   type: z.literal("extraction"),
   step: position,
   line: position,
+  round,
   /** SHA-256 of the request. */
   digest: text,
   variableId: text,
@@ -147,6 +163,7 @@ export const VerdictEntry = z.object({
   /** Absent for a P1 block, which comes before anything runs, and for a read that ran ahead of its turn. */
   step: position.optional(),
   line: position.optional(),
+  round,
   tool: text,
   effect,
   /** As the plan gave them. */
@@ -226,6 +243,7 @@ export type ApprovalEntry = Described<typeof ApprovalEntry>;
 export const JournalEntry = z.discriminatedUnion("type", [
   PlanEntry,
   InputEntry,
+  CarriedEntry,
   ExtractionEntry,
   UnusedAnswersEntry,
   VerdictEntry,

@@ -3,7 +3,15 @@ import type { Json } from "../../../interpreter/index.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
 import type { StoredVariable } from "../run.ts";
 import { failure } from "../stop.ts";
-import type { ApprovalEntry, ExtractionEntry, JournalEntry, PlanEntry, ResultEntry, VerdictEntry } from "./entries.ts";
+import type {
+  ApprovalEntry,
+  CarriedEntry,
+  ExtractionEntry,
+  JournalEntry,
+  PlanEntry,
+  ResultEntry,
+  VerdictEntry,
+} from "./entries.ts";
 
 export interface PastCall {
   readonly verdict?: VerdictEntry;
@@ -27,6 +35,7 @@ const blockingRules = ({ findings }: Approved): string[] =>
 export class Past {
   readonly plans = new Map<number, PlanEntry>();
   readonly variables = new Map<string, StoredVariable>();
+  readonly carried: CarriedEntry[] = [];
   readonly extractions = new Map<number, ExtractionEntry>();
   readonly calls = new Map<number, PastCall>();
   /** The P1 block that ended the run before it began. */
@@ -76,6 +85,7 @@ export class Past {
   private add(entry: JournalEntry): void {
     if (entry.type === "plan") this.plans.set(entry.round, entry);
     else if (entry.type === "input") this.variables.set(entry.variable.id, entry.variable);
+    else if (entry.type === "carried") this.carried.push(entry);
     else if (entry.type === "approval") this.approve(entry);
     else if (entry.type === "extraction" || entry.type === "result") this.addStep(entry, entry.step);
     else if (entry.type === "verdict" && entry.step !== undefined) this.addStep(entry, entry.step);

@@ -1,13 +1,34 @@
-/** Gets a run its plans: from the journal, the request, the cache or the planner, whose faults go back to it. */
+/** Gets a run its plans: from the journal, the request, the cache or the planner, which hears why the last one was not enough. */
 import { randomInt } from "node:crypto";
-import { type Checked, type Diagnostic, type Failure, type Plan, restore } from "../../../interpreter/index.ts";
+import {
+  type Checked,
+  type Diagnostic,
+  type Ending,
+  type Failure,
+  MOST_REPLAN_FIELDS,
+  type Plan,
+  type Replan,
+  restore,
+} from "../../../interpreter/index.ts";
 import { type Attempt, ModelError, type PlanRequest } from "../../models/roles.ts";
+import type { PlanEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
-import { Stop } from "../stop.ts";
+import { failure, Stop } from "../stop.ts";
 import { checkedPlan } from "./checked-plans.ts";
 import { loadVariable } from "./preconditions.ts";
 
 const DEFAULT_REPAIRS = 3;
+const MOST_PLANS = 8;
+
+export interface Adopted {
+  readonly plan: Plan;
+  readonly seed: number;
+}
+
+const failureOf = ({ code, message, line, round }: Failure): Stop =>
+  new Stop("failed", { error: { code, message, line, ...(round > 0 && { round }) } });
+
+const isRejection = (error: unknown): error is Stop => error instanceof Stop && error.status === "rejected";
 
 function rejection(diagnostics: readonly Diagnostic[]): Stop {
   const { code, message, hint, line } = diagnostics.find(({ severity }) => severity === "error") as Diagnostic;
@@ -20,62 +41,105 @@ export class Planning {
   private readonly run: RunState;
   private readonly attempts: Attempt[] = [];
   private planRequest: PlanRequest | undefined;
-  private round = 0;
+  private replanFields = 0;
   private warned = false;
 
   constructor(run: RunState) {
     this.run = run;
   }
 
-  async first(): Promise<{ plan: Plan; seed: number }> {
-    const { request, ports } = this.run;
+  async first(): Promise<Adopted> {
+    const { request, journal, interruption } = this.run;
     if (request.program !== undefined) return this.adopt(request.program);
     const planRequest = await this.requestFor(request.intent ?? "");
     this.planRequest = planRequest;
     const make = (): Promise<string> => this.ask(planRequest);
-    const recorded = this.run.journal.past.plans.get(0)?.source;
-    return this.adopt(recorded ?? (await this.run.interruption.wait(ports.plans?.obtain(planRequest, make) ?? make())));
+    const recorded = journal.past.plans.get(0)?.source;
+    return this.adopt(recorded ?? (await interruption.wait(this.cache?.obtain(planRequest, make) ?? make())));
   }
 
-  /** The plan that repairs a failed one, if there may be one. The planner learns the code and the line, and no more. */
-  async repair(failed: Plan, { code, line, repairable }: Failure): Promise<{ plan: Plan; seed: number } | undefined> {
-    const { run, planRequest } = this;
-    if (!planRequest) return undefined;
-    if (this.round === 0) await run.ports.plans?.evict(planRequest);
-    const recorded = run.journal.past.plans.get(++this.round)?.source;
-    const mayAsk = this.hasRepairsLeft && !run.ports.replay;
-    if (!repairable || run.log.writes > 0 || run.log.held.length > 0 || (recorded === undefined && !mayAsk))
-      return undefined;
-    this.attempts.push({ source: failed.source, feedback: { kind: "run", code, line } });
-    try {
-      return this.adopt(recorded ?? (await this.ask(planRequest)));
-    } catch (error) {
-      // Something has run, so the run has failed and was not rejected.
-      if (error instanceof Stop && error.status === "rejected") return undefined;
-      throw error;
-    }
+  /** The plan that follows one that ended like this. If there may be none, it throws what ends the run. */
+  async next(ending: Ending): Promise<Adopted> {
+    const { stages } = this.run;
+    const attempt = { source: (stages.plans.at(-1) as Plan).source, feedback: stages.end(ending) };
+    return ending.kind === "replan" ? this.replan(ending, attempt) : this.repair(ending, attempt);
   }
 
-  /** A plan that is blocked for good before it starts would be so every time. */
+  /** A plan that fails, or is blocked for good, is not worth keeping. */
   async forget(): Promise<void> {
-    if (this.planRequest) await this.run.ports.plans?.evict(this.planRequest);
+    if (this.planRequest) await this.cache?.evict(this.planRequest);
+  }
+
+  private async repair(failed: Failure, attempt: Attempt): Promise<Adopted> {
+    const { stages, log, ports } = this.run;
+    if (stages.plans.length === 1) await this.forget();
+    const mayAsk = this.planRequest && this.hasRepairsLeft && !ports.replay && stages.plans.length < MOST_PLANS;
+    // The failure may be a placeholder's doing, and the planner is not asked before the user has decided.
+    if (!failed.repairable || log.held.length > 0 || !(this.recordedNext || mayAsk)) throw failureOf(failed);
+    // Something has run, so the run has failed and was not rejected.
+    return this.following(attempt, failed).catch((error) =>
+      Promise.reject(isRejection(error) ? failureOf(failed) : error),
+    );
+  }
+
+  private async replan(replan: Replan, attempt: Attempt): Promise<Adopted> {
+    const { stages, log, ports } = this.run;
+    if (log.held.length > 0) throw new Stop("awaiting_approval");
+    this.replanFields += replan.fields.length;
+    if (stages.plans.length >= MOST_PLANS)
+      throw failure("limit-plans", `A run has at most ${MOST_PLANS} plans.`, replan.line);
+    if (this.replanFields > MOST_REPLAN_FIELDS)
+      throw failure("limit-plans", `A run can give \`replan\` at most ${MOST_REPLAN_FIELDS} fields.`, replan.line);
+    const noPlan = (why: string): Stop =>
+      failure("no-next-plan", `The plan asked for another, but ${why}`, replan.line);
+    if (!this.planRequest) throw noPlan("a program has no planner.");
+    const unusable = noPlan("the planner wrote none that passed the check.");
+    if (ports.replay && !this.recordedNext) throw unusable;
+    return this.following(attempt, replan).catch((error) => Promise.reject(isRejection(error) ? unusable : error));
+  }
+
+  private async following(attempt: Attempt, ending: Ending): Promise<Adopted> {
+    const { stages, output } = this.run;
+    const recorded = this.recordedNext;
+    this.attempts.push(attempt);
+    const source = recorded?.source ?? (await this.ask(this.planRequest as PlanRequest));
+    // In a journal of version 1, a repair took the place of the plan that failed, and of its output.
+    if (recorded && !recorded.after) {
+      output.discard();
+      return this.adopt(source);
+    }
+    const code = ending.kind === "replan" ? "replan" : ending.code;
+    const startsP10 = stages.plansBeforeP10 <= stages.plans.length;
+    return this.adopt(source, { code, round: ending.round, line: ending.line, needsApproval: startsP10 });
+  }
+
+  private get recordedNext(): PlanEntry | undefined {
+    return this.run.journal.past.plans.get(this.run.stages.plans.length);
+  }
+
+  /** After a conversation's first turn, the same words can mean something else. */
+  private get cache(): RunState["ports"]["plans"] {
+    return this.run.earlier.conversation.length === 0 ? this.run.ports.plans : undefined;
   }
 
   private get hasRepairsLeft(): boolean {
-    return this.attempts.length < (this.run.request.maxRepairs ?? DEFAULT_REPAIRS);
+    const repairs = this.attempts.filter(({ feedback }) => feedback.kind !== "replan");
+    return repairs.length < (this.run.request.maxRepairs ?? DEFAULT_REPAIRS);
   }
 
   private check(source: string): Checked {
-    return checkedPlan(source, this.run.ports.tools, this.run.budget.limits);
+    const { ports, budget, stages } = this.run;
+    return checkedPlan(source, ports.tools, budget.limits, stages.earlier);
   }
 
-  private adopt(source: string): { plan: Plan; seed: number } {
-    const { run, round } = this;
+  private adopt(source: string, after?: PlanEntry["after"]): Adopted {
+    const { run } = this;
     const { plan, diagnostics } = this.check(source);
     if (!plan) throw rejection(diagnostics);
-    const recorded = run.journal.past.plans.get(round);
+    const [round, recorded] = [run.stages.plans.length, this.recordedNext];
     const seed = recorded?.seed ?? randomInt(2 ** 31);
-    if (!recorded || run.ports.replay) run.journal.record(() => ({ type: "plan", round, source, seed }));
+    if (!recorded || run.ports.replay)
+      run.journal.record(() => ({ type: "plan", round, source, seed, ...(after && { after }) }));
     return { plan, seed };
   }
 
@@ -90,7 +154,8 @@ export class Planning {
     }
     const { address, name, timeZone } = run.request.user;
     const tools = run.tools.worthPlanning.map(({ signature }) => signature);
-    return { intent, user: { address, name, timeZone }, tools, variables };
+    const conversation = run.earlier.forPlanner;
+    return { intent, user: { address, name, timeZone }, tools, variables, ...(conversation && { conversation }) };
   }
 
   /** Asks until a plan passes the check. Errors go back in full, and so do warnings, once. */

@@ -1,5 +1,5 @@
-/** P1, which is checked before anything runs: the tools are offered, and the stored variables are there. */
-import { type Json, type Label, PLAN, type Plan, restoreVariableLabel } from "../../../interpreter/index.ts";
+/** P1, which is checked before a plan starts: the tools are offered, and the stored variables are there. */
+import { PLAN, type Plan, restoreVariableLabel } from "../../../interpreter/index.ts";
 import { toolNotOffered, variableUnavailable } from "../../../policies/baseline.ts";
 import type { Verdict } from "../../../policies/index.ts";
 import { rulingOf } from "../gate/rule.ts";
@@ -49,24 +49,17 @@ export async function loadVariable(run: RunState, name: string): Promise<StoredV
   return variable;
 }
 
-/** Returns the stored variables that the plan names. */
-export async function requirePreconditions(
-  run: RunState,
-  plan: Plan,
-): Promise<Map<string, { value: Json; label: Label }>> {
-  for (const [tool, line] of plan.tools) {
-    if (run.tools.isOffered(run.tools.named(tool))) continue;
-    throw refuse(run, toolNotOffered(tool), {
-      tool,
-      line,
-      effect: run.tools.named(tool).signature.effect,
-      variables: [],
-    });
-  }
-  const variables = new Map<string, { value: Json; label: Label }>();
+export function requireOffered(run: RunState, name: string, line: number): void {
+  const tool = run.tools.named(name);
+  if (run.tools.isOffered(tool)) return;
+  throw refuse(run, toolNotOffered(name), { tool: name, line, effect: tool.signature.effect, variables: [] });
+}
+
+/** Also loads the stored variables that the plan names. */
+export async function requirePreconditions(run: RunState, plan: Plan): Promise<void> {
+  for (const [tool, line] of plan.tools) requireOffered(run, tool, line);
   for (const name of plan.variables) {
     const { id, value, label } = await loadVariable(run, name);
-    variables.set(name, { value, label: restoreVariableLabel(id, label) });
+    run.inputs.set(name, { value, label: restoreVariableLabel(id, label) });
   }
-  return variables;
 }

@@ -26,6 +26,7 @@ export interface Visitor extends Pick<ReplayOptions, "onEntry" | "signal" | "sha
 }
 
 const NOWHERE: Moment = {
+  round: 0,
   line: 1,
   column: 1,
   depth: 0,

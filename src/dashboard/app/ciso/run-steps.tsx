@@ -14,16 +14,19 @@ export function audienceOf({ audience }: VerdictStep): string | undefined {
   return audience > 0 ? counted(audience, "recipient") : undefined;
 }
 
+function planWords({ round, after }: Extract<TraceStep, { type: "plan" }>): string {
+  if (round === 0) return "The plan was made, before any mail was read";
+  const cause = after?.code === "replan" ? "asked for it" : `failed${after ? ` with ${after.code}` : ""}`;
+  const approval = after?.needsApproval ? ". An outsider had a say in that, so its writes need approval" : "";
+  return `Plan ${round + 1} was made, since the one before it ${cause}${approval}`;
+}
+
 function Happening({ step }: { step: TraceStep }): VNode {
   switch (step.type) {
     case "plan":
-      return (
-        <span>
-          {step.round === 0
-            ? "The plan was made, before any mail was read"
-            : `The plan was repaired (round ${step.round})`}
-        </span>
-      );
+      return <span>{planWords(step)}</span>;
+    case "carried":
+      return <span>A value that turn {step.turn + 1} of the conversation left was loaded</span>;
     case "input":
       return <span>The stored variable {shortId(step.variable_id)} was loaded</span>;
     case "approval":

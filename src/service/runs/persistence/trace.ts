@@ -36,6 +36,7 @@ function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefine
     log_id: logId,
     step,
     line,
+    round: entry.round,
     tool,
     effect,
     audience: audience === "public" ? audience : audience.length,
@@ -53,7 +54,9 @@ function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefine
 export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): TraceStep {
   switch (entry.type) {
     case "plan":
-      return { type: "plan", round: entry.round };
+      return { type: "plan", round: entry.round, after: entry.after };
+    case "carried":
+      return { type: "carried", turn: entry.turn };
     case "input":
       return { type: "input", variable_id: entry.variable.id };
     case "extraction":
@@ -61,6 +64,7 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
         type: "extraction",
         step: entry.step,
         line: entry.line,
+        round: entry.round,
         variable_id: entry.variableId,
         answered: entry.variable !== undefined,
         failure: entry.failure,

@@ -1,0 +1,89 @@
+/** Works out what a turn leaves for later ones: what their planner may see of it, and its names' values. */
+import { setImmediate } from "node:timers/promises";
+import { type Plan, type Session, type Sources, TurnWriter, type Written } from "../../../interpreter/index.ts";
+import { recordKey } from "../../../policies/stages.ts";
+import type { RunResult } from "../run.ts";
+import type { RunState } from "../state.ts";
+import { type TurnSummary, withTurn } from "./conversation.ts";
+import { type EndedTurn, type KeptValue, LIST_NAME } from "./kept.ts";
+
+/** In characters of JSON. Once a turn's are used up, each further name may still have the least. */
+const ROOM = { turn: 8_000_000, name: 2_000_000, least: 20_000 };
+/** Links are kept for a value that is made from a few records, and not for a mailbox. */
+const LINKS = { records: 16, each: 500 };
+/** After this much, other runs get a go. */
+const CHARACTERS_PER_SLICE = 200_000;
+
+/** Whether how the turn went could tell the planner, and so anyone that a later turn reaches, what they must not learn. */
+function isSilent({ steered, steeredReaders, restrictedTo }: Sources, rules: readonly string[] = []): boolean {
+  return steered || steeredReaders !== "public" || restrictedTo !== "public" || rules.includes("sealed");
+}
+
+/** The part of a turn's summary that its plans' texts settle. The first `shownCount` are shown to later planners. */
+export function summaryOfPlans(
+  plans: readonly Plan[],
+  shownCount: number,
+): Pick<TurnSummary, "names" | "hiddenNames" | "secrets"> & { readonly sources: string[] } {
+  const shown = plans.slice(0, shownCount);
+  return {
+    sources: shown.map(({ source }) => source),
+    names: shown.flatMap(({ names }) => names),
+    hiddenNames: new Set(plans.slice(shownCount).flatMap(({ names }) => names)),
+    secrets: plans.flatMap(({ secrets }) => secrets),
+  };
+}
+
+function summaryOf(run: RunState, status: RunResult["status"]): TurnSummary {
+  const { request, stages, history, ports, log, output } = run;
+  const silent = isSilent(history.sources, ports.judge.policy.rules);
+  const { sources, ...ofPlans } = summaryOfPlans(stages.plans, silent ? 1 : stages.plansBeforeP10);
+  const ending = status === "completed" ? "completed" : "stopped";
+  const mightHaveListed = stages.plans.some(({ mayPrintList }) => mayPrintList);
+  return {
+    ...ofPlans,
+    at: Date.parse(request.now),
+    shown: { intent: request.intent ?? "", plans: sources, ...(!silent && { ending }) },
+    writes: ending === "stopped" ? log.done.filter(({ tool }) => !run.tools.named(tool).signature.idempotent) : [],
+    list: output.rows.length > 0 ? "printed" : mightHaveListed ? "possible" : "none",
+  };
+}
+
+function keptValue({ provenance }: RunState, { carried, trustedValues, recordSources }: Written): KeptValue {
+  const plain = [...trustedValues].filter((value) => value !== undefined && typeof value !== "bigint");
+  const records = new Map(
+    recordSources.flatMap((source) => (source.record ? [[recordKey(source.record), source]] : [])),
+  );
+  const links = [...(records.size <= LINKS.records ? records : [])].map(
+    ([record, source]) => [record, [...provenance.linksOf(source)].slice(0, LINKS.each)] as const,
+  );
+  return {
+    carried,
+    literals: plain.filter((value) => provenance.isLiteral(value)),
+    soleMatches: plain.filter((value) => provenance.isSoleMatch(value)),
+    links: links.filter(([, found]) => found.length > 0),
+  };
+}
+
+export async function endTurn(run: RunState, session: Session, status: RunResult["status"]): Promise<EndedTurn> {
+  const summary = summaryOf(run, status);
+  const number = run.earlier.conversation.length;
+  const conversation = withTurn(run.earlier.conversation, summary);
+  const writer = new TurnWriter(session);
+  const values = new Map<string, KeptValue>();
+  let [used, sliceStart] = [0, 0];
+  for (const { name } of conversation.names.filter(({ turn }) => turn === number)) {
+    const plan = run.stages.plans.findLast(({ topLevel }) => topLevel.bindings.has(name)) as Plan;
+    const room = Math.max(ROOM.least, Math.min(ROOM.name, ROOM.turn - used));
+    const written = summary.hiddenNames.has(name) ? writer.absent("unset") : writer.name(name, plan, room);
+    values.set(name, keptValue(run, written));
+    used += written.characters;
+    if (used - sliceStart < CHARACTERS_PER_SLICE) continue;
+    sliceStart = used;
+    await setImmediate();
+  }
+  if (summary.list !== "none") {
+    const rows = summary.list === "printed" ? run.output.rows : undefined;
+    values.set(LIST_NAME, { carried: writer.absent("unset").carried, rows });
+  }
+  return { conversation, number, values };
+}
