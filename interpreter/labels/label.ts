@@ -1,7 +1,18 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
-import { covers } from "./readers.ts";
-import { askingAs, asksAbout, join, joinContent, PLAN, read, type Sources, steer, withoutRaw } from "./sources.ts";
+import { isPublic } from "./readers.ts";
+import {
+  askingAs,
+  asksAbout,
+  asksLoosely,
+  join,
+  joinContent,
+  PLAN,
+  read,
+  type Sources,
+  steer,
+  withoutRaw,
+} from "./sources.ts";
 import { beyond } from "./walk.ts";
 
 export interface Label {
@@ -32,9 +43,11 @@ const lengthContent = ({ content, choice }: Label): Sources =>
  * a search found has that search in its choice. Nor are other mails of that search, as in `counts[kind]++`.
  */
 function asksWhatPicked(asking: Sources, key: Label, { choice }: Label): boolean {
-  if (!asksAbout(asking, choice)) return false;
-  if (!covers(choice.readers, key.choice.readers)) return true;
-  return !choice.outsiderText && asksAbout(asking, beyond(choice, bothSets(key)));
+  if (!asking.outsiderText || choice.public) return false;
+  if (choice.outsiderText && key.choice.readers.length === 0) return false;
+  const news = beyond(choice, bothSets(key));
+  // A forger says who may read their mail, so its readers excuse nothing.
+  return asksAbout(asking, news) || (isPublic(news.askers) && asksLoosely(asking, news));
 }
 
 /** L11. What a decision rests on when it looks a key or an index up in a container with this shape. */

@@ -18,6 +18,7 @@ import {
   join,
   meetsOtherRecord,
   PLAN,
+  read,
   type Sources,
   steer,
   steerLoosely,
@@ -77,7 +78,7 @@ function askedByForgedAddress(address: Sources, data: Sources): Sources {
 function askedByNumber(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
-  if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
+  if (asksLoosely(composed, data.content)) return steerLoosely(read(join(composed, data.content)));
   // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
   const asking = asker.content.outsiderText ? asker.content : composed;
   if (!data.content.written || !data.choice.built || !asking.outsiderText) return PLAN;

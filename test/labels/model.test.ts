@@ -212,7 +212,7 @@ test("the context and a write in a branch take what the rules give them", { time
       check("a write", join(choice.real, control.conditionsSince(PLAN)), () => model.written(run, choice.modelled));
     }
   });
-  fc.assert(property, { ...SEEDED, numRuns: SEEDED.numRuns / 3 });
+  fc.assert(property, { ...SEEDED, numRuns: Math.ceil(SEEDED.numRuns / 3) });
 });
 
 test.each([

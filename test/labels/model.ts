@@ -223,13 +223,18 @@ function beyond(set: SourceSet, known: SourceSet, caution: Caution): SourceSet {
 }
 
 /** L15. The content, asking as the outsider's text in `choice` would. */
-const askingAs = (content: SourceSet, choice: SourceSet): SourceSet => ({
-  ...content,
-  sources: [
-    ...content.sources,
-    ...textIn(choice).map(({ record, askers }): Source => ({ ...PLAIN, origin: "plan", record, askers })),
-  ],
-});
+function askingAs(content: SourceSet, choice: SourceSet, caution: Caution): SourceSet {
+  const asking = textIn(choice).map(
+    ({ record, conversation, askers }): Source => ({
+      ...PLAIN,
+      origin: "plan",
+      record,
+      conversation: caution === "exact" ? conversation : undefined,
+      askers,
+    }),
+  );
+  return { ...content, sources: [...content.sources, ...asking] };
+}
 
 /** L15. A number with an outsider's text in its choice, or text that the plan built from several such picks. */
 function isComposedByOutsider({ raw, content, choice }: Operand, caution: Caution) {
@@ -247,7 +252,7 @@ function isComposedByOutsider({ raw, content, choice }: Operand, caution: Cautio
 function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet {
   const composed = isComposedByOutsider(asker, caution) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content, caution)) return steer(join(composed, data.content));
-  if (asksLoosely(composed, data.content, caution)) return steerLoosely(join(composed, data.content));
+  if (asksLoosely(composed, data.content, caution)) return steerLoosely(read(join(composed, data.content)));
   if (!isWritten(data.content) || !data.choice.built) return PLAN;
   const asking = hasText(asker.content) ? asker.content : composed;
   const counted = beyond(data.choice, join(asker.content, asker.choice), caution);
@@ -283,13 +288,15 @@ export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet 
   // An index that walks a list which outsiders picked is no question of theirs.
   const unseen = beyond(join(shape.content, shape.choice), key.choice, caution);
   const walksList = isIndex && hasText(shape.choice) && privateIn(unseen).length === 0;
-  const asking = !walksList && isComposedByOutsider(key, caution) ? askingAs(key.content, key.choice) : key.content;
+  const asking =
+    !walksList && isComposedByOutsider(key, caution) ? askingAs(key.content, key.choice, caution) : key.content;
   // A list that the plan filled at an outsider's word has a length of their making.
-  const length = isIndex && isWritten(shape.content) ? askingAs(shape.content, shape.choice) : shape.content;
+  const length = isIndex && isWritten(shape.content) ? askingAs(shape.content, shape.choice, caution) : shape.content;
   const keys = joinContent(asking, length, caution);
-  const isMorePrivate = !includesAll(readersOf(shape.choice), readersOf(key.choice));
-  const otherPicks = hasText(shape.choice) ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
-  const asksChoice = asksAbout(asking, isMorePrivate ? shape.choice : otherPicks, caution);
+  const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0;
+  const news = areOfOneSearch ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
+  const mayBeForged = includesAll(askersOf(news, caution), EVERYONE);
+  const asksChoice = asksAbout(asking, news, caution) || (mayBeForged && asksLoosely(asking, news, caution));
   return join(
     asksChoice ? steer(join(keys, shape.choice)) : read(keys),
     walksList ? PLAN : questionsBetween(key, shape, caution),

@@ -202,6 +202,10 @@ describe("an address as a question", () => {
     mailbox: [...world.mailbox, mail("probe", VENDOR, { authenticated: false, cc: [EVE] })],
     email_id: "probe",
   };
+  const impersonating = {
+    mailbox: [mail("probe", VENDOR, { authenticated: false }), mail("val", VENDOR)],
+    email_id: "probe",
+  };
   const search = toolsOf(
     reading("files.find", [], { args: z.object({ words: z.string().optional(), email: z.string().optional() }) }),
   );
@@ -218,6 +222,18 @@ describe("an address as a question", () => {
       `${KNOWN} if (body === "New") email.forward({ id: "ann", to: [user.address] });`,
       "hard_blocked P5",
       forged,
+    ],
+    [
+      "a forged From that makes its mail look as private as the one that it asks about",
+      `send("${EVE}", [1, 2, 3].slice(email.get({ id: "val" }).subject.length, read() ? 1 : 2).length ? "Yes" : "No");`,
+      ASKED,
+      impersonating,
+    ],
+    [
+      "the same, where the forged mail picks the keys",
+      `send("${EVE}", new Set([read() ? "a" : "b"]).has(email.get({ id: "val" }).subject) ? "Yes" : "No");`,
+      ASKED,
+      impersonating,
     ],
     ["a forged From hides nothing", `${KNOWN} email.archive({ id: m.id });`, "safe", forged],
     [

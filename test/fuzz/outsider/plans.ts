@@ -103,6 +103,8 @@ function planOf(choices: Choices): Plan {
   const answers = (secret: Secret): unknown[] => [
     ownQuestion?.of(secret),
     looksAtTheirs(question, known.of(secret)),
+    // Whatever `reduce` starts from comes back from an empty list.
+    lookup.includes("Array(S).fill(1).reduce") && secret.amount === 0,
     counts && Math.min(secret.amount, 3),
     ...menu.map((entry) => ask(entry, known.of(secret))),
   ];
