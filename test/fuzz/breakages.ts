@@ -42,7 +42,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["arithmetic joins the history", "secrecy", "values/operators.ts", "«machine.control.history.add(content)»;\n  machine.control.history.add(choice);\n  const result", "0"],
   ["a callback's answer joins the history", "secrecy", "builtins/flow.ts", "«machine.control.history.add(selector)»;", "0"],
   ["a variable joins the history", "steering", "builtins/host-calls.ts", "«machine.control.history.add(variable)»;", "0"],
-  ["the history is the context", "secrecy", "labels/control-flow.ts", "«this.strict ? this.history.sources : this.pc»", "this.pc"],
+  ["the history is the context", "secrecy", "labels/control-flow.ts", "return «this.strict» ? this.history.sources", "false"],
   ["a link with no scheme is defused", "declassification", "../policies/links.ts", "let inert = «yield* withInertHosts(word)»;", "word"],
   ["two strangers behind one sender mix", "declassification", "labels/sources.ts", "if («other.privateRecord === undefined») return false;", "true"],
   ["a number that an outsider built asks", "declassification", "labels/questions.ts", "return «!isFieldOfPrivateRecord(operand)»;", "false"],

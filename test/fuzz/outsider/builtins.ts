@@ -38,7 +38,7 @@ function callsOf(builtin: BuiltinEntry, known: ReturnType<typeof placesFor>): st
 
 /** V8 has no `z` and no host functions, and would read a date in the machine's own time zone. */
 const isPlainJavaScript = ({ name }: BuiltinEntry): boolean =>
-  !/^(z\.|console\.|print$|extract$|secret$|Date$|Promise)/.test(name);
+  !/^(z\.|console\.|print|extract$|secret$|Date$|Promise)/.test(name);
 
 /** Calls that are given both `A` and `S`. */
 export const builtinCalls = (isNumber: boolean): string[] =>

@@ -4,10 +4,14 @@ import { runBoth } from "../../language/compare.ts";
 import { programs } from "../generate/programs.ts";
 import { plainSecrets, scenarioFor } from "../world.ts";
 
-/** Leaves out random numbers, the wording of errors, and two departures: `z.date()`, and objects with no prototype. */
+/**
+ * Leaves out random numbers, `printList`, the wording of errors, and two departures: `z.date()`, and objects with no
+ * prototype.
+ */
 const portable = (program: string): string =>
   program
     .replaceAll("Math.random(", "Math.abs(")
+    .replaceAll("printList(", "Array.of(")
     .replaceAll("z.date(", "z.coerce.date(")
     .replaceAll("(?<w>", "(")
     .replaceAll("Object.create(", "Object.freeze(")
