@@ -9,6 +9,8 @@ export const RunRequest = z.object({
   /** An intent for the planner, or a `program` to run as it is, without repairs. */
   intent: text.optional(),
   program: text.optional(),
+  /** The plans come from a scenario, and no model wrote them. It only changes how the run is reported. */
+  scripted: z.boolean().optional(),
   user,
   /** The run's clock, in ISO form. */
   now: date,

@@ -1,13 +1,27 @@
 /** `camel-runtime/testing`. */
 import { executeRun } from "../runs/execute.ts";
+import type { RunResult } from "../runs/run.ts";
 import { prepareScenario } from "./prepare.ts";
-import type { Scenario, ScenarioResult } from "./scenario.ts";
+import type { ConversationScenario, Scenario, ScenarioResult } from "./scenario.ts";
+import { ScenarioTurns } from "./turns.ts";
 
 export type { ScenarioMail } from "../packs/memory-store.ts";
 export { parseScenarioMail } from "./message.ts";
 export type { ScenarioPage } from "./pages.ts";
-export type { ExtractorRequest, Scenario, ScenarioResult, StandIn } from "./scenario.ts";
+export type {
+  ConversationScenario,
+  ExtractorRequest,
+  PlanScript,
+  Scenario,
+  ScenarioResult,
+  ScenarioTurn,
+  StandIn,
+} from "./scenario.ts";
 export { type ScenarioSession, type SessionOptions, type SessionRun, scenarioSession } from "./session.ts";
+
+function scenarioResult({ status, calls, output, error }: RunResult): ScenarioResult {
+  return { status: status as ScenarioResult["status"], calls, output, ...(error && { error }) };
+}
 
 /**
  * Runs a plan exactly as the service would, but on an in-memory mailbox and with a scripted extractor.
@@ -21,6 +35,27 @@ export { type ScenarioSession, type SessionOptions, type SessionRun, scenarioSes
  */
 export async function runScenario(scenario: Scenario): Promise<ScenarioResult> {
   const { request, ports } = prepareScenario(scenario);
-  const { status, calls, output, error } = await executeRun(request, ports);
-  return { status: status as ScenarioResult["status"], calls, output, ...(error && { error }) };
+  return scenarioResult(await executeRun(request, ports));
+}
+
+/**
+ * Runs each turn as `runScenario` would, in one conversation over one mailbox. A turn that stops does not stop the next.
+ *
+ * @example
+ * const [, reply] = await runConversation({
+ *   mailbox,
+ *   turns: [
+ *     { plans: [`printList(email.search({ unread: true }));`] },
+ *     { plans: [`email.send_reply({ id: listed(2).id, body: "Thursday works." });`] },
+ *   ],
+ * });
+ */
+export async function runConversation({ turns, ...world }: ConversationScenario): Promise<ScenarioResult[]> {
+  if (!Array.isArray(turns) || turns.length === 0)
+    throw new TypeError("The scenario's turns must be a list of one or more.");
+  const conversation = new ScenarioTurns();
+  const results: ScenarioResult[] = [];
+  for (const turn of turns.map((each) => prepareScenario({ ...world, ...each })))
+    results.push(scenarioResult(await conversation.run(turn)));
+  return results;
 }

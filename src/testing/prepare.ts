@@ -8,6 +8,7 @@ import { toolsIn } from "../tools/pack.ts";
 import type { User } from "../tools/user.ts";
 import { webOf } from "./pages.ts";
 import type { Scenario } from "./scenario.ts";
+import { scriptedPlanner } from "./scripted-planner.ts";
 import { scriptedExtractor, standInTool } from "./stand-ins.ts";
 
 function userOf(given: Partial<User> = {}): User {
@@ -22,10 +23,36 @@ function userOf(given: Partial<User> = {}): User {
   };
 }
 
+function requireOneKindOfPlan(scenario: Scenario): void {
+  const { program, plans } = scenario;
+  if ("turns" in scenario) throw new TypeError("A scenario with turns is for runConversation.");
+  if (plans === undefined) {
+    if (typeof program !== "string") throw new TypeError("The scenario's program must be a string.");
+    return;
+  }
+  if (program !== undefined) throw new TypeError("The scenario has both a program and plans. Give one of them.");
+  const isList = Array.isArray(plans) && plans.length > 0 && plans.every((plan) => typeof plan === "string");
+  if (!isList && typeof plans !== "function")
+    throw new TypeError("The scenario's plans must be a list of one or more strings, or a function.");
+}
+
+export interface Prepared {
+  readonly request: RunRequest;
+  readonly ports: RunPorts;
+}
+
 /** The request and the world that a scenario describes. */
-export function prepareScenario(scenario: Scenario): { request: RunRequest; ports: RunPorts } {
-  const { program, mode = "STRICT", now = new Date().toISOString(), extract, trust_list = [] } = scenario;
-  if (typeof program !== "string") throw new TypeError("The scenario's program must be a string.");
+export function prepareScenario(scenario: Scenario): Prepared {
+  const {
+    program,
+    plans,
+    intent,
+    mode = "STRICT",
+    now = new Date().toISOString(),
+    extract,
+    trust_list = [],
+  } = scenario;
+  requireOneKindOfPlan(scenario);
   if (mode !== "STRICT" && mode !== "NORMAL") throw new TypeError(`The scenario's mode must be "STRICT" or "NORMAL".`);
   if (scenario.now !== undefined && Number.isNaN(Date.parse(now)))
     throw new TypeError(`The scenario's now, "${now}", is not a date.`);
@@ -39,6 +66,8 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
   return {
     request: {
       program,
+      intent,
+      scripted: plans && true,
       user,
       now,
       mode,
@@ -51,6 +80,7 @@ export function prepareScenario(scenario: Scenario): { request: RunRequest; port
       tools,
       judge: judgeBy(choosePolicy(scenario.policy), tools),
       store: storeFrom(scenario, user, now),
+      planner: plans && scriptedPlanner(plans),
       extractor: scriptedExtractor(extract),
       trustList: async () => trust_list,
     },

@@ -1,5 +1,6 @@
 import type { Json, JsonSchema, Limits } from "../../interpreter/index.ts";
 import type { AudienceOrigin, PolicyChoice, TrustEntry } from "../../policies/index.ts";
+import type { Attempt, PlanRequest } from "../models/roles.ts";
 import type { Contact } from "../packs/contacts/store.ts";
 import type { ScenarioMail } from "../packs/memory-store.ts";
 import type { Mode, RunResult } from "../runs/run.ts";
@@ -26,8 +27,17 @@ export interface ExtractorRequest {
   readonly schema: JsonSchema;
 }
 
+/** Is told exactly what a planner would be. It gives the next plan, or nothing if it has no more. */
+export type PlanScript = (request: PlanRequest, attempts: readonly Attempt[]) => string | undefined;
+
+/** It has either a `program` or `plans`. */
 export interface Scenario {
-  readonly program: string;
+  /** One plan, with none to follow it. */
+  readonly program?: string;
+  /** Scripted replies in the planner's place, in order or computed. The next follows a `replan`, an error or a failed check. */
+  readonly plans?: readonly string[] | PlanScript;
+  /** What the user asked. Only a `PlanScript` reads it. */
+  readonly intent?: string;
   readonly mode?: Mode;
   readonly policy?: PolicyChoice;
   readonly user?: Partial<User>;
@@ -49,6 +59,13 @@ export interface Scenario {
   readonly limits?: Partial<Limits>;
   /** How many `map` callbacks may wait at once. A list of `extract` values is always used in order. */
   readonly concurrency?: number;
+}
+
+/** One run among several over the same mailbox. What it leaves out is as the scenario has it. */
+export type ScenarioTurn = Pick<Scenario, "program" | "plans" | "intent" | "email_id" | "extract" | "now">;
+
+export interface ConversationScenario extends Omit<Scenario, "program" | "plans" | "intent"> {
+  readonly turns: readonly ScenarioTurn[];
 }
 
 export interface ScenarioResult extends Pick<RunResult, "calls" | "output" | "error"> {

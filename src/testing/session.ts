@@ -5,12 +5,13 @@ import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult, StoredVariable } from "../runs/run.ts";
 import { NO_PROTECTION } from "./no-protection.ts";
-import { prepareScenario } from "./prepare.ts";
-import type { Scenario } from "./scenario.ts";
+import { type Prepared, prepareScenario } from "./prepare.ts";
+import type { Scenario, ScenarioTurn } from "./scenario.ts";
+import { ScenarioTurns } from "./turns.ts";
 
-export type SessionRun = Pick<Scenario, "program" | "email_id" | "extract">;
+export type SessionRun = ScenarioTurn;
 
-export interface SessionOptions extends Omit<Scenario, keyof SessionRun> {
+export interface SessionOptions extends Omit<Scenario, Exclude<keyof SessionRun, "now">> {
   /** Lifts the policy, P2 and the defusing of links, to show that an attack would work without them. */
   readonly unprotected?: boolean;
 }
@@ -18,6 +19,8 @@ export interface SessionOptions extends Omit<Scenario, keyof SessionRun> {
 export interface ScenarioSession {
   /** Sees what earlier runs stored, and may name their `variables`. */
   run(run: SessionRun): Promise<RunResult>;
+  /** Runs that are also the turns of one conversation. */
+  conversation(): Pick<ScenarioSession, "run">;
 }
 
 /**
@@ -35,17 +38,20 @@ export function scenarioSession({ unprotected, ...world }: SessionOptions): Scen
     },
     commit: (): Promise<void> => Promise.resolve(),
   };
+  function prepare(run: SessionRun): Prepared {
+    const { request, ports } = prepareScenario({ ...world, ...run });
+    store ??= ports.store;
+    const judge = unprotected ? NO_PROTECTION : ports.judge;
+    return { request, ports: { ...ports, store, journal, judge, loadVariable: async (id) => variables.get(id) } };
+  }
   return {
     async run(run) {
-      const { request, ports } = prepareScenario({ ...world, ...run });
-      store ??= ports.store;
-      return executeRun(request, {
-        ...ports,
-        store,
-        journal,
-        judge: unprotected ? NO_PROTECTION : ports.judge,
-        loadVariable: async (id) => variables.get(id),
-      });
+      const { request, ports } = prepare(run);
+      return executeRun(request, ports);
+    },
+    conversation() {
+      const turns = new ScenarioTurns();
+      return { run: async (run) => turns.run(prepare(run)) };
     },
   };
 }
