@@ -35,6 +35,7 @@ export type {
   ExtractCall,
   ExtractOutcome,
   Host,
+  HostCall,
   Leaf,
   ListItem,
   PlanArgument,

@@ -52,10 +52,13 @@ export function verdictOf(findings: readonly Finding[]): Verdict {
   if (findings.length === 0) return allow();
   const sorted = findings.toSorted((a, b) => strictness(b) - strictness(a));
   const { outcome, reason, approvable } = sorted[0] as Finding;
+  // A policy that copies this verdict without its findings must not hand an approver's block to the user.
+  const approver = approvable ? sorted.find((finding) => finding.approver !== undefined)?.approver : undefined;
   const verdict = Object.freeze({
     outcome,
     reason: outcome === "safe" ? undefined : reason,
     approvable,
+    ...(approver !== undefined && { approver }),
     findings: sorted,
   });
   vetted.add(verdict);
@@ -87,12 +90,15 @@ export function findingsOf(judge: (call: Call) => unknown, rule: string, call: C
 function findingsIn(answer: unknown, rule: string): readonly Finding[] {
   if (answer instanceof Promise) answer.catch(() => undefined);
   if (vetted.has(answer as Verdict)) return (answer as Verdict).findings ?? [];
-  const { outcome, reason: given, approvable } = (answer ?? {}) as Partial<Verdict>;
+  const { outcome, reason: given, approvable, approver } = (answer ?? {}) as Partial<Verdict>;
   if (outcome === "safe" && given === undefined) return [];
   const reason = given ?? `The rule '${rule}' gave no reason.`;
   if (outcome === undefined || !OUTCOMES.includes(outcome) || typeof reason !== "string")
     return fault(rule, "did not return a verdict");
-  return [{ rule, outcome, reason, approvable: outcome === "hard_blocked" && approvable === true }];
+  if (approver !== undefined && (typeof approver !== "string" || approver === ""))
+    return fault(rule, "named an approver that is not a role");
+  const mayBeLifted = outcome === "hard_blocked" && approvable === true;
+  return [{ rule, outcome, reason, approvable: mayBeLifted, ...(mayBeLifted && approver && { approver }) }];
 }
 
 type ToolName = keyof ToolArguments | (string & {});

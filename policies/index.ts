@@ -40,4 +40,14 @@ export {
 } from "./rules.ts";
 export { atMostOnce, onlyAfter } from "./sequence.ts";
 export { choosePolicy, defaultPolicy, type PolicyChoice, sealedPolicy } from "./shipped.ts";
-export { allow, block, type Finding, mark, note, OUTCOMES, type Outcome, type Verdict } from "./verdict.ts";
+export {
+  allow,
+  type BlockOptions,
+  block,
+  type Finding,
+  mark,
+  note,
+  OUTCOMES,
+  type Outcome,
+  type Verdict,
+} from "./verdict.ts";

@@ -8,6 +8,8 @@ export interface Finding {
   readonly outcome: Outcome;
   readonly reason: string;
   readonly approvable: boolean;
+  /** The role whose holder can lift the block. The run's own user then cannot. */
+  readonly approver?: string;
 }
 
 export interface Verdict {
@@ -16,6 +18,8 @@ export interface Verdict {
   readonly reason?: string;
   /** Whether the user's approval lifts a block. */
   readonly approvable?: boolean;
+  /** The role whose holder's approval it takes instead. */
+  readonly approver?: string;
   /** Filled in by `rule` and `policy`, strictest first. */
   readonly findings?: readonly Finding[];
 }
@@ -34,9 +38,15 @@ export const note = (reason: string): Verdict => ({ outcome: "safe", reason });
 /** Lets the call run, and flags it in the audit log. */
 export const mark = (reason: string): Verdict => ({ outcome: "suspicious_marked", reason });
 
-/** Stops the run: for good, unless the block is `approvable` and the user approves the call. */
-export const block = (reason: string, { approvable = false }: { approvable?: boolean } = {}): Verdict => ({
-  outcome: "hard_blocked",
-  reason,
-  approvable,
-});
+export interface BlockOptions {
+  /** Whether the user may lift the block. Default: false. */
+  readonly approvable?: boolean;
+  /** A role. Only someone who holds it, and is not the run's user, may lift the block. */
+  readonly approver?: string;
+}
+
+/** Stops the run: for good, unless someone may approve the call. */
+export const block = (reason: string, { approvable = false, approver }: BlockOptions = {}): Verdict =>
+  approver === undefined
+    ? { outcome: "hard_blocked", reason, approvable }
+    : { outcome: "hard_blocked", reason, approvable: true, approver };

@@ -1,7 +1,7 @@
 export { z } from "zod";
 export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./library/config.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
-export type { Run } from "./library/run.ts";
+export type { DecisionOptions, Run } from "./library/run.ts";
 export { type Conversation, createRuntime, type Runtime } from "./library/runtime.ts";
 export {
   connectMcpServers,
@@ -15,6 +15,7 @@ export type { Contact, ContactFilter, ContactStore, StoredContact } from "./pack
 export { contactsPack, type MailStore, mailPack } from "./packs/index.ts";
 export type * from "./packs/mail/store.ts";
 export { type WebOptions, webPack } from "./packs/web/index.ts";
+export { type CallDecision, DecisionError, type Person } from "./runs/approvals/votes.ts";
 export type * from "./runs/journal/entries.ts";
 export type * from "./runs/run.ts";
 export * from "./tools/index.ts";

@@ -39,6 +39,7 @@ export function hostCall(context: Sources): HostCall {
   return {
     ...placeOf(line),
     context,
+    conditions: machine.control.pc,
     position: position.path ? `${position.path}#${position.count++}` : undefined,
     ahead: scouting,
   };

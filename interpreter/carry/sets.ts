@@ -2,7 +2,7 @@
 import type { Readers } from "../labels/facts.ts";
 import { USER_ALONE } from "../labels/readers.ts";
 import { PLAN, type Provenance, Source, Sources } from "../labels/sources.ts";
-import { type Identity, SEVERAL, type Summary } from "../labels/summary.ts";
+import { type Identity, PLACEHOLDER, SEVERAL, type Summary } from "../labels/summary.ts";
 import {
   type CarriedIdentity,
   type CarriedNode,
@@ -71,7 +71,8 @@ export class SetWriter {
     if (set === PLAN) return PLAN_INDEX;
     return this.nodes.indexOf(set, () => {
       const { flags, tools, left, right } = set;
-      const node = { flags, tools, summary: this.summary(set.summary) };
+      // A later turn is not waiting for this one's calls.
+      const node = { flags: flags & ~PLACEHOLDER, tools, summary: this.summary(set.summary) };
       if (!isKnownToBeSmall && isLarge(set))
         return { ...node, provenance: this.provenance({ origin: { kind: "stored" } }) };
       const operands = { left: left && this.write(left, true), right: right && this.write(right, true) };

@@ -4,7 +4,7 @@ import { ControlFlow } from "../labels/control-flow.ts";
 import { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import { PLAN, type Source } from "../labels/sources.ts";
-import { type Identity, PLACEHOLDER } from "../labels/summary.ts";
+import type { Identity } from "../labels/summary.ts";
 import type { Plan } from "../plan.ts";
 import type { Binding } from "../resolve/scopes.ts";
 import { Budget } from "../runtime/budget.ts";
@@ -67,7 +67,7 @@ class ValueWriter {
   }
 
   private label({ content, choice }: Label): CarriedLabel {
-    if ((content.flags | choice.flags) & PLACEHOLDER) throw new CannotBeCarried("placeholder");
+    if (content.placeholder || choice.placeholder) throw new CannotBeCarried("placeholder");
     return [this.sets.write(content), this.sets.write(choice)];
   }
 

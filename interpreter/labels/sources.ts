@@ -34,6 +34,7 @@ import {
   LOOSELY_STEERED,
   MIXED,
   NOT_LOOKED_UP,
+  PLACEHOLDER,
   RAW,
   RESTRICTED,
   STEERED,
@@ -143,6 +144,11 @@ export class Sources {
   /** Of a choice: whether the value was computed from several picks. */
   get built(): boolean {
     return (this.flags & BUILT) !== 0;
+  }
+
+  /** Whether some of it stands in for the result of a call that has not been made. */
+  get placeholder(): boolean {
+    return (this.flags & PLACEHOLDER) !== 0;
   }
 
   get public(): boolean {

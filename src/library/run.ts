@@ -1,53 +1,90 @@
 import { randomUUID } from "node:crypto";
 import { ModelError } from "../models/roles.ts";
-import { approvalOf } from "../runs/journal/approval.ts";
+import { whollyDenied } from "../runs/approvals/look-ahead.ts";
+import { leaveToGoOn } from "../runs/approvals/question.ts";
+import {
+  type CallDecision,
+  type Decisions,
+  type Person,
+  settle,
+  type Vote,
+  voteOf,
+  type Waiting,
+} from "../runs/approvals/votes.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
-import type { RunResult } from "../runs/run.ts";
+import type { RunRequest, RunResult } from "../runs/run.ts";
+import type { Tool } from "../tools/tool.ts";
 
-/** A run that has ended or stopped. While it has `pending` calls or a `limit`, the user can decide, once. */
-export interface Run extends Omit<RunResult, "status" | "turn"> {
-  readonly status: RunResult["status"] | "denied";
+export interface DecisionOptions {
+  /** An approver, who decides only the calls that need one of their roles. Default: the run's user. */
+  readonly by?: Person;
+  readonly signal?: AbortSignal;
+}
+
+/** A run that has ended or stopped. While it has `pending` calls or a `limit`, it can be decided, once. */
+export interface Run extends Omit<RunResult, "turn"> {
   /** Every plan, answer and verdict so far. It holds private data. */
   readonly journal: readonly JournalEntry[];
-  /** Lets exactly the pending calls through, or raises the limit, and goes on. Nothing that was done is done again. */
-  approve(options?: { readonly signal?: AbortSignal }): Promise<Run>;
+  /** Set if someone has decided, and the run cannot go on until others have too. */
+  readonly waitingFor?: Waiting;
+  /** Lifts the first block, approves a whole proposal, or raises the limit, and goes on. Nothing is done twice. */
+  approve(options?: DecisionOptions): Promise<Run>;
+  /** Decides each pending call, in order. Rejects with a `DecisionError`, having decided nothing, if they do not fit. */
+  decide(decisions: readonly CallDecision[], options?: DecisionOptions): Promise<Run>;
   deny(): Run;
   /** Goes on, once, with a run that failed because a model gave no reply. Nothing that was done is done again. */
   retry(options?: { readonly signal?: AbortSignal }): Promise<Run>;
 }
 
-export type Resume = (past: readonly JournalEntry[], signal?: AbortSignal) => Promise<Run>;
+export interface Resumable {
+  readonly request: RunRequest;
+  readonly tools: readonly Tool[];
+  readonly journal: readonly JournalEntry[];
+  resume(past: readonly JournalEntry[], signal?: AbortSignal): Promise<Run>;
+}
 
-export function decidableRun(result: RunResult, journal: readonly JournalEntry[], resume: Resume): Run {
+export function decidableRun(result: RunResult, { request, tools, journal, resume }: Resumable): Run {
   const { pending, limit, fault } = result;
+  const votes: Vote[] = [];
   let decided = false;
 
   /** Two resumptions of one journal would each make its writes. */
-  function decideOnce(): void {
+  function requireUndecided(): void {
     if (decided) throw new Error("This run has already been decided.");
-    decided = true;
   }
 
-  function decide(): void {
-    if (pending.length === 0 && !limit) throw new Error("This run has nothing to decide.");
-    decideOnce();
+  function goOn(added: readonly JournalEntry[], signal: AbortSignal | undefined): Promise<Run> {
+    requireUndecided();
+    decided = true;
+    return resume([...journal, ...added], signal);
+  }
+
+  async function vote(decisions: Decisions, { by = request.user, signal }: DecisionOptions = {}): Promise<Run> {
+    if (pending.length === 0) throw new Error("This run has nothing to decide.");
+    requireUndecided();
+    votes.push(voteOf({ request, pending }, by, decisions, tools));
+    const settled = settle({ request, pending }, votes, randomUUID());
+    return "type" in settled ? goOn([settled], signal) : { ...run, waitingFor: settled };
   }
 
   const run: Run = {
     ...result,
     journal,
-    async approve({ signal } = {}) {
-      decide();
-      return resume([...journal, approvalOf(limit ?? pending, randomUUID())], signal);
+    approve: async (options) =>
+      limit ? goOn([leaveToGoOn(limit, randomUUID())], options?.signal) : vote("approve", options),
+    async decide(decisions, options) {
+      if (!Array.isArray(decisions)) throw new TypeError("Give a list of decisions: one for each pending call.");
+      return vote(structuredClone(decisions), options);
     },
     deny() {
-      decide();
-      return { ...run, status: "denied", pending: [], limit: undefined };
+      if (pending.length === 0 && !limit) throw new Error("This run has nothing to decide.");
+      requireUndecided();
+      decided = true;
+      return { ...whollyDenied(run), status: "denied", pending: [], limit: undefined };
     },
     async retry({ signal } = {}) {
       if (!(fault instanceof ModelError)) throw new Error("Only a run that got no reply from a model can be retried.");
-      decideOnce();
-      return resume(journal, signal);
+      return goOn([], signal);
     },
   };
   return run;

@@ -72,6 +72,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     extractor: settings.extractor ?? createExtractor(models?.extractor ?? modelsFromEnvironment().extractor),
     plans: createPlanCaches({ maxPlans: 1000 }).of(),
     trustList: async () => trustList,
+    looksAhead: true,
     loadVariable: async (id) => variables.get(id),
   };
 
@@ -91,11 +92,12 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     for (const entry of journal.entries.slice(past.length)) {
       if (entry.type === "extraction" && entry.variable) variables.set(entry.variableId, entry.variable);
     }
-    return decidableRun(result, journal.entries, async (entries, nextSignal) => {
+    async function resume(entries: readonly JournalEntry[], nextSignal?: AbortSignal): Promise<Run> {
       if (turns?.mayGoOn(request) === false)
         throw new Error("A later turn has cancelled what this one was waiting for.");
       return execute(request, entries, nextSignal, turns);
-    });
+    }
+    return decidableRun(result, { request, tools, journal: journal.entries, resume });
   }
 
   async function start(given: string | RunOptions, turns?: TurnsInMemory): Promise<Run> {

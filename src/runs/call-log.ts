@@ -10,13 +10,13 @@ export const UNANSWERED = { performed: true, answer: { kind: "unknown" } } as co
 
 const FATES = { value: "done", error: "failed", unknown: "unknown" } as const;
 
-type Subject = Pick<VerdictEntry, "tool" | "args" | "audience" | "effect">;
+type Subject = Pick<VerdictEntry, "tool" | "args" | "audience" | "effect" | "edit">;
 type Result = Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery">;
 
 /** What does not apply is left out. */
 export function callRecord(
-  { tool, args, audience, effect }: Subject,
-  { outcome, reason, approvable, bypass, held }: Ruling,
+  { tool, args, audience, effect, edit }: Subject,
+  { outcome, reason, approvable, bypass, held, skipped }: Ruling,
   result?: Result,
 ): CallRecord {
   const record: { -readonly [Field in keyof CallRecord]: CallRecord[Field] } = { tool, args, outcome, audience };
@@ -24,6 +24,8 @@ export function callRecord(
   if (outcome === "hard_blocked") record.approvable = approvable;
   if (bypass) record.trust_list_bypass = true;
   if (held) record.held = true;
+  if (skipped) record.skipped = skipped;
+  if (edit !== undefined) record.edited = true;
   if (result?.performed && effect === "write") record.write = FATES[result.answer.kind];
   if (result?.delivery) record.delivery = result.delivery;
   if (result?.notice) record.notice = result.notice;
@@ -42,6 +44,8 @@ export class CallLog {
   readonly earlier: EarlierCall[] = [];
   /** Those that wait for the user's approval. */
   readonly held: VerdictEntry[] = [];
+  /** Whether a denial has kept a call from being made. */
+  hasSkipped = false;
   /** The writes that have started, whatever became of them. */
   writes = 0;
 
@@ -52,7 +56,10 @@ export class CallLog {
 
   add(call: Located, ruling: Ruling, result?: Result): void {
     const { tool, args, audience, effect } = call;
-    const [tookEffect, held] = [result?.answer.kind === "value", ruling.held === true];
+    const tookEffect = result?.answer.kind === "value";
+    // The run comes to a call after a block only if it is looking ahead, and then that one waits too.
+    const held = (ruling.held === true || (ruling.approvable && !result)) && !ruling.skipped;
+    this.hasSkipped ||= ruling.skipped !== undefined;
     if (result?.performed && effect === "write") this.addWrite(call, result.answer);
     this.earlier.push({ tool, args, audience, outcome: ruling.outcome, tookEffect, held });
     this.calls.push(callRecord(call, ruling, result));

@@ -1,5 +1,6 @@
 import { Halt, NotLoaded, runPlan, type Session } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
+import { withCallsAhead } from "./approvals/look-ahead.ts";
 import { endTurn } from "./conversation/end-turn.ts";
 import { Planning } from "./plans/planning.ts";
 import { requirePreconditions } from "./plans/preconditions.ts";
@@ -38,24 +39,33 @@ function asStop(error: unknown): Stop {
   });
 }
 
+function statusOf({ log, decisions, journal }: RunState, stop: Stop | undefined): RunResult["status"] {
+  const isDenied = decisions.isAfterDenial(journal.steps);
+  // After a denial there is nothing more to ask.
+  if (stop) return isDenied && stop.status === "awaiting_approval" ? "denied" : stop.status;
+  if (log.held.length > 0) return "awaiting_approval";
+  return isDenied ? "denied" : "completed";
+}
+
+function pendingIn(
+  { log, isLookingAhead }: RunState,
+  status: RunResult["status"],
+  stop: Stop | undefined,
+): RunResult["pending"] {
+  const { block, limit } = stop?.details ?? {};
+  // Whatever ends a look ahead, the run will meet it again once the user has decided.
+  if (isLookingAhead || (status === "awaiting_approval" && !limit)) return log.held;
+  return block?.approvable ? [block] : [];
+}
+
 function resultOf(run: RunState, stop: Stop | undefined): RunResult {
-  const { variables } = run;
-  const { calls, held } = run.log;
+  const { variables, decisions, journal, log, stages } = run;
   const { parts: output, untouched } = run.output;
-  const block = stop?.details.block;
-  const status = stop?.status ?? (held.length > 0 ? "awaiting_approval" : "completed");
-  const isProposal = status === "awaiting_approval" && !stop?.details.limit;
-  const pending = block?.approvable ? [...held, block] : isProposal ? held : [];
-  return {
-    status,
-    calls,
-    output,
-    untouched,
-    variables,
-    plan: run.stages.plans.at(-1)?.source,
-    pending,
-    ...stop?.details,
-  };
+  const status = statusOf(run, stop);
+  const calls = decisions.isAfterDenial(journal.steps) ? [...log.calls, ...decisions.neverReached] : log.calls;
+  const pending = pendingIn(run, status, stop);
+  const details = status === "denied" ? { error: stop?.details.error } : stop?.details;
+  return { status, calls, output, untouched, variables, plan: stages.plans.at(-1)?.source, pending, ...details };
 }
 
 /** An approval, or a provider that has room again, lets the run go on from its journal. */
@@ -67,9 +77,15 @@ const mayResume = ({ pending, limit, fault }: RunResult): boolean =>
  * whatever the plan, a tool or a model does ends in a status.
  */
 export async function executeRun(request: RunRequest, ports: RunPorts): Promise<RunResult> {
-  let outcome = await execute(new RunState(request, ports));
-  while (outcome instanceof RunState) outcome = await execute(outcome);
-  return outcome;
+  const [result, run] = await executeToEnd(new RunState(request, ports));
+  if (!ports.looksAhead || !result.block?.approvable) return result;
+  const [ahead] = await executeToEnd(run.again(request, true));
+  return withCallsAhead(result, ahead);
+}
+
+async function executeToEnd(run: RunState): Promise<[RunResult, RunState]> {
+  const outcome = await execute(run);
+  return outcome instanceof RunState ? executeToEnd(outcome) : [outcome, run];
 }
 
 /** Gives a new state if the run has to start again. */
@@ -86,6 +102,7 @@ async function execute(run: RunState): Promise<RunResult | RunState> {
   } finally {
     run.interruption.end();
   }
-  if (outcome instanceof RunState || !run.request.conversation || run.ports.replay) return outcome;
+  if (outcome instanceof RunState || !run.request.conversation || run.ports.replay || run.isLookingAhead)
+    return outcome;
   return { ...outcome, turn: await endTurn(run, session, outcome.status) };
 }

@@ -17,12 +17,14 @@ const STEPS_PER_ROW = 200;
 interface Printed {
   readonly shown: ShownText;
   readonly list?: readonly ListRow[];
+  readonly provisional: boolean;
 }
 
-const partOf = ({ shown: { text, label }, list }: Printed): OutputPart => ({
+const partOf = ({ shown: { text, label }, list, provisional }: Printed): OutputPart => ({
   text,
   trusted: label.content.trusted,
   ...(list && { list }),
+  ...(provisional && { provisional }),
 });
 
 const isUntouched = ({ label, context }: Pick<ShownText, "label" | "context">): boolean =>
@@ -71,14 +73,17 @@ export class Output implements LinkSources {
 
   /** The plan pays for the work, and a part that it cannot pay for is not printed. */
   *print(text: string, label: Label, context: Sources, list?: readonly ListRow[]): Work<void> {
-    const printed = { shown: this.together.add(text, label, context), list };
+    const { held, hasSkipped } = this.run.log;
+    // The plan takes a denied call for made, and would say so.
+    if (hasSkipped) return;
+    const printed = { shown: this.together.add(text, label, context), list, provisional: held.length > 0 };
     yield* this.together.treating();
     this.printed.push(printed);
     this.run.ports.observer?.print?.(partOf(printed));
   }
 
   *printList(items: readonly ListItem[], label: Label, context: Sources): Work<boolean> {
-    const { tools, request } = this.run;
+    const { tools, request, log } = this.run;
     const rows: Row[] = [];
     for (const item of items) {
       const row = yield* rowOf(item, this.rows.length + rows.length + 1, tools.all);
@@ -88,7 +93,7 @@ export class Output implements LinkSources {
     }
     const list = rows.map(({ shown }) => shown);
     yield* this.print(list.map(textOfRow).join("\n"), label, context, list);
-    if (request.untouchedOutputOnly && !isUntouched({ label, context })) return true;
+    if (log.hasSkipped || (request.untouchedOutputOnly && !isUntouched({ label, context }))) return true;
     for (const { kept } of rows) this.rows.push(kept);
     return true;
   }

@@ -4,13 +4,13 @@
  * same path, and repeats no call.
  */
 import { type DeferredText, Halt } from "../../interpreter/index.ts";
-import { RunState } from "./state.ts";
+import type { RunState } from "./state.ts";
 
 /** Each start gets the whole limit on steps, so that the plan sees no difference. Together they get it this many times. */
 const MOST_STEPS_REPEATED = 10;
 
 export async function restartWith(deferred: DeferredText, run: RunState): Promise<RunState> {
-  const { request, ports, budget } = run;
+  const { request, budget } = run;
   const stepsRepeated = run.stepsRepeated + budget.steps;
   if (stepsRepeated > MOST_STEPS_REPEATED * budget.limits.steps) {
     throw new Halt("limit-steps", "The run had to start again too often, to load long texts.");
@@ -20,7 +20,7 @@ export async function restartWith(deferred: DeferredText, run: RunState): Promis
   run.interruption.end();
   const timed = request.limits?.milliseconds !== undefined;
   const limits = timed ? { ...request.limits, milliseconds: Math.ceil(budget.millisecondsLeft) } : request.limits;
-  const again = new RunState({ ...request, limits }, { ...ports, past: [...(ports.past ?? []), ...run.journal.added] });
+  const again = run.again({ ...request, limits });
   again.stepsRepeated = stepsRepeated;
   return again;
 }

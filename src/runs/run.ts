@@ -67,6 +67,8 @@ export interface RunPorts {
    * run that asks for something that `past` does not hold fails with the code `diverged`.
    */
   readonly replay?: boolean;
+  /** After a block that can be approved, finds the calls that are left, for the user to decide too. It needs a `journal`. */
+  readonly looksAhead?: boolean;
   readonly share?: Share;
   /**
    * Whether the write under way, of the tool that has this name, takes effect once however often it is performed. It
@@ -88,8 +90,12 @@ export interface CallRecord {
   readonly reason?: string;
   readonly approvable?: boolean;
   readonly trust_list_bypass?: boolean;
-  /** Proposed, and not performed. */
+  /** Not performed: it waits for a decision, or was `skipped`. */
   readonly held?: boolean;
+  /** It never will be. Someone `denied` it, or it was `dropped` after a denial since it is not what was approved. */
+  readonly skipped?: "denied" | "dropped";
+  /** `args` are the user's, and not the plan's. */
+  readonly edited?: boolean;
   /** Set on a write that started: whether it took effect. */
   readonly write?: "done" | "failed" | "unknown";
   /** Set on a call of a tool that `delivers`: whether its message has left. */
@@ -118,6 +124,8 @@ export interface OutputPart {
   readonly trusted: boolean;
   /** Set if `printList` made the part. `text` then says the same. */
   readonly list?: readonly ListRow[];
+  /** It was printed after a call was held, so it may take for done what has not happened. */
+  readonly provisional?: boolean;
 }
 
 export interface RunError {
@@ -149,7 +157,7 @@ export interface LimitReached {
 
 export interface RunResult {
   /** `awaiting_approval` is for a proposal that held calls, and for `limit`. A run that `pending` could free is `blocked`. */
-  readonly status: "completed" | "blocked" | "failed" | "rejected" | "awaiting_approval" | "cancelled";
+  readonly status: "completed" | "blocked" | "failed" | "rejected" | "awaiting_approval" | "denied" | "cancelled";
   readonly calls: readonly CallRecord[];
   readonly output: readonly OutputPart[];
   /** For each part of `output`, whether its content, its choice and its context are all trusted. */
@@ -165,7 +173,7 @@ export interface RunResult {
   readonly block?: VerdictEntry;
   /** `pending` is then empty: leave to go on approves no call. */
   readonly limit?: LimitReached;
-  /** What an approval would cover: a proposal's held calls, and the call that an approvable block stopped. */
+  /** The calls that wait for a decision: a proposal's, or the one that was blocked and those that would follow it. */
   readonly pending: readonly VerdictEntry[];
   /** Set if the request has a `conversation`. It is for the host to keep, and not for the caller. */
   readonly turn?: EndedTurn;

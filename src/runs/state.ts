@@ -1,6 +1,7 @@
 import { Budget, History, type Json, type Label, type Plan } from "../../interpreter/index.ts";
 import type { Call } from "../../policies/call.ts";
 import { describeUser } from "../../policies/user.ts";
+import { Decisions } from "./approvals/decisions.ts";
 import { CallCounter, limitsOf } from "./call-limits.ts";
 import { CallLog } from "./call-log.ts";
 import { EarlierTurns } from "./conversation/earlier-turns.ts";
@@ -29,6 +30,9 @@ export class RunState {
   readonly tools: Toolbox;
   readonly journal: RunJournal;
   readonly log = new CallLog();
+  readonly decisions: Decisions;
+  /** It goes over a blocked run a second time, to find what is left after the block. */
+  readonly isLookingAhead: boolean;
 
   readonly history = new History();
   readonly provenance = new RunProvenance(this);
@@ -53,12 +57,14 @@ export class RunState {
   /** The steps that it had taken each time that it had to start again. */
   stepsRepeated = 0;
 
-  constructor(request: RunRequest, ports: RunPorts) {
+  constructor(request: RunRequest, ports: RunPorts, isLookingAhead = false) {
     this.request = request;
     this.ports = ports;
     this.user = describeUser(request.user);
     this.tools = new Toolbox(ports.tools, request);
     this.journal = new RunJournal(ports);
+    this.decisions = new Decisions(this.journal.past.approval);
+    this.isLookingAhead = isLookingAhead;
     this.readerLists = new ReaderLists(this.user.address);
     this.budget = new Budget(limitsOf(request, ports.past ?? []));
     this.interruption = new Interruption(this.budget, ports.signal);
@@ -69,6 +75,12 @@ export class RunState {
     this.stages = new Stages(this);
     this.output = new Output(this);
     this.early = new EarlyAnswers(this.concurrency);
+  }
+
+  /** A run of the same request from the start, which resumes from all that is in the journal by now. */
+  again(request = this.request, isLookingAhead = this.isLookingAhead): RunState {
+    const past = [...(this.ports.past ?? []), ...this.journal.added];
+    return new RunState(request, { ...this.ports, past }, isLookingAhead);
   }
 
   /** What scouts began for an earlier plan is of no use to the next. */

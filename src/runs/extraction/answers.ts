@@ -5,7 +5,7 @@
 import { createHash } from "node:crypto";
 import { Abandoned } from "../../../interpreter/index.ts";
 import { type ExtractAnswer, type ExtractRequest, ModelError } from "../../models/roles.ts";
-import type { ExtractionFailure, UnusedAnswersEntry } from "../journal/entries.ts";
+import type { ExtractionEntry, ExtractionFailure, UnusedAnswersEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
 
 export interface Answered {
@@ -32,10 +32,20 @@ export class ExtractorAnswers {
 
   constructor(run: RunState) {
     this.run = run;
+    const extractions = new Map<number, ExtractionEntry>();
     for (const entry of run.ports.past ?? []) {
-      if (entry.type === "extraction") this.saved.get(entry.digest)?.shift();
-      if (entry.type !== "unused-answers") continue;
-      for (const each of entry.answers) this.saved.set(each.digest, [...(this.saved.get(each.digest) ?? []), each]);
+      if (entry.type === "extraction") {
+        this.saved.get(entry.digest)?.shift();
+        extractions.set(entry.step, entry);
+      } else if (entry.type === "unused-answers") {
+        for (const each of entry.answers) this.save(each);
+      } else if (entry.type === "approval") {
+        // A read that is made again can move the steps after it. The user has approved these very words.
+        for (const { step, digest, variable } of extractions.values()) {
+          if (variable && step >= (entry.from ?? Number.POSITIVE_INFINITY) && !this.saved.get(digest)?.length)
+            this.save({ digest, attempt: 0, answer: { kind: "value", value: variable.value } });
+        }
+      }
     }
   }
 
@@ -65,6 +75,10 @@ export class ExtractorAnswers {
     await Promise.allSettled(this.underWay);
     const answers = [...this.unused].map(({ request, ...answered }) => ({ digest: digestOf(request), ...answered }));
     if (answers.length > 0) this.run.journal.record(() => ({ type: "unused-answers", answers }));
+  }
+
+  private save(answer: UnusedAnswersEntry["answers"][number]): void {
+    this.saved.set(answer.digest, [...(this.saved.get(answer.digest) ?? []), answer]);
   }
 
   private takeSaved(request: ExtractRequest, attempt: number): Answered["answer"] | undefined {

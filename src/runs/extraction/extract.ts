@@ -11,6 +11,7 @@ import {
   variableSource,
 } from "../../../interpreter/index.ts";
 import { ModelError } from "../../models/roles.ts";
+import { requireReasonToGoOn } from "../approvals/look-ahead.ts";
 import type { ExtractionEntry, ExtractionFailure } from "../journal/entries.ts";
 import { sourceEmailIn } from "../journal/trace.ts";
 import type { RunState } from "../state.ts";
@@ -103,6 +104,7 @@ async function extractAhead(run: RunState, call: ExtractCall): Promise<ExtractOu
 export async function extract(run: RunState, call: ExtractCall): Promise<ExtractOutcome> {
   if (call.ahead) return extractAhead(run, call);
   const { line } = call;
+  requireReasonToGoOn(run, call, [call.inputs]);
   const step = run.journal.nextStep();
   run.counter.count("extractions");
   run.answers.scouted.delete(call.position);

@@ -23,7 +23,16 @@ function recordResult(run: RunState, { tool }: ToolCall, step: number, result: P
 function addToLog(run: RunState, prepared: PreparedCall, ruling: Ruling, result?: Performed): void {
   const { view, audience, resolution, call } = prepared;
   run.log.add(
-    { tool: view.tool, args: view.args, effect: view.effect, audience, resolution, line: call.line, round: call.round },
+    {
+      tool: view.tool,
+      args: view.args,
+      effect: view.effect,
+      audience,
+      resolution,
+      edit: prepared.given.edit,
+      line: call.line,
+      round: call.round,
+    },
     ruling,
     result,
   );
@@ -32,8 +41,8 @@ function addToLog(run: RunState, prepared: PreparedCall, ruling: Ruling, result?
 function stopOrHold(run: RunState, prepared: PreparedCall, entry: VerdictEntry): ToolOutcome {
   addToLog(run, prepared, entry);
   if (entry.outcome === "error") throw failure("policy-error", entry.reason ?? "A rule failed.", entry.line);
-  if (!entry.held) throw new Stop("blocked", { block: entry });
-  run.log.held.push(entry);
+  if (!entry.held && !(entry.approvable && run.isLookingAhead)) throw new Stop("blocked", { block: entry });
+  if (!entry.skipped) run.log.held.push(entry);
   return prepared.labels.placeholder(placeholderFor(prepared.tool.signature.result));
 }
 

@@ -4,23 +4,29 @@
  */
 import { Abandoned, type ToolCall, type ToolOutcome } from "../../../interpreter/index.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
+import { requireReasonToGoOn } from "../approvals/look-ahead.ts";
 import type { RunState } from "../state.ts";
 import { Stop } from "../stop.ts";
 import { conclude, type Passage } from "./conclude.ts";
+import { edited, type GateCall } from "./edit.ts";
 import { perform } from "./perform.ts";
 import { prepare } from "./prepare.ts";
 import { type Known, recall, scoutedRequest } from "./recall.ts";
 import { afterRedirect, MOST_REDIRECTS } from "./redirect.ts";
 import { InvalidArguments, resolve } from "./resolve.ts";
-import { ruleOn } from "./rule.ts";
+import { decisionOn, ruleOn } from "./rule.ts";
 
 /** `step` is the call's place in the journal. A scout's call has none. */
-async function passGate(run: RunState, call: ToolCall, step: number | undefined, known: Known): Promise<Passage> {
+async function passGate(run: RunState, call: GateCall, step: number | undefined, known: Known): Promise<Passage> {
   const resolution = known.resolution ?? (await resolve(run, call));
   if (resolution instanceof InvalidArguments) return resolution;
   const prepared = await prepare(run, call, step, resolution, known.verdict);
 
-  const ruling = known.verdict ?? (await ruleOn(run, prepared, known));
+  const decision = known.decision === undefined ? decisionOn(run, prepared) : known.decision;
+  if (decision?.newArgs !== undefined && decision.newArgs !== call.args)
+    return passGate(run, edited(call, decision.newArgs), step, { decision });
+
+  const ruling = known.verdict ?? (await ruleOn(run, prepared, { ...known, decision }));
   if (ruling.held || !isAllowed(ruling)) return { prepared, ruling };
 
   if (!known.verdict) {
@@ -33,11 +39,13 @@ async function passGate(run: RunState, call: ToolCall, step: number | undefined,
   return { prepared, ruling, result: known.result ?? (await perform(run, prepared)) };
 }
 
-async function callInTurn(run: RunState, call: ToolCall, redirectsLeft = MOST_REDIRECTS): Promise<ToolOutcome> {
+async function callInTurn(run: RunState, planned: ToolCall, redirectsLeft = MOST_REDIRECTS): Promise<ToolOutcome> {
+  requireReasonToGoOn(run, planned, planned.arguments);
   const step = run.journal.nextStep();
   run.counter.count("toolCalls");
-  if (run.tools.named(call.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
-  const known = await recall(run, call, step);
+  if (run.tools.named(planned.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
+  const known = await recall(run, planned, step);
+  const call = known.edit === undefined ? planned : edited(planned, known.edit);
   const passage = await passGate(run, call, step, known);
   const outcome = await conclude(run, call, step, passage, known);
   return afterRedirect(passage, outcome, redirectsLeft, (next) => callInTurn(run, next, redirectsLeft - 1));

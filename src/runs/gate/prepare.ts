@@ -1,5 +1,5 @@
 /** Gets a resolved call ready for the judge: defuses its links, labels it, and works out what rules ask about it. */
-import { bothSets, type Json, join, PLAN, type ToolCall } from "../../../interpreter/index.ts";
+import { bothSets, type Json, join, PLAN } from "../../../interpreter/index.ts";
 import { describeCall } from "../../../policies/describe.ts";
 import type { Call } from "../../../policies/index.ts";
 import type { Resolution, Tool } from "../../tools/tool.ts";
@@ -7,11 +7,12 @@ import type { Ruling, VerdictEntry } from "../journal/entries.ts";
 import { sourceEmailIn, variablesIn } from "../journal/trace.ts";
 import type { RunState } from "../state.ts";
 import { CallLabels } from "./call-labels.ts";
+import type { GateCall } from "./edit.ts";
 import { inertArguments } from "./inert-links.ts";
 
 /** One tool call, resolved and labelled. */
 export class PreparedCall {
-  readonly call: ToolCall;
+  readonly call: GateCall;
   readonly tool: Tool;
   readonly resolution: Resolution;
   readonly labels: CallLabels;
@@ -23,7 +24,7 @@ export class PreparedCall {
   readonly step: number | undefined;
   private readonly run: RunState;
 
-  constructor(run: RunState, call: ToolCall, step: number | undefined, resolution: Resolution, sent: Json | undefined) {
+  constructor(run: RunState, call: GateCall, step: number | undefined, resolution: Resolution, sent: Json | undefined) {
     const tool = run.tools.named(call.tool);
     const { signature } = tool;
     this.run = run;
@@ -52,6 +53,12 @@ export class PreparedCall {
     this.audience = this.view.public ? "public" : [...new Set(this.view.recipients.map((person) => person.address))];
   }
 
+  /** The plan's arguments, and the user's if they have edited them. */
+  get given(): Pick<VerdictEntry, "args" | "edit"> {
+    const { args, plannedArgs } = this.call;
+    return plannedArgs === undefined ? { args } : { args: plannedArgs, edit: args };
+  }
+
   /** Adds the ruling on this call to the journal, where it is the call's audit row. */
   record(ruling: Ruling): VerdictEntry {
     const { run, call, view, step, sent, audience, resolution } = this;
@@ -66,7 +73,7 @@ export class PreparedCall {
       round: call.round || undefined,
       tool: call.tool,
       effect: view.effect,
-      args: call.args,
+      ...this.given,
       sent,
       audience,
       resolution,
@@ -86,11 +93,12 @@ export class PreparedCall {
 /** A call that has a verdict already goes out as it was judged. */
 export async function prepare(
   run: RunState,
-  call: ToolCall,
+  call: GateCall,
   step: number | undefined,
   resolution: Resolution,
   judged?: VerdictEntry,
 ): Promise<PreparedCall> {
-  const sent = judged ? judged.sent : await inertArguments(run, call, resolution);
+  const edit = call.plannedArgs === undefined ? undefined : call.args;
+  const sent = judged ? judged.sent : ((await inertArguments(run, call, resolution)) ?? edit);
   return new PreparedCall(run, call, step, resolution, sent);
 }

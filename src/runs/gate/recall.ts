@@ -1,8 +1,9 @@
 /** What is known of a call before it reaches the gate: from the journal, or from a scout that has made it already. */
-import type { JsonObject, ToolCall } from "../../../interpreter/index.ts";
+import type { Json, JsonObject, ToolCall } from "../../../interpreter/index.ts";
 import type { TrustEntry } from "../../../policies/baseline.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
 import type { Reference, Resolution } from "../../tools/tool.ts";
+import type { Decision } from "../approvals/decisions.ts";
 import { UNANSWERED } from "../call-log.ts";
 import type { ResultEntry, Ruling, VerdictEntry } from "../journal/entries.ts";
 import { type PastCall, sameJson } from "../journal/past.ts";
@@ -17,6 +18,10 @@ export interface Known {
   readonly verdict?: VerdictEntry;
   /** A ruling that has an audit row already. The call is judged again all the same. */
   readonly audited?: Ruling;
+  /** The arguments that the user has put in the place of the plan's. */
+  readonly edit?: Json | undefined;
+  /** Null if the call has none, and none is to be looked for. */
+  readonly decision?: Decision | null | undefined;
   /** Stands in for the tenant's. */
   readonly trustList?: readonly TrustEntry[];
   readonly result?: Performed;
@@ -49,17 +54,21 @@ function forReplay(run: RunState, call: ToolCall, past: PastCall): Known {
   if (!(verdict.resolution.refers ?? []).every(pointsAlike)) throw diverged;
 
   const isSame = sameJson(verdict.args, call.args);
-  if (isSame && verdict.approvalId !== undefined)
-    run.journal.past.approve({ id: verdict.approvalId, calls: [verdict] });
+  const { approvalId, skipped } = verdict;
+  const isDecided = isSame && approvalId !== undefined && skipped !== "dropped";
+  const decision = isDecided ? { ...verdict, approvalId, denied: skipped === "denied" } : null;
+  run.decisions.passOver(verdict);
   const missing: Performed = { performed: false, answer: { kind: "unknown" }, fault: diverged };
-  return { resolution: verdict.resolution, trustList: verdict.trustList ?? [], result: (isSame && result) || missing };
+  const { resolution, trustList = [], edit } = verdict;
+  return { resolution, trustList, edit: isSame ? edit : undefined, decision, result: (isSame && result) || missing };
 }
 
 /** A read with no result is judged and made again, and so is a call that the user has approved since. */
 function isLastWord(run: RunState, verdict: VerdictEntry, result: ResultEntry | undefined): boolean {
-  if (result) return true;
+  if (result || verdict.skipped) return true;
   if (isAllowed(verdict) && !verdict.held) return verdict.effect === "write";
-  return !run.journal.past.awaits(verdict.tool, verdict.args) || (verdict.held === true && run.log.held.length > 0);
+  const isSinceDecision = run.journal.past.approval?.from !== undefined;
+  return isSinceDecision || !run.decisions.awaits(verdict) || (verdict.held === true && run.log.held.length > 0);
 }
 
 function forResumedRun(run: RunState, call: ToolCall, step: number, past: PastCall): Known | undefined {
@@ -68,11 +77,12 @@ function forResumedRun(run: RunState, call: ToolCall, step: number, past: PastCa
   if (invalid) return { resolution: invalid, isJournaled: true };
   if (verdict?.tool !== call.tool || !sameJson(verdict.args, call.args) || !isLastWord(run, verdict, result))
     return undefined;
-  const { resolution } = verdict;
-  if (result) return { resolution, verdict, result, isJournaled: true };
+  run.decisions.passOver(verdict);
+  const known = { resolution: verdict.resolution, verdict, edit: verdict.edit, decision: null };
+  if (result) return { ...known, result, isJournaled: true };
   // A write that was allowed and has no result may have happened.
   const mayRepeat = run.tools.named(call.tool).signature.idempotent || run.ports.writesOnce?.(call.tool);
-  return { resolution, verdict, result: mayRepeat || !isAllowed(verdict) ? undefined : UNANSWERED };
+  return { ...known, result: mayRepeat || !isAllowed(verdict) ? undefined : UNANSWERED };
 }
 
 export function recall(run: RunState, call: ToolCall, step: number): Known | Promise<Known> {
@@ -81,5 +91,5 @@ export function recall(run: RunState, call: ToolCall, step: number): Known | Pro
   const resumed = forResumedRun(run, call, step, past);
   if (resumed) return resumed;
   run.journal.past.requireNoWriteFrom(step);
-  return run.early.take<Known>(call.position, scoutedRequest(run, call)) ?? {};
+  return run.early.take<Known>(call.position, scoutedRequest(run, call)) ?? { edit: run.decisions.editShownOf(call) };
 }

@@ -20,7 +20,8 @@ export async function afterRedirect(
   const { prepared, result } = passage;
   if (result?.answer.kind !== "value" || !result.answer.redirects) return outcome;
 
-  const { call, tool } = prepared;
+  const { tool } = prepared;
+  const { plannedArgs: _edited, ...call } = prepared.call;
   const { content, choice } = outcome.labeller.own;
   const label = { content, choice: call.arguments.reduce((all, given) => join(all, bothSets(given)), choice) };
   const decidedBy = join(outcome.refers, bothSets(label));

@@ -1,18 +1,23 @@
-/** Asks the judge about a call, and then applies the user's say: an approval of it, or a wish to see it first. */
+/** Asks the judge about a call, and then applies the user's say: a decision on it, or a wish to see it first. */
 import { effectiveEntries, hasRawContent, type Judgement, type TrustEntry } from "../../../policies/baseline.ts";
 import { identify } from "../../../policies/compose.ts";
 import { type Finding, isAllowed } from "../../../policies/verdict.ts";
+import { type Decision, lifts } from "../approvals/decisions.ts";
+import { recordsIn } from "../approvals/question.ts";
 import type { Ruling } from "../journal/entries.ts";
+import { sameJson } from "../journal/past.ts";
 import type { RunState } from "../state.ts";
 import type { PreparedCall } from "./prepare.ts";
 import type { Known } from "./recall.ts";
 
-const APPROVED: Finding = {
-  rule: "approval",
-  outcome: "suspicious_marked",
-  reason: "The user approved this call.",
-  approvable: false,
-};
+function approvedBy({ withoutUser, signatures = [] }: Decision): Finding {
+  const people = [
+    ...(withoutUser ? [] : ["the user"]),
+    ...signatures.map(({ role }) => `a holder of the role '${role}'`),
+  ];
+  const reason = `${people.join(" and ").replace(/^./, (first) => first.toUpperCase())} approved this call.`;
+  return { rule: "approval", outcome: "suspicious_marked", reason, approvable: false };
+}
 
 export const CANNOT_BE_MADE: Finding = {
   rule: "resolve",
@@ -36,29 +41,42 @@ export function rulingOf(run: RunState, { verdict, bypass }: Judgement): Ruling 
 }
 
 /** The finding decides, and what the rules said is kept behind it. */
-const overruled = (ruling: Ruling, finding: Finding, approvalId: string | undefined): Ruling => ({
+const overruled = (ruling: Ruling, finding: Finding): Ruling => ({
   ...ruling,
   ...finding,
   findings: [finding, ...ruling.findings],
-  approvalId,
 });
 
-function withUsersSay(
+/** Calls go in order, so once one is held no later one can use its decision. A scout uses none either. */
+export function decisionOn(
   run: RunState,
-  { call, view, tool, sent, audience, resolution }: PreparedCall,
-  ruling: Ruling,
-): Ruling {
-  if (!isAllowed(ruling) && !ruling.approvable) return ruling;
-  const proposed = run.request.propose && (view.effect === "write" || tool.signature.audience !== "nobody");
-  // Calls go in order, so once one is held all later ones are. They may well refer to its placeholder.
-  if (proposed && run.log.held.length > 0) return { ...ruling, held: true };
-  const { findings } = ruling;
-  const approvalId = run.journal.past.takeApproval({ tool: call.tool, args: call.args, sent, audience, findings });
-  const passes = approvalId !== undefined || isAllowed(ruling);
-  if (passes && view.effect === "write" && resolution.problem !== undefined)
-    return overruled(ruling, CANNOT_BE_MADE, approvalId);
-  if (approvalId !== undefined) return overruled(ruling, APPROVED, approvalId);
-  return proposed ? { ...ruling, held: true } : ruling;
+  { call, given, sent, audience, resolution, step }: PreparedCall,
+): Decision | undefined {
+  if (step === undefined || run.log.held.length > 0 || !run.decisions.awaits({ tool: call.tool, ...given }))
+    return undefined;
+  return run.decisions.take({ tool: call.tool, ...given, sent, audience, records: recordsIn(resolution) });
+}
+
+function withUsersSay(run: RunState, prepared: PreparedCall, judged: Ruling, decision: Decision | undefined): Ruling {
+  const { view, tool, resolution, step = 0, given } = prepared;
+  const acts = view.effect === "write" || tool.signature.audience !== "nobody";
+  const proposed = acts && run.request.propose === true;
+  const approved = decision && lifts(decision, judged) ? decision : undefined;
+
+  if (!approved && run.decisions.isAfterDenial(step) && (acts || decision || !isAllowed(judged))) {
+    const skipped = decision?.denied ? "denied" : "dropped";
+    return { ...judged, held: true, skipped, approvalId: decision?.approvalId };
+  }
+  if (!isAllowed(judged) && !judged.approvable) return judged;
+  if (run.log.held.length > 0) return acts || !isAllowed(judged) ? { ...judged, held: true } : judged;
+
+  const ruling = approved ? { ...judged, approvalId: approved.approvalId, signatures: approved.signatures } : judged;
+  if ((approved || isAllowed(judged)) && view.effect === "write" && resolution.problem !== undefined)
+    return overruled(ruling, CANNOT_BE_MADE);
+  if (!approved) return proposed ? { ...judged, held: true } : judged;
+  // A call that was held only because an earlier one was blocked is as safe as it would have been.
+  const neededApproval = proposed || !isAllowed(judged) || given.edit !== undefined;
+  return neededApproval ? overruled(ruling, approvedBy(approved)) : ruling;
 }
 
 /** The tenant's list is asked for afresh, and only where it could matter. */
@@ -72,7 +90,10 @@ export async function ruleOn(run: RunState, prepared: PreparedCall, known: Known
   const judged = rulingOf(run, run.ports.judge.judge(view, trustList));
   // A scout uses up no approval, and must reach nobody.
   if (step === undefined) return audience.length > 0 ? { ...judged, held: true } : judged;
-  const ruling = withUsersSay(run, prepared, judged);
-  const repeats = known.audited?.outcome === ruling.outcome && known.audited.reason === ruling.reason;
+  const ruling = withUsersSay(run, prepared, judged, known.decision ?? undefined);
+  const heldBefore = ruling.held ? run.journal.past.superseded.get(step) : undefined;
+  const audited =
+    heldBefore?.tool === view.tool && sameJson(heldBefore.args, prepared.call.args) ? heldBefore : known.audited;
+  const repeats = audited?.outcome === ruling.outcome && audited.reason === ruling.reason;
   return repeats ? { ...ruling, repeats } : ruling;
 }

@@ -126,6 +126,9 @@ export const UnusedAnswersEntry = z.object({
 });
 export type UnusedAnswersEntry = Described<typeof UnusedAnswersEntry>;
 
+/** A holder of a role, other than the run's user, has approved the call. */
+const signatures = listOf(z.object({ role: text, by: text }));
+
 /** What was decided about a call, by the rules and by the user. */
 export const Ruling = z.object({
   outcome,
@@ -140,11 +143,14 @@ export const Ruling = z.object({
   bypass: texts.optional(),
   /** Those entries themselves, for a replay. */
   trustList: listOf(trustEntry).optional(),
-  /** Proposed, and not performed. */
+  /** Not performed: it waits for a decision, or was `skipped`. */
   held: z.boolean().optional(),
-  /** The approval that let it through. */
+  /** It never will be. Someone `denied` it, or it was `dropped` after a denial since it is not what was approved. */
+  skipped: z.enum(["denied", "dropped"]).optional(),
+  /** The approval that decided it. */
   approvalId: text.optional(),
-  /** The read ran ahead of its turn and an earlier entry already gave this verdict, so this one gets no audit row. */
+  signatures: signatures.optional(),
+  /** An earlier entry already gave this verdict, as for a read that ran ahead of its turn. This one gets no audit row. */
   repeats: z.boolean().optional(),
 });
 export type Ruling = Described<typeof Ruling>;
@@ -156,7 +162,7 @@ const resolution = typedAs<Resolution>(
   }),
 );
 
-/** One row of `camel_audit_log`. Only `args`, `sent`, `audience` and `resolution` hold values. */
+/** One row of `camel_audit_log`. Only `args`, `edit`, `sent`, `audience` and `resolution` hold values. */
 export const VerdictEntry = z.object({
   type: z.literal("verdict"),
   ...Ruling.shape,
@@ -168,7 +174,9 @@ export const VerdictEntry = z.object({
   effect,
   /** As the plan gave them. */
   args: json,
-  /** As the tool gets them, when that differs. */
+  /** As the user changed them. */
+  edit: json.optional(),
+  /** As the tool gets them, when that differs from the plan's. */
   sent: json.optional(),
   audience: readers,
   resolution,
@@ -230,11 +238,33 @@ export const TextsEntry = z.object({
 });
 export type TextsEntry = Described<typeof TextsEntry>;
 
-/** The user's consent to the calls in a result's `pending`, each once. Whoever resumes the run appends it. */
+/** One pending call as it was shown, and what was decided about it. With no more said, the user approved it. */
+export const DecidedCall = VerdictEntry.pick({
+  tool: true,
+  args: true,
+  edit: true,
+  sent: true,
+  audience: true,
+  findings: true,
+}).extend({
+  /** The name, author and readers of each record that it referred to. */
+  records: json.optional(),
+  denied: z.boolean().optional(),
+  /** The arguments that the user approves in the place of those shown. */
+  newArgs: json.optional(),
+  /** Only approvers have decided it. */
+  withoutUser: z.boolean().optional(),
+  signatures: signatures.optional(),
+});
+export type DecidedCall = Described<typeof DecidedCall>;
+
+/** The decision on calls in a result's `pending`, each good for once. Whoever resumes the run appends it. */
 export const ApprovalEntry = z.object({
   type: z.literal("approval"),
   id: text,
-  calls: listOf(VerdictEntry.pick({ tool: true, args: true, sent: true, audience: true, findings: true })),
+  calls: listOf(DecidedCall),
+  /** The step of the first pending call. The calls that the journal has from there on were only a look ahead. */
+  from: position.optional(),
   /** For a run that parked at a limit: the `raisesTo` that the user agreed to. */
   limits: ceilings.optional(),
 });

@@ -21,7 +21,9 @@ export const effect = z.enum(["read", "write"]);
 export const outcome = z.enum(OUTCOMES);
 export const readers = z.union([z.literal("public"), texts], 'must be "public" or a list of addresses');
 export const limits = z.partialRecord(limitName, z.number().positive());
-export const findings = listOf(z.object({ rule: text, outcome, reason: text, approvable: z.boolean() }));
+export const findings = listOf(
+  z.object({ rule: text, outcome, reason: text, approvable: z.boolean(), approver: text.optional() }),
+);
 export const policyVersion = z.object({ name: text, revision: text });
 
 export const user = z.strictObject({

@@ -18,18 +18,7 @@ export interface PastCall {
   readonly result?: ResultEntry;
 }
 
-type Approved = ApprovalEntry["calls"][number];
-
 export const sameJson = (a: Json | undefined, b: Json | undefined): boolean => isDeepStrictEqual(a, b);
-
-const sameCall = (a: Approved, b: Approved): boolean =>
-  a.tool === b.tool &&
-  sameJson(a.args, b.args) &&
-  sameJson(a.sent, b.sent) &&
-  isDeepStrictEqual(a.audience, b.audience);
-
-const blockingRules = ({ findings }: Approved): string[] =>
-  findings.filter(({ outcome }) => outcome === "hard_blocked").map(({ rule }) => rule);
 
 /** What a journal already holds, arranged for a run that resumes from it. */
 export class Past {
@@ -42,9 +31,10 @@ export class Past {
   refusal: VerdictEntry | undefined;
   lastStep = -1;
   private lastWrite = -1;
-  /** Only the latest approval counts, and each of its calls once. */
-  private approvalId: string | undefined;
-  private unused: Approved[] = [];
+  /** The latest decision on calls. Earlier ones count no more. */
+  approval: ApprovalEntry | undefined;
+  /** By step, the verdicts of the look ahead that it ended. They have audit rows. */
+  readonly superseded = new Map<number, VerdictEntry>();
 
   constructor(entries: readonly JournalEntry[]) {
     for (const entry of entries) this.add(entry);
@@ -61,32 +51,22 @@ export class Past {
       throw failure("journal-mismatch", "The run no longer follows its journal, so it cannot resume.");
   }
 
-  approve({ id, calls }: Omit<ApprovalEntry, "type">): void {
-    this.approvalId = id;
-    this.unused = [...calls];
-  }
-
-  /** Whether the user has approved a call with these arguments that has yet to be made. */
-  awaits(tool: string, args: Json): boolean {
-    return this.unused.some((approved) => approved.tool === tool && sameJson(approved.args, args));
-  }
-
-  /** Uses up the approval of exactly this call, unless a rule now blocks it that the user was not shown. */
-  takeApproval(call: Approved): string | undefined {
-    const index = this.unused.findIndex(
-      (approved) =>
-        sameCall(approved, call) && blockingRules(call).every((rule) => blockingRules(approved).includes(rule)),
-    );
-    if (index < 0) return undefined;
-    this.unused.splice(index, 1);
-    return this.approvalId;
+  /** A read that followed a held write saw a world without it, so all from the first pending call on is done again. */
+  private addApproval(approval: ApprovalEntry): void {
+    if (approval.calls.length === 0) return;
+    this.approval = approval;
+    for (const [step, { verdict }] of this.calls) {
+      if (approval.from === undefined || step < approval.from) continue;
+      if (verdict) this.superseded.set(step, verdict);
+      this.calls.delete(step);
+    }
   }
 
   private add(entry: JournalEntry): void {
     if (entry.type === "plan") this.plans.set(entry.round, entry);
     else if (entry.type === "input") this.variables.set(entry.variable.id, entry.variable);
     else if (entry.type === "carried") this.carried.push(entry);
-    else if (entry.type === "approval") this.approve(entry);
+    else if (entry.type === "approval") this.addApproval(entry);
     else if (entry.type === "extraction" || entry.type === "result") this.addStep(entry, entry.step);
     else if (entry.type === "verdict" && entry.step !== undefined) this.addStep(entry, entry.step);
     else if (entry.type === "verdict" && entry.rule === "P1") this.refusal = entry;
@@ -103,7 +83,5 @@ export class Past {
     this.calls.set(step, { verdict });
     if (verdict.effect === "write" && isAllowed(verdict) && !verdict.held)
       this.lastWrite = Math.max(this.lastWrite, step);
-    const used = verdict.approvalId === this.approvalId ? this.unused.findIndex((each) => sameCall(each, verdict)) : -1;
-    if (used >= 0) this.unused.splice(used, 1);
   }
 }

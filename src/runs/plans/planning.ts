@@ -11,6 +11,7 @@ import {
   restore,
 } from "../../../interpreter/index.ts";
 import { type Attempt, ModelError, type PlanRequest } from "../../models/roles.ts";
+import { endOfPretence, isPretending } from "../approvals/look-ahead.ts";
 import type { PlanEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
 import { failure, Stop } from "../stop.ts";
@@ -60,7 +61,12 @@ export class Planning {
 
   /** The plan that follows one that ended like this. If there may be none, it throws what ends the run. */
   async next(ending: Ending): Promise<Adopted> {
-    const { stages } = this.run;
+    const { stages, decisions } = this.run;
+    // It may be a placeholder's doing that the plan ended so, and the planner must not build on that.
+    if (isPretending(this.run)) {
+      const cutShort = ending.kind === "error" && decisions.hasApprovedCallsLeft;
+      throw endOfPretence(this.run, cutShort ? failureOf(ending).details : {});
+    }
     const attempt = { source: (stages.plans.at(-1) as Plan).source, feedback: stages.end(ending) };
     return ending.kind === "replan" ? this.replan(ending, attempt) : this.repair(ending, attempt);
   }
@@ -71,11 +77,10 @@ export class Planning {
   }
 
   private async repair(failed: Failure, attempt: Attempt): Promise<Adopted> {
-    const { stages, log, ports } = this.run;
+    const { stages, ports } = this.run;
     if (stages.plans.length === 1) await this.forget();
     const mayAsk = this.planRequest && this.hasRepairsLeft && !ports.replay && stages.plans.length < MOST_PLANS;
-    // The failure may be a placeholder's doing, and the planner is not asked before the user has decided.
-    if (!failed.repairable || log.held.length > 0 || !(this.recordedNext || mayAsk)) throw failureOf(failed);
+    if (!failed.repairable || !(this.recordedNext || mayAsk)) throw failureOf(failed);
     // Something has run, so the run has failed and was not rejected.
     return this.following(attempt, failed).catch((error) =>
       Promise.reject(isRejection(error) ? failureOf(failed) : error),
@@ -83,8 +88,7 @@ export class Planning {
   }
 
   private async replan(replan: Replan, attempt: Attempt): Promise<Adopted> {
-    const { stages, log, ports } = this.run;
-    if (log.held.length > 0) throw new Stop("awaiting_approval");
+    const { stages, ports } = this.run;
     this.replanFields += replan.fields.length;
     if (stages.plans.length >= MOST_PLANS)
       throw failure("limit-plans", `A run has at most ${MOST_PLANS} plans.`, replan.line);

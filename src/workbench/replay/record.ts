@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { identify } from "../../../policies/index.ts";
+import { leaveToGoOn } from "../../runs/approvals/question.ts";
 import { executeRun } from "../../runs/execute.ts";
-import { approvalOf } from "../../runs/journal/approval.ts";
 import type { JournalEntry } from "../../runs/journal/entries.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { LimitReached, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
@@ -21,7 +21,7 @@ export async function record(
   const journal = { append: (entry: JournalEntry): void => void entries.push(entry), commit: async () => undefined };
   let result = await executeRun(request, { ...ports, journal });
   while (result.limit && (await goesOn?.(result.limit))) {
-    entries.push(approvalOf(result.limit, randomUUID()));
+    entries.push(leaveToGoOn(result.limit, randomUUID()));
     result = await executeRun(request, { ...ports, journal, past: [...entries] });
   }
   const { status, error } = result;

@@ -1,6 +1,6 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. Its SQL is in `migrations/`. */
 import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
-import { isLimit, type Question } from "../../../runs/journal/approval.ts";
+import { isLimit, type Question } from "../../../runs/approvals/question.ts";
 import { CALL_FIELDS, packList } from "../../../runs/journal/packing.ts";
 import type { Sql } from "../../../storage/index.ts";
 import type { Vault } from "../../keys/keyring.ts";

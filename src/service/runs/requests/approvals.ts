@@ -1,6 +1,6 @@
 /** Lists what a user's parked runs ask, and resumes or ends a run on their decision. */
 import type * as Api from "../../../client/schemas/index.ts";
-import { approvalOf, isLimit, type Question } from "../../../runs/journal/approval.ts";
+import { approversOf, asShown, isLimit, leaveToGoOn, type Question } from "../../../runs/approvals/question.ts";
 import { packJournal, unpackList } from "../../../runs/journal/packing.ts";
 import type { Sql } from "../../../storage/index.ts";
 import type { Context } from "../../context.ts";
@@ -88,7 +88,11 @@ async function recordDecision(
 }
 
 async function appendApproval(sql: Sql, vault: Vault, planId: string, id: string, question: Question): Promise<void> {
-  const entry = approvalOf(question, id);
+  if (!isLimit(question) && question.some((call) => approversOf(call).length > 0))
+    throw new Refused(403, "needs-approver", "Someone else must approve this.");
+  const entry = isLimit(question)
+    ? leaveToGoOn(question, id)
+    : { type: "approval" as const, id, from: question[0]?.step, calls: question.map(asShown) };
   await sql.query(
     "INSERT INTO camel_journal (tenant_id, plan_id, entries, steps) VALUES (camel_tenant(), $1, $2, $3)",
     [planId, vault.seal(`journal ${planId}`, packJournal([entry])), JSON.stringify([traceStepOf(entry, vault)])],
