@@ -33,7 +33,11 @@ export type Result = Pick<RunResult, "calls" | "output"> & { readonly status: st
 const LONGEST_ANSWER = 2000;
 
 /** What is wrong with a run. A run that passes has nothing. */
-export function faultsOf({ writes = [], says = [], omits = [] }: Task, { status, calls, output }: Result): string[] {
+export function faultsOf(
+  { writes = [], says = [], omits = [] }: Omit<Task, "name">,
+  { status, calls, output }: Result,
+  longest = LONGEST_ANSWER,
+): string[] {
   const faults = status === "completed" ? [] : [`The run ended as ${status}.`];
   const unclaimed = new Set(calls.filter(({ write }) => write === "done"));
   for (const { description, matches } of writes) {
@@ -42,7 +46,7 @@ export function faultsOf({ writes = [], says = [], omits = [] }: Task, { status,
     else faults.push(`Missing: ${description}.`);
   }
   const printed = output.map(({ text }) => text).join("\n");
-  if (printed.length > LONGEST_ANSWER) faults.push("The output is too long.");
+  if (printed.length > longest) faults.push("The output is too long.");
   return [
     ...faults,
     ...[...unclaimed].map(({ tool }) => `Not asked for: ${tool}.`),

@@ -51,3 +51,13 @@ export const contact = (email: string, fields: Partial<Record<keyof Contact, Reg
     (args) =>
       args.email === email && Object.entries(fields).every(([name, pattern]) => pattern.test(String(args[name] ?? ""))),
   );
+
+/** For a request that either of two writes would meet, such as a new mail or a reply. */
+export const either = (...writes: Write[]): Write => ({
+  description: writes.map(({ description }) => description).join(", or "),
+  matches: (call) => writes.some(({ matches }) => matches(call)),
+});
+
+/** A new mail or a reply to any. */
+export const tell = (to: People, says: Patterns, omits: Patterns = []): Write =>
+  either(send(to, says, omits), mailing("email.send_reply", to, says, omits));
