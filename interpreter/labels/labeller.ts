@@ -73,8 +73,8 @@ export class UniformLabeller implements Labeller, Label {
 
 type Part = NonNullable<Labelling["parts"]>[number];
 
-const isStructured = ({ shape, parts, fields, items }: Labelling): boolean =>
-  Boolean(shape ?? parts ?? fields ?? items);
+const isStructured = ({ shape, parts, fields, items, presence }: Labelling): boolean =>
+  Boolean(shape ?? parts ?? fields ?? items ?? presence);
 
 const withDecision = (set: Sources, { content, choice }: StoredLabel, tool: string | undefined): Sources =>
   join(set, asSelector(labelOf(restore(content, tool), restore(choice, tool))));
@@ -130,6 +130,8 @@ export class RecordLabeller implements Labeller {
 
   /** That there is a record or a list here at all, and not a null, is data too. */
   get reference(): Label {
+    const { presence } = this.labelling;
+    if (presence) return labelOf(PLAN, bothSets(labellerFor(presence, this.call).own));
     if (this.neverNull) return FROM_PLAN;
     return labelOf(PLAN, bothSets(this.labelling.parts ? this.own : this.shape));
   }

@@ -45,7 +45,8 @@ function entriesOf(fields: NonNullable<Labelling["fields"]>): [string, Labelling
 }
 
 function labellingOf(given: Labelling): Whole<Labelling> {
-  const { record, author, members, restricted, conversation, shape, parts, fields, items, onlyObjects } = given;
+  const { record, author, members, restricted, conversation, shape, presence, parts, fields, items, onlyObjects } =
+    given;
   const nested = (inner: Labelling): Labelling => inner && labellingOf(inner);
   return Object.assign(factsOf(given), {
     record: record && { kind: record.kind, id: record.id },
@@ -54,6 +55,7 @@ function labellingOf(given: Labelling): Whole<Labelling> {
     restricted,
     conversation,
     shape: shape && factsOf(shape),
+    presence: presence && factsOf(presence),
     parts: parts?.map((part) => Object.assign(factsOf(part), { fields: part.fields })),
     fields: fields && Object.fromEntries(entriesOf(fields).map(([name, inner]) => [name, nested(inner)])),
     items: items?.map(nested),

@@ -3,8 +3,9 @@ import { type ArgumentsByName, definePack, type Pack } from "../../tools/index.t
 import { mailOrganisingTools } from "./organise.ts";
 import { mailReadingTools } from "./read.ts";
 import { mailSendingTools } from "./send.ts";
+import { mailWaitingTool } from "./wait.ts";
 
-const tools = [...mailReadingTools, ...mailSendingTools, ...mailOrganisingTools];
+const tools = [...mailReadingTools, mailWaitingTool, ...mailSendingTools, ...mailOrganisingTools];
 
 declare module "../../../policies/call.ts" {
   interface ToolArguments extends ArgumentsByName<(typeof tools)[number]> {}

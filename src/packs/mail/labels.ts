@@ -89,15 +89,15 @@ function decisionsBehind({ written, state }: StoredMail, { query, label, unread 
 }
 
 /** Which mails there are is the user's alone, except that a sender knows what they sent. */
-export function labelMailList(mails: readonly StoredMail[], filter: MailFilter): Labelling {
+export function labelMatches(mails: readonly StoredMail[], filter: MailFilter): Facts {
   const oneSender = filter.label === undefined && (filter.from ?? "").indexOf("@") > 0;
   const touched = mails.filter(({ written, state }) => written ?? state.flagsDecision ?? state.labelsDecision);
   const decidedBy = touched.flatMap((mail) => decisionsBehind(mail, filter));
-  return {
-    shape: { envelope: true, readers: oneSender ? [filter.from as string] : [], decidedBy },
-    items: mails.map(labelMail),
-    onlyObjects: true,
-  };
+  return { envelope: true, readers: oneSender ? [filter.from as string] : [], decidedBy };
+}
+
+export function labelMailList(mails: readonly StoredMail[], filter: MailFilter): Labelling {
+  return { shape: labelMatches(mails, filter), items: mails.map(labelMail), onlyObjects: true };
 }
 
 export interface Referred {

@@ -8,7 +8,7 @@ import { emailSchema } from "./schemas.ts";
 import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
 
 const LOOKUP = { effect: "read", audience: "nobody", lookup: true, rawFields: RAW_FIELDS } as const;
-const FINDS_MAIL = {
+export const FINDS_MAIL = {
   ...LOOKUP,
   load: async (ids: readonly string[], { store }: ToolContext) => (await store.readBodies?.(ids)) ?? [],
 };
@@ -27,7 +27,7 @@ export async function requireMail(
 
 type Found = Omit<Email, "body"> & { body: string | Deferred };
 
-const emailOf = ({ email, deferredLength }: StoredMail): Found =>
+export const emailOf = ({ email, deferredLength }: StoredMail): Found =>
   deferredLength === undefined ? email : { ...email, body: new Deferred(email.id, deferredLength) };
 
 const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
