@@ -3,7 +3,6 @@ import type { Label } from "../labels/label.ts";
 import { secretSource } from "../labels/new-sources.ts";
 import { joinContent } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { placeOf } from "../syntax/place.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";
 import { DeferredValue, deferredValue } from "../values/deferred.ts";
@@ -78,7 +77,7 @@ export const copyFunctions: Table = {
   }),
 
   secret: special("value", (_self, [value = UNDEFINED]) => {
-    const source = secretSource(placeOf(machine.line).line);
+    const source = secretSource(machine.line);
     return new Copier(({ content, choice }) => ({ content: joinContent(content, source), choice })).copy(value);
   }),
 };

@@ -5,20 +5,24 @@ import type { Sources } from "../labels/sources.ts";
 import type { Identity } from "../labels/summary.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
+import type { Session } from "../runtime/session.ts";
 import { type Backing, Entry, PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
 import { type DeferredText, deferredValue, type TextAddress } from "../values/deferred.ts";
 import { hostError } from "../values/errors.ts";
 import { PlanDate } from "../values/opaque.ts";
 import { BEFORE_THE_PLAN, type Heap, labelled, type Value } from "../values/value.ts";
+import { runAside } from "./aside.ts";
 import type { Absence, Carried, CarriedData, CarriedLabel, CarriedObject, CarriedValue } from "./format.ts";
 import { readSets } from "./sets.ts";
 
 /** What all that is read of one earlier turn has in common. */
 export class TurnReader {
   readonly unnamedRecords = new Map<number, Identity>();
+  readonly number: number;
   readonly textAt: (address: TextAddress) => DeferredText;
 
-  constructor(textAt: TurnReader["textAt"]) {
+  constructor(number: number, textAt: TurnReader["textAt"]) {
+    this.number = number;
     this.textAt = textAt;
   }
 }
@@ -63,7 +67,7 @@ export class CarriedName {
   private readonly turn: TurnReader;
 
   constructor({ sets, history, value }: Carried, turn: TurnReader) {
-    this.setAt = readSets(sets, turn.unnamedRecords);
+    this.setAt = readSets(sets, turn.number, turn.unnamedRecords);
     this.history = this.setAt(history);
     this.value = value;
     this.turn = turn;
@@ -144,5 +148,18 @@ export function readCarried(name: string): Value {
   if (typeof carried.value === "string") throw absence(name, carried.value);
   const value = globals.get(name) ?? carried.read(carried.value);
   globals.set(name, value);
+  return value;
+}
+
+const unreadValues = new WeakMap<CarriedName, Value>();
+
+/** For a debugger. Looking is not reading: it costs the run nothing, and brings in no history. */
+export function peekCarried(name: string, session: Session): Value | undefined {
+  const carried = session.options.host.carried(name);
+  const { value: written } = carried;
+  if (typeof written === "string") return undefined;
+  const value =
+    session.globals.get(name) ?? unreadValues.get(carried) ?? runAside(session, () => carried.read(written));
+  unreadValues.set(carried, value);
   return value;
 }

@@ -85,7 +85,7 @@ export class SetWriter {
   /** A step or a line would be taken for one of the later run's. */
   private provenance(provenance: Provenance): number {
     return this.provenances.indexOf(provenance, () => {
-      const { step: _step, line: _line, ...origin } = provenance.origin;
+      const { step: _step, line: _line, round: _round, ...origin } = provenance.origin;
       return { origin, record: provenance.record };
     });
   }
@@ -115,7 +115,11 @@ export class SetWriter {
 const readersFrom = (readers: Readers): Readers => (readers.length === 0 ? USER_ALONE : readers);
 
 /** Gives the set at each index. All that is read of one turn shares `unnamedRecords`. */
-export function readSets(sets: CarriedSets, unnamedRecords: Map<number, Identity>): (index: number) => Sources {
+export function readSets(
+  sets: CarriedSets,
+  turn: number,
+  unnamedRecords: Map<number, Identity>,
+): (index: number) => Sources {
   function identity(record: CarriedIdentity | undefined): Identity | undefined {
     if (typeof record !== "number") return record === "several" ? SEVERAL : record;
     if (!unnamedRecords.has(record)) unnamedRecords.set(record, {});
@@ -134,6 +138,7 @@ export function readSets(sets: CarriedSets, unnamedRecords: Map<number, Identity
       restrictedTo: readersFrom(summary.restrictedTo),
     }),
   );
+  const provenances = sets.provenances.map(({ origin, record }) => ({ origin: { turn, ...origin }, record }));
   const nodes: Sources[] = [];
   function setAt(index: number): Sources {
     const set = index === PLAN_INDEX ? PLAN : nodes[index];
@@ -143,7 +148,7 @@ export function readSets(sets: CarriedSets, unnamedRecords: Map<number, Identity
   for (const { flags, tools, summary, left, right, provenance, fields } of sets.nodes) {
     const [first, second] = [left, right].map((index) => (index === undefined ? undefined : setAt(index)));
     const known = summaries[summary] as Summary;
-    const from = provenance === undefined ? undefined : sets.provenances[provenance];
+    const from = provenance === undefined ? undefined : provenances[provenance];
     nodes.push(
       from ? new Source(from, flags, tools, known, first, fields) : new Sources(flags, tools, known, first, second),
     );

@@ -1,23 +1,18 @@
 /** L23. Writes out a turn's top-level values when it has ended, each piece with its own label. */
 import { scopesWithEnv } from "../compile/compiler.ts";
-import { ControlFlow } from "../labels/control-flow.ts";
-import { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
-import { PLAN, type Source } from "../labels/sources.ts";
+import type { Source } from "../labels/sources.ts";
 import type { Identity } from "../labels/summary.ts";
 import type { Plan } from "../plan.ts";
 import type { Binding } from "../resolve/scopes.ts";
-import { Budget } from "../runtime/budget.ts";
 import { Halt } from "../runtime/halt.ts";
-import { DEFAULT_LIMITS } from "../runtime/limits.ts";
-import { Machine, runAs } from "../runtime/machine.ts";
-import { Meter } from "../runtime/meter.ts";
 import type { Session } from "../runtime/session.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";
 import { DeferredValue } from "../values/deferred.ts";
 import { PlanDate } from "../values/opaque.ts";
 import { Heap, type Primitive, type Value } from "../values/value.ts";
+import { runAside } from "./aside.ts";
 import type { Absence, Carried, CarriedData, CarriedLabel, CarriedObject, CarriedValue } from "./format.ts";
 import { SetWriter } from "./sets.ts";
 
@@ -127,11 +122,8 @@ export class TurnWriter {
     const value = hops < 0 ? undefined : topLevel?.env.ancestor(hops).slots[slot];
     if (value === undefined) return this.absent("unset");
     const writer = new ValueWriter(new SetWriter(this.unnamedRecords), mostCharacters);
-    // The run may have used up its own budget.
-    const meter = new Meter(new Budget(DEFAULT_LIMITS));
-    const machine = new Machine(this.session, meter, new ControlFlow(false, new History(), PLAN), false);
     try {
-      const written = runAs(machine, () => writer.value(value));
+      const written = runAside(this.session, () => writer.value(value));
       return this.withHistory(written, writer);
     } catch (error) {
       if (!(error instanceof CannotBeCarried || error instanceof Halt)) throw error;

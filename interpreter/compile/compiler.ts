@@ -69,7 +69,7 @@ export class Compiler {
 
   /** L2 and L22. A value that the plan spells out at `node`. */
   written<T extends Primitive>(raw: T, node: Node): Value<T> {
-    return this.facts.isSecret(raw) ? new Value(raw, secretSource(this.facts.lines.lineOf(node)), PLAN) : literal(raw);
+    return this.facts.isSecret(raw) ? new Value(raw, secretSource(this.lineOf(node)), PLAN) : literal(raw);
   }
 
   /** A short piece of the plan, for an error message. */

@@ -2,6 +2,7 @@
  * Where sources come from: `secret()`, `extract()`, a stored label, and a record that a tool declares. Everything else
  * only joins and reads what is made here.
  */
+import { placeOf } from "../syntax/place.ts";
 import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
 import {
@@ -52,8 +53,8 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
 }
 
 /** L2. */
-export const secretSource = (line: number): Source =>
-  new Source({ origin: { kind: "secret", line } }, 0, NO_TOOLS, STRICTEST);
+export const secretSource = (runningLine: number): Source =>
+  new Source({ origin: { kind: "secret", ...placeOf(runningLine) } }, 0, NO_TOOLS, STRICTEST);
 
 const restoredFlags = ({ flags }: StoredSources): number => flags | DATA | NOT_LOOKED_UP;
 

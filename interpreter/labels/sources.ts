@@ -187,6 +187,10 @@ export interface Origin {
   readonly tool?: string;
   readonly step?: number;
   readonly line?: number;
+  /** Which of the run's plans the line is in. */
+  readonly round?: number;
+  /** The earlier turn that brought it into the conversation. It then has no step or line. */
+  readonly turn?: number;
   readonly variableId?: string;
   /** The records that a stored variable was made from. */
   readonly records?: readonly RecordFacts[];

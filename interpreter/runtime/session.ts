@@ -20,6 +20,8 @@ export interface Moment extends Place {
   readonly context: Sources;
   /** The variables in scope that have a value, innermost first. */
   variables(): Map<string, Value>;
+  /** Those of them that this plan did not declare, and what left each. */
+  inherited(): Map<string, "plan" | "turn">;
   /** Whether the function that the statement is in has returned. */
   returned(): boolean;
 }

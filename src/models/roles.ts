@@ -46,6 +46,9 @@ export type Feedback =
       readonly fields: readonly { readonly name: string; readonly literal?: string }[];
     });
 
+/** About a plan that ran. */
+export type RunFeedback = Exclude<Feedback, { kind: "check" }>;
+
 /** An earlier plan for the same request, and why it was not the last. */
 export interface Attempt {
   readonly source: string;

@@ -6,7 +6,7 @@ import type { StoredLabel } from "../../interpreter/labels/facts.ts";
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Call, Outcome, TrustEntry } from "../../policies/index.ts";
 import type { Judge } from "../../policies/judge.ts";
-import type { Extractor, PlanCache, Planner } from "../models/roles.ts";
+import type { Extractor, PlanCache, Planner, RunFeedback } from "../models/roles.ts";
 import type { Delivery, DeliveryState } from "../tools/delivery.ts";
 import type { Store, Tool } from "../tools/tool.ts";
 import type { EndedTurn, KeptValue } from "./conversation/kept.ts";
@@ -33,6 +33,8 @@ export interface Observer {
   /** A call as the policy saw it, with the labels themselves. */
   verdict(call: Call, entry: VerdictEntry): void;
   print?(part: OutputPart): void;
+  /** A plan has ended by `replan` or an error, and this is what a planner would be told. */
+  planEnded?(feedback: RunFeedback): void;
 }
 
 /** A run's part of a process whose memory and processor time other runs need too. */

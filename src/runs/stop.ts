@@ -1,4 +1,4 @@
-import { Halt, type ToolCall } from "../../interpreter/index.ts";
+import { Halt, type Place, type ToolCall } from "../../interpreter/index.ts";
 import type { RunResult } from "./run.ts";
 
 /** Ends a run from outside the plan, which can neither catch it nor be repaired after it. */
@@ -12,11 +12,12 @@ export class Stop {
   }
 }
 
-export const failure = (code: string, message: string, line?: number, fault?: unknown): Stop =>
-  new Stop("failed", { error: { code, message, ...(line && { line }) }, fault });
+export function failure(code: string, message: string, { line, round }: Partial<Place> = {}, fault?: unknown): Stop {
+  return new Stop("failed", { error: { code, message, ...(line && { line }), ...(round && { round }) }, fault });
+}
 
 /** Whether a wait ended because the run did, and not because of what it was waiting for. */
 export const endsRun = (fault: unknown): boolean => fault instanceof Stop || fault instanceof Halt;
 
-export const toolFault = ({ tool, line }: ToolCall, fault: unknown): unknown =>
-  endsRun(fault) ? fault : failure("tool-failed", `${tool} failed unexpectedly.`, line, fault);
+export const toolFault = (call: ToolCall, fault: unknown): unknown =>
+  endsRun(fault) ? fault : failure("tool-failed", `${call.tool} failed unexpectedly.`, call, fault);

@@ -93,7 +93,7 @@ export class EarlierTurns implements EarlierList {
   }
 
   private open({ turn }: Made, { carried }: KeptValue): CarriedName {
-    const reader = this.readers.get(turn) ?? new TurnReader((address) => this.run.texts.textAt(address));
+    const reader = this.readers.get(turn) ?? new TurnReader(turn, (address) => this.run.texts.textAt(address));
     this.readers.set(turn, reader);
     return new CarriedName(carried, reader);
   }

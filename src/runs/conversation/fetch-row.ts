@@ -42,7 +42,7 @@ export async function fetchRow(run: RunState, { number, chosenBy, ...call }: Row
 
   const { tool, field, key } = row.fetch;
   if (call.ahead && !run.tools.isOffered(run.tools.named(tool))) throw new Abandoned(true);
-  requireOffered(run, tool, call.line);
+  requireOffered(run, tool, call);
   const given = [{ name: field, ...label, leaves: [{ value: key, ...label }] }];
   const outcome = await callTool(run, { ...call, tool, args: { [field]: key }, arguments: given, fetchesRow: true });
   if ("error" in outcome) return missing("listed-changed", "is no longer there");

@@ -103,19 +103,19 @@ async function extractAhead(run: RunState, call: ExtractCall): Promise<ExtractOu
 
 export async function extract(run: RunState, call: ExtractCall): Promise<ExtractOutcome> {
   if (call.ahead) return extractAhead(run, call);
-  const { line } = call;
+  const { line, round } = call;
   requireReasonToGoOn(run, call, [call.inputs]);
   const step = run.journal.nextStep();
   run.counter.count("extractions");
   run.answers.scouted.delete(call.position);
   const atStep = run.journal.past.extractions.get(step);
   const recorded = atStep?.digest === (atStep && digestOf(call)) ? atStep : undefined;
-  if (!recorded && run.ports.replay) throw failure("diverged", "The journal does not hold this extraction.", line);
+  if (!recorded && run.ports.replay) throw failure("diverged", "The journal does not hold this extraction.", call);
   if (!recorded) run.journal.past.requireNoWriteFrom(step);
 
   const extracted = recorded ? recordedAnswer(call, recorded) : await answerOf(run, call);
   const variableId = recorded?.variableId ?? `var_${randomUUID().replaceAll("-", "")}`;
-  const variable = variableSource(call.inputs.content, { kind: "variable", variableId, step, line });
+  const variable = variableSource(call.inputs.content, { kind: "variable", variableId, step, line, round });
   if (extracted.value !== undefined) run.variables.push(variableId);
   if (!recorded || run.ports.replay) run.journal.record(() => entryFor(run, call, variable, extracted));
   return outcomeOf(variable, extracted);

@@ -99,7 +99,7 @@ export class CallLabels {
     resolution: Resolution,
     step: number | undefined,
   ) {
-    const { tool, line } = call;
+    const { tool, line, round } = call;
     // Beside a record's id, a number only picks a part of that record, and asks about no other.
     const searches = (resolution.refers ?? []).length === 0;
     const steered =
@@ -110,7 +110,7 @@ export class CallLabels {
     this.call = call;
     this.signature = signature;
     this.facts = {
-      origin: { kind: "record", tool, step, line },
+      origin: { kind: "record", tool, step, line, round },
       tools: [tool],
       argumentContent: PLAN,
       steered,

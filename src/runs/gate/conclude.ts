@@ -40,7 +40,7 @@ function addToLog(run: RunState, prepared: PreparedCall, ruling: Ruling, result?
 
 function stopOrHold(run: RunState, prepared: PreparedCall, entry: VerdictEntry): ToolOutcome {
   addToLog(run, prepared, entry);
-  if (entry.outcome === "error") throw failure("policy-error", entry.reason ?? "A rule failed.", entry.line);
+  if (entry.outcome === "error") throw failure("policy-error", entry.reason ?? "A rule failed.", entry);
   if (!entry.held && !(entry.approvable && run.isLookingAhead)) throw new Stop("blocked", { block: entry });
   if (!entry.skipped) run.log.held.push(entry);
   return prepared.labels.placeholder(placeholderFor(prepared.tool.signature.result));
@@ -89,5 +89,5 @@ export async function conclude(
   if (answer.kind !== "unknown") return prepared.labels.outcome(answer, prepared.view);
   if (!isInDoubt) throw toolFault(call, fault);
   const message = `It is not known whether ${call.tool} took effect, and it will not be tried again.`;
-  throw failure("write-fate-unknown", message, call.line, fault);
+  throw failure("write-fate-unknown", message, call, fault);
 }

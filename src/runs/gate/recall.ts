@@ -47,7 +47,7 @@ function forReplay(run: RunState, call: ToolCall, past: PastCall): Known {
   const invalid = invalidIn(past, call);
   if (invalid) return { resolution: invalid };
   const { verdict, result } = past;
-  const diverged = failure("diverged", `The journal does not hold this call of ${call.tool}.`, call.line);
+  const diverged = failure("diverged", `The journal does not hold this call of ${call.tool}.`, call);
   if (verdict?.tool !== call.tool) throw diverged;
   const pointsAlike = ({ field }: Reference): boolean =>
     sameJson((verdict.args as JsonObject)[field], (call.args as JsonObject)[field]);

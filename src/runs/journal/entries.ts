@@ -77,6 +77,9 @@ export const SourceTrace = z.object({
   /** The step and line that brought it into the run. */
   step: z.number().optional(),
   line: z.number().optional(),
+  round,
+  /** In their place: the earlier turn that brought it into the conversation, from 0. */
+  turn: position.optional(),
   /** The domain of its author, or the origin that wrote it. */
   senderDomain: text.optional(),
   ...facts,

@@ -14,7 +14,7 @@ export interface RecordedRun {
   readonly policy: { readonly name: string; readonly revision: string };
   readonly entries: readonly JournalEntry[];
   /** How it ended. No entry tells of a cancellation, a model's fault or a tool's crash. */
-  readonly ending?: { readonly status: string; readonly error?: Pick<RunError, "code" | "message" | "line"> };
+  readonly ending?: { readonly status: string; readonly error?: Pick<RunError, "code" | "message" | "line" | "round"> };
 }
 
 /** A run as one self-contained JSON document, which replays with no model, tool or database. */

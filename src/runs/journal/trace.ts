@@ -21,10 +21,10 @@ function setsIn(entry: JournalEntry): SourcesTrace[] {
   return [entry.trace.context, ...Object.values(entry.trace.args).flatMap(({ content, choice }) => [content, choice])];
 }
 
-type Described = Pick<SourceTrace, "kind" | "step" | "line" | "record" | "fields">;
+type Described = Pick<SourceTrace, "kind" | "step" | "line" | "turn" | "record" | "fields">;
 
-const descriptionOf = ({ kind, step, line, record, fields }: Described): string =>
-  JSON.stringify([kind, step, line, record?.kind, record?.id, fields]);
+const descriptionOf = ({ kind, step, line, turn, record, fields }: Described): string =>
+  JSON.stringify([kind, step, line, turn, record?.kind, record?.id, fields]);
 
 export class Tracer {
   private readonly ids = new Map<Source, string>();
@@ -71,7 +71,7 @@ export class Tracer {
   private source(source: Source): SourceTrace {
     const { origin, record, fields, trusted, raw, steered, author } = source;
     const id = origin.variableId ?? this.ids.get(source) ?? this.newId(source);
-    const { kind, tool, step, line } = origin;
+    const { kind, tool, step, line, round, turn } = origin;
     const senderDomain = author && siteOf(author.address);
     const named = record && { kind: record.kind, id: record.id };
     return {
@@ -82,6 +82,8 @@ export class Tracer {
       fields,
       step,
       line,
+      round: round || undefined,
+      turn,
       trusted,
       raw,
       steered,

@@ -26,8 +26,7 @@ export interface Adopted {
   readonly seed: number;
 }
 
-const failureOf = ({ code, message, line, round }: Failure): Stop =>
-  new Stop("failed", { error: { code, message, line, ...(round > 0 && { round }) } });
+const failureOf = (failed: Failure): Stop => failure(failed.code, failed.message, failed);
 
 const isRejection = (error: unknown): error is Stop => error instanceof Stop && error.status === "rejected";
 
@@ -61,13 +60,14 @@ export class Planning {
 
   /** The plan that follows one that ended like this. If there may be none, it throws what ends the run. */
   async next(ending: Ending): Promise<Adopted> {
-    const { stages, decisions } = this.run;
+    const { stages, decisions, ports } = this.run;
     // It may be a placeholder's doing that the plan ended so, and the planner must not build on that.
     if (isPretending(this.run)) {
       const cutShort = ending.kind === "error" && decisions.hasApprovedCallsLeft;
       throw endOfPretence(this.run, cutShort ? failureOf(ending).details : {});
     }
     const attempt = { source: (stages.plans.at(-1) as Plan).source, feedback: stages.end(ending) };
+    ports.observer?.planEnded?.(attempt.feedback);
     return ending.kind === "replan" ? this.replan(ending, attempt) : this.repair(ending, attempt);
   }
 
@@ -91,11 +91,10 @@ export class Planning {
     const { stages, ports } = this.run;
     this.replanFields += replan.fields.length;
     if (stages.plans.length >= MOST_PLANS)
-      throw failure("limit-plans", `A run has at most ${MOST_PLANS} plans.`, replan.line);
+      throw failure("limit-plans", `A run has at most ${MOST_PLANS} plans.`, replan);
     if (this.replanFields > MOST_REPLAN_FIELDS)
-      throw failure("limit-plans", `A run can give \`replan\` at most ${MOST_REPLAN_FIELDS} fields.`, replan.line);
-    const noPlan = (why: string): Stop =>
-      failure("no-next-plan", `The plan asked for another, but ${why}`, replan.line);
+      throw failure("limit-plans", `A run can give \`replan\` at most ${MOST_REPLAN_FIELDS} fields.`, replan);
+    const noPlan = (why: string): Stop => failure("no-next-plan", `The plan asked for another, but ${why}`, replan);
     if (!this.planRequest) throw noPlan("a program has no planner.");
     const unusable = noPlan("the planner wrote none that passed the check.");
     if (ports.replay && !this.recordedNext) throw unusable;

@@ -1,5 +1,5 @@
 /** P1, which is checked before a plan starts: the tools are offered, and the stored variables are there. */
-import { PLAN, type Plan, restoreVariableLabel } from "../../../interpreter/index.ts";
+import { PLAN, type Place, type Plan, restoreVariableLabel } from "../../../interpreter/index.ts";
 import { toolNotOffered, variableUnavailable } from "../../../policies/baseline.ts";
 import type { Verdict } from "../../../policies/index.ts";
 import { rulingOf } from "../gate/rule.ts";
@@ -15,7 +15,7 @@ const VARIABLE_STORE = "variable_store";
 function refuse(
   run: RunState,
   verdict: Verdict,
-  details: Pick<VerdictEntry, "tool" | "effect" | "line" | "variables">,
+  details: Pick<VerdictEntry, "tool" | "effect" | "line" | "round" | "variables">,
 ): Stop {
   const block: VerdictEntry = {
     type: "verdict",
@@ -49,15 +49,22 @@ export async function loadVariable(run: RunState, name: string): Promise<StoredV
   return variable;
 }
 
-export function requireOffered(run: RunState, name: string, line: number): void {
+export function requireOffered(run: RunState, name: string, { line, round }: Place): void {
   const tool = run.tools.named(name);
   if (run.tools.isOffered(tool)) return;
-  throw refuse(run, toolNotOffered(name), { tool: name, line, effect: tool.signature.effect, variables: [] });
+  throw refuse(run, toolNotOffered(name), {
+    tool: name,
+    line,
+    round: round || undefined,
+    effect: tool.signature.effect,
+    variables: [],
+  });
 }
 
 /** Also loads the stored variables that the plan names. */
 export async function requirePreconditions(run: RunState, plan: Plan): Promise<void> {
-  for (const [tool, line] of plan.tools) requireOffered(run, tool, line);
+  const round = run.stages.plans.length - 1;
+  for (const [tool, line] of plan.tools) requireOffered(run, tool, { round, line });
   for (const name of plan.variables) {
     const { id, value, label } = await loadVariable(run, name);
     run.inputs.set(name, { value, label: restoreVariableLabel(id, label) });

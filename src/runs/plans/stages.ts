@@ -5,7 +5,7 @@
  */
 import type { Earlier, Ending, Place, Plan, Replan } from "../../../interpreter/index.ts";
 import { DoneWrites } from "../../../policies/stages.ts";
-import type { Feedback } from "../../models/roles.ts";
+import type { RunFeedback } from "../../models/roles.ts";
 import type { Conversation } from "../conversation/conversation.ts";
 import type { RunState } from "../state.ts";
 
@@ -59,7 +59,7 @@ export class Stages {
   }
 
   /** Takes in how the latest plan ended, and gives all that the planner may learn of that. */
-  end(ending: Ending): Feedback {
+  end(ending: Ending): RunFeedback {
     const { log, history } = this.run;
     const done = log.done.slice(this.writesSeen);
     const declared = ending.kind === "error" ? ending.declared : undefined;

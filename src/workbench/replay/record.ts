@@ -25,7 +25,10 @@ export async function record(
     result = await executeRun(request, { ...ports, journal, past: [...entries] });
   }
   const { status, error } = result;
-  const ending = { status, error: error && { code: error.code, message: error.message, line: error.line } };
+  const ending = {
+    status,
+    error: error && { code: error.code, message: error.message, line: error.line, round: error.round },
+  };
   const tools = ports.tools.map(({ signature }) => signature);
   return { result, run: { request, tools, policy: identify(ports.judge.policy), entries, ending } };
 }

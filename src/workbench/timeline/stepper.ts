@@ -32,6 +32,7 @@ const NOWHERE: Moment = {
   depth: 0,
   context: PLAN,
   variables: () => new Map(),
+  inherited: () => new Map(),
   returned: () => false,
 };
 
