@@ -9,6 +9,7 @@ import { mailboxTerm } from "../mail/database/terms.ts";
 import type { Sql, Storage } from "../storage/index.ts";
 import type { Owner } from "./identity/tokens.ts";
 import { eraseRuns } from "./jobs/expiry.ts";
+import { lockConversations } from "./runs/requests/turn.ts";
 
 const KIND: EventKind = "email.camel_user_erased";
 /** Keeps each statement well inside its time limit. */
@@ -104,12 +105,15 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
 
 export async function eraseUser(storage: Storage, { tenantId, address }: Owner): Promise<Erased> {
   const counts = await storage.asTenant(tenantId, async (sql) => {
+    // A turn that started meanwhile would take the text of the earlier ones along.
+    await lockConversations(sql, address);
     await stopRuns(sql, address);
     const erased: Erased = {
       runs: await eraseValues(sql, address),
       variables: await deleteRows(sql, { table: "camel_variables", column: "user_address" }, address),
       ...(await eraseMailbox(sql, mailboxOf(tenantId, address))),
     };
+    await deleteRows(sql, { table: "camel_turn_values", column: "user_address" }, address);
     await sql.query(
       `INSERT INTO camel_audit_events (tenant_id, kind, trace_id, user_address, body)
        VALUES (camel_tenant(), $1, $2, $3, $4)`,

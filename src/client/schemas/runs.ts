@@ -8,9 +8,16 @@ export const ExecuteRequest = z
     user_intent: z.string().optional().describe("The user's own words, which are trusted. Never put mail text here."),
     email_id: Id.optional(),
     tools_available: z.array(z.string().max(200)).max(1000),
-    session_id: Id.optional(),
+    session_id: Id.optional().describe("Default: that of the conversation's last turn, or else a new one."),
+    conversation_id: Id.optional().describe(
+      "Any UUID. A user's requests with the same one are turns of a conversation.",
+    ),
     mode: Mode.optional().describe("May only be stricter than the tenant's."),
     propose: z.boolean().optional().describe("Hold every write and every call with an audience for approval."),
+    untouched_output_only: z
+      .boolean()
+      .optional()
+      .describe("The caller passes on only the output that is `untouched`, so any other list counts as not printed."),
     program: z.string().optional().describe("A plan to run in place of the planner's. Researchers only."),
   })
   .refine((request) => request.program !== undefined || request.user_intent?.trim(), {
@@ -55,12 +62,32 @@ export const LimitReached = z
   .describe("The run has parked at a default limit, to ask whether it may go on.");
 export type LimitReached = z.output<typeof LimitReached>;
 
+export const ListRow = z.object({
+  number: z.number().describe("Counted on from 1 through all the lists of a turn."),
+  kind: z.string().optional(),
+  id: z.string().optional(),
+  title: z.string().describe("An outsider may have written it, so keep it apart from `author` and `verified`."),
+  author: z.string().optional().describe("Show it as text, and not as a link."),
+  verified: z.boolean().describe("Whether the author is authenticated."),
+  date: z.string().optional(),
+  note: z.string().optional().describe("The plan's remark, which the extractor may have written. Set it apart."),
+});
+export type ListRow = z.output<typeof ListRow>;
+
+export const OutputPart = z.object({
+  text: z.string(),
+  trusted: z.boolean(),
+  list: z.array(ListRow).readonly().optional().describe("Set if `printList` made the part. `text` says the same."),
+});
+export type OutputPart = z.output<typeof OutputPart>;
+
 export const RunReply = z.object({
   plan_id: Id,
   session_id: Id,
+  conversation_id: Id.optional(),
   trace_id: TraceId,
   status: RunStatus,
-  output: z.array(z.object({ text: z.string(), trusted: z.boolean() })).readonly(),
+  output: z.array(OutputPart).readonly(),
   untouched: z
     .array(z.boolean())
     .readonly()
@@ -79,6 +106,7 @@ export const RunReply = z.object({
       code: z.string(),
       message: z.string(),
       line: z.number().optional(),
+      round: z.number().optional().describe("Which of the run's plans the line is in, from 0, if not the first."),
       diagnostics: z.array(z.unknown()).readonly().optional(),
     })
     .optional(),
@@ -88,6 +116,7 @@ export type RunReply = z.output<typeof RunReply>;
 export const RunSummary = z.object({
   plan_id: Id,
   session_id: Id,
+  conversation_id: Id.optional(),
   trace_id: TraceId,
   status: RunStatus,
   user_intent: z.string().optional(),
@@ -97,7 +126,25 @@ export const RunSummary = z.object({
 });
 export type RunSummary = z.output<typeof RunSummary>;
 
-export const Run = RunReply.extend({ ...RunSummary.shape, plan: z.string().optional() });
+export const RunPlan = z.object({
+  source: z.string(),
+  after: z
+    .object({
+      code: z.string().describe("`replan`, or the code of an error."),
+      round: z.number().describe("Which of the run's plans the line is in, from 0."),
+      line: z.number(),
+      needs_approval: z.boolean().describe("An outsider had a say in it, so this plan's writes and fetches are asked."),
+    })
+    .optional()
+    .describe("How the plan before it ended."),
+});
+export type RunPlan = z.output<typeof RunPlan>;
+
+export const Run = RunReply.extend({
+  ...RunSummary.shape,
+  plan: z.string().optional().describe("The last of `plans`."),
+  plans: z.array(RunPlan).readonly(),
+});
 export type Run = z.output<typeof Run>;
 
 export const RunQuery = PageQuery.extend({ status: RunStatus.optional() });

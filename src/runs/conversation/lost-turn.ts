@@ -11,6 +11,18 @@ import type { RunRequest } from "../run.ts";
 import { type Conversation, NEW_CONVERSATION, withTurn } from "./conversation.ts";
 import { summaryOfPlans } from "./end-turn.ts";
 
+/** The journal's plans, as far as they pass the check with these tools. */
+export function recheckedPlans(request: RunRequest, past: Past, tools: readonly Tool[]): Plan[] {
+  const { conversation = NEW_CONVERSATION, limits } = request;
+  const plans: Plan[] = [];
+  for (const { source } of past.plans.values()) {
+    const { plan } = checkedPlan(source, tools, { ...DEFAULT_LIMITS, ...limits }, earlierThan(plans, conversation));
+    if (!plan) break;
+    plans.push(plan);
+  }
+  return plans;
+}
+
 /**
  * The conversation after such a turn, from its journal alone. Its history is not known, so the planner sees as little as
  * of a steered turn. Its names have no values, and each write that may have happened counts as done.
@@ -22,12 +34,7 @@ export function afterLostTurn(
 ): Conversation {
   const before = request.conversation ?? NEW_CONVERSATION;
   const past = new Past(journal);
-  const plans: Plan[] = [];
-  for (const { source } of past.plans.values()) {
-    const { plan } = checkedPlan(source, tools, { ...DEFAULT_LIMITS, ...request.limits }, earlierThan(plans, before));
-    if (!plan) break;
-    plans.push(plan);
-  }
+  const plans = recheckedPlans(request, past, tools);
   const writes = [...past.calls.values()].flatMap(({ verdict, result }) =>
     verdict?.effect === "write" && isAllowed(verdict) && !verdict.held && result?.answer.kind !== "error"
       ? doneWriteOf(verdict)
@@ -35,5 +42,8 @@ export function afterLostTurn(
   );
   const { sources, ...ofPlans } = summaryOfPlans(plans, 1);
   const shown = { intent: request.intent ?? "", plans: sources };
-  return withTurn(before, { ...ofPlans, at: Date.parse(request.now), shown, writes, list: "none" });
+  // The user saw its output when it parked. If that held a list, an older one must not stand in for it.
+  const wasListed = journal.some(({ type }) => type === "approval") && plans.some(({ mayPrintList }) => mayPrintList);
+  const list = wasListed ? "printed" : "none";
+  return withTurn(before, { ...ofPlans, at: Date.parse(request.now), shown, writes, list });
 }

@@ -1,6 +1,7 @@
 /**
  * A backup does not know what happened after it was taken. A run that it shows as waiting may since have been
  * approved, and a mail that it shows as unsent may have left. So on a restored database, none of them may go on.
+ * A conversation may have had more turns, so "it" and "the second one" may mean something that the backup never saw.
  */
 
 import type { Storage, StorageLocation } from "../../storage/index.ts";
@@ -37,7 +38,19 @@ async function tenantsWithUnfinishedWork(storage: Storage): Promise<string[]> {
   return rows.map(({ tenant_id }) => tenant_id);
 }
 
+/** Conversations keep their text, and lose their names and lists. A turn that had parked counts as lost. */
+async function forgetKeptValues(storage: Storage): Promise<void> {
+  const tenants = await storage.asWorker((sql) =>
+    sql.query<{ tenant_id: string }>("SELECT DISTINCT tenant_id FROM camel_turn_values"),
+  );
+  for (const { tenant_id } of tenants) {
+    await storage.tenant(tenant_id).query(`
+      DELETE FROM camel_turn_values WHERE position > 0 OR plan_id IN (SELECT plan_id FROM camel_runs WHERE ${OPEN_RUN})`);
+  }
+}
+
 export async function endUnfinishedWork(storage: Storage): Promise<Ended> {
+  await forgetKeptValues(storage);
   const ended: Ended = { runs: 0, mails: 0 };
   for (const tenantId of await tenantsWithUnfinishedWork(storage)) {
     const [{ runs, mails }] = (await storage.tenant(tenantId).query<Ended>(END_UNFINISHED)) as [Ended];
@@ -47,13 +60,15 @@ export async function endUnfinishedWork(storage: Storage): Promise<Ended> {
   return ended;
 }
 
-/** Call it before anything can be sent. A copy in which nothing is unfinished can repeat nothing, and is taken as it is. */
+/** Call it before anything can be sent. A copy in which nothing is unfinished can repeat nothing, and may start. */
 export async function refuseUnsafeRestore(storage: Storage, location: StorageLocation): Promise<void> {
-  if ((await isCopy(storage, location)) && (await tenantsWithUnfinishedWork(storage)).length > 0) {
+  const copied = await isCopy(storage, location);
+  if (copied && (await tenantsWithUnfinishedWork(storage)).length > 0) {
     throw new UsageError(
       "This database has been restored or copied, and its unfinished runs and unsent mail may have gone through since. " +
         "Run `camel restored` to end them, or `camel restored --nothing-lost` if it was only moved.",
     );
   }
+  if (copied) await forgetKeptValues(storage);
   await recordOrigin(storage, location);
 }

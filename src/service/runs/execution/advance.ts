@@ -111,7 +111,8 @@ async function executeUnderLease(
   const ending = endingOf(ids, result);
   const waitSeconds = secondsToQueue(context, run, lease, result);
   const unfinished = result.status === "cancelled" || ending.pending !== undefined || waitSeconds !== undefined;
-  if (lease.stopAs && unfinished) return stoppedEnding(ending.reply as RunReply, lease.stopAs);
+  if (lease.stopAs && unfinished)
+    return { ...stoppedEnding(ending.reply as RunReply, lease.stopAs), turn: ending.turn };
   return waitSeconds === undefined ? ending : { status: "running", waitSeconds };
 }
 

@@ -56,7 +56,7 @@ export class Lease implements JournalSink {
 
   /** Waits for the run's first turn, and loads its journal. */
   async begin(): Promise<void> {
-    const { row, owner } = this.#run;
+    const { row, owner, request } = this.#run;
     const bytes = row?.stored_bytes ?? 0;
     const vault = this.#context.keyring.vault(owner.tenantId);
     const read = async (): Promise<JournalEntry[]> =>
@@ -65,6 +65,7 @@ export class Lease implements JournalSink {
       this.#onFailure = reject;
       this.share.fetch(bytes, read).then(resolve, reject);
     });
+    if (request.conversation) this.share.hold(sizeOf(request.conversation));
     if (!row) return;
     this.entries = [...this.past];
     this.openWrite = openWriteIn(this.past, row);
@@ -100,9 +101,12 @@ export class Lease implements JournalSink {
 
   /** Commits what is left, and lets go of the run. A queued run may be taken up again after `waitSeconds`. */
   async end(ending: Ending, waitSeconds = 0): Promise<void> {
-    const replyBytes = sizeOf(ending.reply);
-    this.share.hold(replyBytes * (COPIES_IN_TRANSIT - 1));
-    await this.share.turnFor(replyBytes + this.#batch.unpackedBytes);
+    const { reply, turn } = ending;
+    const turnBytes = turn ? sizeOf([turn.conversation, ...turn.values.values()]) : 0;
+    const bytes = sizeOf(reply) + turnBytes;
+    // The run has been charged for its output already, but not for the copies of its values.
+    this.share.hold(bytes * (COPIES_IN_TRANSIT - 1) + turnBytes);
+    await this.share.turnFor(bytes + this.#batch.unpackedBytes);
     clearInterval(this.#heartbeat);
     return this.#serially(() => this.#write(this.#batch.take(), waitSeconds, ending));
   }

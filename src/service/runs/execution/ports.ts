@@ -6,6 +6,7 @@ import { readTrustList } from "../../audit/trust-list.ts";
 import type { Context } from "../../context.ts";
 import type { RunShare } from "../../sharing/share.ts";
 import type { HeldRun } from "../persistence/records.ts";
+import { keptValueLoader } from "../persistence/turns.ts";
 import { loadVariable } from "../persistence/variables.ts";
 import type { Lease } from "./lease.ts";
 import { interruptingOnOutage, mailStoreOf } from "./mail-store.ts";
@@ -39,6 +40,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
     plans: context.plans.of(tenantId, address),
     trustList: async () => (await readTrustList(sql, sharedProviders)).filter((entry) => entry.effective),
     loadVariable: (id) => loadVariable(sql, keyring.vault(tenantId), run, id),
+    loadKept: run.request.conversation && keptValueLoader(sql, keyring.vault(tenantId), run, lease.share),
     journal: lease,
     past: lease.past,
     share: lease.share,

@@ -1,11 +1,11 @@
 /** Each tenant has a toolset, and no part of the service knows of a tool outside it. */
 import { hash } from "node:crypto";
-import { DEFAULT_LIMITS } from "../../../../interpreter/index.ts";
 import type { Config, Tenant } from "../../../config/index.ts";
 import { selects } from "../../../config/tenants.ts";
 import { builtinTools } from "../../../packs/index.ts";
+import { recheckedPlans } from "../../../runs/conversation/lost-turn.ts";
 import type { JournalEntry } from "../../../runs/journal/entries.ts";
-import { checkedPlan } from "../../../runs/plans/checked-plans.ts";
+import { Past } from "../../../runs/journal/past.ts";
 import type { RunRequest } from "../../../runs/run.ts";
 import type { Storage } from "../../../storage/index.ts";
 import type { Tool, ToolSignature } from "../../../tools/tool.ts";
@@ -65,8 +65,8 @@ export function needsWithdrawnTool(
   { tools, names }: Toolset,
 ): boolean {
   if (request.toolsAvailable?.every((name) => names.has(name))) return false;
-  const limits = { ...DEFAULT_LIMITS, ...request.limits };
-  return past.some((entry) => entry.type === "plan" && !checkedPlan(entry.source, tools, limits).plan);
+  const recorded = new Past(past);
+  return recheckedPlans(request, recorded, tools).length < recorded.plans.size;
 }
 
 export async function readToolset(storage: Storage, digest: string): Promise<ToolSignature[]> {

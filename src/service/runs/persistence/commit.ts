@@ -1,21 +1,26 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. Its SQL is in `migrations/`. */
 import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
 import { isLimit, type Question } from "../../../runs/approvals/question.ts";
+import type { EndedTurn } from "../../../runs/conversation/kept.ts";
 import { CALL_FIELDS, packList } from "../../../runs/journal/packing.ts";
 import type { Sql } from "../../../storage/index.ts";
 import type { Vault } from "../../keys/keyring.ts";
 import type { Batch } from "./batch.ts";
 import { type HeldRun, type StopAs, sealReply } from "./records.ts";
+import { sealTurn } from "./turns.ts";
 
 /** How a replica gives up a run: ended, parked for an approval, or (`running`) queued for `leaseSeconds`. */
 export interface Ending {
   readonly status: RunStatus;
   readonly reply?: RunReply;
   readonly pending?: Question;
+  /** What the run leaves for its conversation. A turn that ends without it counts as lost. */
+  readonly turn?: EndedTurn;
 }
 
-const COMMIT =
-  "SELECT stop AS stop_as FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
+const COMMITTED = "FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
+const COMMIT = `SELECT stop AS stop_as ${COMMITTED}`;
+const COMMIT_WITH_TURN = `SELECT stop AS stop_as, camel_keep_turn($1, $16) ${COMMITTED}`;
 
 const listOrNull = (rows: readonly unknown[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
 
@@ -26,9 +31,9 @@ export async function commitBatch(
   { ids: { plan_id }, token }: HeldRun,
   batch: Batch,
   leaseSeconds: number,
-  { status, reply, pending }: Partial<Ending> = {},
+  { status, reply, pending, turn }: Partial<Ending> = {},
 ): Promise<{ stop_as: StopAs | null } | undefined> {
-  const [row] = await sql.query<{ stop_as: StopAs | null }>(COMMIT, [
+  const [row] = await sql.query<{ stop_as: StopAs | null }>(turn ? COMMIT_WITH_TURN : COMMIT, [
     plan_id,
     token,
     leaseSeconds,
@@ -45,6 +50,7 @@ export async function commitBatch(
     pending &&
       vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
     batch.unpackedBytes,
+    ...(turn ? [sealTurn(vault, plan_id, turn)] : []),
   ]);
   return row;
 }

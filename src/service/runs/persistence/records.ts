@@ -12,7 +12,7 @@ import type { Vault } from "../../keys/keyring.ts";
 import { iso, type Listing } from "../../paging.ts";
 import { notFound } from "../../refusal.ts";
 
-export type RunIds = Pick<RunReply, "plan_id" | "session_id" | "trace_id">;
+export type RunIds = Pick<RunReply, "plan_id" | "session_id" | "conversation_id" | "trace_id">;
 export type StopAs = "cancelled" | "denied";
 
 /** What `camel_runs.request` seals. */
@@ -24,7 +24,8 @@ export interface StoredRequest extends Versioned {
   readonly bodyDigest?: string;
 }
 
-export interface RunRow extends RunIds {
+export interface RunRow extends Omit<RunIds, "conversation_id"> {
+  readonly conversation_id: string | null;
   readonly user_address: string;
   readonly status: RunStatus;
   readonly error_code: string | null;
@@ -40,8 +41,8 @@ export interface RunRow extends RunIds {
 /** A run that is still going needs its values, and loses them when it stops. */
 export const UNEXPIRED = "(expires_at > now() OR status = 'running')";
 
-export const SUMMARY_COLUMNS = `plan_id, session_id, trace_id, user_address, status, error_code, stop_as, takeovers,
-  coalesce(extract(epoch FROM now() - queued_since), 0)::float AS queued_seconds,
+export const SUMMARY_COLUMNS = `plan_id, session_id, conversation_id, trace_id, user_address, status, error_code,
+  stop_as, takeovers, coalesce(extract(epoch FROM now() - queued_since), 0)::float AS queued_seconds,
   ${iso("created_at")}, ${iso("expires_at")}, CASE WHEN ${UNEXPIRED} THEN request END AS request`;
 
 /** The size of a run's journal and reply. An older replica leaves `journal_bytes` at 0, and does not pack its entries. */
@@ -71,7 +72,12 @@ export interface HeldRun {
   readonly row?: ClaimedRow;
 }
 
-export const idsOf = ({ plan_id, session_id, trace_id }: RunIds): RunIds => ({ plan_id, session_id, trace_id });
+export const idsOf = ({ plan_id, session_id, conversation_id, trace_id }: RunRow): RunIds => ({
+  plan_id,
+  session_id,
+  conversation_id: conversation_id ?? undefined,
+  trace_id,
+});
 
 export function requestOf(vault: Vault, row: Pick<RunRow, "plan_id" | "request">): StoredRequest | undefined {
   return row.request ? vault.open(`request ${row.plan_id}`, row.request) : undefined;

@@ -93,8 +93,10 @@ async function appendApproval(sql: Sql, vault: Vault, planId: string, id: string
   const entry = isLimit(question)
     ? leaveToGoOn(question, id)
     : { type: "approval" as const, id, from: question[0]?.step, calls: question.map(asShown) };
+  // A turn that goes on ends again, so what it left when it parked is no longer true.
   await sql.query(
-    "INSERT INTO camel_journal (tenant_id, plan_id, entries, steps) VALUES (camel_tenant(), $1, $2, $3)",
+    `WITH outdated AS (DELETE FROM camel_turn_values WHERE plan_id = $1)
+     INSERT INTO camel_journal (tenant_id, plan_id, entries, steps) VALUES (camel_tenant(), $1, $2, $3)`,
     [planId, vault.seal(`journal ${planId}`, packJournal([entry])), JSON.stringify([traceStepOf(entry, vault)])],
   );
 }

@@ -15,12 +15,24 @@ const POLL_MS = 100;
 
 const isOpen = (status: RunStatus): boolean => status === "running" || status === "awaiting_approval";
 
-/** Asks the run to stop. If no replica holds it, it is returned for this one to end. */
-async function requestStop(context: Context, sql: Sql, owner: Owner, planId: string): Promise<HeldRun | undefined> {
-  await sql.query(
-    "UPDATE camel_approvals SET state = 'cancelled', decided_at = now() WHERE plan_id = $1 AND state = 'pending'",
+/** Whether the run had a pending approval. */
+export async function cancelApproval(sql: Sql, planId: string): Promise<boolean> {
+  const cancelled = await sql.query(
+    `UPDATE camel_approvals SET state = 'cancelled', decided_at = now() WHERE plan_id = $1 AND state = 'pending'
+     RETURNING true`,
     [planId],
   );
+  return cancelled.length > 0;
+}
+
+/** Asks the run to stop. If no replica holds it, it is returned for this one to end. */
+export async function requestStop(
+  context: Context,
+  sql: Sql,
+  owner: Owner,
+  planId: string,
+): Promise<HeldRun | undefined> {
+  await cancelApproval(sql, planId);
   await sql.query(
     `UPDATE camel_runs SET status = 'running', stop_as = coalesce(stop_as, 'cancelled')
      WHERE plan_id = $1 AND status IN ('running', 'awaiting_approval') AND NOT erased`,

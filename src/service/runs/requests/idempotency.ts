@@ -25,7 +25,8 @@ const FIND = `
     UPDATE camel_runs SET idempotency_key = NULL
     WHERE user_address = $1 AND idempotency_key = $2 AND NOT ${UNEXPIRED}
   )
-  SELECT plan_id, session_id, trace_id, request, first_reply IS NOT NULL AS answered, lease_token IS NULL AS queued
+  SELECT plan_id, session_id, conversation_id, trace_id, request,
+    first_reply IS NOT NULL AS answered, lease_token IS NULL AS queued
   FROM camel_runs
   WHERE user_address = $1 AND idempotency_key = $2 AND ${UNEXPIRED}`;
 

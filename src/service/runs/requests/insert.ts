@@ -3,6 +3,7 @@ import { identify } from "../../../../policies/index.ts";
 import { mailboxOf } from "../../../mail/database/keys.ts";
 import { type MailRow, storedMailOf, wholeUpTo } from "../../../mail/database/rows.ts";
 import { JOURNAL_VERSION } from "../../../runs/journal/exported.ts";
+import type { Sql } from "../../../storage/index.ts";
 import type { Context } from "../../context.ts";
 import { notFound } from "../../refusal.ts";
 import { checkTokenBudget } from "../execution/token-budget.ts";
@@ -26,13 +27,13 @@ const noSuchMail = (): Error => notFound("mail (email_id)");
 /** Nothing, if the tenant has no room for the run or its idempotency key has just been taken. */
 export async function insertRun(
   context: Context,
+  sql: Sql,
   run: HeldRun,
   idempotency?: Idempotency,
 ): Promise<HeldRun | undefined> {
-  const { storage, keyring, settings } = context;
+  const { keyring, settings } = context;
   const { ids, owner, request } = run;
   const { policy, budgets } = context.config.tenant(owner.tenantId);
-  const sql = storage.tenant(owner.tenantId);
   await checkTokenBudget(sql, budgets.tokensPerDay);
   const emailId = mailIdOrNull(request.emailId);
   if (request.emailId !== undefined && emailId === null) throw noSuchMail();

@@ -6,10 +6,11 @@ import type { Context } from "../../context.ts";
 import type { Caller } from "../../identity/tokens.ts";
 import { invalid, Refused } from "../../refusal.ts";
 import { tooManyRuns } from "../execution/active.ts";
-import { startRun } from "../execution/advance.ts";
+import { advanceRun, startRun } from "../execution/advance.ts";
 import type { HeldRun } from "../persistence/records.ts";
 import { firstReply, idempotencyOf } from "./idempotency.ts";
 import { insertRun } from "./insert.ts";
+import { type Admission, insertTurn } from "./turn.ts";
 
 export interface Submission {
   readonly traceId: string;
@@ -37,6 +38,7 @@ function runRequestOf({ config, toolsetOf }: Context, caller: Caller, body: Exec
     emailId: body.email_id,
     toolsAvailable: body.tools_available,
     propose: body.propose,
+    untouchedOutputOnly: body.untouched_output_only,
     approvals: tenant.approvals,
     ...tenant.tuning,
   };
@@ -56,16 +58,27 @@ export async function submitRun(
   if (earlier) return earlier;
 
   const { concurrentRuns } = context.config.tenant(caller.tenantId).budgets;
-  const ids = { plan_id: randomUUID(), session_id: body.session_id ?? randomUUID(), trace_id: submission.traceId };
+  const { session_id = randomUUID(), conversation_id } = body;
+  const ids = { plan_id: randomUUID(), session_id, conversation_id, trace_id: submission.traceId };
+  const asked: HeldRun = { ids, owner: caller, token: randomUUID(), request };
   const release = context.active.reserve(caller.tenantId, concurrentRuns);
-  let run: HeldRun | undefined;
+  let admission: Admission = {};
   try {
-    run = await insertRun(context, { ids, owner: caller, token: randomUUID(), request }, idempotency);
+    admission = conversation_id
+      ? await insertTurn(context, asked, body, idempotency)
+      : { run: await insertRun(context, context.storage.tenant(caller.tenantId), asked, idempotency) };
   } finally {
-    if (!run) release();
+    if (!admission.run) release();
   }
-  if (run) return startRun(context, run, release, submission.respondAsync);
+  const { run, refusal, superseded } = admission;
+  if (run) {
+    // If ending it fails, `advanceRun` logs that, and another replica ends it.
+    const ended = superseded && advanceRun(context, superseded).catch(() => {});
+    const reply = await startRun(context, run, release, submission.respondAsync);
+    if (!submission.respondAsync) await ended;
+    return reply;
+  }
   const concurrent = await repeated();
   if (concurrent) return concurrent;
-  throw tooManyRuns(concurrentRuns);
+  throw refusal ?? tooManyRuns(concurrentRuns);
 }

@@ -1,6 +1,7 @@
 /** What the API shows of stored runs. */
 
 import type * as Api from "../../../client/schemas/index.ts";
+import type { PlanEntry } from "../../../runs/journal/entries.ts";
 import { type ExportedJournal, exportedJournal } from "../../../runs/journal/exported.ts";
 import { type Packed, unpackList } from "../../../runs/journal/packing.ts";
 import type { Context } from "../../context.ts";
@@ -35,6 +36,11 @@ export function listRuns(
   });
 }
 
+const planOf = ({ source, after }: PlanEntry): Api.RunPlan => ({
+  source,
+  after: after && { code: after.code, round: after.round, line: after.line, needs_approval: after.needsApproval },
+});
+
 export function showRun(context: Context, owner: Owner, planId: string): Promise<Api.Run> {
   const sql = context.storage.tenant(owner.tenantId);
   const vault = context.keyring.vault(owner.tenantId);
@@ -47,8 +53,8 @@ export function showRun(context: Context, owner: Owner, planId: string): Promise
       ? { code: row.error_code, message: "The details expired with the run's values." }
       : undefined;
     const reply = stored ?? { ...replyFromJournal(idsOf(row), row.status, entries), error };
-    const plan = entries.findLast((entry) => entry.type === "plan")?.source;
-    return withCurrentDeliveries(context, owner, { ...reply, ...summary, plan });
+    const plans = entries.flatMap((entry) => (entry.type === "plan" ? planOf(entry) : []));
+    return withCurrentDeliveries(context, owner, { ...reply, ...summary, plan: plans.at(-1)?.source, plans });
   });
 }
 

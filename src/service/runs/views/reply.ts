@@ -4,7 +4,7 @@ import { isAllowed } from "../../../../policies/verdict.ts";
 import type { Call, RunReply, RunStatus } from "../../../client/schemas/index.ts";
 import { callRecord, UNANSWERED } from "../../../runs/call-log.ts";
 import type { JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
-import type { RunResult } from "../../../runs/run.ts";
+import type { RunError, RunResult } from "../../../runs/run.ts";
 import { mailIdOrNull } from "../persistence/batch.ts";
 import type { Ending } from "../persistence/commit.ts";
 import type { RunIds } from "../persistence/records.ts";
@@ -28,9 +28,17 @@ export function replyFromJournal(ids: RunIds, status: RunStatus, entries: readon
   return { ...ids, status, output: [], untouched: [], calls, variables };
 }
 
+const errorOf = ({ code, message, line, round, diagnostics }: RunError): RunReply["error"] => ({
+  code,
+  message,
+  line,
+  round,
+  diagnostics,
+});
+
 /** A block that the user may approve is answered as a block, and parks the run all the same. */
 export function endingOf(ids: RunIds, result: RunResult): Ending {
-  const { status, output, untouched, calls, variables, block, pending, limit, error } = result;
+  const { status, output, untouched, calls, variables, block, pending, limit, error, turn } = result;
   const parks = pending.length > 0 || limit !== undefined;
   const reply: RunReply = {
     status,
@@ -48,9 +56,9 @@ export function endingOf(ids: RunIds, result: RunResult): Ending {
     }),
     ...(parks && { approval_id: randomUUID() }),
     limit,
-    error: error && { code: error.code, message: error.message, line: error.line, diagnostics: error.diagnostics },
+    error: error && errorOf(error),
   };
-  return parks ? { status: "awaiting_approval", reply, pending: limit ?? pending } : { status, reply };
+  return parks ? { status: "awaiting_approval", reply, pending: limit ?? pending, turn } : { status, reply, turn };
 }
 
 export function httpStatusOf({ status, error }: RunReply): 200 | 202 | 403 | 422 | 500 | 502 | 503 {
