@@ -62,7 +62,8 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
        INSERT INTO imap_messages (tenant_id, folder, uid, mail_id, flags) VALUES ($1, $2, 1, $2, '{}')`,
       [tenantId, world.emailId],
     );
-    return genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER), { idempotencyKey: "key" });
+    const turn = world.intent(PLANS.replyWhereAsked, STRANGER, { conversation_id: crypto.randomUUID() });
+    return genie.execute(turn, { idempotencyKey: "key" });
   }
   const erase = (address = USER) => eraseUser(world.service.context.storage, { tenantId: world.as.tenantId, address });
 

@@ -65,9 +65,9 @@ export function useService(engine: EngineName, options?: TestServiceOptions) {
       await world.receive("The parcel came today.");
     },
     sent: () => world.service.outbox(world.as.tenantId),
-    /** Makes the tenant's runs and variables a day older. */
+    /** Makes the tenant's runs and their values a day older. */
     async ageByADay() {
-      for (const table of ["camel_runs", "camel_variables"]) {
+      for (const table of ["camel_runs", "camel_variables", "camel_turn_values"]) {
         const older = `UPDATE ${table} SET expires_at = expires_at - interval '24 hours' WHERE tenant_id = $1`;
         await world.service.admin(older, [world.as.tenantId]);
       }
