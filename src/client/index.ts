@@ -1,5 +1,6 @@
 /** A typed client of the HTTP API. It needs only `fetch`, so it runs in a browser too. */
 import type { ExportedJournal } from "../runs/journal/exported.ts";
+import { eventsIn } from "./event-stream.ts";
 import { API_PREFIX } from "./paths.ts";
 import type * as Api from "./schemas/index.ts";
 
@@ -44,6 +45,7 @@ export class CamelApiError extends Error {
 
 interface Sending extends RunOptions {
   readonly query?: object;
+  readonly lastEventId?: string;
   readonly json?: unknown;
   readonly message?: string | Uint8Array;
 }
@@ -83,6 +85,17 @@ export class CamelClient {
       if (run.status !== "running") return run;
       await new Promise((wake) => setTimeout(wake, options.intervalMs ?? 250));
     }
+  }
+
+  /**
+   * Your runs' progress and approvals as they happen, until the stream ends. A run that you start after `ready` is told
+   * from its beginning. To go on after a break, pass the last event's `id`.
+   *
+   * @example
+   * for await (const event of camel.events()) if (event.type === "step") console.log(event.kind, event.tool);
+   */
+  async *events(options: { lastEventId?: string; signal?: AbortSignal } = {}): AsyncGenerator<Api.ProgressEvent> {
+    yield* eventsIn<Api.ProgressEvent>(await accepted(await this.#send("GET", "/events", options)));
   }
 
   runs(query?: Api.RunQuery): Promise<Api.Page<Api.RunSummary>> {
@@ -178,6 +191,7 @@ export class CamelClient {
       authorization: `Bearer ${token}`,
       "content-type": body === undefined ? undefined : contentType,
       "idempotency-key": sending.idempotencyKey,
+      "last-event-id": sending.lastEventId,
       prefer: sending.respondAsync ? "respond-async" : undefined,
       traceparent: sending.traceparent,
     }).filter(isSet) as [string, string][];

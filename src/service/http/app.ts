@@ -14,6 +14,7 @@ import type { Routes } from "./routes/api.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { mailboxRoutes } from "./routes/mailbox.ts";
 import { operationRoutes } from "./routes/operations.ts";
+import { progressRoutes } from "./routes/progress.ts";
 import { approvalRoutes, runRoutes } from "./routes/runs.ts";
 
 const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}($|-)/;
@@ -57,7 +58,8 @@ export async function createApp(context: Context): Promise<FastifyInstance> {
     async (api: Routes) => {
       await guardRoutes(api, context);
       countLargeReplies(api, context);
-      for (const declare of [runRoutes, approvalRoutes, mailboxRoutes, auditRoutes]) declare(api, context);
+      for (const declare of [runRoutes, approvalRoutes, progressRoutes, mailboxRoutes, auditRoutes])
+        declare(api, context);
     },
     { prefix: API_PREFIX },
   );
