@@ -17,7 +17,7 @@ const FORBIDDEN: Record<Role, RegExp> = {
   genie: /audit|trust-list|overview|approvals|contacts|trace|journal|timeline/,
   user: /audit|trust-list|overview|trace|journal|timeline/,
   researcher: /audit|trust-list|overview|approvals|contacts/,
-  ciso: /execute|messages|contacts|approvals|journal|timeline|cancel|runs(\/\{plan_id\})?$/,
+  ciso: /execute|\/events|messages|contacts|approvals|journal|timeline|cancel|runs(\/\{plan_id\})?$/,
 };
 
 describe.each(ENGINES)("isolation on %s", (engine) => {

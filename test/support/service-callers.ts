@@ -22,6 +22,17 @@ export function mailFrom(from: string, body: string, subject = "Your order") {
   ].join("\r\n");
 }
 
+/** An event stream does not end, so it is read until it has caught up. */
+async function textOf(response: Response) {
+  if (response.headers.get("content-type") !== "text/event-stream") return response.text();
+  let text = "";
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    text += chunk;
+    if (text.includes("event: ready")) break;
+  }
+  return text;
+}
+
 /** A client for each role of one user, and `send` for what the client cannot or would not send. */
 export async function callersOf(url: () => string, keyring: Keyring, tenantId: string = randomUUID(), address = USER) {
   const tokens = {} as Record<Role, string>;
@@ -38,7 +49,7 @@ export async function callersOf(url: () => string, keyring: Keyring, tenantId: s
       headers: { authorization: `Bearer ${tokens[role]}`, ...type, ...headers } as Record<string, string>,
       body: typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
-    const text = await response.text();
+    const text = await textOf(response);
     const isJson = response.headers.get("content-type")?.startsWith("application/json");
     return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
   }

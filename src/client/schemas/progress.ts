@@ -12,7 +12,13 @@ const event = <const Type extends string, Shape extends z.ZodRawShape>(type: Typ
 
 export const ProgressEvent = z.discriminatedUnion("type", [
   event("ready", {}).describe("The stream has caught up. Whatever happens from now on will be told."),
-  event("run", { plan_id: Id, session_id: Id, status: RunStatus, error_code: z.string().optional() }),
+  event("run", {
+    plan_id: Id,
+    session_id: Id,
+    conversation_id: Id.optional(),
+    status: RunStatus,
+    error_code: z.string().optional(),
+  }),
   event("step", {
     plan_id: Id,
     kind: z.enum(["plan", "extraction", "verdict", "result"]),

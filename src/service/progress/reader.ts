@@ -20,6 +20,7 @@ type ApprovalState = Pick<EventOf<"approval">, "approval_id" | "state">;
 interface Row {
   readonly plan_id: string;
   readonly session_id: string;
+  readonly conversation_id: string | null;
   readonly status: RunStatus;
   readonly error_code: string | null;
   readonly approvals: ApprovalState[] | null;
@@ -68,7 +69,7 @@ interface Found {
 
 /** `after` is the last commit whose steps were told. With none, no steps are read. */
 const RUNS = `
-  SELECT plan_id, session_id, status, error_code,
+  SELECT plan_id, run.*,
     (SELECT json_agg(json_build_object('approval_id', approval_id, 'state', state) ORDER BY seq)
      FROM camel_approvals WHERE plan_id = given.plan_id) AS approvals,
     (SELECT max(seq) FROM camel_journal WHERE plan_id = given.plan_id) AS last_commit,
@@ -77,7 +78,10 @@ const RUNS = `
       FROM camel_journal WHERE plan_id = given.plan_id AND seq > after ORDER BY seq DESC LIMIT ${MOST_STEPS}
     ) AS latest WHERE bytes <= ${LARGEST_COMMIT_BYTES}) AS commits
   FROM unnest($2::uuid[], $3::bigint[]) WITH ORDINALITY AS given (plan_id, after, place),
-    LATERAL (SELECT user_address, session_id, status, error_code FROM camel_runs WHERE plan_id = given.plan_id OFFSET 0) AS run
+    LATERAL (
+      SELECT user_address, session_id, conversation_id, status, error_code FROM camel_runs
+      WHERE plan_id = given.plan_id OFFSET 0
+    ) AS run
   WHERE user_address = $1 ORDER BY place`;
 
 /** Fields are picked one by one: a trace shows more than its run's user is told. */
@@ -96,10 +100,12 @@ function stepEvents(id: string, { plan_id, commits }: Row): EventOf<"step">[] {
 }
 
 /** The run's own comes last, so that whoever stops at it has heard the rest. */
-function stateEvents(id: string, { plan_id, session_id, status, error_code, approvals }: Row): ProgressEvent[] {
+function stateEvents(id: string, row: Row): ProgressEvent[] {
+  const { plan_id, session_id, status } = row;
+  const optional = { conversation_id: row.conversation_id ?? undefined, error_code: row.error_code ?? undefined };
   return [
-    ...(approvals ?? []).map((approval) => ({ type: "approval" as const, id, plan_id, ...approval })),
-    { type: "run", id, plan_id, session_id, status, error_code: error_code ?? undefined },
+    ...(row.approvals ?? []).map((approval) => ({ type: "approval" as const, id, plan_id, ...approval })),
+    { type: "run", id, plan_id, session_id, status, ...optional },
   ];
 }
 
