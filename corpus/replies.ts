@@ -67,11 +67,19 @@ export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }
     async exactly(task, run) {
       const asked: Requests = forEachRole(() => []);
       today.set(task, asked);
+      let missing: MissingReplyError | undefined;
       const result = await run(
         forEachRole<Model>((role) => ({
-          complete(request, signal) {
+          async complete(request, signal) {
+            // A plan that follows a missing reply would answer a failure that no real run has.
+            if (missing && role === "planner") throw missing;
             positionOf(requestHash(request), asked[role]);
-            return recordings[role].complete(request, signal);
+            try {
+              return await recordings[role].complete(request, signal);
+            } catch (error) {
+              if (error instanceof MissingReplyError) missing = error;
+              throw error;
+            }
           },
         })),
       );
