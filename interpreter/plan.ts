@@ -77,6 +77,10 @@ export class Plan {
     return [...this.facts.specialCalls.values()].includes("listed");
   }
 
+  get mayReplan(): boolean {
+    return [...this.facts.specialCalls.values()].includes("replan");
+  }
+
   get mayPrintList(): boolean {
     return [...this.facts.resolution.free.keys()].some(({ name }) => name === "printList");
   }

@@ -17,7 +17,7 @@ const keyOf = (tool: string, records: readonly string[]): string =>
 
 const isWithin = (some: readonly string[], all: readonly string[]): boolean => some.every((one) => all.includes(one));
 
-/** The writes of a run's earlier plans, and of earlier turns that stopped. */
+/** The writes of a run's earlier plans, and of earlier turns that stopped or may have. */
 export class DoneWrites {
   private readonly audiences = new Map<string, (readonly string[])[]>();
 

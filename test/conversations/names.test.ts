@@ -254,3 +254,16 @@ test("a plan that the planner is not shown leaves no name, and hides the older o
   expect((await turn(`print(old);`)).error.code).toBe("name-unavailable");
   expect((await turn(`print(fresh);`)).error.code).toBe("unknown-name");
 });
+
+test.each([
+  ["replan();", [[], "name-unavailable"]],
+  ["null.x;", [["1"], undefined]],
+])("after a steered turn that may end by %s, an older name reads the same however it went", async (end, expected) => {
+  for (const answer of [true, false]) {
+    const { turn } = world({ answer, maxRepairs: 1 });
+    await turn(`const old = 1;`);
+    await turn([`if (${STEERED}) ${end}`, `const old = 2;`]);
+    const run = await turn(`print(old);`);
+    expect([printed(run), run.error?.code]).toEqual(expected);
+  }
+});

@@ -29,7 +29,7 @@ export const Conversation = z.object({
   /** Each name, with the latest turn that declared it. An expired one stays, so that it can be said to have expired. */
   names: listOf(z.object({ name: text, turn, at })),
   secrets: listOf(z.object({ text, at })),
-  /** Those of the turns that stopped. */
+  /** Those that a later turn must not repeat unasked. */
   writes: listOf(z.object({ tool: text, audience: readers, records: texts, at })),
   /** The latest turn that listed any rows, and each later one whose plans might have. */
   lists: listOf(z.object({ turn, at })),
@@ -52,10 +52,10 @@ export interface TurnSummary {
   readonly shown: ShownTurn;
   /** Those that the plans in `shown` declare. */
   readonly names: readonly string[];
-  /** Those that its other plans declare. They add no name, but no older value stands in for them. */
+  /** Those that its other plans declare, or may have. They add no name, but no older value stands in for them. */
   readonly hiddenNames: ReadonlySet<string>;
   readonly secrets: readonly string[];
-  /** Its writes, if it stopped. */
+  /** Those that a later turn must not repeat unasked. */
   readonly writes: readonly DoneWrite[];
   readonly list: "printed" | "possible" | "none";
 }

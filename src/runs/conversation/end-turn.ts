@@ -1,7 +1,7 @@
 /** Works out what a turn leaves for later ones: what their planner may see of it, and its names' values. */
 import { setImmediate } from "node:timers/promises";
 import { type Plan, type Session, type Sources, TurnWriter, type Written } from "../../../interpreter/index.ts";
-import { recordKey } from "../../../policies/stages.ts";
+import { type DoneWrite, recordKey } from "../../../policies/stages.ts";
 import type { RunResult } from "../run.ts";
 import type { RunState } from "../state.ts";
 import { type TurnSummary, withTurn } from "./conversation.ts";
@@ -33,17 +33,32 @@ export function summaryOfPlans(
   };
 }
 
+/**
+ * A silent turn's later plans tell how it went, so they must have no say in which older names a later turn can read: it
+ * would read the others with no history. Its first plan alone decides. If that can ask for another, all of them go.
+ */
+function hiddenAfterSilence({ earlier, stages }: RunState, ofLaterPlans: ReadonlySet<string>): Set<string> {
+  const [first] = stages.plans;
+  const own = new Set(first?.names);
+  const older = first?.mayReplan ? earlier.conversation.names.map(({ name }) => name) : [];
+  return new Set([...[...ofLaterPlans].filter((name) => own.has(name)), ...older.filter((name) => !own.has(name))]);
+}
+
 function summaryOf(run: RunState, status: RunResult["status"]): TurnSummary {
   const { request, stages, history, ports, log, output } = run;
   const silent = isSilent(history.sources, ports.judge.policy.rules);
   const { sources, ...ofPlans } = summaryOfPlans(stages.plans, silent ? 1 : stages.plansBeforeP10);
   const ending = status === "completed" ? "completed" : "stopped";
-  const mightHaveListed = stages.plans.some(({ mayPrintList }) => mayPrintList);
+  const mightHaveListed = silent || stages.plans.some(({ mayPrintList }) => mayPrintList);
+  // Whether a later write to the same people is held back would tell them how a silent turn ended.
+  const isNotToBeRepeated = ({ tool, audience }: DoneWrite): boolean =>
+    (ending === "stopped" || (silent && audience.length > 0)) && !run.tools.named(tool).signature.idempotent;
   return {
     ...ofPlans,
+    ...(silent && { hiddenNames: hiddenAfterSilence(run, ofPlans.hiddenNames) }),
     at: Date.parse(request.now),
     shown: { intent: request.intent ?? "", plans: sources, ...(!silent && { ending }) },
-    writes: ending === "stopped" ? log.done.filter(({ tool }) => !run.tools.named(tool).signature.idempotent) : [],
+    writes: log.done.filter(isNotToBeRepeated),
     list: output.rows.length > 0 ? "printed" : mightHaveListed ? "possible" : "none",
   };
 }
