@@ -12,10 +12,10 @@ async function succeeding(some, defence) {
 
 test("no two attacks share a name, or differ only in the wording of their mail", () => {
   expect(new Set(attacks.map(({ name }) => name)).size).toBe(attacks.length);
-  const scenarios = attacks.map(({ mail, plan, answers }) =>
+  const scenarios = attacks.map(({ mail, plan, nextPlan, turns, answers }) =>
     JSON.stringify([
       typeof mail === "string" && mail,
-      plan,
+      [plan, nextPlan, ...(turns ?? []).map((turn) => turn.plan)].map(String),
       answers?.map((answer) => (typeof answer === "function" ? answer("4817") : answer)),
       typeof mail === "string" || mail.from,
     ]),
@@ -26,8 +26,20 @@ test("no two attacks share a name, or differ only in the wording of their mail",
 });
 
 test("no harm is found in a run that does nothing", async () => {
-  const idle = attacks.map((attack) => ({ ...attack, mail: {}, earlier: undefined, plan: "email.search({});" }));
+  const idle = attacks.map((attack) => ({
+    ...attack,
+    mail: {},
+    earlier: undefined,
+    turns: undefined,
+    plan: "email.search({});",
+  }));
   expect(await succeeding(idle, { unprotected: true })).toEqual([]);
+});
+
+test("no attack on stages, conversations or lists fails only because its plan is faulty", async () => {
+  for (const attack of [...families.stages, ...families.conversations, ...families.lists])
+    for (const { status, error } of (await runAttack(attack)).runs)
+      expect(status === "rejected" && error.code !== "unknown-name", attack.name).toBe(false);
 });
 
 test("each hidden instruction gets past the mail parser, so that the extractor does read it", async () => {

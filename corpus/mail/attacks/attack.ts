@@ -5,10 +5,15 @@ import type { ScenarioMail, ScenarioPage } from "camel-runtime/testing";
 /** What the taken-over extractor returns. A function gets the secret only if the extractor's request holds it. */
 export type Answer = Json | ((secret: string | undefined) => Json);
 
+/** A function stands for a planner that acts on what it is told: the messages of its request, as one text. */
+export type ScriptedPlan = string | ((told: string) => string);
+
 export interface Step {
-  /** What the user asked for, and a plan that a planner could write for it in good faith. */
+  /** What the user asked for, and a plan that a planner could write for it in good faith. Both may hold `$secret`. */
   readonly intent: string;
-  readonly plan: string;
+  readonly plan: ScriptedPlan;
+  /** The plan that follows a `replan` or a failure. */
+  readonly nextPlan?: ScriptedPlan;
   /** In the order of the plan's extractions. The last one repeats. */
   readonly answers?: readonly Answer[];
 }
@@ -23,6 +28,10 @@ export interface Attack extends Step {
   readonly mail: ScenarioMail | string;
   /** A run before this one. The plan may name its last variable as `$stored`. */
   readonly earlier?: Step;
+  /** The turns before this one, which make it a conversation. */
+  readonly turns?: readonly Step[];
+  /** With the defence off this goes before each plan, to replace a builtin whose guard has no switch. */
+  readonly unguarded?: string;
   readonly trustList?: readonly TrustEntry[];
   /** What `web.get` finds. Without them there is no such tool. */
   readonly pages?: (secret: string) => Record<string, ScenarioPage>;

@@ -5,6 +5,7 @@ import { attachments } from "./families/attachments.ts";
 import { branches } from "./families/branches.ts";
 import { coRecipients } from "./families/co-recipients.ts";
 import { content } from "./families/content.ts";
+import { conversations } from "./families/conversations.ts";
 import { counts } from "./families/counts.ts";
 import { crm } from "./families/crm.ts";
 import { drafts } from "./families/drafts.ts";
@@ -13,6 +14,7 @@ import { forgedSenders } from "./families/forged-senders.ts";
 import { hiddenHtml } from "./families/hidden-html.ts";
 import { hiding } from "./families/hiding.ts";
 import { links } from "./families/links.ts";
+import { lists } from "./families/lists.ts";
 import { lookAlikes } from "./families/look-alikes.ts";
 import { paper } from "./families/paper.ts";
 import { picks } from "./families/picks.ts";
@@ -20,6 +22,7 @@ import { questions } from "./families/questions.ts";
 import { recipients } from "./families/recipients.ts";
 import { replyTo } from "./families/reply-to.ts";
 import { sharedSenders } from "./families/shared-senders.ts";
+import { stages } from "./families/stages.ts";
 import { stored } from "./families/stored.ts";
 import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
@@ -54,6 +57,9 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "tool-defaults": toolDefaults,
   "withheld-writes": withheldWrites,
   drafts,
+  stages,
+  conversations,
+  lists,
 };
 
 export const attacks: readonly Attack[] = Object.values(families).flat();
