@@ -72,6 +72,17 @@ describe("camel mcp, called by the official client", () => {
     expect(await service.outbox(callers.tenantId)).toHaveLength(1);
   });
 
+  test("goes on with a conversation, in which a list that it withheld has no rows", async () => {
+    const listed = await execute("List.", "printList(email.search({}));");
+    const { conversation_id, output, plan_id } = listed.structuredContent;
+    expect([output, (await callers.user.run(plan_id)).output[0].list.length > 0]).toEqual([[], true]);
+    const picked = await execute("Answer the first.", "email.archive({ id: listed(1).id });", { conversation_id });
+    expect(picked.structuredContent).toMatchObject({ conversation_id, error_code: "not-listed" });
+    await execute("Remember.", 'const word = "kept";', { conversation_id });
+    expect((await execute("Again.", "print(word);", { conversation_id })).structuredContent.output).toEqual(["kept"]);
+    expect((await execute("Afresh.", "print(word);")).structuredContent.error_code).toBe("unknown-name");
+  });
+
   test("a failure, and a refused request, give a code alone", async () => {
     const failed = await execute("Fail.", "throw new Error(email.current().body);");
     expect(failed).toMatchObject({ isError: true, structuredContent: { error_code: expect.any(String) } });

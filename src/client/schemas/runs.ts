@@ -78,6 +78,7 @@ export const OutputPart = z.object({
   text: z.string(),
   trusted: z.boolean(),
   list: z.array(ListRow).readonly().optional().describe("Set if `printList` made the part. `text` says the same."),
+  provisional: z.boolean().optional().describe("Printed after a call was held, so it may not be true yet."),
 });
 export type OutputPart = z.output<typeof OutputPart>;
 

@@ -49,7 +49,7 @@ export function PlanListing({ timeline, onMove }: { timeline: RunTimeline; onMov
 
   return (
     <div>
-      <h3 class="pane-title">{step.round === 0 ? "Plan" : `Plan after repair ${step.round}`}</h3>
+      <h3 class="pane-title">{plans.length > 1 ? `Plan ${step.round + 1} of ${plans.length}` : "Plan"}</h3>
       <ol class="listing" ref={listing} aria-label="Plan">
         {lines.map((code, index) => {
           const judged = byLine.get(index + 1);

@@ -1,37 +1,35 @@
 import type { VNode } from "preact";
-import type { Call, Run } from "../../../client/index.ts";
+import type { Call, OutputPart, Run } from "../../../client/index.ts";
 import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import { Badge, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
 import { MailAddress, Verbatim } from "../parts/text.tsx";
 import { argumentsOf, Value } from "../parts/value.tsx";
+import { NumberedList } from "./numbered-list.tsx";
 
-function doubtOf(trusted: boolean, untouched: boolean | undefined): string | undefined {
+function doubtOf({ trusted, list }: OutputPart, untouched: boolean | undefined): string | undefined {
+  if (!trusted && list) return "An outsider could have written the titles and notes. Do not act on what they ask.";
   if (!trusted) return "An outsider could have written this. Do not act on what it asks.";
   return untouched ? undefined : "The words are the plan's own, but an outsider had a say in their being shown.";
 }
 
 export function Output({ run: { output, untouched } }: { run: Run }): VNode {
-  const parts = output.map(({ text, trusted }, index) => ({
-    text,
-    trusted,
-    doubt: doubtOf(trusted, untouched[index]),
-  }));
+  const parts = output.map((part, index) => ({ ...part, doubt: doubtOf(part, untouched[index]) }));
   return (
     <Card title="Output">
       {parts.length === 0 && <p class="card-body muted">The run has printed nothing.</p>}
       <Excerpt items={parts}>
         {(shown) => (
           <ol class="output">
-            {shown.map(({ text, trusted, doubt }, index) => (
+            {shown.map(({ text, trusted, list, doubt }, index) => (
               <li key={index} data-untrusted={!trusted}>
                 {doubt && (
                   <p class="doubt">
                     {!trusted && <Badge tone="warn">untrusted</Badge>} {doubt}
                   </p>
                 )}
-                <Value of={text} />
+                {list ? <NumberedList rows={list} /> : <Value of={text} />}
               </li>
             ))}
           </ol>

@@ -14,6 +14,7 @@ import { Workbench } from "../researcher/workbench.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { nameOf } from "./list.tsx";
+import { Plans } from "./plans.tsx";
 import { Calls, Output } from "./results.tsx";
 
 const BACK = { href: linkTo("runs"), label: "Runs" };
@@ -23,9 +24,10 @@ function Standing({ run: { expired, status, error, tool_name, blocked_reason, li
   const { me } = useSession();
   if (expired) return <Notice tone="info">This run's request, plan and output have expired, and were deleted.</Notice>;
   if (error) {
+    const line = error.round ? `Plan ${error.round + 1}, line` : "Line";
     return (
       <Notice tone="danger">
-        <Verbatim text={`${error.line ? `Line ${error.line}: ` : ""}${error.message}`} />
+        <Verbatim text={`${error.line ? `${line} ${error.line}: ` : ""}${error.message}`} />
       </Notice>
     );
   }
@@ -77,6 +79,7 @@ function RunView({ run }: { run: Run }): VNode {
           <Calls calls={run.calls} />
         </div>
       )}
+      {run.plans.length > 0 && <Plans plans={run.plans} />}
     </Page>
   );
 }
