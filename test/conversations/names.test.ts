@@ -255,15 +255,19 @@ test("a plan that the planner is not shown leaves no name, and hides the older o
   expect((await turn(`print(fresh);`)).error.code).toBe("unknown-name");
 });
 
-test.each([
-  ["replan();", [[], "name-unavailable"]],
-  ["null.x;", [["1"], undefined]],
-])("after a steered turn that may end by %s, an older name reads the same however it went", async (end, expected) => {
+test("after a steered turn that holds replan, an older name reads the same however it went", async () => {
   for (const answer of [true, false]) {
-    const { turn } = world({ answer, maxRepairs: 1 });
+    const { turn } = world({ answer });
     await turn(`const old = 1;`);
-    await turn([`if (${STEERED}) ${end}`, `const old = 2;`]);
-    const run = await turn(`print(old);`);
-    expect([printed(run), run.error?.code]).toEqual(expected);
+    await turn([`if (${STEERED}) replan();`, `const old = 2;`]);
+    expect((await turn(`print(old);`)).error.code).toBe("name-unavailable");
   }
+});
+
+test("no older value stands in for that of a steered turn's repair", async () => {
+  const { turn } = world();
+  await turn(`const draft = "old", other = 1;`);
+  await turn([`if (${STEERED}) null.x;`, `const draft = "new";`]);
+  expect((await turn(`print(draft);`)).error.code).toBe("name-unavailable");
+  expect(printed(await turn(`print(other);`))).toEqual(["1"]);
 });
