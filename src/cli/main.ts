@@ -6,6 +6,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../util/message-of.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { addChatCommand } from "./commands/chat.ts";
 import { addEvaluationCommands } from "./commands/evaluation.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addMcpCommands } from "./commands/mcp.ts";
@@ -27,6 +28,7 @@ const camel = new Command("camel")
   .exitOverride();
 
 addServiceCommands(camel);
+addChatCommand(camel);
 addPlanCommands(camel);
 addMailCommands(camel);
 addMcpCommands(camel);

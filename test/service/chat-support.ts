@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ExecuteRequest } from "../../src/client/index.ts";
 import { answer, type ModelServer, plan, type Script } from "../support/model-server.ts";
-import { type Callers, mailFrom } from "../support/service.ts";
+import { type Callers, CUSTOMER, mailFrom } from "../support/service.ts";
 
 export const SECOND = "dora@second.example";
 export const CHAT_TOOLS = ["email.search", "email.get", "email.send_reply", "email.send", "email.mark_read"];
@@ -18,7 +18,7 @@ print(draft);`,
   /** Parks on P3, after one write. */
   parks: `const note = "kept";
 email.send({ to: ["bo@acme.example"], subject: "First", body: note });
-const [found] = email.search({ limit: 1 });
+const [found] = email.search({ from: "${CUSTOMER}" });
 email.send({ to: [extract("Who?", found.body, z.string())], subject: "Second", body: note });`,
 };
 
