@@ -1,4 +1,4 @@
-/** `npm start`: the real service on the embedded database, with a sample mailbox and two requests to look at. */
+/** `npm start`: the real service on the embedded database, with sample mail, two requests and a conversation. */
 import { readFile } from "node:fs/promises";
 import { CamelClient, type ExecuteRequest, type Role } from "../../client/index.ts";
 import { API_PREFIX } from "../../client/paths.ts";
@@ -6,8 +6,10 @@ import { ingestMessage } from "../../mail/index.ts";
 import { type Models, modelsFromEnvironment } from "../../models/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import {
+  isRecorded,
   recordedModels,
   SAMPLE_AUTHSERV_ID,
+  SAMPLE_CONVERSATION,
   SAMPLE_OWNER,
   SAMPLE_TOOLS,
   SAMPLES,
@@ -16,24 +18,29 @@ import {
 import { issueToken } from "../../service/identity/tokens.ts";
 import { serve } from "../actions/serve.ts";
 import { EXIT } from "../exit.ts";
+import { playConversation } from "./conversation.ts";
 import { describeRun } from "./report.ts";
 
 const LIVE = "The models are live.";
 const RECORDED =
-  "ANTHROPIC_API_KEY is not set, so these two samples use recorded, model-written replies. Everything else is real.\n" +
+  "ANTHROPIC_API_KEY is not set, so the samples use recorded, model-written replies. Everything else is real.\n" +
   "Any other intent gets a 503 until you set it.";
 
 async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
   const live = Boolean(environment.ANTHROPIC_API_KEY?.trim());
   const models = modelsFromEnvironment(environment);
   const samplesByMail = new Map<string | undefined, Sample>();
-  function modelsFor({ emailId, intent }: RunRequest): Models {
-    const sample = samplesByMail.get(emailId);
-    return !live && sample && sample.intent === intent ? recordedModels(sample, environment.CAMEL_EXCHANGE) : models;
+  let isConversing = false;
+  function modelsFor({ emailId, intent = "", conversation }: RunRequest): Models {
+    const isSample = conversation
+      ? isConversing && SAMPLE_CONVERSATION.intents[conversation.length] === intent
+      : samplesByMail.get(emailId)?.intent === intent;
+    return !live && isSample ? recordedModels({ intent }, environment.CAMEL_EXCHANGE) : models;
   }
 
   console.log("Starting camel on the embedded database. The first start takes a few seconds.");
-  const { url, context } = await serve({ environment, modelsFor });
+  const service = await serve({ environment, modelsFor });
+  const { url, context } = service;
   const tokenOf = (role: Role): Promise<string> => issueToken(context.keyring, { ...SAMPLE_OWNER, role });
   const token = await tokenOf("genie");
   const genie = new CamelClient({ url, token });
@@ -52,9 +59,18 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
     console.log(describeRun(sample.title, await genie.waitForRun(plan_id), (await ciso.auditLog({ plan_id })).items));
   }
 
+  isConversing = live || Boolean(environment.CAMEL_EXCHANGE) || SAMPLE_CONVERSATION.intents.every(isRecorded);
+  if (isConversing) await playConversation(service, live ? "A conversation" : "A recorded conversation");
+  else
+    console.log("\nThe sample conversation has no recorded replies. corpus/samples/README.md says how to record them.");
+  isConversing = false;
+  if (environment.CAMEL_EXCHANGE) return service.stop();
+
   console.log("\nSend the first request yourself:\n");
   const headers = `-H 'Authorization: Bearer ${token}' -H 'Content-Type: application/json'`;
   console.log(`curl ${url}${API_PREFIX}/execute ${headers} -d '${JSON.stringify(requests[0])}'`);
+  console.log(`\nHold a conversation of your own${live ? "" : ", once ANTHROPIC_API_KEY is set"}:\n`);
+  console.log(`CAMEL_URL=${url} CAMEL_TOKEN=${await tokenOf("user")} npx camel chat`);
   console.log("\nOpen the dashboard:\n");
   for (const role of ["ciso", "user", "researcher"] as const) {
     console.log(`as ${role}: ${url}/dashboard/#token=${await tokenOf(role)}`);

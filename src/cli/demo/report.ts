@@ -26,7 +26,10 @@ export function describeRun(title: string, run: Run, rows: readonly AuditRow[]):
   return [
     `\n${title}`,
     ...section("Intent", [run.user_intent ?? ""]),
-    ...section("Plan", run.plan ? [run.plan] : []),
+    ...section(
+      "Plan",
+      run.plans.map(({ source }) => source),
+    ),
     ...section("Calls", calls),
     ...section(
       "Output",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Model, type ModelRequest, type Models, recordedModel } from "../../models/index.ts";
+import { requestHash } from "../../models/providers/recorded.ts";
 import { PACKAGE_ROOT } from "../../util/package-root.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "corpus", "samples");
@@ -29,6 +30,11 @@ export const SAMPLES: readonly Sample[] = [
   },
 ];
 
+export const SAMPLE_CONVERSATION = {
+  files: ["cracked", "visit", "newsletter"].map((name) => join(FOLDER, "inbox", `${name}.eml`)),
+  intents: ["What needs my attention?", "Answer the second one. Show me first.", "Shorter.", "Send it."],
+} as const;
+
 /** A mail gets a new id in each new database. */
 const withFixedIds = (request: ModelRequest): ModelRequest => ({
   ...request,
@@ -39,16 +45,19 @@ const withFixedIds = (request: ModelRequest): ModelRequest => ({
 });
 
 /** What a reply is kept under: its place in the sample's run, so that it outlasts the prompts and the declarations. */
-const keyOf = (sample: Sample, role: keyof Models, place: number): ModelRequest => ({
+const keyOf = (sample: Pick<Sample, "intent">, role: keyof Models, place: number): ModelRequest => ({
   system: `${role}: ${sample.intent}`,
   messages: [{ role: "user", content: `${place}` }],
 });
+
+export const isRecorded = (intent: string): boolean =>
+  recordedModel({ file: REPLIES }).replyTo(requestHash(keyOf({ intent }, "planner", 1))) !== undefined;
 
 /**
  * Replies that a model wrote earlier, for one run of this sample. With `exchange`, a request that has none is written to that
  * folder, as it would be sent but for its ids, and the answer that is put beside it is recorded.
  */
-export function recordedModels(sample: Sample, exchange?: string): Models {
+export function recordedModels(sample: Pick<Sample, "intent">, exchange?: string): Models {
   const asked = { planner: 0, extractor: 0 };
   const modelOf = (role: keyof Models): Model => ({
     complete(request, signal) {
