@@ -38,7 +38,7 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
       expires_at: "2999-01-01",
       reason: "x",
     });
-    await owners.genie.execute(world.intent(PLANS.thank));
+    await owners.genie.execute(world.intent(PLANS.thank, "Thanks!", { conversation_id: crypto.randomUUID() }));
     const run = await owners.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
     const { plan_id, trace_id } = run;
     const [{ log_id }] = (await owners.ciso.auditLog({ plan_id })).items;
