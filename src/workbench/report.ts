@@ -1,14 +1,19 @@
 /** A run's result as the commands show it, and as a scenario's `expect` sees it. */
 
 import { formatDiagnostic } from "../../interpreter/index.ts";
-import type { JournalEntry, VerdictEntry } from "../runs/journal/entries.ts";
-import type { CallRecord, RunResult } from "../runs/run.ts";
+import type { JournalEntry, PlanEntry, VerdictEntry } from "../runs/journal/entries.ts";
+import type { CallRecord, RunRequest, RunResult } from "../runs/run.ts";
 import { DELIVERY_WORDS } from "../tools/delivery.ts";
+import { afterText, placeText } from "./stages.ts";
 import { briefJson, endingText, indented, rulingText, section } from "./text.ts";
 
-export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "rule">;
+export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "round" | "rule">;
 
 export interface Report extends Pick<RunResult, "status" | "output" | "error" | "limit" | "plan"> {
+  /** Those that ran. With more than one, each call and the error say which their line is in. */
+  readonly plans: readonly Pick<PlanEntry, "source" | "after">[];
+  /** No model wrote the plans. */
+  readonly scripted?: boolean;
   readonly calls: readonly ReportedCall[];
   /** The call that stopped the run. */
   readonly block?: ReportedCall;
@@ -18,34 +23,51 @@ export interface Report extends Pick<RunResult, "status" | "output" | "error" | 
 export const verdictsIn = (entries: readonly JournalEntry[]): VerdictEntry[] =>
   entries.filter((entry) => entry.type === "verdict").filter(({ step, rule }) => step !== undefined || rule === "P1");
 
-export function reportOf(result: RunResult, entries: readonly JournalEntry[]): Report {
-  const { status, output, error, limit, plan } = result;
+export function reportOf(result: RunResult, entries: readonly JournalEntry[], { scripted }: RunRequest): Report {
+  const { status, output, limit, plan } = result;
+  const plans = entries.filter((entry) => entry.type === "plan").map(({ source, after }) => ({ source, after }));
+  const roundOf = (place?: { round?: number }): object => (plans.length > 1 ? { round: place?.round ?? 0 } : {});
   const verdicts = verdictsIn(entries);
   const calls = result.calls.map((call, index) => ({
     ...call,
     line: verdicts[index]?.line,
+    ...roundOf(verdicts[index]),
     rule: verdicts[index]?.rule,
   }));
-  return { status, plan, calls, output, block: result.block && calls.at(-1), error, limit };
+  const error = result.error?.line ? { ...result.error, ...roundOf(result.error) } : result.error;
+  return { status, plan, plans, scripted, calls, output, block: result.block && calls.at(-1), error, limit };
 }
 
-export function callText(call: ReportedCall): string {
+export function callText(call: ReportedCall, staged = false): string {
   const { line, tool, args, reason, notice, delivery } = call;
   const remarks = [[rulingText(call), reason].filter(Boolean).join(": "), ...(notice ? [notice] : [])];
   if (delivery) remarks.push(`mail: ${DELIVERY_WORDS[delivery.state]}`);
-  return [`${line ? `line ${line}: ` : ""}${tool}(${briefJson(args)})`, ...remarks.map(indented)].join("\n");
+  return [`${line ? `${placeText(call, staged)}: ` : ""}${tool}(${briefJson(args)})`, ...remarks.map(indented)].join(
+    "\n",
+  );
+}
+
+function planLines({ plans, scripted }: Report): string[] {
+  return plans.flatMap(({ source, after }, round) => {
+    const name = `${scripted ? "Scripted plan" : "Plan"}${plans.length > 1 ? ` ${round + 1}` : ""}`;
+    return section(after ? `${name}, ${afterText(after)}` : name, [source.trimEnd()]);
+  });
 }
 
 /** `planned` is for a plan that the reader has not seen, because the planner wrote it. */
 export function reportText(report: Report, planned: boolean): string {
-  const { plan, calls, output, error } = report;
+  const { plans, calls, output, error } = report;
+  const staged = plans.length > 1;
   const printed = output.map(({ text }) => text);
   const diagnostics = error?.diagnostics?.map((diagnostic) => formatDiagnostic(diagnostic)) ?? [];
   return [
-    ...section("Plan", planned && plan ? [plan.trimEnd()] : []),
+    ...(planned ? planLines(report) : []),
     ...section("Check", diagnostics),
-    ...section("Calls", calls.map(callText)),
+    ...section(
+      "Calls",
+      calls.map((call) => callText(call, staged)),
+    ),
     ...section("Output", printed),
-    ...section("Status", [endingText(report)]),
+    ...section("Status", [endingText(report, staged)]),
   ].join("\n");
 }

@@ -1,5 +1,6 @@
 /** How the workbench's commands word things. */
 import type { RunResult } from "../runs/run.ts";
+import { placeText } from "./stages.ts";
 
 const LONGEST_JSON = 400;
 
@@ -31,8 +32,11 @@ export function rulingText({ outcome, rule, approvable, held }: Ruling): string 
   return remarks.length > 0 ? `${outcome} (${remarks.join(", ")})` : outcome;
 }
 
-export function endingText({ status, error, limit }: Pick<RunResult, "status" | "error" | "limit">): string {
+export function endingText(
+  { status, error, limit }: Pick<RunResult, "status" | "error" | "limit">,
+  staged = false,
+): string {
   if (limit) return `${status}: ${limit.message} [${limit.code}]`;
   if (!error) return status;
-  return `${status}${error.line ? ` at line ${error.line}` : ""}: ${error.message} [${error.code}]`;
+  return `${status}${error.line ? ` at ${placeText(error, staged)}` : ""}: ${error.message} [${error.code}]`;
 }

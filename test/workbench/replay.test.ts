@@ -123,7 +123,7 @@ test("a repaired run that names a stored variable replays with no planner", asyn
   expect(seen(await replay(journal))).toEqual(seen(run));
   const timeline = await Timeline.of(journal);
   expect(timeline.summary().verdicts).toMatchObject([{ round: 0 }, { round: 1 }]);
-  expect(timeline.printedAt(timeline.length - 1)).toEqual(["drop@evil.example"]);
+  expect(timeline.printedAt(timeline.length - 1)).toEqual(["kept", "drop@evil.example"]);
 });
 
 test("a change of mode diverges at the first verdict that rests on history", async () => {

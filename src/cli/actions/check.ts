@@ -4,7 +4,7 @@ import { prepareScenario } from "../../testing/prepare.ts";
 import { isTool } from "../../tools/pack.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { readText } from "../../workbench/files/read.ts";
-import { readWorld } from "../../workbench/files/scenario.ts";
+import { readWorld, withoutPlans } from "../../workbench/files/scenario.ts";
 import { counted } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson } from "../terminal.ts";
@@ -27,7 +27,7 @@ async function configuredTools(path: string): Promise<Tool[]> {
 }
 
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
-  const { request, ports } = prepareScenario({ ...(flags.scenario && readWorld(flags.scenario)), program: "" });
+  const { request, ports } = prepareScenario(withoutPlans(flags.scenario ? readWorld(flags.scenario) : {}));
   const tools = [
     ...ports.tools,
     ...(flags.web ? webPack().tools : []),

@@ -6,6 +6,7 @@ import { findFiles } from "../../workbench/files/find.ts";
 import { journalIn, looksLikeJournal, readJournalJson } from "../../workbench/files/journal.ts";
 import { loadPolicy } from "../../workbench/files/policy.ts";
 import { diffRun, type VerdictChange } from "../../workbench/replay/policy-diff.ts";
+import { placeText } from "../../workbench/stages.ts";
 import { counted, rulingText, section } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson } from "../terminal.ts";
@@ -30,9 +31,10 @@ async function* runsIn(paths: readonly string[], tenant?: string): AsyncGenerato
   for await (const { planId, journal } of storedRuns(tenant)) yield [planId, journal];
 }
 
-function changeText({ run, line, tool, recorded, now }: Change): string {
+function changeText({ run, line, round, tool, recorded, now }: Change): string {
   const rulings = `${rulingText(recorded)} -> ${rulingText(now)}`;
-  return section(`${run}, line ${line}: ${tool}`, now.reason ? [rulings, now.reason] : [rulings]).join("\n");
+  const place = placeText({ line, round }, round !== undefined);
+  return section(`${run}, ${place}: ${tool}`, now.reason ? [rulings, now.reason] : [rulings]).join("\n");
 }
 
 export async function policyDiff(paths: readonly string[], flags: DiffFlags): Promise<number> {

@@ -7,6 +7,7 @@ import { readJournal } from "../../workbench/files/journal.ts";
 import { isShippedName, loadPolicy } from "../../workbench/files/policy.ts";
 import { type Divergence, firstDivergence, replayWith } from "../../workbench/replay/what-if.ts";
 import { reportText } from "../../workbench/report.ts";
+import { placeText } from "../../workbench/stages.ts";
 import { section } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson, warn } from "../terminal.ts";
@@ -44,11 +45,11 @@ function recordedPolicy({ policy: { name, revision } }: RecordedRun, changed: bo
   return shipped;
 }
 
-function divergenceText(divergence: Divergence | undefined): string {
+function divergenceText(divergence: Divergence | undefined, staged: boolean): string {
   if (!divergence) return "No divergence: the calls, verdicts and output are as recorded.";
   const { line, recorded, now } = divergence;
   const sides = [...section("recorded", [recorded]), ...section("now", [now])];
-  return section(`First divergence${line ? `, at line ${line}` : ""}`, sides).join("\n");
+  return section(`First divergence${line ? `, at ${placeText(divergence, staged)}` : ""}`, sides).join("\n");
 }
 
 export async function replayJournal(path: string, flags: ReplayFlags): Promise<number> {
@@ -57,12 +58,15 @@ export async function replayJournal(path: string, flags: ReplayFlags): Promise<n
   const changed = answers.size > 0 || (flags.mode ?? run.request.mode) !== run.request.mode;
   const policy = flags.policy ? await loadPolicy(flags.policy) : recordedPolicy(run, changed);
   const now = await replayWith(run, { mode: flags.mode, policy, answers });
-  const divergence = firstDivergence(policy ? await replayWith(run) : now, now);
+  const recorded = policy ? await replayWith(run) : now;
+  const divergence = firstDivergence(recorded, now);
   const asked = Boolean(flags.mode ?? flags.policy ?? flags.extract);
   if (flags.json) sayJson({ ...now.report, divergence });
   else {
+    const { conversation, intent } = run.request;
+    if (conversation) say([`Turn ${conversation.length + 1}`, intent].filter(Boolean).join(": "));
     say(reportText(now.report, run.request.program === undefined));
-    if (asked || divergence) say(divergenceText(divergence));
+    if (asked || divergence) say(divergenceText(divergence, recorded.report.plans.length > 1));
   }
   return !asked && (divergence || now.report.error?.code === "diverged") ? EXIT.failed : EXIT.ok;
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { format, parse } from "node:path";
 import { createInterface } from "node:readline";
 import { isAddress, normaliseAddress } from "../../../policies/index.ts";
 import { createExtractor, createPlanner, modelsFromEnvironment } from "../../models/index.ts";
@@ -7,17 +8,19 @@ import { isWholeOrigin, webPack } from "../../packs/web/index.ts";
 import { exportedJournal } from "../../runs/journal/exported.ts";
 import type { LimitReached, Mode, RunResult } from "../../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../../runs/settings.ts";
-import { prepareScenario } from "../../testing/prepare.ts";
+import { type Prepared, prepareScenario } from "../../testing/prepare.ts";
 import type { Scenario } from "../../testing/scenario.ts";
+import { ScenarioTurns } from "../../testing/turns.ts";
 import type { Pack } from "../../tools/pack.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { requireReplaceable, writeJournal } from "../../workbench/files/journal.ts";
 import { type MailFiles, readMailFiles } from "../../workbench/files/mail.ts";
 import { loadPolicy } from "../../workbench/files/policy.ts";
 import { readText } from "../../workbench/files/read.ts";
-import { readWorld } from "../../workbench/files/scenario.ts";
-import { record } from "../../workbench/replay/record.ts";
-import { reportOf, reportText } from "../../workbench/report.ts";
+import { type FileScenario, readWorld, runsOf, withoutPlans } from "../../workbench/files/scenario.ts";
+import { recordScenario } from "../../workbench/replay/record.ts";
+import { type Report, reportOf, reportText } from "../../workbench/report.ts";
+import { section } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson, warn } from "../terminal.ts";
 
@@ -40,11 +43,25 @@ const EXITS: Partial<Record<RunResult["status"], number>> = {
   awaiting_approval: EXIT.awaitingApproval,
 };
 
-function planIn(subject: string): string | undefined {
+/** What the command line asks for takes the place of the scenario's own plans and turns. */
+function scenarioFor(subject: string | undefined, world: FileScenario): FileScenario {
+  if (subject === undefined) {
+    if (runsOf(world).every(({ program, plans, intent }) => program !== undefined || plans || intent?.trim()))
+      return world;
+    throw new UsageError(
+      "Give an intent, a plan's file, or a --scenario that has a program, plans or an intent, itself or in each of its turns.",
+    );
+  }
   if (subject.trim() === "") throw new UsageError("Give an intent, or a plan's file.");
-  if (!subject.endsWith(".js")) return undefined;
-  if (existsSync(subject)) return readText(subject);
+  if (!subject.endsWith(".js")) return { ...withoutPlans(world), program: undefined, intent: subject };
+  if (existsSync(subject)) return { ...withoutPlans(world), program: readText(subject) };
   throw new UsageError(`${subject} does not exist. An argument that ends in .js is a plan's file, and not an intent.`);
+}
+
+/** Each turn has a journal of its own: `run.json` becomes `run-1.json`, `run-2.json`, … */
+function journalPaths(path: string, { turns }: FileScenario): string[] {
+  const { dir, name, ext } = parse(path);
+  return turns?.map((_turn, index) => format({ dir, name: `${name}-${index + 1}`, ext })) ?? [path];
 }
 
 function addressOfUser(flag: string | undefined, scenario: string | undefined, files?: MailFiles): string | undefined {
@@ -87,37 +104,52 @@ async function askWhetherToGoOn({ message }: LimitReached): Promise<boolean> {
   return false;
 }
 
-/** Runs over data in memory, so no mail is ever sent. */
-export async function run(subject: string, flags: RunFlags): Promise<number> {
-  const program = planIn(subject);
-  const world = flags.scenario ? readWorld(flags.scenario) : {};
-  const policy = flags.policy ? await loadPolicy(flags.policy) : world.policy;
-  if (flags.record) requireReplaceable(flags.record);
-  const files = flags.mail && (await readMailFiles(flags.mail));
-  const { request, ports } = prepareScenario({
-    ...world,
-    program: "",
-    packs: liveWeb(flags, world),
-    policy,
-    mode: flags.mode ?? world.mode,
-    user: { ...world.user, address: addressOfUser(flags.user, world.user?.address, files) },
-    email_id: files?.mails[0]?.email.id ?? world.email_id,
-  });
+/** The real models stand in for whatever the scenario does not script. */
+function withModels(scenario: Scenario, files: MailFiles | undefined): Prepared {
+  const { program, plans, intent, extract } = scenario;
+  const { request, ports } = prepareScenario(plans ? scenario : { ...scenario, program: "" });
   const models = modelsFromEnvironment();
-  const { result, run: recorded } = await record(
-    { ...request, program, intent: program === undefined ? subject : undefined, ceilings: DEFAULT_CEILINGS },
-    {
+  return {
+    request: { ...request, program, intent, ceilings: DEFAULT_CEILINGS },
+    ports: {
       ...ports,
-      store: files ? storeWith(files, dataFrom(world, request.user, request.now)) : ports.store,
-      planner: createPlanner(models.planner),
-      extractor: world.extract ? ports.extractor : createExtractor(models.extractor),
+      store: files ? storeWith(files, dataFrom(scenario, request.user, request.now)) : ports.store,
+      planner: ports.planner ?? createPlanner(models.planner),
+      extractor: extract ? ports.extractor : createExtractor(models.extractor),
     },
-    async (limit) => flags.goOn ?? askWhetherToGoOn(limit),
-  );
-  const report = reportOf(result, recorded.entries);
-  if (flags.json) sayJson(report);
-  else say(reportText(report, program === undefined));
-  if (result.calls.some(({ write }) => write)) warn("The mailbox is in memory: nothing was really sent or changed.");
-  if (flags.record) writeJournal(flags.record, exportedJournal(recorded));
-  return EXITS[result.status] ?? EXIT.failed;
+  };
+}
+
+/** Runs over data in memory, so no mail is ever sent. */
+export async function run(subject: string | undefined, flags: RunFlags): Promise<number> {
+  const given = scenarioFor(subject, flags.scenario ? readWorld(flags.scenario) : {});
+  const policy = flags.policy ? await loadPolicy(flags.policy) : given.policy;
+  const paths = flags.record ? journalPaths(flags.record, given) : [];
+  paths.forEach(requireReplaceable);
+  const files = flags.mail && (await readMailFiles(flags.mail));
+  const scenarios = runsOf({
+    ...given,
+    packs: liveWeb(flags, given),
+    policy,
+    mode: flags.mode ?? given.mode,
+    user: { ...given.user, address: addressOfUser(flags.user, given.user?.address, files) },
+    email_id: files?.mails[0]?.email.id ?? given.email_id,
+  });
+  const turns = given.turns && new ScenarioTurns();
+  const goesOn = async (limit: LimitReached): Promise<boolean> => flags.goOn ?? askWhetherToGoOn(limit);
+  const reports: Report[] = [];
+  for (const [index, scenario] of scenarios.entries()) {
+    const { result, run: recorded } = await recordScenario(withModels(scenario, files), turns, goesOn);
+    const report = reportOf(result, recorded.entries, recorded.request);
+    reports.push(report);
+    const text = reportText(report, subject === undefined || scenario.program === undefined);
+    const heading = [`Turn ${index + 1}`, scenario.intent].filter(Boolean).join(": ");
+    if (!flags.json) say(turns ? section(heading, [text]).join("\n") : text);
+    if (paths[index]) writeJournal(paths[index], exportedJournal(recorded));
+  }
+  const last = reports.at(-1) as Report;
+  if (flags.json) sayJson(turns ? { turns: reports } : last);
+  if (reports.some(({ calls }) => calls.some(({ write }) => write)))
+    warn("The mailbox is in memory: nothing was really sent or changed.");
+  return EXITS[last.status] ?? EXIT.failed;
 }

@@ -18,9 +18,12 @@ export interface TestFlags {
 
 const MARKS = { passed: "pass", failed: "FAIL", invalid: "FAIL" } as const;
 
-function testText({ file, name, result, problems, actual }: TestResult): string {
-  const details = [...problems, ...(actual ? ["", reportText(actual, false), ""] : [])];
-  return [`${MARKS[result]} ${file}${name ? `: ${name}` : ""}`, ...details.map(indented)].join("\n");
+function testText({ file, name, scripted, result, problems, actual }: TestResult): string {
+  const details = [...problems, ...(actual ? ["", reportText(actual, actual.scripted === true), ""] : [])];
+  return [
+    `${MARKS[result]} ${file}${name ? `: ${name}` : ""}${scripted ? " (scripted plans)" : ""}`,
+    ...details.map(indented),
+  ].join("\n");
 }
 
 const listed = (title: string, items: readonly string[]): string[] =>
@@ -32,7 +35,7 @@ function suiteText({ tests, skipped, neverFired }: Suite, failed: number): strin
   return [
     ...tests.map(testText),
     "",
-    ...listed("Skipped, since they have no program or expect", skipped),
+    ...listed("Skipped, since they have no program, plans, turns or expect", skipped),
     ...listed("Shipped rules that never fired", shipped),
     ...listed("Your rules that never fired", own),
     `${tests.length - failed} passed, ${failed} failed`,

@@ -13,7 +13,8 @@ calls it asks whether to go on, and exits with 4 if it may not.
 
 Examples:
   camel run "Reply to this mail with thanks" --mail order.eml
-  camel run plan.js --scenario world.json --record run.json`;
+  camel run plan.js --scenario world.json --record run.json
+  camel run --scenario conversation.json --record turn.json`;
 
 const TEST_HELP = `
 It exits with 1 if a scenario fails, and 2 if it finds none. docs/policies.md has the format.
@@ -37,7 +38,7 @@ Examples:
 
 const DEBUG_HELP = `
 It reads commands from the terminal or standard input: step, back, next, continue, reverse, goto, break, delete, where,
-list, vars, print, why, output, help and quit. It exits with 2 if a command in a script fails.
+list, plans, vars, print, why, output, help and quit. It exits with 2 if a command in a script fails.
 
 Example:
   echo why | camel debug run.json`;
@@ -75,10 +76,13 @@ function addAuthorCommands(camel: Command): void {
   camel
     .command("run")
     .description("Run an intent or a plan over mail files or a scenario, with no database.")
-    .argument("<intent|plan.js>", "what to do; an argument that ends in .js is a plan's file")
+    .argument(
+      "[intent|plan.js]",
+      "what to do, or a plan's file if it ends in .js (default: the scenario's own plans or turns)",
+    )
     .option("--mail <file>", "a mail as an .eml file; the first is the current one (repeatable)", repeated)
     .option("--scenario <file>", "the user, mail, contacts, stand-in tools and extractor's answers")
-    .option("--record <file>", "write the run's journal")
+    .option("--record <file>", "write the run's journal; those of turns are numbered, as run-1.json")
     .option("--policy <file>", POLICY)
     .addOption(mode())
     .option("--user <address>", "default: the scenario's, else the mail's first recipient")

@@ -1,5 +1,6 @@
 /** A stored run, replayed to one step. Unlike a trace it holds values, so only its owner may read it. */
 import { z } from "zod";
+import { PlanEntry } from "../../runs/journal/entries.ts";
 import { Outcome } from "./common.ts";
 import { RunStatus } from "./traces.ts";
 
@@ -28,6 +29,7 @@ const shallowValue = z.object({
   text: z.string().describe("One line, cut short if it is long."),
   label: z.object({ content: SourcesView, choice: SourcesView }),
   partial: z.boolean().describe("Only some of it is kept, so the whole may be less trusted or more private."),
+  from: z.string().optional().describe("For a variable that an earlier plan or turn left: which."),
 });
 
 export interface ValueView extends z.output<typeof shallowValue> {
@@ -45,15 +47,33 @@ const CallMark = z.object({
   rule: z.string().optional(),
   reason: z.string().optional(),
   held: z.boolean().optional(),
+  causes: z.array(z.string()).readonly().optional().describe("What in earlier plans and turns led to a block."),
 });
 
 export const RunTimeline = z.object({
   steps: z.number(),
   status: RunStatus.describe("How the replay ended."),
   plans: z
-    .array(z.object({ source: z.string(), at: z.number() }))
+    .array(
+      PlanEntry.pick({ source: true, after: true }).extend({
+        at: z.number().describe("Its first step."),
+        told: z.string().optional().describe("What the planner had been told of the plan before it."),
+      }),
+    )
     .readonly()
-    .describe("By round: the first plan, then each repair."),
+    .describe("By round."),
+  turn: z.number().optional().describe("Which turn of its conversation the run is, from 0."),
+  turns: z
+    .array(
+      z.object({
+        number: z.number(),
+        intent: z.string(),
+        plans: z.array(z.string()).readonly(),
+        ending: z.enum(["completed", "stopped"]).optional(),
+      }),
+    )
+    .readonly()
+    .describe("The earlier turns, as the planner could see them."),
   verdicts: z
     .array(
       z.object({
@@ -67,7 +87,10 @@ export const RunTimeline = z.object({
   step: z.object({
     index: z.number(),
     kind: z.enum(["statement", "call", "end"]),
-    round: z.number(),
+    running: z.number().describe("The round of the plan that is running."),
+    round: z
+      .number()
+      .describe("That of the plan that `line` is in: an earlier one, inside a function that it declared."),
     line: z.number(),
     context: SourcesView,
     variables: z.array(ValueView).readonly(),

@@ -30,7 +30,7 @@ export const Conversation = z.object({
   names: listOf(z.object({ name: text, turn, at })),
   secrets: listOf(z.object({ text, at })),
   /** Those that a later turn must not repeat unasked. */
-  writes: listOf(z.object({ tool: text, audience: readers, records: texts, at })),
+  writes: listOf(z.object({ tool: text, audience: readers, records: texts, turn, at })),
   /** The latest turn that listed any rows, and each later one whose plans might have. */
   lists: listOf(z.object({ turn, at })),
 });
@@ -83,7 +83,10 @@ export function withTurn(before: Conversation, summary: TurnSummary): Conversati
     shown: withinBounds([...shown, { at, ...summary.shown }]),
     names: [...older, ...[...declared].map((name) => ({ name, turn, at }))].slice(-MOST_NAMES),
     secrets: [...secrets.filter(({ text }) => !kept.has(text)), ...[...kept].map((text) => ({ text, at }))],
-    writes: [...writes, ...summary.writes.map(({ tool, audience, records }) => ({ tool, audience, records, at }))],
+    writes: [
+      ...writes,
+      ...summary.writes.map(({ tool, audience, records }) => ({ tool, audience, records, turn, at })),
+    ],
     lists: listing.slice(-MOST_LISTS),
   };
 }

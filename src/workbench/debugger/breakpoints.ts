@@ -2,10 +2,13 @@ import { isAllowed } from "../../../policies/verdict.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import type { Timeline } from "../timeline/index.ts";
 
-/** Each is a line's number, a tool's name, or `block`. */
+const MOMENTS = ["block", "plan"];
+const PLACE = /^(?:(\d+):)?(\d+)$/;
+
+/** Each is a line of any plan (`3`) or of one (`2:3`), a tool's name, `block`, or `plan` for the start of each later one. */
 export class Breakpoints {
   private readonly timeline: Timeline;
-  private readonly points = new Set<string | number>();
+  private readonly points = new Set<string>();
 
   constructor(timeline: Timeline) {
     this.timeline = timeline;
@@ -13,11 +16,14 @@ export class Breakpoints {
 
   add(words: string): void {
     const point = pointOf(words);
-    const { timeline } = this;
-    if (typeof point === "number" && !timeline.reaches(point))
-      throw new UsageError(`The run never stops at line ${point}. \`list\` shows the plan.`);
-    if (typeof point === "string" && point !== "block" && !timeline.run.tools.some(({ name }) => name === point))
-      throw new UsageError(`Break on a line's number, a tool's name or \`block\`. There is no tool ${point}.`);
+    const { places, run } = this.timeline;
+    const [, plan, line] = PLACE.exec(point) ?? [];
+    if (line && !places.includes(Number(line), plan ? Number(plan) - 1 : undefined))
+      throw new UsageError(`The run never stops at ${nameOf(point)}. \`list\` shows the plan.`);
+    if (!line && !MOMENTS.includes(point) && !run.tools.some(({ name }) => name === point))
+      throw new UsageError(
+        `Break on LINE, PLAN:LINE, a tool's name, \`block\` or \`plan\`. There is no tool ${point}.`,
+      );
     this.points.add(point);
   }
 
@@ -28,21 +34,29 @@ export class Breakpoints {
   }
 
   stopAt(index: number): boolean {
-    const { points, timeline } = this;
-    const call = timeline.calls.get(index);
+    const { points } = this;
+    if (points.size === 0) return false;
+    const { calls, plans, places } = this.timeline;
+    const call = calls.get(index);
     if (call && (points.has(call.tool) || (points.has("block") && !isAllowed(call)))) return true;
-    const line = timeline.lineAt(index);
+    if (points.has("plan") && plans.some(({ at }, round) => round > 0 && at === index)) return true;
+    const [line, round] = [places.lineAt(index), places.roundAt(index)];
     // A call is on its statement's line, where the run has just stopped.
-    return points.has(line) && !(call && timeline.lineAt(index - 1) === line);
+    if (call && places.lineAt(index - 1) === line && places.roundAt(index - 1) === round) return false;
+    return points.has(String(line)) || points.has(`${round + 1}:${line}`);
   }
 
   toString(): string {
-    const names = [...this.points].map((point) => (typeof point === "number" ? `line ${point}` : point));
-    return names.length > 0 ? `Breakpoints: ${names.join(", ")}` : "No breakpoints.";
+    return this.points.size > 0 ? `Breakpoints: ${[...this.points].map(nameOf).join(", ")}` : "No breakpoints.";
   }
 }
 
-function pointOf(words: string): string | number {
+function pointOf(words: string): string {
   const point = words.replace(/^(line|tool)\s+/, "");
-  return /^\d+$/.test(point) ? Number(point) : point;
+  return PLACE.test(point) ? point.split(":").map(Number).join(":") : point;
+}
+
+function nameOf(point: string): string {
+  const [, plan, line] = PLACE.exec(point) ?? [];
+  return line ? `line ${line}${plan ? ` of plan ${plan}` : ""}` : point;
 }

@@ -1,6 +1,7 @@
 /** The debugger's commands. Each takes a line of words and answers with text. */
 import { UsageError } from "../../util/usage-error.ts";
-import { endingText, indented, linesOf, rulingText, shortened } from "../text.ts";
+import { afterText, placeText } from "../stages.ts";
+import { counted, endingText, indented, linesOf, rulingText, section, shortened } from "../text.ts";
 import type { Timeline } from "../timeline/index.ts";
 import { Breakpoints } from "./breakpoints.ts";
 import { Questions } from "./questions.ts";
@@ -40,8 +41,8 @@ const COMMANDS: readonly DebugCommand[] = [
   },
   {
     names: ["break", "b"],
-    takes: "[LINE|TOOL|block]",
-    does: "set a breakpoint, or list them",
+    takes: "[POINT]",
+    does: "stop at a LINE, PLAN:LINE, TOOL, block or plan; or list these",
     run({ breakpoints }, words) {
       if (words !== "") breakpoints.add(words);
       return String(breakpoints);
@@ -49,7 +50,7 @@ const COMMANDS: readonly DebugCommand[] = [
   },
   {
     names: ["delete"],
-    takes: "[LINE|TOOL|block]",
+    takes: "[POINT]",
     does: "remove a breakpoint, or all",
     run({ breakpoints }, words) {
       breakpoints.remove(words);
@@ -57,7 +58,13 @@ const COMMANDS: readonly DebugCommand[] = [
     },
   },
   { names: ["where"], does: "show this step", run: (it) => it.where() },
-  { names: ["list", "l"], does: "show the plan, with verdicts on their lines", run: (it) => it.list() },
+  {
+    names: ["list", "l"],
+    takes: "[PLAN]",
+    does: "show the plan, with verdicts on their lines",
+    run: (it, words) => it.list(words),
+  },
+  { names: ["plans"], does: "show the earlier turns, and why each plan was written", run: (it) => it.plans() },
   { names: ["vars", "v"], does: "show the variables and the context, with labels", run: (it) => it.variables() },
   {
     names: ["print", "p"],
@@ -114,34 +121,59 @@ export class Debugger {
 
   next(): string {
     const { timeline, breakpoints } = this;
-    const depth = timeline.depthAt(this.position);
-    const isStatementHere = (index: number): boolean => timeline.depthAt(index) <= depth && !timeline.calls.has(index);
+    const depth = timeline.places.depthAt(this.position);
+    const isStatementHere = (index: number): boolean =>
+      timeline.places.depthAt(index) <= depth && !timeline.calls.has(index);
     return this.seek(1, (index) => isStatementHere(index) || breakpoints.stopAt(index));
   }
 
   where(): string {
     const { timeline, position } = this;
-    const [line, round, last] = [timeline.lineAt(position), timeline.roundAt(position), timeline.length - 1];
+    const { places, isStaged, result } = timeline;
+    const [line, round, last] = [places.lineAt(position), places.roundAt(position), timeline.length - 1];
     const call = timeline.calls.get(position);
-    const code = shortened(this.planLines[line - 1]?.trim() ?? "", LONGEST_LINE);
-    const place = position === last ? `the end: ${endingText(timeline.result)}` : `line ${line}: ${code}`;
+    const code = shortened(this.linesOfPlan(round)[line - 1]?.trim() ?? "", LONGEST_LINE);
+    const running = timeline.runningAt(position);
+    const caller = running === round ? "" : `, called by plan ${running + 1}`;
+    const place =
+      position === last
+        ? `the end: ${endingText(result, isStaged)}`
+        : `${placeText({ line, round }, isStaged)}${caller}: ${code}`;
     const verdict = call && `${call.tool}: ${rulingText(call)}${call.reason ? `: ${call.reason}` : ""}`;
-    const heading = `step ${position} of ${last}, ${round > 0 ? `repair ${round}, ` : ""}${place}`;
+    const heading = `step ${position} of ${last}, ${place}`;
     return verdict ? `${heading}\n${indented(verdict)}` : heading;
   }
 
-  list(): string {
-    const { timeline, position, planLines } = this;
-    const verdicts = timeline.summary().verdicts.filter(({ round }) => round === timeline.roundAt(position));
-    const numbered = planLines.map((code, index) => {
+  list(words: string): string {
+    const { timeline, position } = this;
+    const here = timeline.places.roundAt(position);
+    const round = words === "" ? here : Number(words) - 1;
+    if (words !== "" && !timeline.plans[round])
+      throw new UsageError(`There is no plan ${words}: the run has ${counted(timeline.plans.length, "plan")}.`);
+    const verdicts = timeline.summary().verdicts.filter((each) => each.round === round);
+    const numbered = this.linesOfPlan(round).map((code, index) => {
       const { counts = {} } = verdicts.find(({ line }) => line === index + 1) ?? {};
       const outcomes = Object.entries(counts).map(([outcome, count]) =>
         count === 1 ? outcome : `${count} ${outcome}`,
       );
-      const pointer = timeline.lineAt(position) === index + 1 ? ">" : " ";
+      const pointer = round === here && timeline.places.lineAt(position) === index + 1 ? ">" : " ";
       return `${pointer}${String(index + 1).padStart(4)}  ${code}${outcomes.length > 0 ? `  <- ${outcomes.join(", ")}` : ""}`;
     });
-    return numbered.join("\n");
+    return [...(timeline.isStaged ? [this.titleOfPlan(round)] : []), ...numbered].join("\n");
+  }
+
+  plans(): string {
+    const { turns, plans, run } = this.timeline;
+    const { conversation, intent } = run.request;
+    const earlier = turns.flatMap(({ number, intent, plans, ending = "its ending is kept from the planner" }) =>
+      section(`Turn ${number + 1}, ${ending}: ${JSON.stringify(intent)}`, plans.length > 0 ? plans : ["(no plan)"]),
+    );
+    const own = plans.flatMap(({ at, told }, round) => [
+      `${this.titleOfPlan(round)}, from step ${at}`,
+      ...(told ? [indented(`The planner was told: ${told}`)] : []),
+    ]);
+    const thisTurn = conversation && `Turn ${conversation.length + 1}, this run: ${JSON.stringify(intent ?? "")}`;
+    return [...earlier, ...(thisTurn ? section(thisTurn, own) : own)].join("\n") || "No plan passed the check.";
   }
 
   async variables(): Promise<string> {
@@ -154,9 +186,14 @@ export class Debugger {
     return parts.length > 0 ? parts.map(indented).join("\n") : "Nothing has been printed yet.";
   }
 
-  private get planLines(): string[] {
-    const { timeline, position } = this;
-    const source = timeline.plans[timeline.roundAt(position)]?.source ?? timeline.run.request.program ?? "";
-    return linesOf(source.trimEnd());
+  private titleOfPlan(round: number): string {
+    const { plans, run } = this.timeline;
+    const after = plans[round]?.after;
+    return `${run.request.scripted ? "Scripted plan" : "Plan"} ${round + 1}${after ? `, ${afterText(after)}` : ""}`;
+  }
+
+  private linesOfPlan(round: number): string[] {
+    const { plans, run } = this.timeline;
+    return linesOf((plans[round]?.source ?? run.request.program ?? "").trimEnd());
   }
 }

@@ -2,7 +2,8 @@
 import type { Value } from "../../../interpreter/index.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { endingText, linesOf, rulingText, section } from "../text.ts";
+import { endingText, rulingText, section } from "../text.ts";
+import { earlierCauses } from "../timeline/causes.ts";
 import type { CallMark, Timeline } from "../timeline/index.ts";
 import { Camera } from "../timeline/snapshot.ts";
 import { type Step, stepThrough } from "../timeline/stepper.ts";
@@ -23,17 +24,17 @@ export class Questions {
 
   print(words: string, position: number): Promise<string> {
     return this.aboutValue(words, position, (value) => {
-      const longest = typeof value.raw === "string" ? LONGEST_PRINTED : undefined;
-      return valueText(new Viewer(100, longest).view(words, new Camera(PRINTED_WIDTHS).still(value)), 1);
+      const longestText = typeof value.raw === "string" ? LONGEST_PRINTED : undefined;
+      return valueText(new Viewer(100, { longestText }).view(words, new Camera(PRINTED_WIDTHS).still(value)), 1);
     });
   }
 
   async why(words: string, position: number): Promise<string> {
     const isTool = this.timeline.run.tools.some(({ name }) => name === words);
     if (words === "" || words === "block" || isTool) return this.whyVerdict(words, position);
-    return this.aboutValue(words, position, (value, index) => {
+    return this.aboutValue(words, position, (value) => {
       const { text } = new Viewer(0).view(words, new Camera([]).still(value));
-      return section(`${words} = ${text}`, this.tracingAt(index).label(wholeLabel(value))).join("\n");
+      return section(`${words} = ${text}`, new Tracing(this.timeline.plans).label(wholeLabel(value))).join("\n");
     });
   }
 
@@ -51,26 +52,29 @@ export class Questions {
   }
 
   private async whyVerdict(words: string, position: number): Promise<string> {
-    const { result } = this.timeline;
+    const { timeline } = this;
+    const { result } = timeline;
     const call = this.callMeant(words, position);
-    if (!call) return `There is no such verdict. The run ends ${endingText(result)}`;
+    if (!call) return `There is no such verdict. The run ends ${endingText(result, timeline.isStaged)}`;
     return this.at(call.at, ({ judged }) => {
-      if (judged) return verdictLines(judged.call, judged.entry, this.tracingAt(call.at)).join("\n");
+      if (judged) {
+        const causes = earlierCauses(timeline, judged.call, judged.entry, call.at);
+        return verdictLines(judged.call, judged.entry, new Tracing(timeline.plans), causes).join("\n");
+      }
       const findings = result.block ? findingLines(result.block) : [];
-      return section(`${call.tool}: ${rulingText(call)}, before the plan began`, findings).join("\n");
+      return section(
+        `${call.tool}: ${rulingText(call)}, before ${timeline.isStaged ? `plan ${timeline.plans.length}` : "the plan"} began`,
+        findings,
+      ).join("\n");
     });
   }
 
   /** A variable that is not in scope here is taken from the last step at which it is. */
-  private async aboutValue(
-    words: string,
-    position: number,
-    answer: (value: Value, index: number) => string,
-  ): Promise<string> {
+  private async aboutValue(words: string, position: number, answer: (value: Value) => string): Promise<string> {
     const path = parsePath(words);
-    const ask = ({ variables, index }: Step): string | undefined => {
+    const ask = ({ variables }: Step): string | undefined => {
       const variable = variables().get(path.name);
-      return variable && answer(valueAt(variable, path), index);
+      return variable && answer(valueAt(variable, path));
     };
     const here = await this.at(position, ask);
     if (here !== undefined) return here;
@@ -80,7 +84,7 @@ export class Questions {
         if (variables().has(path.name)) last = index;
       },
     });
-    if (last === undefined) throw new UsageError(`${path.name} never has a value in this run.`);
+    if (last === undefined) throw new UsageError(this.whyNoValue(path.name));
     return `${path.name} has no value here. At step ${last}, the last at which it has:\n${await this.at(last, ask)}`;
   }
 
@@ -95,15 +99,13 @@ export class Questions {
     return answer as T;
   }
 
-  /** After a repair, a source may come from an earlier plan than the one that is running at this step. */
-  private tracingAt(index: number): Tracing {
-    const { timeline } = this;
-    return new Tracing((line, step) => {
-      const plan =
-        step === undefined
-          ? timeline.plans[timeline.roundAt(index)]
-          : timeline.plans.findLast(({ firstCall }) => firstCall <= step);
-      return linesOf(plan?.source ?? "")[line - 1] ?? "";
-    });
+  private whyNoValue(name: string): string {
+    const { run, carried } = this.timeline;
+    const earlier = run.request.conversation?.names.find((each) => each.name === name);
+    if (!earlier) return `${name} never has a value in this run.`;
+    const why = carried.some((each) => each.name === name)
+      ? "which left it no value that a later turn can read"
+      : "but this run never loaded it, so its journal does not hold the value";
+    return `${name} is a name of turn ${earlier.turn + 1}, ${why}.`;
   }
 }

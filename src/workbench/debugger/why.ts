@@ -2,7 +2,8 @@
 import { join, type Label, PLAN, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
 import type { Argument, Call, Recipient } from "../../../policies/index.ts";
 import type { VerdictEntry } from "../../runs/journal/entries.ts";
-import { briefJson, counted, indented, rulingText, section, shortened } from "../text.ts";
+import { placeText } from "../stages.ts";
+import { briefJson, counted, indented, linesOf, rulingText, section, shortened } from "../text.ts";
 import { originOf, viewSources } from "../timeline/views.ts";
 import { factsText } from "./wording.ts";
 
@@ -10,9 +11,6 @@ const MOST_RECORDS = 3;
 const MOST_RECIPIENTS = 20;
 const LONGEST_FIELDS = 50;
 const LONGEST_CODE = 100;
-
-/** The text of a line of the plan that was running at a step of the journal. */
-type CodeAt = (line: number, step: number | undefined) => string;
 
 const joined = (sets: readonly Sources[]): Sources => sets.reduce((all, set) => join(all, set), PLAN);
 
@@ -27,11 +25,11 @@ function grouped(sources: readonly Source[], keyOf: (source: Source) => string):
 }
 
 /** In the order of the run. A steered source only wraps others, which the walk reaches too. */
-function byOrigin(set: Sources, throughVariables: boolean): Map<string, Source[]> {
+function byOrigin(set: Sources, throughVariables: boolean, staged: boolean): Map<string, Source[]> {
   const sources = sourcesIn(set, { throughVariables }).filter(({ origin }) => origin.kind !== "steered");
   return grouped(
     sources.reverse().sort((a, b) => (a.origin.step ?? -1) - (b.origin.step ?? -1)),
-    originOf,
+    (source) => originOf(source, staged),
   );
 }
 
@@ -53,11 +51,14 @@ function recordLines(sources: readonly Source[]): string[] {
 
 /** Writes the sources of one answer. What it has written once, it only refers to. */
 export class Tracing {
-  private readonly codeAt: CodeAt;
+  readonly staged: boolean;
+  /** The lines of each of the run's plans. */
+  private readonly plans: readonly string[][];
   private readonly written = new Set<string>();
 
-  constructor(codeAt: CodeAt) {
-    this.codeAt = codeAt;
+  constructor(plans: readonly { readonly source: string }[]) {
+    this.plans = plans.map(({ source }) => linesOf(source));
+    this.staged = plans.length > 1;
   }
 
   label({ content, choice }: Label): string[] {
@@ -68,10 +69,10 @@ export class Tracing {
   /** One entry for each line, however often a loop came by it, and beneath an extraction what it was made from. */
   set(title: string, whole: Sources): string[] {
     if (whole === PLAN) return [];
-    const everywhere = byOrigin(whole, true);
+    const everywhere = byOrigin(whole, true, this.staged);
     const reached = new Set<string>();
     const branches = (set: Sources): string[] =>
-      [...byOrigin(set, false).keys()].map((name) => {
+      [...byOrigin(set, false, this.staged).keys()].map((name) => {
         if (reached.has(name)) return `${name} (see above)`;
         reached.add(name);
         return this.branch(name, everywhere.get(name) ?? [], branches);
@@ -80,13 +81,13 @@ export class Tracing {
   }
 
   private branch(name: string, sources: readonly Source[], branches: (set: Sources) => string[]): string {
-    const { line, step } = sources[0]?.origin ?? {};
+    const { line, round = 0 } = sources[0]?.origin ?? {};
     const variables = sources.filter(({ origin }) => origin.kind === "variable");
     const details = [factsText(viewSources(joined(sources))), ...recordLines(sources)];
     const key = [name, ...details, ...variables.map(({ origin }) => origin.variableId)].join();
     if (this.written.has(key)) return `${name} (see above)`;
     this.written.add(key);
-    const code = line === undefined ? "" : `: ${shortened(this.codeAt(line, step).trim(), LONGEST_CODE)}`;
+    const code = line === undefined ? "" : `: ${shortened(this.plans[round]?.[line - 1]?.trim() ?? "", LONGEST_CODE)}`;
     const times = variables.length > 1 ? ` (${variables.length} times)` : "";
     const inputs = branches(joined(variables.map(({ left }) => left ?? PLAN)));
     return section(`${name}${times}${code}`, [...details, ...section("made from", inputs)]).join("\n");
@@ -109,15 +110,16 @@ export function findingLines({ findings }: VerdictEntry): string[] {
   return findings.map(({ rule, outcome, reason }) => `${rule} (${outcome}): ${reason}`);
 }
 
-export function verdictLines(call: Call, entry: VerdictEntry, tracing: Tracing): string[] {
+export function verdictLines(call: Call, entry: VerdictEntry, tracing: Tracing, causes: readonly string[]): string[] {
   const isCited = ({ name }: Argument): number => Number(entry.reason?.includes(`'${name}'`) ?? false);
   const args = new Map(Object.entries(call.args ?? {}));
   const audience = call.public
     ? ["everyone"]
     : call.recipients.slice(0, MOST_RECIPIENTS).map((each) => recipientText(each, call));
   return [
-    `${call.tool}, line ${entry.line}: ${rulingText(entry)}`,
+    `${call.tool}, ${placeText(entry, tracing.staged)}: ${rulingText(entry)}`,
     ...findingLines(entry).map(indented),
+    ...section("Before this plan", causes),
     ...section("Audience", audience),
     ...call.arguments
       .toSorted((a, b) => isCited(b) - isCited(a))

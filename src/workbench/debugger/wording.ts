@@ -17,7 +17,10 @@ function labelText({ content, choice }: LabelView): string {
 }
 
 /** `levels` of its parts are shown beneath it. */
-export function valueText({ name, text, label, partial, parts = [] }: ValueView, levels: number): string {
+export function valueText({ name, text, label, partial, from, parts = [] }: ValueView, levels: number): string {
   const shown = levels > 0 ? parts.map((part) => indented(valueText(part, levels - 1))) : [];
-  return [`${name} = ${text}  [${labelText(label)}${partial ? "; of its first parts" : ""}]`, ...shown].join("\n");
+  return [
+    `${name}${from ? ` (from ${from})` : ""} = ${text}  [${labelText(label)}${partial ? "; of its first parts" : ""}]`,
+    ...shown,
+  ].join("\n");
 }

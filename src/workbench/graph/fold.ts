@@ -4,7 +4,7 @@ type Likeness = (node: GraphNode) => unknown[];
 
 /** From the gentlest: what one line made in a loop, then what one tool made anywhere, then all of a kind. */
 const LIKENESSES: readonly Likeness[] = [
-  ({ kind, outcome, title, rule, round, line }) => [kind, outcome, title, rule, round, line],
+  ({ kind, outcome, title, rule, round, line, turn }) => [kind, outcome, title, rule, round, line, turn],
   ({ kind, outcome, title }) => [kind, outcome, title],
   ({ kind, outcome }) => [kind, outcome],
 ];

@@ -4,14 +4,19 @@ import type { Outcome } from "../../../policies/index.ts";
 export interface GraphNode {
   /** Letters, digits and `_`. */
   readonly id: string;
-  /** `input` is a variable of an earlier run, and `stored` is what decided something that an earlier run wrote. */
-  readonly kind: "call" | "extraction" | "record" | "secret" | "input" | "stored";
+  /**
+   * `input` is a variable of an earlier run, and `stored` is what decided something that an earlier run wrote.
+   * `plan` is the ending that put a later plan under P10.
+   */
+  readonly kind: "call" | "extraction" | "record" | "secret" | "input" | "stored" | "plan";
   /** A tool's name, `extract`, or the kind of a record. */
   readonly title: string;
   /** How many it stands for. A folded node keeps only the members that all of those agree on. */
   readonly count: number;
-  /** 0, or the number of the repair whose plan it belongs to. */
+  /** Which plan its line is in, from 0. Absent if the run has only one. */
   readonly round?: number;
+  /** The earlier turn that it is from, from 0. */
+  readonly turn?: number;
   readonly line?: number;
   readonly step?: number;
   readonly outcome?: Outcome;

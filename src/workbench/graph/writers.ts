@@ -1,3 +1,4 @@
+import { placeText } from "../stages.ts";
 import type { Graph, GraphEdge, GraphNode } from "./graph.ts";
 
 const COLOURS = {
@@ -17,11 +18,12 @@ const LONGEST_ID = 12;
 
 /** What a node says, line by line. */
 export function captionOf(node: GraphNode): string[] {
-  const { title, count, line, round, outcome, rule, senderDomain, mailId, variableId } = node;
+  const { title, count, line, round, turn, outcome, rule, senderDomain, mailId, variableId } = node;
   const facts = (["untrusted", "raw", "steered"] as const).filter((fact) => node[fact]);
   return [
     [title, (mailId ?? variableId)?.slice(0, LONGEST_ID), count > 1 && `×${count}`].filter(Boolean).join(" "),
-    node.kind !== "record" && line !== undefined && `line ${line}${round ? ` of repair ${round}` : ""}`,
+    node.kind !== "record" && line !== undefined && placeText(node, round !== undefined),
+    turn !== undefined && `turn ${turn + 1}`,
     senderDomain && `from ${senderDomain}`,
     outcome ? [outcome, rule].filter(Boolean).join(" by ") : facts.join(", "),
     node.more && "more sources not shown",
@@ -35,7 +37,7 @@ export function edgeCaptionOf({ kind, fields }: GraphEdge): string {
 }
 
 const isIndirect = ({ kind }: GraphEdge): boolean => kind === "choice" || kind === "context";
-const isAction = ({ kind }: GraphNode): boolean => kind === "call" || kind === "extraction";
+const isAction = ({ kind }: GraphNode): boolean => kind === "call" || kind === "extraction" || kind === "plan";
 
 /** An outsider picks a sender's domain, so nothing in a caption may be read as markup. */
 const mermaidText = (text: string): string =>

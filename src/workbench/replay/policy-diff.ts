@@ -14,6 +14,8 @@ export interface Said {
 
 export interface VerdictChange {
   readonly line?: number;
+  /** Set if the run has more than one plan. */
+  readonly round?: number;
   readonly tool: string;
   readonly recorded: Said;
   readonly now: Said;
@@ -36,6 +38,7 @@ export async function diffRun(run: RecordedRun, policy: Policy): Promise<RunDiff
   const approvals = run.request.approvals !== false;
   const changes: VerdictChange[] = [];
   const besidePolicy = new Set([...BASELINE_RULES, ...run.tools.flatMap(({ pack }) => pack?.rules ?? [])]);
+  const staged = run.entries.some((entry) => entry.type === "plan" && entry.after);
   let judged = 0;
   await replay(run, {
     judge(call, entry) {
@@ -45,7 +48,13 @@ export async function diffRun(run: RecordedRun, policy: Policy): Promise<RunDiff
       const now = said([...beneath, ...findingsOf(policy, policy.name, call)], approvals);
       judged++;
       if (recorded.outcome !== now.outcome || recorded.approvable !== now.approvable)
-        changes.push({ line: entry.line, tool: entry.tool, recorded, now });
+        changes.push({
+          line: entry.line,
+          round: staged ? (entry.round ?? 0) : undefined,
+          tool: entry.tool,
+          recorded,
+          now,
+        });
       return recordedVerdict(call, entry);
     },
   });

@@ -5,6 +5,8 @@ import { executeRun } from "../../runs/execute.ts";
 import type { JournalEntry } from "../../runs/journal/entries.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
 import type { LimitReached, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
+import type { Prepared } from "../../testing/prepare.ts";
+import type { ScenarioTurns } from "../../testing/turns.ts";
 
 export interface Recording {
   readonly result: RunResult;
@@ -31,4 +33,20 @@ export async function record(
   };
   const tools = ports.tools.map(({ signature }) => signature);
   return { result, run: { request, tools, policy: identify(ports.judge.policy), entries, ending } };
+}
+
+/** Records a scenario's run. With `turns`, it is their next. */
+export async function recordScenario(
+  prepared: Prepared,
+  turns: ScenarioTurns | undefined,
+  goesOn?: (limit: LimitReached) => Promise<boolean>,
+): Promise<Recording> {
+  if (!turns) return record(prepared.request, prepared.ports, goesOn);
+  let run: RecordedRun | undefined;
+  const result = await turns.run(prepared, async (request, ports) => {
+    const recording = await record(request, ports, goesOn);
+    run = recording.run;
+    return recording.result;
+  });
+  return { result, run: run as RecordedRun };
 }

@@ -2,11 +2,12 @@
 import { thrownBehind } from "../../../policies/compose.ts";
 import type { Finding, Policy } from "../../../policies/index.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
+import { ScenarioTurns } from "../../testing/turns.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { type Found, findFiles } from "../files/find.ts";
 import { readJson } from "../files/read.ts";
-import { looksLikeTests, type TestScenario, testsIn } from "../files/scenario.ts";
-import { record } from "../replay/record.ts";
+import { type FileScenario, looksLikeTests, runsOf, testsIn } from "../files/scenario.ts";
+import { recordScenario } from "../replay/record.ts";
 import { type Report, reportOf, verdictsIn } from "../report.ts";
 import { differences } from "./compare.ts";
 
@@ -17,6 +18,8 @@ export interface TestResult {
   readonly result: "passed" | "failed" | "invalid";
   readonly problems: readonly string[];
   readonly seconds: number;
+  /** It gave plans in the planner's place. */
+  readonly scripted?: boolean;
   /** What the run did, when that was not as expected. */
   readonly actual?: Report;
 }
@@ -54,7 +57,7 @@ class Runner {
       await this.run(found.path, scenario.name ?? (scenarios.length > 1 ? `#${index + 1}` : undefined), scenario);
   }
 
-  private read({ path, inFolder }: Found): TestScenario[] {
+  private read({ path, inFolder }: Found): FileScenario[] {
     try {
       const json = readJson(path);
       if (!inFolder || looksLikeTests(json)) return testsIn(json, path);
@@ -66,18 +69,35 @@ class Runner {
     return [];
   }
 
-  private async run(file: string, name: string | undefined, scenario: TestScenario): Promise<void> {
+  /** A conversation ends at the first turn that is not as expected, since the later ones rest on it. */
+  private async run(file: string, name: string | undefined, scenario: FileScenario): Promise<void> {
     const start = performance.now();
-    const { request, ports } = prepareScenario({ ...scenario, policy: this.policy ?? scenario.policy });
-    const { result, run } = await record(request, ports);
-    for (const rule of ports.judge.policy.rules ?? []) this.rules.add(rule);
+    const turns = scenario.turns && new ScenarioTurns();
+    const runs = runsOf(scenario);
+    let outcome: Pick<TestResult, "result" | "problems" | "actual"> = { result: "passed", problems: [] };
+    for (const [index, run] of runs.entries()) {
+      const { problems, actual } = await this.compare(run, turns);
+      if (problems.length === 0) continue;
+      const inTurn = (problem: string): string => (turns ? `turn ${index + 1}: ${problem}` : problem);
+      outcome = { result: "failed", problems: problems.map(inTurn), actual };
+      break;
+    }
+    const scripted = runs.some(({ plans }) => plans) || undefined;
+    this.tests.push({ file, name, scripted, ...outcome, seconds: (performance.now() - start) / 1000 });
+  }
+
+  private async compare(
+    scenario: FileScenario,
+    turns?: ScenarioTurns,
+  ): Promise<{ problems: string[]; actual: Report }> {
+    const prepared = prepareScenario({ ...scenario, policy: this.policy ?? scenario.policy });
+    const { result, run } = await recordScenario(prepared, turns);
+    for (const rule of prepared.ports.judge.policy.rules ?? []) this.rules.add(rule);
     const findings = verdictsIn(run.entries).flatMap((verdict) => verdict.findings);
     for (const { rule } of findings) this.fired.add(rule);
-    const actual = reportOf(result, run.entries);
+    const actual = reportOf(result, run.entries, run.request);
     const problems = differences(scenario.expect, actual);
-    if (problems.length > 0) problems.push(...findings.flatMap(exceptionText));
-    const common = { file, name, problems, seconds: (performance.now() - start) / 1000 };
-    this.tests.push(problems.length === 0 ? { ...common, result: "passed" } : { ...common, result: "failed", actual });
+    return { problems: problems.length > 0 ? [...problems, ...findings.flatMap(exceptionText)] : [], actual };
   }
 }
 

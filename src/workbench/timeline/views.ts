@@ -11,6 +11,7 @@ import {
   type Sources,
   sourcesIn,
 } from "../../../interpreter/index.ts";
+import { placeText } from "../stages.ts";
 import { shortened } from "../text.ts";
 import type { Still } from "./snapshot.ts";
 
@@ -45,17 +46,25 @@ export interface ValueView {
   /** The snapshot holds only some of it, so the whole may be less trusted or more private. */
   readonly partial: boolean;
   readonly parts?: readonly ValueView[];
+  /** For a variable that the plan did not declare: `an earlier plan`, or such as `turn 2`. */
+  readonly from?: string;
 }
 
-export function originOf({ origin: { kind, tool, line, variableId } }: Source): string {
+/** `staged` says that the run has more than one plan. */
+export function originOf({ origin }: Source, staged: boolean): string {
+  const { kind, tool, line, turn, variableId } = origin;
+  const name = tool ?? (kind === "variable" ? "extract" : kind);
+  if (turn !== undefined) return `${kind === "stored" ? "many or stored sources" : name}, turn ${turn + 1}`;
   if (line === undefined) return variableId ? `$${variableId}` : "an earlier run";
-  return `${tool ?? (kind === "variable" ? "extract" : kind)}, line ${line}`;
+  return `${name}, ${placeText(origin, staged)}`;
 }
 
-export function viewSources(set: Sources): SourcesView {
+export function viewSources(set: Sources, staged = false): SourcesView {
   const { trusted, raw, steered, readers } = set;
   const found = sourcesIn(set, { throughVariables: false, effort: EFFORT });
-  const origins = new Set(found.filter(({ origin }) => origin.kind !== "steered").map(originOf));
+  const origins = new Set(
+    found.filter(({ origin }) => origin.kind !== "steered").map((each) => originOf(each, staged)),
+  );
   return {
     trusted,
     raw,
@@ -66,9 +75,9 @@ export function viewSources(set: Sources): SourcesView {
   };
 }
 
-const viewLabel = ({ content, choice }: Label): LabelView => ({
-  content: viewSources(content),
-  choice: viewSources(choice),
+const viewLabel = ({ content, choice }: Label, staged: boolean): LabelView => ({
+  content: viewSources(content, staged),
+  choice: viewSources(choice, staged),
 });
 
 export const joinLabels = (a: Label, b: Label): Label => ({
@@ -102,8 +111,10 @@ export const keyText = (key: Contents["keys"][number]): string => String(typeof 
 export class Viewer {
   private left: number;
   private readonly longestText: number;
+  private readonly staged: boolean;
 
-  constructor(most: number, longestText = LONGEST_TEXT) {
+  constructor(most: number, { longestText = LONGEST_TEXT, staged = false } = {}) {
+    this.staged = staged;
     this.left = most;
     this.longestText = longestText;
   }
@@ -115,7 +126,7 @@ export class Viewer {
     return {
       name: shortened(name, LONGEST_TEXT),
       text: textOf(still, this.longestText),
-      label: viewLabel(labelOf(still)),
+      label: viewLabel(labelOf(still), this.staged),
       partial: isPartial(still),
       ...(open && { parts: parts.map((part, index) => this.view(keyText(contents?.keys[index] ?? index), part)) }),
     };

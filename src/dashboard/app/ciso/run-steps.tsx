@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { TraceStep } from "../../../client/index.ts";
 import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
+import { placeText } from "../../../workbench/stages.ts";
 import { Badge, FactBadges, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
@@ -89,7 +90,7 @@ export function RunSteps({ steps, current }: { steps: readonly TraceStep[]; curr
           <ol class="steps">
             {shown.map((step, index) => (
               <li key={index} aria-current={step === current}>
-                <span class="muted small">{"line" in step && step.line ? `line ${step.line}` : ""}</span>
+                <span class="muted small">{"line" in step && step.line ? placeText(step) : ""}</span>
                 <Happening step={step} />
               </li>
             ))}

@@ -1,6 +1,7 @@
-import { Archive, FileText, KeyRound, type LucideIcon, Mail, ScanText, Variable } from "lucide-preact";
+import { Archive, FileText, KeyRound, type LucideIcon, Mail, ScanText, Split, Variable } from "lucide-preact";
 import type { VNode } from "preact";
 import { captionOf, type GraphNode } from "../../../workbench/graph/index.ts";
+import { placeText } from "../../../workbench/stages.ts";
 import { shortId } from "../words/format.ts";
 import { OUTCOME_WORDS, type Tone } from "../words/outcomes.ts";
 
@@ -10,6 +11,7 @@ const KINDS: Record<GraphNode["kind"], { readonly icon: LucideIcon; readonly nam
   extraction: { icon: ScanText, name: "Quarantined model" },
   secret: { icon: KeyRound, name: "Secret" },
   input: { icon: Variable, name: "Stored variable" },
+  plan: { icon: Split },
   stored: { icon: Archive, name: "Earlier run" },
 };
 
@@ -24,20 +26,25 @@ function looksOf(node: GraphNode): { icon: LucideIcon; tone: Tone; standing: str
 }
 
 export function NodeBox({ node, current }: { node: GraphNode; current: boolean }): VNode {
-  const { kind, title, count, line, round, senderDomain, mailId, variableId } = node;
+  const { kind, title, count, line, round, turn, senderDomain, mailId, variableId } = node;
   const { icon: Icon, tone, standing } = looksOf(node);
   const name = [KINDS[kind].name ?? title, mailId && shortId(mailId)];
   const where = [
-    kind !== "record" && line && `line ${line}`,
-    round && `repair ${round}`,
-    variableId && shortId(variableId),
+    kind !== "record" && line && placeText(node, round !== undefined),
+    variableId && round === undefined && shortId(variableId),
   ];
   return (
     <div class="node" data-tone={tone} data-kind={kind} aria-current={current} title={captionOf(node).join("\n")}>
       <Icon />
       <strong>{name.filter(Boolean).join(" ")}</strong>
       <span class="muted">
-        {[count > 1 && `×${count}`, ...(senderDomain ? [senderDomain] : where)].filter(Boolean).join(" · ")}
+        {[
+          count > 1 && `×${count}`,
+          turn !== undefined && `turn ${turn + 1}`,
+          ...(senderDomain ? [senderDomain] : where),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
       </span>
       <span class="node-standing">{standing}</span>
     </div>

@@ -34,6 +34,11 @@ const Verdicts = ({ of: { counts, calls }, onMove }: { of: LineVerdicts; onMove(
   </span>
 );
 
+function titleOf({ plans, step: { round, running } }: RunTimeline): string {
+  if (plans.length <= 1) return "Plan";
+  return `Plan ${round + 1} of ${plans.length}${running === round ? "" : `, in a function that plan ${running + 1} has called`}`;
+}
+
 export function PlanListing({ timeline, onMove }: { timeline: RunTimeline; onMove(step: number): void }): VNode {
   const { plans, verdicts, step } = timeline;
   const source = plans[step.round]?.source ?? "";
@@ -45,11 +50,11 @@ export function PlanListing({ timeline, onMove }: { timeline: RunTimeline; onMov
   useEffect(() => {
     const row = listing.current?.querySelector<HTMLElement>("[aria-current=true]");
     if (row) listing.current?.scrollTo({ top: row.offsetTop - listing.current.clientHeight / 2 });
-  }, [currentLine]);
+  }, [currentLine, source]);
 
   return (
     <div>
-      <h3 class="pane-title">{plans.length > 1 ? `Plan ${step.round + 1} of ${plans.length}` : "Plan"}</h3>
+      <h3 class="pane-title">{titleOf(timeline)}</h3>
       <ol class="listing" ref={listing} aria-label="Plan">
         {lines.map((code, index) => {
           const judged = byLine.get(index + 1);
@@ -61,6 +66,11 @@ export function PlanListing({ timeline, onMove }: { timeline: RunTimeline; onMov
               {objection?.rule && (
                 <p class="objection" data-tone={OUTCOME_WORDS[objection.outcome].tone}>
                   <RuleName rule={objection.rule} /> <Verbatim text={objection.reason ?? ""} />
+                  {objection.causes?.map((cause) => (
+                    <span key={cause} class="cause">
+                      <Verbatim text={cause} />
+                    </span>
+                  ))}
                 </p>
               )}
             </li>

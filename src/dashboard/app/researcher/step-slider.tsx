@@ -1,13 +1,15 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import type { RunTimeline } from "../../../client/index.ts";
+import { placeText } from "../../../workbench/stages.ts";
 import { Button } from "../parts/controls.tsx";
 import { count } from "../words/format.ts";
 import { OUTCOME_WORDS } from "../words/outcomes.ts";
 
-function describe({ kind, line, call }: RunTimeline["step"]): string {
+function describe({ step, plans }: RunTimeline): string {
+  const { kind, call } = step;
   if (kind === "end") return "the end of the run";
-  return call ? `${call.tool} ${OUTCOME_WORDS[call.outcome].happened}` : `before line ${line}`;
+  return call ? `${call.tool} ${OUTCOME_WORDS[call.outcome].happened}` : `before ${placeText(step, plans.length > 1)}`;
 }
 
 interface Props {
@@ -16,7 +18,8 @@ interface Props {
   onMove(step: number): void;
 }
 
-export function StepSlider({ timeline: { steps, step }, position, onMove }: Props): VNode {
+export function StepSlider({ timeline, position, onMove }: Props): VNode {
+  const { steps, step } = timeline;
   const last = steps - 1;
   return (
     <div class="slider">
@@ -38,7 +41,7 @@ export function StepSlider({ timeline: { steps, step }, position, onMove }: Prop
         <strong>
           Step {count(step.index + 1)} of {count(steps)}
         </strong>
-        <span class="muted small">{describe(step)}</span>
+        <span class="muted small">{describe(timeline)}</span>
       </output>
     </div>
   );

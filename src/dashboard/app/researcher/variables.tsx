@@ -16,7 +16,7 @@ const Sources = ({ of }: { of: SourcesView }): VNode => (
   <Verbatim text={`From ${of.origins.join("; ") || "the plan"}. Readable by ${readersOf(of)}.`} />
 );
 
-function Variable({ value: { name, text, label, partial, parts } }: { value: ValueView }): VNode {
+function Variable({ value: { name, text, label, partial, parts, from } }: { value: ValueView }): VNode {
   const [open, setOpen] = useState(false);
   return (
     <details class="variable" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
@@ -28,6 +28,7 @@ function Variable({ value: { name, text, label, partial, parts } }: { value: Val
           <Verbatim text={text} />
         </code>
         <span class="badges">
+          {from && <Badge tone="plain">from {from}</Badge>}
           <Facts of={label.content} />
           {label.content.trusted && !label.choice.trusted && <Badge tone="warn">untrusted choice</Badge>}
         </span>

@@ -6,6 +6,7 @@ import { DataFlow } from "../graph/data-flow.tsx";
 import { Card } from "../parts/layout.tsx";
 import { Await } from "../parts/states.tsx";
 import { PlanListing } from "./plan-listing.tsx";
+import { Stages } from "./stages.tsx";
 import { StepSlider } from "./step-slider.tsx";
 import { Variables } from "./variables.tsx";
 
@@ -27,6 +28,7 @@ function Debugger({ planId }: { planId: string }): VNode {
       <Await of={{ ...loaded, loading: false }}>
         {(timeline) => (
           <>
+            <Stages timeline={timeline} onMove={goTo} />
             <StepSlider timeline={timeline} position={wanted ?? timeline.step.index} onMove={goTo} />
             <div class="debugger">
               <PlanListing timeline={timeline} onMove={goTo} />

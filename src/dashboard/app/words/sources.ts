@@ -48,9 +48,13 @@ const KIND_NAMES = {
   stored: "Data that an earlier run stored",
 } as const;
 
-function kindOf({ kind, record, tool }: SourceTrace): string {
+function nameOf({ kind, record, tool }: SourceTrace): string {
   if (kind !== "record") return KIND_NAMES[kind];
   return record ? record.kind.replace(/^./, (first) => first.toUpperCase()) : `Result of ${tool}`;
+}
+
+function kindOf(source: SourceTrace): string {
+  return `${source.turn === undefined ? "" : `Turn ${source.turn + 1}: `}${nameOf(source)}`;
 }
 
 /** A line for each kind of source, such as `Mail 37276150, from customer.example`. None for what the plan alone made. */
