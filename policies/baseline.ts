@@ -1,5 +1,5 @@
 /** P1, P2 and the limit of restricted records, which apply beneath every policy and which nobody can approve. */
-import { type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
+import { type Readers, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import { domainOf, normaliseDomain } from "./addresses.ts";
 import type { Call } from "./call.ts";
 import { findingsOf, type Policy, verdictOf } from "./compose.ts";
@@ -71,11 +71,11 @@ function rawText(call: Call, trustList: readonly TrustEntry[]): { findings: Find
   return { findings: [{ rule: "P2", outcome: "suspicious_marked", reason, approvable: false }], bypass: [...bypass] };
 }
 
-function restrictedRecords({ public: isPublic, recipients, everything: { restrictedTo } }: Call): Finding[] {
-  if (restrictedTo === "public") return [];
-  const goesBeyond =
-    isPublic || recipients.some(({ isUser, principal }) => !isUser && !restrictedTo.includes(principal));
-  return goesBeyond
+function restrictedRecords({ public: isPublic, recipients, content, everything }: Call): Finding[] {
+  const goesBeyond = (limit: Readers): boolean =>
+    limit !== "public" &&
+    (isPublic || recipients.some(({ isUser, principal }) => !isUser && !limit.includes(principal)));
+  return goesBeyond(everything.restrictedTo) || goesBeyond(content.contentRestrictedTo)
     ? [forGood("restricted", "The call holds or rests on a restricted record, and reaches beyond its readers.")]
     : [];
 }

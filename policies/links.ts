@@ -128,7 +128,7 @@ export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
 
 /** Whether text with this label could carry an outsider's answer in a link, or in whether a link shows at all. */
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
-  content.looselyMixed ||
+  content.unanswered ||
   content.answersOutsider ||
   ((choice.answersOutsider || context.answersOutsider) && !content.trusted);
 

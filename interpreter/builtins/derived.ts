@@ -114,7 +114,7 @@ class Derived implements Builtin {
     const label = new Operands();
     const self = toOperand(receiver, "any", label);
     const operands = args.map((value, index) => toOperand(value, parameterAt(this, index) as Parameter, label));
-    if (mayAsk(label.content, label.choice)) this.addQuestions(label, receiver, args);
+    if (mayAsk(label.choice)) this.addQuestions(label, receiver, args);
     settle(label);
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     const finish = (result: unknown): Value =>

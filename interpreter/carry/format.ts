@@ -16,6 +16,7 @@ export interface CarriedSummary {
   readonly askers: Readers;
   readonly steeredReaders: Readers;
   readonly restrictedTo: Readers;
+  readonly contentRestrictedTo: Readers;
   readonly author?: Author;
   readonly privateRecord?: CarriedIdentity;
   readonly untrustedRecord?: CarriedIdentity;

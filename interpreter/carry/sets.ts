@@ -96,6 +96,7 @@ export class SetWriter {
       askers: summary.askers,
       steeredReaders: summary.steeredReaders,
       restrictedTo: summary.restrictedTo,
+      contentRestrictedTo: summary.contentRestrictedTo,
       author: summary.author,
       privateRecord: this.identity(summary.privateRecord),
       untrustedRecord: this.identity(summary.untrustedRecord),
@@ -136,6 +137,7 @@ export function readSets(
       steeredReaders: readersFrom(summary.steeredReaders),
       conversation: identity(summary.conversation),
       restrictedTo: readersFrom(summary.restrictedTo),
+      contentRestrictedTo: readersFrom(summary.contentRestrictedTo),
     }),
   );
   const provenances = sets.provenances.map(({ origin, record }) => ({ origin: { turn, ...origin }, record }));

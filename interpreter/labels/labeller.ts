@@ -203,7 +203,13 @@ export class RecordLabeller implements Labeller {
     const part = piece < 0 ? undefined : labelling.parts?.[piece];
     const facts = part ?? (piece === SHAPE ? (labelling.shape as Facts) : labelling);
     const { stored, decidedBy } = facts;
-    const source = this.declaredRecord().source(facts, piece === REST ? undefined : facts.readers, part?.fields);
+    const readers = piece === REST ? undefined : facts.readers;
+    const source = this.declaredRecord().source(
+      facts,
+      readers,
+      piece === (labelling.shape ? SHAPE : REST),
+      part?.fields,
+    );
     const { tool } = this.call.origin;
     const written = stored ? restore(stored.choice, tool) : PLAN;
     const choice = decidedBy ? decidedBy.reduce((set, label) => withDecision(set, label, tool), written) : written;

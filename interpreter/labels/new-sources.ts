@@ -5,6 +5,7 @@
 import { placeOf } from "../syntax/place.ts";
 import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
+import { limitsWithin, restrictions } from "./restrictions.ts";
 import {
   allTools,
   asSteered,
@@ -178,16 +179,22 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     return this.readers;
   }
 
+  get contentRestrictedTo(): Readers {
+    return this.readers;
+  }
+
   /** L7. A new source for a piece of the record. `readers` are the piece's own, if it has any. */
-  source(facts: Facts, readers: Readers | undefined, fields?: readonly string[]): Source {
+  source(facts: Facts, readers: Readers | undefined, isShape: boolean, fields?: readonly string[]): Source {
     const { call } = this;
     const { stored } = facts;
     const declared = readers === undefined ? this : this.readBy(readersFrom(readers, call));
     let flags = stored ? restoredFlags(stored.content) : this.flagsOf(facts, declared, fields !== undefined);
     let summary = stored ? restoredSummary(stored.content, declared.readers, call.conversation ?? this) : declared;
-    if (this.labelling.restricted) {
+    const within = isShape ? limitsWithin(this.labelling).map((each) => readersFrom(each, call)) : undefined;
+    if (this.labelling.restricted || within?.length) {
+      const own = this.labelling.restricted ? declared.readers : "public";
       flags |= RESTRICTED;
-      if (stored) summary = amended(summary, { restrictedTo: intersect(summary.restrictedTo, declared.readers) });
+      summary = amended(summary, restrictions(intersect(own, stored?.content.restrictedTo ?? "public"), within ?? []));
     }
     if (call.asked) flags &= ~NOT_LOOKED_UP;
     if (call.isPlaceholder) flags |= PLACEHOLDER;

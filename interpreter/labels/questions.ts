@@ -3,7 +3,7 @@
  *
  * A mail can order "two desks and a chair". The plan adds up prices from its own table, so the total has the plan's
  * content, and the mail only in its choice. Yet `total <= budget` lets the sender search for the budget, one order at a
- * time. And whoever forges a From header chooses which address `other.from === mail.from` asks about.
+ * time.
  *
  * Operations that compare or compute put their operands through `questionsAmong`, and add what it finds to the choice
  * of their result. Where such a value is written into a text, a key or a tool's data, it stops being an operand, so
@@ -11,20 +11,17 @@
  */
 import type { Label } from "./label.ts";
 import {
-  answerFor,
   askingAs,
   asksAbout,
   asksLoosely,
   join,
-  meetsOtherRecord,
   PLAN,
-  read,
   type Sources,
   steer,
   steerLoosely,
   withBuilt,
 } from "./sources.ts";
-import { BUILT, TEXT, UNVERIFIED } from "./summary.ts";
+import { BUILT, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** A value, or with no `raw` the shape of a container. */
@@ -32,9 +29,8 @@ export interface Operand extends Label {
   readonly raw?: unknown;
 }
 
-/** A quick test, which most operands fail: whether anything with this label could ask. */
-export const mayAsk = (content: Sources, choice: Sources): boolean =>
-  (content.flags & UNVERIFIED) !== 0 || (choice.flags & (TEXT | BUILT)) !== 0;
+/** A quick test, which most operands fail: whether anything with this choice could take part in a question. */
+export const mayAsk = (choice: Sources): boolean => (choice.flags & (TEXT | BUILT)) !== 0;
 
 /** A record's own date or size is what it is, whoever picked the record. */
 const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
@@ -62,23 +58,11 @@ export const asBuilt = (content: Sources, choice: Sources): Sources =>
 export const composesText = (parts: readonly Operand[]): boolean =>
   parts.some(isComposedByOutsider) || parts.filter(({ choice }) => choice.outsiderText).length > 1;
 
-/** L16. The answer is safe with those who may read the data, and at the address itself, which the forger does not read. */
-function askedByForgedAddress(address: Sources, data: Sources): Sources {
-  // Where text beside the address asks too, the result is steered outright.
-  if (!address.unverified || !meetsOtherRecord(address, data) || asksAbout(address, data)) return PLAN;
-  const readers = data.readers as readonly string[];
-  const owner = address.author?.address;
-  return answerFor(
-    join(address, data),
-    owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort(),
-  );
-}
-
-/** L15. */
-function askedByNumber(asker: Operand, data: Label): Sources {
+/** L15. The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
+function questionTo(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
-  if (asksLoosely(composed, data.content)) return steerLoosely(read(join(composed, data.content)));
+  if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
   // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
   const asking = asker.content.outsiderText ? asker.content : composed;
   if (!data.content.written || !data.choice.built || !asking.outsiderText) return PLAN;
@@ -86,15 +70,9 @@ function askedByNumber(asker: Operand, data: Label): Sources {
   return asksAbout(asking, counted) ? steer(join(asking, data.choice)) : PLAN;
 }
 
-/** The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
-export const questionTo = (asker: Operand, data: Label): Sources =>
-  join(askedByForgedAddress(asker.content, data.content), askedByNumber(asker, data));
-
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>
-  a !== b && (mayAsk(a.content, a.choice) || mayAsk(b.content, b.choice))
-    ? join(questionTo(a, b), questionTo(b, a))
-    : PLAN;
+  a !== b && (mayAsk(a.choice) || mayAsk(b.choice)) ? join(questionTo(a, b), questionTo(b, a)) : PLAN;
 
 /** The same for any number of operands: each asks those before it, and then those after it. */
 export function questionsAmong(operands: readonly Operand[]): Sources {

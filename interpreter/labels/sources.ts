@@ -23,7 +23,7 @@ import type { Author, Readers, RecordFacts } from "./facts.ts";
 import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
 import {
   ANSWER,
-  ASKED_BY_ADDRESS,
+  ANSWERED,
   allSteered,
   amended,
   BUILT,
@@ -35,6 +35,7 @@ import {
   MIXED,
   NOT_LOOKED_UP,
   PLACEHOLDER,
+  POSED,
   RAW,
   RESTRICTED,
   STEERED,
@@ -43,6 +44,7 @@ import {
   sameRecord,
   summaryOf,
   TEXT,
+  UNANSWERED,
   UNTRUSTED,
   UNVERIFIED,
   VARIABLE,
@@ -95,9 +97,19 @@ export class Sources {
     return this.flags & ANSWER ? this.summary.steeredReaders : "public";
   }
 
+  /** The same, once the questions that it poses have been answered too. */
+  get mayLearnAnswer(): Readers {
+    return this.flags & (ANSWER | POSED) ? this.summary.steeredReaders : "public";
+  }
+
   /** Who may read every restricted source. */
   get restrictedTo(): Readers {
     return this.flags & RESTRICTED ? this.summary.restrictedTo : "public";
+  }
+
+  /** Who of those may be sent it as content. */
+  get contentRestrictedTo(): Readers {
+    return this.flags & RESTRICTED ? this.summary.contentRestrictedTo : "public";
   }
 
   /** The author of every untrusted source, when they have one and the same. */
@@ -124,6 +136,11 @@ export class Sources {
   /** Whether an outsider's text stands beside any other private record in it, or is mixed outright. */
   get looselyMixed(): boolean {
     return (this.flags & (LOOSELY_MIXED | MIXED)) !== 0;
+  }
+
+  /** Whether reading it would answer any question of an outsider's. */
+  get unanswered(): boolean {
+    return (this.flags & UNANSWERED) !== 0;
   }
 
   /** Whether something has read such content, or it is steered outright. */
@@ -320,6 +337,21 @@ function mixing(a: Sources, b: Sources): number {
   return !(flags & LOOSELY_MIXED) && (asksLoosely(a, b) || asksLoosely(b, a)) ? LOOSELY_MIXED : 0;
 }
 
+/** L16. Who may learn what a forged address asks of `data`: its readers, and that address, which the forger does not read. */
+function askedByAddress(address: Sources, data: Sources): Readers {
+  if (!address.unverified || !meetsOtherRecord(address, data)) return "public";
+  const readers = data.readers as readonly string[];
+  const owner = address.author?.address;
+  return owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort();
+}
+
+/** The same content, posing a question whose answer only these readers may learn. */
+export function posing(content: Sources, readers: Readers): Sources {
+  if (isPublic(readers) || (content.flags & POSED && covers(readers, content.mayLearnAnswer))) return content;
+  const summary = amended(content.summary, { steeredReaders: intersect(content.mayLearnAnswer, readers) });
+  return counted(new Sources(content.flags | POSED, content.tools, summary, content));
+}
+
 /**
  * Joins sets that go into one value. A set meets itself as it would meet an equal one, since which of the two a plan has
  * in hand is an accident of what was remembered.
@@ -327,12 +359,19 @@ function mixing(a: Sources, b: Sources): number {
 export function joinContent(a: Sources, b: Sources): Sources {
   if (b === PLAN) return a;
   if (a === PLAN) return b;
+  const joined = joinMixing(a, b);
+  // Where text beside the address asks too, the answer will be steered outright.
+  if ((joined.flags & (UNVERIFIED | MIXED | STEERED)) !== UNVERIFIED) return joined;
+  return posing(joined, intersect(askedByAddress(a, b), askedByAddress(b, a)));
+}
+
+function joinMixing(a: Sources, b: Sources): Sources {
   const flags = a.flags | b.flags;
   const gained = mixing(a, b);
   if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a)) {
     // L12: one steered part makes all of the content steered.
     const summary = readySummary(a, b) ?? summarise(a, b);
-    if (summary.steeredReaders !== summary.readers) return link(a, b, gained, allSteered(summary));
+    if (!covers(summary.readers, summary.steeredReaders)) return link(a, b, gained, allSteered(summary));
   }
   if (!gained) return join(a, b);
   b.lastUsedIn = recall(b, a, flags | gained) ?? link(a, b, gained, readySummary(a, b));
@@ -346,7 +385,7 @@ export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, 
 const STEERING: Provenance = { origin: { kind: "steered" } };
 
 /** The flags of the answer to an outsider's question. */
-export const asSteered = (flags: number): number => (flags | STEERED) & ~(MIXED | LOOSELY_MIXED);
+export const asSteered = (flags: number): number => (flags | STEERED) & ~UNANSWERED;
 
 /** The answer to the question that an outsider asks with this set. */
 export function steer(set: Sources): Sources {
@@ -355,22 +394,19 @@ export function steer(set: Sources): Sources {
   return set.lastUsedIn;
 }
 
-/** L16. The answer to a question that a forged address asks with this set, which only these readers may learn. */
-export function answerFor(set: Sources, readers: Readers): Sources {
-  const summary = amended(set.summary, { steeredReaders: intersect(set.steeredReaders, readers) });
-  return sourceFrom(set, STEERING, (set.flags | ASKED_BY_ADDRESS) & ~(MIXED | LOOSELY_MIXED), summary);
-}
-
-export function steerLoosely(set: Sources): Sources {
-  const flags = (set.flags | LOOSELY_STEERED) & ~LOOSELY_MIXED;
+/** The answer to the lesser questions in a set, which steer it only in part. */
+function answer(set: Sources, gained: number): Sources {
+  const flags = (set.flags | gained | (set.flags & POSED ? ANSWERED : 0)) & ~UNANSWERED;
   set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
   return set.lastUsedIn;
 }
 
+export const steerLoosely = (set: Sources): Sources => (set.mixed ? steer(set) : answer(set, LOOSELY_STEERED));
+
 /** L12. Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
 export function read(content: Sources): Sources {
-  if ((content.flags & (MIXED | LOOSELY_MIXED)) === 0) return content;
-  return content.flags & MIXED ? steer(content) : steerLoosely(content);
+  if ((content.flags & UNANSWERED) === 0) return content;
+  return content.flags & MIXED ? steer(content) : answer(content, content.flags & LOOSELY_MIXED ? LOOSELY_STEERED : 0);
 }
 
 /** The same sources with other flags. */

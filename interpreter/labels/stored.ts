@@ -1,5 +1,5 @@
 /** L10. Labels that outlive their run. */
-import type { RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
+import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
 import { secretSource, storedSource } from "./new-sources.ts";
 import { isPublic } from "./readers.ts";
@@ -10,17 +10,19 @@ import { recordsOf, sourcesIn } from "./walk.ts";
 /** A variable made from more sources than this forgets its records, and so vouches for no recipient. */
 const REMEMBERED_SOURCES = 128;
 
-function summarise(set: Sources, records: readonly RecordFacts[] = []): StoredSources {
-  const { flags, readers, askers, steeredReaders, restrictedTo, author, tools } = set;
+function summarise(set: Sources, restrictedTo: Readers, records: readonly RecordFacts[] = []): StoredSources {
+  const { flags, readers, askers, mayLearnAnswer: steeredReaders, author, tools } = set;
   const limit = isPublic(restrictedTo) ? {} : { restrictedTo };
   return { flags, readers, askers, steeredReaders, ...limit, ...(author && { author }), tools, records };
 }
 
-/** For what a tool stores. It keeps no records: a name in the CRM must not make its author a valid recipient. */
-export const storeLabel = (label: Label): StoredLabel => ({
-  content: summarise(label.content),
-  choice: summarise(label.choice),
+const summariseLabel = ({ content, choice }: Label, records?: readonly RecordFacts[]): StoredLabel => ({
+  content: summarise(content, content.contentRestrictedTo, records),
+  choice: summarise(choice, choice.restrictedTo),
 });
+
+/** For what a tool stores. It keeps no records: a name in the CRM must not make its author a valid recipient. */
+export const storeLabel = (label: Label): StoredLabel => summariseLabel(label);
 
 /** The label of text that the user entered, and that nobody else may read. */
 export const STORED_BY_USER: StoredLabel = storeLabel({ content: secretSource(0), choice: PLAN });
@@ -28,7 +30,7 @@ export const STORED_BY_USER: StoredLabel = storeLabel({ content: secretSource(0)
 export function storeVariableLabel(label: Label): StoredLabel {
   const sources = sourcesIn(label.content, { limit: REMEMBERED_SOURCES });
   const records = sources.length < REMEMBERED_SOURCES ? recordsOf(sources) : [];
-  return { content: summarise(label.content, records), choice: summarise(label.choice) };
+  return summariseLabel(label, records);
 }
 
 /** `tool` is the one whose result brings the label back. */

@@ -19,18 +19,22 @@ export const LOOSELY_MIXED = 256;
 export const LOOSELY_STEERED = 512;
 /** The envelope of a record whose author is not authenticated. Anyone may have put that address there. */
 export const UNVERIFIED = 1024;
-/** The answer to a question that such an address asked. */
-export const ASKED_BY_ADDRESS = 2048;
+/** The answer to a question that was `POSED`. */
+export const ANSWERED = 2048;
 /** In a choice: the value was computed from several picks, as a counter is, and is not just one of them. */
 export const BUILT = 4096;
 /** From a record whose readers are a hard limit. */
 export const RESTRICTED = 8192;
+/** As `MIXED`, for a question whose answer has other readers than the content, such as a forged address's. */
+export const POSED = 16_384;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;
 
 /** The answer to either kind of question. */
-export const ANSWER = STEERED | ASKED_BY_ADDRESS;
+export const ANSWER = STEERED | ANSWERED;
+/** A question that whatever reads the content will answer. */
+export const UNANSWERED = MIXED | LOOSELY_MIXED | POSED;
 
 /** Tells one record from another. Without an `id`, it is equal only to itself. */
 export type Identity = { readonly kind?: string; readonly id?: string };
@@ -49,16 +53,18 @@ export interface Summary {
   readonly askers: Readers;
   /** `TEXT`: the record that all of that text is from. */
   readonly textRecord: Identity | undefined;
-  /** `ANSWER`: who may read every answer to an outsider's question. */
+  /** `ANSWER` or `POSED`: who may read every answer to an outsider's question. */
   readonly steeredReaders: Readers;
   /** The record, or else the conversation, that all that is not public is from. */
   readonly conversation: Identity | undefined;
   /** `RESTRICTED`: who may read every restricted source. */
   readonly restrictedTo: Readers;
+  /** `RESTRICTED`: who may be sent it as content. A list's length tells of all its records, and a pick of only one. */
+  readonly contentRestrictedTo: Readers;
 }
 
 /** The flags that make a member of a summary count. */
-export const FLAGS_IN_SUMMARY = UNTRUSTED | TEXT | ANSWER | RESTRICTED;
+export const FLAGS_IN_SUMMARY = UNTRUSTED | TEXT | ANSWER | POSED | RESTRICTED;
 
 /** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
 export const summaryOf = ({
@@ -71,6 +77,7 @@ export const summaryOf = ({
   steeredReaders = readers,
   conversation = privateRecord,
   restrictedTo = readers,
+  contentRestrictedTo = restrictedTo,
 }: Partial<Summary>): Summary => ({
   readers,
   privateRecord,
@@ -81,6 +88,7 @@ export const summaryOf = ({
   steeredReaders,
   conversation,
   restrictedTo,
+  contentRestrictedTo,
 });
 
 /** A copy with some members changed. A record is its own summary, by getters that a spread would miss. */
@@ -120,7 +128,8 @@ const isSame = (a: Summary, b: Summary): boolean =>
   a.textRecord === b.textRecord &&
   a.steeredReaders === b.steeredReaders &&
   a.conversation === b.conversation &&
-  a.restrictedTo === b.restrictedTo;
+  a.restrictedTo === b.restrictedTo &&
+  a.contentRestrictedTo === b.contentRestrictedTo;
 
 /** L1. The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
 export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number): Summary {
@@ -137,13 +146,18 @@ export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number):
       both & UNTRUSTED ? commonRecord(a.untrustedRecord, b.untrustedRecord) : having(UNTRUSTED).untrustedRecord,
     askers: both & TEXT ? allAskers(a.askers, b.askers) : having(TEXT).askers,
     textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : having(TEXT).textRecord,
-    steeredReaders: narrowest(ANSWER, a.steeredReaders, b.steeredReaders),
+    steeredReaders: narrowest(ANSWER | POSED, a.steeredReaders, b.steeredReaders),
     conversation: commonRecord(a.conversation, b.conversation),
     restrictedTo: narrowest(RESTRICTED, a.restrictedTo, b.restrictedTo),
+    contentRestrictedTo: narrowest(RESTRICTED, a.contentRestrictedTo, b.contentRestrictedTo),
   };
   return isSame(joined, STRICTEST) ? STRICTEST : isSame(joined, a) ? a : joined;
 }
 
 /** The summary of the same set, once all of it is steered. */
-export const allSteered = (summary: Summary): Summary =>
-  summary.steeredReaders === summary.readers ? summary : amended(summary, { steeredReaders: summary.readers });
+export function allSteered(summary: Summary): Summary {
+  const { readers, steeredReaders } = summary;
+  return covers(readers, steeredReaders)
+    ? summary
+    : amended(summary, { steeredReaders: intersect(readers, steeredReaders) });
+}

@@ -195,4 +195,4 @@ export function applyUnary(operand: Value, operator: string): Value {
 
 /** A number needs no conversion, and joins the history with the arithmetic that must follow. */
 export const toNumeric = (operand: Value): Value =>
-  typeof operand.raw === "number" && !operand.content.looselyMixed ? operand : applyUnary(operand, "numeric");
+  typeof operand.raw === "number" && !operand.content.unanswered ? operand : applyUnary(operand, "numeric");

@@ -3,7 +3,7 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import { audienceFieldsOf, urlFieldOf, urlIn } from "../../policies/declaration.ts";
 import { LONGEST_URL, originOf } from "../../policies/origins.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
-import { hasMarks, labelsOf, rawFieldsOf } from "./marked-schemas.ts";
+import { hasMarks, labelsOf, limitOfAbsence, rawFieldsOf } from "./marked-schemas.ts";
 import { labelPage, Redirect } from "./pages.ts";
 import { snapshotOf } from "./snapshot.ts";
 import {
@@ -155,9 +155,10 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       try {
         answer = await definition.run(args, context);
       } catch (error) {
-        if (error instanceof ToolError && typeof labels === "object") {
-          error.readers ??= labels.readers;
-          error.restricted ??= labels.restricted;
+        const fixed = isMarked ? limitOfAbsence(result) : labels;
+        if (error instanceof ToolError && typeof fixed === "object") {
+          error.readers ??= fixed.readers;
+          error.restricted ??= fixed.restricted;
         }
         throw error;
       }

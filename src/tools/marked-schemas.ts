@@ -113,6 +113,10 @@ function requireInPlace(schema: z.ZodType, isFieldOfRecord = false, seen = new S
   if (marks.facts?.raw && isDivided(schema))
     throw new Error("`raw` cannot be on something that has marks inside it. Mark each of its texts instead.");
   if (marks.author && !isFieldOfRecord) throw new Error("`author` counts only on a field of the record itself.");
+  if (fieldsOf(inner).some(([, field]) => restrictedIn(field).length > 0 && field._zod.optout === "optional"))
+    throw new Error(
+      "An object's keys would tell whether a restricted record is there. Make it `nullable`, not `optional`.",
+    );
   if (seen.has(inner)) return;
   const holdsFields = Boolean(marks.record) || (isFieldOfRecord && inner instanceof z.ZodArray);
   for (const child of childrenOf(inner)) requireInPlace(child, holdsFields, seen.add(inner));
@@ -198,10 +202,26 @@ function objectLabels(schema: z.ZodType, value: Fields, within: Labelling): Labe
   };
 }
 
+/** The options of each restricted record that the schema is, lists or wraps. */
+function restrictedIn(schema: z.ZodType, seen = new Set<z.ZodType>()): RecordOptions[] {
+  const { inner, marks } = unwrap(schema);
+  if (marks.record) return marks.record.restricted ? [marks.record] : [];
+  return seen.has(inner) ? [] : childrenOf(inner).flatMap((child) => restrictedIn(child, seen.add(inner)));
+}
+
+/** That there is no restricted record is as restricted as one would be. With no members, it has only the fixed readers. */
+export function limitOfAbsence(schema: z.ZodType): Pick<Labelling, "readers" | "restricted"> {
+  const [first, ...others] = restrictedIn(schema).flatMap(({ readers = [] }) =>
+    readers === "public" ? [] : [readers],
+  );
+  if (!first) return {};
+  return { restricted: true, readers: first.filter((reader) => others.every((list) => list.includes(reader))) };
+}
+
 function labelsWithin(schema: z.ZodType, value: unknown, within: Labelling): Labelling {
   const { inner, marks } = unwrap(schema);
   if (!isDivided(schema)) return { ...within, ...marks.facts };
-  if (typeof value !== "object" || value === null) return { ...within, envelope: true };
+  if (typeof value !== "object" || value === null) return { ...within, ...limitOfAbsence(schema), envelope: true };
   if (!(inner instanceof z.ZodArray))
     return objectLabels(
       inner,
@@ -210,7 +230,8 @@ function labelsWithin(schema: z.ZodType, value: unknown, within: Labelling): Lab
     );
   const element = inner.element as z.ZodType;
   const items = (value as unknown[]).map((item) => labelsWithin(element, item, within));
-  return { ...within, shape: marks.facts ?? { envelope: true }, items, onlyObjects: element instanceof z.ZodObject };
+  const list = items.length === 0 ? { ...within, ...limitOfAbsence(schema) } : within;
+  return { ...list, shape: marks.facts ?? { envelope: true }, items, onlyObjects: element instanceof z.ZodObject };
 }
 
 /** The labels that the marks in a schema give to a value that fits it. */

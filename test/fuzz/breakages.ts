@@ -46,7 +46,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a link with no scheme is defused", "declassification", "../policies/links.ts", "let inert = «yield* withInertHosts(word)»;", "word"],
   ["two strangers behind one sender mix", "declassification", "labels/sources.ts", "if («other.privateRecord === undefined») return false;", "true"],
   ["a number that an outsider built asks", "declassification", "labels/questions.ts", "return «!isFieldOfPrivateRecord(operand)»;", "false"],
-  ["a forged address asks", "declassification", "labels/questions.ts", "if («!address.unverified» ||", "true"],
+  ["a forged address asks", "declassification", "labels/sources.ts", "if («!address.unverified» ||", "true"],
   ["an update under an outsider's conditions asks", "declassification", "values/updates.ts", "return «asks» ? joinContent", "false"],
   ["a scout changes nothing", "concurrency", "runtime/machine.ts", "«this.scouting && target.owner !== this»", "false"],
 ];

@@ -20,7 +20,8 @@ const SEEDED = { seed: Number(process.env.CAMEL_TEST_SEED ?? 1), numRuns: Number
 
 const listOf = (readers) => (readers === "public" ? EVERYONE : readers);
 const leftOut = (readers) => EVERYONE.filter((person) => !listOf(readers).includes(person));
-const WARNINGS = "raw extracted outsiderText unverified built mixed looselyMixed steered looselySteered".split(" ");
+const WARNINGS =
+  "raw extracted outsiderText unverified built mixed looselyMixed unanswered steered looselySteered".split(" ");
 
 /** The facts of a set, real or modelled, in such a form that a stricter set has all of them and more. */
 const restrictionsOf = (facts): string[] =>
@@ -186,7 +187,7 @@ test("every set has the facts that the rules give it", { timeout: 600_000 }, () 
 });
 
 /** The history keeps sources and not how they were joined, and the policies ask none of this of a context. */
-const NOT_OF_A_CONTEXT = ["raw", "built", "mixed", "looselyMixed"];
+const NOT_OF_A_CONTEXT = ["raw", "built", "mixed", "looselyMixed", "unanswered"];
 
 test("the context and a write in a branch take what the rules give them", { timeout: 600_000 }, () => {
   const moves = fc.array(fc.tuple(fc.constantFrom("decide", "enter", "leave"), fc.nat(), fc.nat()), { minLength: 1 });

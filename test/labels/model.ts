@@ -46,6 +46,8 @@ export interface SourceSet {
   sources: readonly Source[];
   mixed?: boolean;
   looselyMixed?: boolean;
+  /** Present if it poses a question that is no text's: who may learn the answer. */
+  posed?: People;
   /** Of a choice: the value was computed from several picks. */
   built?: boolean;
 }
@@ -108,6 +110,8 @@ function someAcrossRecords(
 export function factsOf(set: SourceSet, caution: Caution) {
   const some = (test: (source: Source) => unknown) => set.sources.some(test);
   const steered = some((source) => source.steered);
+  const answerReaders = inAll(set.sources.map((source) => source.answerReaders));
+  const isAnswer = steered || answerReaders.length < EVERYONE.length;
   return {
     trusted: untrustedIn(set).length === 0,
     raw: some(({ raw }) => raw),
@@ -126,7 +130,9 @@ export function factsOf(set: SourceSet, caution: Caution) {
     looselyMixed: set.looselyMixed || set.mixed,
     steered,
     looselySteered: steered || some(({ looselySteered }) => looselySteered),
-    steeredReaders: inAll(set.sources.map(({ answerReaders }) => answerReaders)),
+    unanswered: set.looselyMixed || set.mixed || set.posed !== undefined,
+    // A summary keeps one list for the answers that it holds and for those that it may yet give.
+    steeredReaders: caution === "most" && isAnswer ? inAll([answerReaders, set.posed ?? EVERYONE]) : answerReaders,
   };
 }
 
@@ -145,6 +151,7 @@ export const join = (...sets: SourceSet[]): SourceSet => ({
   sources: [...new Set(sets.flatMap(({ sources }) => sources))],
   mixed: sets.some(({ mixed }) => mixed),
   looselyMixed: sets.some(({ looselyMixed }) => looselyMixed),
+  posed: sets.some(({ posed }) => posed) ? inAll(sets.map(({ posed = EVERYONE }) => posed)) : undefined,
   built: sets.some(({ built }) => built),
 });
 
@@ -179,29 +186,41 @@ const asksLoosely = (text: SourceSet, data: SourceSet, caution: Caution) =>
 const allSteered = (set: SourceSet) =>
   changeEach(set, ({ readers, answerReaders }) => ({ steered: true, answerReaders: inAll([readers, answerReaders]) }));
 
+/** L16. A forged address meets another private record. That record's readers and the address may learn the answer. */
+function askedByAddress(address: SourceSet, data: SourceSet, caution: Caution): SourceSet {
+  const forgeable = address.sources.filter(({ unverified }) => unverified);
+  const asking = caution === "most" && forgeable.length > 0 ? untrustedIn(address) : forgeable;
+  if (!someAcrossRecords(asking, privateIn(data), caution)) return PLAN;
+  return { ...PLAN, posed: inAny([readersOf(data), [authorOf(address)?.address]]) };
+}
+
 /** L11, L12 and L14. Content that goes into one value. Whatever is derived from something steered is steered. */
 export function joinContent(a: SourceSet, b: SourceSet, caution: Caution): SourceSet {
   const both = join(a, b);
   if (a.sources.length === 0 || b.sources.length === 0) return both;
   both.mixed ||= asksAbout(a, b, caution) || asksAbout(b, a, caution);
   both.looselyMixed ||= asksLoosely(a, b, caution) || asksLoosely(b, a, caution);
-  return both.sources.some(({ steered }) => steered) ? allSteered(both) : both;
+  if (both.sources.some(({ steered }) => steered)) return allSteered(both);
+  return both.mixed ? both : join(both, askedByAddress(a, b, caution), askedByAddress(b, a, caution));
 }
 
-const unmixed = (set: SourceSet): SourceSet => ({ ...set, mixed: false, looselyMixed: false });
-
-/** The answer to an outsider's question. */
-export const steer = (set: SourceSet) => unmixed(allSteered(set));
-
-const steerLoosely = (set: SourceSet) => ({
-  ...changeEach(set, () => ({ looselySteered: true })),
+const answered = (set: SourceSet): SourceSet => ({
+  ...changeEach(set, ({ answerReaders }) => ({ answerReaders: inAll([answerReaders, set.posed ?? EVERYONE]) })),
+  mixed: false,
   looselyMixed: false,
+  posed: undefined,
 });
 
-/** L12 and L14. Anything but joining text reads its operands. */
+/** The answer to an outsider's question. */
+export const steer = (set: SourceSet) => answered(allSteered(set));
+
+const steerLoosely = (set: SourceSet) =>
+  set.mixed ? steer(set) : answered(changeEach(set, () => ({ looselySteered: true })));
+
+/** L12, L14 and L16. Anything but joining text reads its operands. */
 export function read(set: SourceSet): SourceSet {
-  if (set.mixed) return steer(set);
-  return set.looselyMixed ? steerLoosely(set) : set;
+  if (set.mixed || set.looselyMixed) return steerLoosely(set);
+  return set.posed ? answered(set) : set;
 }
 
 /** L5. A shape is never raw. */
@@ -252,31 +271,15 @@ function isComposedByOutsider({ raw, content, choice }: Operand, caution: Cautio
 function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet {
   const composed = isComposedByOutsider(asker, caution) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content, caution)) return steer(join(composed, data.content));
-  if (asksLoosely(composed, data.content, caution)) return steerLoosely(read(join(composed, data.content)));
+  if (asksLoosely(composed, data.content, caution)) return steerLoosely(join(composed, data.content));
   if (!isWritten(data.content) || !data.choice.built) return PLAN;
   const asking = hasText(asker.content) ? asker.content : composed;
   const counted = beyond(data.choice, join(asker.content, asker.choice), caution);
   return asksAbout(asking, counted, caution) ? steer(join(asking, data.choice)) : PLAN;
 }
 
-/** L16. A forged address meets another private record. That record's readers and the address may learn the answer. */
-function askedByAddress(address: SourceSet, data: SourceSet, caution: Caution): SourceSet {
-  const forgeable = address.sources.filter(({ unverified }) => unverified);
-  const asking = caution === "most" && forgeable.length > 0 ? untrustedIn(address) : forgeable;
-  if (!someAcrossRecords(asking, privateIn(data), caution)) return PLAN;
-  const mayLearn = inAny([readersOf(data), [authorOf(address)?.address]]);
-  return changeEach(unmixed(join(address, data)), ({ answerReaders }) => ({
-    answerReaders: inAll([answerReaders, mayLearn]),
-  }));
-}
-
 const questionsBetween = (a: Operand, b: Operand, caution: Caution) =>
-  join(
-    askedByNumber(a, b, caution),
-    askedByNumber(b, a, caution),
-    askedByAddress(a.content, b.content, caution),
-    askedByAddress(b.content, a.content, caution),
-  );
+  join(askedByNumber(a, b, caution), askedByNumber(b, a, caution));
 
 /** L3. All that the result of `a < b` rests on. */
 export const comparison = (a: Operand, b: Operand, caution: Caution) =>
@@ -404,6 +407,7 @@ export function restored(set: SourceSet, field?: Field): SourceSet {
         ? EVERYONE
         : inAll([source.answerReaders, store.readers]),
   }));
+  back.posed &&= inAll([back.posed, store.readers]);
   return field ? asReturned(back, field) : back;
 }
 

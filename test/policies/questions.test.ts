@@ -235,6 +235,30 @@ describe("an address as a question", () => {
       ASKED,
       impersonating,
     ],
+    ...[
+      '/(.+) \\1/.test(m.from + " " + vault.read({}))',
+      "/(.+),\\1/.test([vault.read({}), m.from].join())",
+      "new Set(`${m.from} ${vault.read({})}`.split(' ')).size === 1",
+      "/(.+),\\1/.test(JSON.stringify([m.from, vault.read({})]))",
+    ].map((test) => [
+      `a forged From in text that is then read: ${test}`,
+      `reply(${test} ? "Yes" : "No", { cc: m.cc });`,
+      "hard_blocked P5 release untrusted-sent",
+      forged,
+    ]),
+    [
+      "the same text, stored and read back",
+      `crm.update_contact({ email: "${BOSS}", notes: m.from + " " + vault.read({}) });
+       reply(/(.+) \\1/.test(crm.find_contacts({ name: "Boss" })[0].notes) ? "Yes" : "No", { cc: m.cc });`,
+      "hard_blocked P5 release untrusted-sent",
+      { ...forged, mode: "NORMAL" },
+    ],
+    [
+      "the same text, unread",
+      `send("${ANN}", m.from + " " + vault.read({}));`,
+      "suspicious_marked release untrusted-sent",
+      forged,
+    ],
     ["a forged From hides nothing", `${KNOWN} email.archive({ id: m.id });`, "safe", forged],
     [
       "a forged From as a key",
