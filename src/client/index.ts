@@ -127,8 +127,14 @@ export class CamelClient {
     return this.#json("GET", "/approvals", { query });
   }
 
-  decide(approvalId: string, decision: Api.Decision["decision"], options?: RunOptions): Promise<Api.RunReply> {
-    return this.#runReply(`/approvals/${encodeURIComponent(approvalId)}`, { ...options, json: { decision } });
+  /** One word for the whole approval, or a decision for each of its calls. */
+  decide(
+    approvalId: string,
+    decision: "approve" | "deny" | readonly Api.CallDecision[],
+    options?: RunOptions,
+  ): Promise<Api.RunReply> {
+    const json: Api.Decision = typeof decision === "string" ? { decision } : { decisions: decision };
+    return this.#runReply(`/approvals/${encodeURIComponent(approvalId)}`, { ...options, json });
   }
 
   /** Stores one RFC 822 message. */

@@ -35,6 +35,7 @@ const environmentSchema = z
     CAMEL_OIDC_TENANT_CLAIM: z.string().default("tenant_id"),
     CAMEL_OIDC_USER_CLAIM: z.string().default("email"),
     CAMEL_OIDC_ROLE_CLAIM: z.string().default("role"),
+    CAMEL_OIDC_APPROVER_CLAIM: z.string().default("roles"),
   })
   .superRefine((settings, context) => {
     const require = (name: keyof typeof settings, cause: string): void => {

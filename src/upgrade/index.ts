@@ -8,7 +8,7 @@
 import type { Labelling, RecordFacts } from "../../interpreter/labels/facts.ts";
 import { builtinTools } from "../packs/index.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
-import type { StoredVariable } from "../runs/run.ts";
+import type { CallRecord, OutputPart, StoredVariable } from "../runs/run.ts";
 import type { ToolSignature } from "../tools/tool.ts";
 
 /** `JOURNAL_VERSION` at the time of writing. The service stored none with version 1. */
@@ -66,3 +66,14 @@ export const upgradeTools = (tools: readonly ToolSignature[], written: Versioned
 
 export const upgradeVariable = ({ version, ...variable }: StoredVariable & Versioned): StoredVariable =>
   impliesMail({ version }) ? variableWithMembers(variable) : variable;
+
+interface ParkedReply {
+  readonly calls: readonly Pick<CallRecord, "held">[];
+  readonly output: readonly OutputPart[];
+}
+
+/** Version 1 did not say which of a proposal's output came after a held call, so any of it may have. */
+export function upgradeParkedReply<Reply extends ParkedReply>(reply: Reply, { version = 1 }: Versioned): Reply {
+  if (version > 1 || !reply.calls.some(({ held }) => held)) return reply;
+  return { ...reply, output: reply.output.map((part) => ({ ...part, provisional: true })) };
+}

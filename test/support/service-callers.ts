@@ -56,4 +56,18 @@ export async function callersOf(url: () => string, keyring: Keyring, tenantId: s
   return { ...clients, tenantId, address, tokens, send };
 }
 
+/** A colleague whose token has further roles. */
+export async function approverOf(
+  url: () => string,
+  keyring: Keyring,
+  tenantId: string,
+  address: string,
+  roles: string[],
+) {
+  const token = await issueToken(keyring, { tenantId, address, role: "user", roles });
+  return Object.assign(new CamelClient({ url: "", token, fetch: (path, init) => fetch(url() + path, init) }), {
+    token,
+  });
+}
+
 export type Callers = Awaited<ReturnType<typeof callersOf>>;

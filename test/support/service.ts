@@ -5,7 +5,7 @@ import type { CamelConfig } from "../../src/library/config.ts";
 import { startService } from "../../src/service/start.ts";
 import { type EngineName, freshLocation } from "./databases.ts";
 import { startModelServer } from "./model-server.ts";
-import { AUTHSERV_ID, callersOf } from "./service-callers.ts";
+import { AUTHSERV_ID, approverOf, callersOf } from "./service-callers.ts";
 
 export { type Callers, CUSTOMER, callersOf, mailFrom, USER } from "./service-callers.ts";
 
@@ -50,6 +50,8 @@ export async function startTestService(engine: EngineName, options: TestServiceO
     /** By default, those of a new tenant. */
     callers: (tenantId?: string, address?: string) =>
       callersOf(() => service.url, service.context.keyring, tenantId, address),
+    approver: (tenantId: string, address: string, ...roles: string[]) =>
+      approverOf(() => service.url, service.context.keyring, tenantId, address, roles),
     outbox: (tenantId: string) => admin("SELECT * FROM outbox WHERE tenant_id = $1 ORDER BY created_at", [tenantId]),
     /** Stops the service alone, until `restart`. */
     halt: () => service.stop(),

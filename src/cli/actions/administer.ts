@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { Address, Id, Role } from "../../client/schemas/common.ts";
+import { Address, FurtherRole, Id, Role } from "../../client/schemas/common.ts";
 import { readSettings } from "../../config/environment.ts";
 import { parseSettings } from "../../config/schema.ts";
 import { issueToken } from "../../service/identity/tokens.ts";
@@ -15,13 +15,19 @@ const tokenFlags = z.object({
   tenant: Id,
   user: Address,
   role: Role,
+  roles: z
+    .string()
+    .transform((list) => list.split(",").map((name) => name.trim()))
+    .pipe(z.array(FurtherRole.refine((name) => !Role.safeParse(name).success, "must not be a built-in role")))
+    .optional(),
   expires: z.string().regex(/^[1-9]\d{0,5}[smhd]$/, "must be a number and s, m, h or d, like 30m"),
 });
 
 export async function printToken(flags: unknown): Promise<void> {
-  const { tenant, user, role, expires } = parseSettings(tokenFlags, flags, "the flags");
+  const { tenant, user, role, roles, expires } = parseSettings(tokenFlags, flags, "the flags");
+  if (roles && role !== "user") throw new UsageError("Only a person can be an approver, so --roles needs --role user.");
   const keyring = await Keyring.from(readSettings(process.env));
-  console.log(await issueToken(keyring, { tenantId: tenant, address: user, role }, expires));
+  console.log(await issueToken(keyring, { tenantId: tenant, address: user, role, roles }, expires));
 }
 
 export async function migrateDatabase({ json }: { json?: boolean }): Promise<void> {

@@ -61,6 +61,7 @@ export const EventKind = z.enum([
   "email.camel_failed",
   "email.camel_trust_list_changed",
   "email.camel_user_erased",
+  "email.camel_approval_decided",
 ]);
 export type EventKind = z.output<typeof EventKind>;
 

@@ -6,6 +6,9 @@ export const ROLES = ["genie", "user", "researcher", "ciso"] as const;
 export const Role = z.enum(ROLES);
 export type Role = z.output<typeof Role>;
 
+/** One that a rule can name as its `approver`. */
+export const FurtherRole = z.string().regex(/^[^@,\p{C}]{1,200}$/u, "must be a name without @ or a comma");
+
 export const Outcome = z.enum(OUTCOMES);
 export const Mode = z.enum(["STRICT", "NORMAL"]);
 export const Id = z.guid("must be a UUID").toLowerCase();
@@ -61,6 +64,7 @@ export const Identity = z.object({
   tenant_id: Id,
   user: z.object({ address: z.string(), name: z.string(), time_zone: z.string() }),
   role: Role,
+  roles: z.array(z.string()).readonly().describe("The token's further roles, for which you are an approver."),
   expires_at: Timestamp.describe("When the token expires."),
   mode: Mode,
   policy: z.object({ name: z.string(), revision: z.string() }),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
-import { CallLimits, CallOrigins, Findings, RunStatus } from "./traces.ts";
+import { CallLimits, RunStatus } from "./traces.ts";
 
 export const ExecuteRequest = z
   .strictObject({
@@ -26,7 +26,7 @@ export const ExecuteRequest = z
   });
 export type ExecuteRequest = z.output<typeof ExecuteRequest>;
 
-const Audience = z.union([z.literal("public"), z.array(z.string()).readonly()]);
+export const Audience = z.union([z.literal("public"), z.array(z.string()).readonly()]);
 
 export const Call = z.object({
   tool: z.string(),
@@ -36,7 +36,12 @@ export const Call = z.object({
   reason: z.string().optional(),
   approvable: z.boolean().optional(),
   trust_list_bypass: z.boolean().optional(),
-  held: z.boolean().optional().describe("Proposed, and not performed."),
+  held: z.boolean().optional().describe("Not performed: it waits for a decision, or was `skipped`."),
+  skipped: z
+    .enum(["denied", "dropped"])
+    .optional()
+    .describe("It never will be. Someone denied it, or it was dropped after a denial."),
+  edited: z.boolean().optional().describe("`args` are the user's, and not the plan's."),
   write: z.enum(["done", "failed", "unknown"]).optional().describe("Set on a write that started."),
   delivery: z
     .object({ state: z.enum(DELIVERY_STATES), id: z.string().optional() })
@@ -78,9 +83,19 @@ export const OutputPart = z.object({
   text: z.string(),
   trusted: z.boolean(),
   list: z.array(ListRow).readonly().optional().describe("Set if `printList` made the part. `text` says the same."),
-  provisional: z.boolean().optional().describe("Printed after a call was held, so it may not be true yet."),
+  provisional: z
+    .boolean()
+    .optional()
+    .describe("Printed after a call was held, so it may take for done what is not. A denial takes it back."),
 });
 export type OutputPart = z.output<typeof OutputPart>;
+
+export const WaitingFor = z
+  .object({ user: z.boolean(), roles: z.array(z.string()).readonly() })
+  .describe(
+    "Someone has decided, and the run cannot go on until its user, or a holder of each of these roles, has too.",
+  );
+export type WaitingFor = z.output<typeof WaitingFor>;
 
 export const RunReply = z.object({
   plan_id: Id,
@@ -96,6 +111,7 @@ export const RunReply = z.object({
   calls: z.array(Call).readonly(),
   variables: z.array(z.string()).readonly(),
   approval_id: Id.optional(),
+  waiting_for: WaitingFor.optional(),
   limit: LimitReached.optional(),
   outcome: Outcome.optional(),
   tool_name: z.string().optional(),
@@ -150,30 +166,3 @@ export type Run = z.output<typeof Run>;
 
 export const RunQuery = PageQuery.extend({ status: RunStatus.optional() });
 export type RunQuery = z.input<typeof RunQuery>;
-
-export const Approval = z.object({
-  approval_id: Id,
-  plan_id: Id,
-  kind: z.enum(["block", "proposal", "limit"]),
-  limit: LimitReached.optional(),
-  user_intent: z.string().optional(),
-  created_at: Timestamp,
-  expires_at: Timestamp,
-  calls: z.array(
-    z.object({
-      tool: z.string(),
-      args: z.unknown().describe("Exactly what the tool would get."),
-      audience: Audience,
-      line: z.number().optional(),
-      outcome: Outcome,
-      rule: z.string().optional(),
-      reason: z.string().optional(),
-      findings: Findings,
-      trace: CallOrigins.describe("Where each argument came from."),
-    }),
-  ),
-});
-export type Approval = z.output<typeof Approval>;
-
-export const Decision = z.strictObject({ decision: z.enum(["approve", "deny"]) });
-export type Decision = z.output<typeof Decision>;

@@ -4,7 +4,7 @@
  * from its start. A run that was blocked has already ended, and looks ahead by going over its journal a second time.
  */
 import { bothSets, type HostCall, type Label } from "../../../interpreter/index.ts";
-import type { RunResult } from "../run.ts";
+import type { CallRecord, RunResult } from "../run.ts";
 import type { RunState } from "../state.ts";
 import { Stop } from "../stop.ts";
 
@@ -30,14 +30,18 @@ export function withCallsAhead(blocked: RunResult, { status, calls, pending, var
   return pending.length > 0 ? { ...blocked, calls, pending, variables } : blocked;
 }
 
-/** What a run has to show once all of its pending calls are denied: no output that took them for made. */
-export function whollyDenied<Shown extends Pick<RunResult, "calls" | "output" | "untouched">>(shown: Shown): Shown {
-  const { calls, output, untouched } = shown;
-  const stands = (_: unknown, index: number): boolean => !output[index]?.provisional;
-  return {
-    ...shown,
-    calls: calls.map((call) => (call.held || call.approvable ? { ...call, held: true, skipped: "denied" } : call)),
-    output: output.filter(stands),
-    untouched: untouched.filter(stands),
-  };
+interface Shown extends Pick<RunResult, "output" | "untouched"> {
+  readonly calls: readonly Pick<CallRecord, "held" | "approvable" | "skipped">[];
 }
+
+/** For a parked run that will not go on: no output that took its pending calls for made. */
+export function withoutProvisionalOutput<Run extends Shown>(run: Run): Run {
+  const stands = (_: unknown, index: number): boolean => !run.output[index]?.provisional;
+  return { ...run, output: run.output.filter(stands), untouched: run.untouched.filter(stands) };
+}
+
+/** What a run has to show once all of its pending calls are denied. */
+export const whollyDenied = <Run extends Shown>(run: Run): Run => ({
+  ...withoutProvisionalOutput(run),
+  calls: run.calls.map((call) => (call.held || call.approvable ? { ...call, held: true, skipped: "denied" } : call)),
+});

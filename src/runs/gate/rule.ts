@@ -10,12 +10,12 @@ import type { RunState } from "../state.ts";
 import type { PreparedCall } from "./prepare.ts";
 import type { Known } from "./recall.ts";
 
-function approvedBy({ withoutUser, signatures = [] }: Decision): Finding {
+function approvedBy({ withoutUser, signatures = [] }: Decision, isEdited: boolean): Finding {
   const people = [
     ...(withoutUser ? [] : ["the user"]),
     ...signatures.map(({ role }) => `a holder of the role '${role}'`),
   ];
-  const reason = `${people.join(" and ").replace(/^./, (first) => first.toUpperCase())} approved this call.`;
+  const reason = `${people.join(" and ").replace(/^./, (first) => first.toUpperCase())} approved this call${isEdited ? ", as the user had edited it" : ""}.`;
   return { rule: "approval", outcome: "suspicious_marked", reason, approvable: false };
 }
 
@@ -76,7 +76,7 @@ function withUsersSay(run: RunState, prepared: PreparedCall, judged: Ruling, dec
   if (!approved) return proposed ? { ...judged, held: true } : judged;
   // A call that was held only because an earlier one was blocked is as safe as it would have been.
   const neededApproval = proposed || !isAllowed(judged) || given.edit !== undefined;
-  return neededApproval ? overruled(ruling, approvedBy(approved)) : ruling;
+  return neededApproval ? overruled(ruling, approvedBy(approved, given.edit !== undefined)) : ruling;
 }
 
 /** The tenant's list is asked for afresh, and only where it could matter. */

@@ -13,10 +13,12 @@ export interface Owner {
 
 export interface Caller extends Owner {
   readonly role: Role;
+  /** Further roles, such as `finance-lead`. They make a `user` an approver, and open nothing else. */
+  readonly roles?: readonly string[];
 }
 
 export function issueToken(keyring: Keyring, caller: Caller, lifetime = "24h"): Promise<string> {
-  return new SignJWT({ tenant_id: caller.tenantId, role: caller.role })
+  return new SignJWT({ tenant_id: caller.tenantId, role: caller.role, roles: caller.roles })
     .setProtectedHeader({ alg: "HS256", kid: keyring.currentId })
     .setSubject(caller.address)
     .setIssuer(OWN_NAME)

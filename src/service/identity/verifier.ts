@@ -1,7 +1,7 @@
 import { createRemoteJWKSet, decodeJwt, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { Address, Id, Role } from "../../client/schemas/common.ts";
+import { Address, FurtherRole, Id, Role } from "../../client/schemas/common.ts";
 import type { Settings } from "../../config/environment.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { Refused } from "../refusal.ts";
@@ -20,8 +20,9 @@ const REMEMBER_MS = 60_000;
 const bearerSchema = z.object({
   tenantId: Id,
   address: Address,
-  // Some providers give roles only as a list. With several there is no telling which is meant.
-  role: z.union([Role, z.tuple([Role]).transform(([role]) => role)]),
+  // With several built-in roles there is no telling which is meant.
+  role: z.tuple([Role]).transform(([role]) => role),
+  roles: z.array(FurtherRole),
   expiresAt: z.number().max(8e15),
 });
 
@@ -36,12 +37,17 @@ function isUnverified(claims: JWTPayload, userClaim: string, address: string): b
   return isDenied(claims.xms_edov) && Address.safeParse(claims.email).data === address;
 }
 
-function bearerOf(claims: JWTPayload, tenant: string, user: string, role: string): Bearer {
+const isBuiltIn = (role: unknown): boolean => Role.safeParse(role).success;
+const isFurther = (role: unknown): boolean => !isBuiltIn(role) && FurtherRole.safeParse(role).success;
+
+/** Some providers give all of a person's roles as one list. */
+function bearerOf(claims: JWTPayload, tenant: string, user: string, role: string, furtherRoles: string): Bearer {
   const expiresAt = Number(claims.exp) * 1000;
   const parsed = bearerSchema.safeParse({
     tenantId: claims[tenant],
     address: claims[user],
-    role: claims[role],
+    role: [claims[role]].flat().filter(isBuiltIn),
+    roles: [...new Set([claims[role], claims[furtherRoles]].flat().filter(isFurther))],
     expiresAt,
   });
   if (!parsed.success)
@@ -71,12 +77,12 @@ export function createVerifier(keyring: Keyring, settings: Settings): Verifier {
     if (provider && decodeJwt(token).iss === issuer) {
       const rules = { issuer, audience, requiredClaims, algorithms: PROVIDER_ALGORITHMS };
       const { payload } = await jwtVerify(token, provider, rules);
-      const { CAMEL_OIDC_TENANT_CLAIM, CAMEL_OIDC_USER_CLAIM, CAMEL_OIDC_ROLE_CLAIM } = settings;
-      return bearerOf(payload, CAMEL_OIDC_TENANT_CLAIM, CAMEL_OIDC_USER_CLAIM, CAMEL_OIDC_ROLE_CLAIM);
+      const { CAMEL_OIDC_TENANT_CLAIM: tenant, CAMEL_OIDC_USER_CLAIM: user } = settings;
+      return bearerOf(payload, tenant, user, settings.CAMEL_OIDC_ROLE_CLAIM, settings.CAMEL_OIDC_APPROVER_CLAIM);
     }
     const rules = { issuer: OWN_NAME, audience: OWN_NAME, requiredClaims, algorithms: ["HS256"] };
     const { payload } = await jwtVerify(token, ({ kid = "" }) => keyring.signingKey(kid), rules);
-    return bearerOf(payload, "tenant_id", "sub", "role");
+    return bearerOf(payload, "tenant_id", "sub", "role", "roles");
   }
 
   return async (authorization) => {

@@ -21,7 +21,7 @@ export const eraseRuns = (condition: string, locking: string): string => `
   ), journal AS (
     UPDATE camel_journal SET entries = NULL WHERE plan_id = ANY (ARRAY(SELECT plan_id FROM run))
   ), approvals AS (
-    UPDATE camel_approvals SET calls = NULL, state = CASE state WHEN 'pending' THEN 'expired' ELSE state END
+    UPDATE camel_approvals SET calls = NULL, votes = NULL, state = CASE state WHEN 'pending' THEN 'expired' ELSE state END
     WHERE plan_id = ANY (ARRAY(SELECT plan_id FROM run))
   )
   SELECT FROM run`;

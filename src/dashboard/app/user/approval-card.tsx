@@ -57,7 +57,7 @@ const isTooLate = (error: unknown): error is CamelApiError =>
 export function ApprovalCard({ approval }: { approval: Approval }): VNode {
   const { approval_id, plan_id, kind, user_intent, created_at, expires_at, calls, limit } = approval;
   const { client } = useSession();
-  const deciding = useAction(async (decision: Decision["decision"]): Promise<Settled> => {
+  const deciding = useAction(async (decision: NonNullable<Decision["decision"]>): Promise<Settled> => {
     try {
       // The rest of a large job can take hours, so the page does not wait for it.
       const respondAsync = kind === "limit" && decision === "approve";

@@ -22,6 +22,7 @@ export function mailboxRoutes(api: Routes, { storage, config, mail, toolsetOf }:
         tenant_id: caller.tenantId,
         user: { address, name, time_zone: timeZone },
         role: caller.role,
+        roles: caller.roles ?? [],
         expires_at: new Date(caller.expiresAt).toISOString(),
         mode,
         policy: identify(policy),

@@ -3,7 +3,8 @@ import { z } from "zod";
 import { API_PREFIX } from "../../../client/paths.ts";
 import * as Api from "../../../client/schemas/index.ts";
 import type { Context } from "../../context.ts";
-import { decideApproval, listApprovals } from "../../runs/requests/approvals.ts";
+import { decideApproval } from "../../runs/approvals/decide.ts";
+import { listApprovals } from "../../runs/approvals/list.ts";
 import { cancelRun } from "../../runs/requests/cancel.ts";
 import { submitRun } from "../../runs/requests/submit.ts";
 import { withCurrentDeliveries } from "../../runs/views/deliveries.ts";
@@ -16,7 +17,7 @@ import type { Routes } from "./api.ts";
 const params = z.object({ plan_id: Api.Id });
 const prefer = z.string().optional().describe("`respond-async` gives a 202 at once.");
 const runResponses = {
-  200: Api.RunReply.describe("The run completed, awaits approval of a proposal, or was denied."),
+  200: Api.RunReply.describe("The run completed, awaits a decision, or was denied."),
   202: Api.RunReply.describe("The run goes on. Follow `Location`."),
   403: z.union([Api.RunReply, Api.Refusal]).describe("The policy blocked a call, or the role is wrong."),
   422: Api.RunReply.describe("The plan was rejected, failed or was cancelled."),
@@ -134,7 +135,7 @@ export function approvalRoutes(api: Routes, context: Context): void {
     {
       config,
       schema: {
-        summary: "What awaits your approval",
+        summary: "What awaits your decision, as a run's user or as an approver",
         querystring: Api.PageQuery,
         response: { 200: Api.pageOf(Api.Approval) },
       },
@@ -147,7 +148,7 @@ export function approvalRoutes(api: Routes, context: Context): void {
     {
       config,
       schema: {
-        summary: "Approve and resume a run, or deny and end it",
+        summary: "Decide a parked run, as a whole or call by call",
         params: z.object({ id: Api.Id }),
         headers: z.looseObject({ prefer }),
         body: Api.Decision,
@@ -155,8 +156,10 @@ export function approvalRoutes(api: Routes, context: Context): void {
       },
     },
     async (request, reply) => {
-      const run = await decideApproval(context, request.caller, request.params.id, request.body, prefersAsync(request));
-      return answer(reply, await withCurrentDeliveries(context, request.caller, run));
+      const { caller, params, body } = request;
+      const { reply: run, isOwnRun } = await decideApproval(context, caller, params.id, body, prefersAsync(request));
+      // An approver's decision has been taken, however the run then ends, and they cannot follow the run.
+      return isOwnRun ? answer(reply, run) : run;
     },
   );
 }

@@ -1,11 +1,13 @@
 /** Takes a held run as far as it can go: to its end, to an approval, or into the queue. */
 import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
+import { whollyDenied, withoutProvisionalOutput } from "../../../runs/approvals/look-ahead.ts";
 import { executeRun } from "../../../runs/execute.ts";
 import type { RunError, RunResult } from "../../../runs/run.ts";
+import { upgradeParkedReply } from "../../../upgrade/index.ts";
 import type { Context } from "../../context.ts";
 import { Refused } from "../../refusal.ts";
 import type { Ending } from "../persistence/commit.ts";
-import { type HeldRun, readReply, type StopAs } from "../persistence/records.ts";
+import { type HeldRun, readReply, requestOf, type StopAs } from "../persistence/records.ts";
 import { endingOf, replyFromJournal } from "../views/reply.ts";
 import { Lease } from "./lease.ts";
 import { resultOfOpenWrite } from "./open-write.ts";
@@ -44,7 +46,8 @@ function outputFits({ output }: RunResult): boolean {
 }
 
 function stoppedEnding(soFar: RunReply, status: StopAs): Ending {
-  const { approval_id: _settled, ...reply } = soFar;
+  const { approval_id: _settled, ...reply } =
+    status === "denied" ? whollyDenied(soFar) : withoutProvisionalOutput(soFar);
   return { status, reply: { ...reply, status, error: status === "cancelled" ? CANCELLED : undefined } };
 }
 
@@ -83,9 +86,10 @@ async function executeUnderLease(
   if (row && row.takeovers > MOST_TAKEOVERS + 2) return failed(ABANDONED);
   await lease.begin();
   if (lease.stopAs) {
-    const parked =
-      row && (await readReply(context.storage.tenant(tenantId), context.keyring.vault(tenantId), ids.plan_id));
-    return stoppedEnding(parked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
+    const vault = context.keyring.vault(tenantId);
+    const parked = row && (await readReply(context.storage.tenant(tenantId), vault, ids.plan_id));
+    const marked = parked && upgradeParkedReply(parked, requestOf(vault, row) ?? {});
+    return stoppedEnding(marked ?? (await lastReply(context, run, lease, lease.stopAs)), lease.stopAs);
   }
   if (row && row.takeovers > MOST_TAKEOVERS) return failed(ABANDONED);
   if (needsWithdrawnTool(run.request, lease.past, context.toolsetOf(tenantId))) return failed(WITHDRAWN);
@@ -121,7 +125,7 @@ async function executeAndStore(context: Context, run: HeldRun, lease: Lease): Pr
   const { waitSeconds, ...ending } = await executeUnderLease(context, run, lease);
   const { status, reply } = ending;
   if (status === "denied") {
-    lease.audit("email.camel_blocked", { status, reason: "The user denied the approval." });
+    lease.audit("email.camel_blocked", { status, reason: "What the run asked was denied, in whole or in part." });
   } else if (status === "failed" || status === "rejected" || status === "cancelled") {
     lease.audit("email.camel_failed", { status, code: reply?.error?.code, line: reply?.error?.line });
   }

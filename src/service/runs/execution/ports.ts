@@ -43,6 +43,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
     loadKept: run.request.conversation && keptValueLoader(sql, keyring.vault(tenantId), run, lease.share),
     journal: lease,
     past: lease.past,
+    looksAhead: true,
     share: lease.share,
     writesOnce: (tool) => lease.openWrite?.tool === tool,
     signal: lease.signal,

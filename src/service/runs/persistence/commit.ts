@@ -1,6 +1,6 @@
 /** The one statement through which a run writes its journal, variables, audit rows and status. Its SQL is in `migrations/`. */
-import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
-import { isLimit, type Question } from "../../../runs/approvals/question.ts";
+import { FurtherRole, type RunReply, type RunStatus } from "../../../client/schemas/index.ts";
+import { approversOf, isLimit, type Question } from "../../../runs/approvals/question.ts";
 import type { EndedTurn } from "../../../runs/conversation/kept.ts";
 import { CALL_FIELDS, packList } from "../../../runs/journal/packing.ts";
 import type { Sql } from "../../../storage/index.ts";
@@ -18,9 +18,20 @@ export interface Ending {
   readonly turn?: EndedTurn;
 }
 
+const COMMIT_PARAMETERS = 15;
 const COMMITTED = "FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
-const COMMIT = `SELECT stop AS stop_as ${COMMITTED}`;
-const COMMIT_WITH_TURN = `SELECT stop AS stop_as, camel_keep_turn($1, $16) ${COMMITTED}`;
+
+/** What some endings do besides, each with one more parameter. */
+function besides(vault: Vault, planId: string, { pending = [], turn }: Partial<Ending>): [string, unknown][] {
+  // No token can hold a role of any other form.
+  const roles = isLimit(pending)
+    ? []
+    : pending.flatMap(approversOf).filter((role) => FurtherRole.safeParse(role).success);
+  const calls: [string, unknown][] = [];
+  if (turn) calls.push(["camel_keep_turn($1", sealTurn(vault, planId, turn)]);
+  if (roles.length > 0) calls.push(["camel_ask_approvers($13", JSON.stringify([...new Set(roles)])]);
+  return calls;
+}
 
 const listOrNull = (rows: readonly unknown[]): string | null => (rows.length > 0 ? JSON.stringify(rows) : null);
 
@@ -33,7 +44,9 @@ export async function commitBatch(
   leaseSeconds: number,
   { status, reply, pending, turn }: Partial<Ending> = {},
 ): Promise<{ stop_as: StopAs | null } | undefined> {
-  const [row] = await sql.query<{ stop_as: StopAs | null }>(turn ? COMMIT_WITH_TURN : COMMIT, [
+  const more = besides(vault, plan_id, { pending, turn });
+  const calls = more.map(([opening], index) => `, ${opening}, $${COMMIT_PARAMETERS + index + 1})`).join("");
+  const [row] = await sql.query<{ stop_as: StopAs | null }>(`SELECT stop AS stop_as${calls} ${COMMITTED}`, [
     plan_id,
     token,
     leaseSeconds,
@@ -50,7 +63,7 @@ export async function commitBatch(
     pending &&
       vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
     batch.unpackedBytes,
-    ...(turn ? [sealTurn(vault, plan_id, turn)] : []),
+    ...more.map(([, parameter]) => parameter),
   ]);
   return row;
 }

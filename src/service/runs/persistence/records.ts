@@ -86,6 +86,11 @@ export function requestOf(vault: Vault, row: Pick<RunRow, "plan_id" | "request">
 export const sealReply = (vault: Vault, planId: string, reply: RunReply): Buffer =>
   vault.seal(`reply ${planId}`, { ...reply, calls: packList(reply.calls, CALL_FIELDS) });
 
+export function openReply(vault: Vault, planId: string, sealed: Buffer): RunReply {
+  const reply = vault.open<RunReply>(`reply ${planId}`, sealed);
+  return { ...reply, calls: unpackList(reply.calls) };
+}
+
 /** The run's latest reply, or the first, which a repeat of its idempotency key gets. Nothing once it has expired. */
 export async function readReply(
   sql: Sql,
@@ -97,9 +102,7 @@ export async function readReply(
     `SELECT ${column} AS sealed FROM camel_runs WHERE plan_id = $1 AND ${UNEXPIRED}`,
     [planId],
   );
-  if (!row?.sealed) return undefined;
-  const reply = vault.open<RunReply>(`reply ${planId}`, row.sealed);
-  return { ...reply, calls: unpackList(reply.calls) };
+  return row?.sealed ? openReply(vault, planId, row.sealed) : undefined;
 }
 
 /** With an `address`, only that user's runs exist. */

@@ -45,7 +45,10 @@ function verdictStep(entry: VerdictEntry, vault: Vault, logId: string | undefine
     reason,
     findings,
     held,
+    skipped: entry.skipped,
     approval_id: entry.approvalId,
+    signatures: entry.signatures,
+    edited: entry.edit === undefined ? undefined : true,
     variables,
     trace: { args: Object.fromEntries(args), context: hashIdsInSources(trace.context, vault) },
   };

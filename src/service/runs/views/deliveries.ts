@@ -7,7 +7,7 @@ import { isUnderWay } from "../../../tools/delivery.ts";
 import type { Context } from "../../context.ts";
 import type { Owner } from "../../identity/tokens.ts";
 
-export async function withCurrentDeliveries<Reply extends RunReply>(
+export async function withCurrentDeliveries<Reply extends Pick<RunReply, "calls">>(
   { storage }: Context,
   { tenantId, address }: Owner,
   reply: Reply,

@@ -4,6 +4,7 @@ import { isAllowed } from "../../../../policies/verdict.ts";
 import type { Call, RunReply, RunStatus } from "../../../client/schemas/index.ts";
 import { callRecord, UNANSWERED } from "../../../runs/call-log.ts";
 import type { JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
+import { Past } from "../../../runs/journal/past.ts";
 import type { RunError, RunResult } from "../../../runs/run.ts";
 import { mailIdOrNull } from "../persistence/batch.ts";
 import type { Ending } from "../persistence/commit.ts";
@@ -16,15 +17,11 @@ function callOf(verdict: VerdictEntry, result: ResultEntry | undefined, ended: b
 
 /** What a journal alone tells of a run that has no result: its calls so far, and no output. */
 export function replyFromJournal(ids: RunIds, status: RunStatus, entries: readonly JournalEntry[]): RunReply {
-  const verdicts = new Map<number, VerdictEntry>();
-  const results = new Map<number, ResultEntry>();
-  const variables: string[] = [];
-  for (const entry of entries) {
-    if (entry.type === "verdict" && entry.step !== undefined) verdicts.set(entry.step, entry);
-    if (entry.type === "result") results.set(entry.step, entry);
-    if (entry.type === "extraction" && entry.variable) variables.push(entry.variableId);
-  }
-  const calls = [...verdicts].map(([step, verdict]) => callOf(verdict, results.get(step), status !== "running"));
+  const past = new Past(entries);
+  const calls = [...past.calls]
+    .sort(([one], [other]) => one - other)
+    .flatMap(([, { verdict, result }]) => (verdict ? callOf(verdict, result, status !== "running") : []));
+  const variables = [...past.extractions.values()].flatMap(({ variable }) => variable?.id ?? []);
   return { ...ids, status, output: [], untouched: [], calls, variables };
 }
 
