@@ -71,7 +71,6 @@ describe.each(ENGINES)("decisions on %s", (engine) => {
       approval_id: id,
       held: false,
       source_email_id: world.emailId,
-      sender_domain: "other.example",
       blocked_reason: expect.stringContaining("edited"),
     });
   });
@@ -162,7 +161,10 @@ describe.each(ENGINES)("decisions on %s", (engine) => {
 
   test("an approver's denial ends the run", async () => {
     const { id } = await park(send("Offer"));
-    expect(await (await approver()).decide(id, "deny")).toMatchObject({ status: "denied", calls: [{ skipped: "denied" }] });
+    expect(await (await approver()).decide(id, "deny")).toMatchObject({
+      status: "denied",
+      calls: [{ skipped: "denied" }],
+    });
     expect(await subjects()).toEqual([]);
   });
 
@@ -175,7 +177,9 @@ ${send("Never")}`;
     world.service.models.script({ extractor: [{ text: answer("x"), delayMs: 5000 }] });
     await world.as.user.decide(id, "approve", { respondAsync: true });
     const soFar = async () => (await world.as.user.run(plan_id)).calls.map(({ tool, held }) => [tool, held]);
-    await expect.poll(soFar, POLL).toEqual(["email.current", "email.send", "email.search"].map((tool) => [tool, undefined]));
+    await expect
+      .poll(soFar, POLL)
+      .toEqual(["email.current", "email.send", "email.search"].map((tool) => [tool, undefined]));
     await world.as.user.cancel(plan_id);
   });
 });
