@@ -135,8 +135,10 @@ describe.each(ENGINES)("conversations on %s", (engine) => {
     await receiveRanked(world.as);
     const turn = begin();
     await world.as.genie.execute(turn(TURNS.list));
+    // Looking ahead finds only the first mail sent, and so does not get to it.
+    const afterTheWrite = `if (email.search({ from: user.address }).length > 1) { ${SLOW} }`;
     const parked = await world.as.genie.execute(
-      turn(`printList(email.search({ limit: 1 }));\n${TURNS.parks}\n${SLOW}`),
+      turn(`printList(email.search({ limit: 1 }));\n${TURNS.parks}\n${afterTheWrite}`),
     );
     turn("", {}, [rateLimited(60)]);
     expect((await world.as.user.decide(parked.approval_id, "approve")).status).toBe("running");
