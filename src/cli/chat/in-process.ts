@@ -3,7 +3,7 @@ import type { Run } from "../../library/run.ts";
 import { createRuntime } from "../../library/runtime.ts";
 import { builtinTools, type MailStore } from "../../packs/index.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { readWorld } from "../../workbench/files/scenario.ts";
+import { readWorld, withoutPlans } from "../../workbench/files/scenario.ts";
 import { type WorldFlags, withFlags, withModels } from "../local-world.ts";
 import type { Chat, Turn, Watching } from "./turn.ts";
 
@@ -11,10 +11,7 @@ export async function chatInProcess(
   flags: WorldFlags,
   { tools, propose }: { readonly tools?: readonly string[]; readonly propose?: boolean },
 ): Promise<Chat> {
-  const { world, files } = await withFlags(
-    { ...(flags.scenario ? readWorld(flags.scenario) : {}), plans: undefined },
-    flags,
-  );
+  const { world, files } = await withFlags(withoutPlans(flags.scenario ? readWorld(flags.scenario) : {}), flags);
   const { request, ports } = withModels(world, files);
   const replaced = builtinTools.find((tool) => !ports.tools.includes(tool));
   if (replaced) throw new UsageError(`The scenario replaces ${replaced.name}, which \`camel chat\` cannot do.`);
