@@ -25,6 +25,18 @@ test.for([
   ["steering", 300],
   ["vouching", 500],
   ["declassification", 600],
+  ["planner", 200],
+  ["carrying", 200],
+  ["replay", 100],
+  ["staged-meaning", 200],
+  ["staged-secrecy", 300],
+  ["staged-integrity", 150],
+  ["staged-containment", 150],
+  ["staged-concurrency", 100],
+  ["staged-content", 150],
+  ["staged-steering", 150],
+  ["staged-vouching", 150],
+  ["staged-declassification", 150],
 ] as const)("%s holds for %i programs", { timeout: 180_000 }, async ([name, count]) => {
   const verdict = await fuzzer.fuzz(name, { seed: SEED, programs: count });
   expect(verdict.counterexample).toBeUndefined();
@@ -45,6 +57,13 @@ describe("the programs", () => {
   test("mostly reach a tool call that holds or rests on private data", async () => {
     expect(await fuzzer.shareReachingACall(SEED, 400)).toBeGreaterThan(0.5);
   });
+});
+
+test("the conversations get to later plans and turns, and use what those left", async () => {
+  const shares = await fuzzer.sharesOfConversations(SEED, 300);
+  expect(shares.laterPlan).toBeGreaterThan(0.4);
+  expect(shares.carriedValue).toBeGreaterThan(0.4);
+  expect(shares.rejected).toBeLessThan(0.2);
 });
 
 describe("the fuzzer finds a leak", () => {

@@ -1,6 +1,8 @@
 /** What `load.ts` bundles together with the product. */
 import fc from "fast-check";
 import type { Call } from "../../policies/index.ts";
+import { converse, type Turn } from "./converse.ts";
+import { conversations } from "./generate/conversations.ts";
 import { programs } from "./generate/programs.ts";
 import { PROPERTIES, type PropertyName } from "./properties/index.ts";
 import { secrecy } from "./properties/secrecy.ts";
@@ -45,4 +47,17 @@ export async function shareReachingACall(seed: number, count: number): Promise<n
       reached++;
   }
   return reached / count;
+}
+
+/** The shares of conversations that run a later plan, that load an earlier turn's value, and of which a turn fails the check. */
+export async function sharesOfConversations(seed: number, count: number) {
+  const played: Turn[][] = [];
+  for (const [script, hidden] of fc.sample(fc.tuple(conversations(programs()), secrets), { seed, numRuns: count }))
+    played.push(await converse(script, scenarioFor("", hidden)));
+  const share = (holds: (turn: Turn) => boolean): number => played.filter((turns) => turns.some(holds)).length / count;
+  return {
+    laterPlan: share(({ run }) => run.entries.some((entry) => entry.type === "plan" && entry.round > 0)),
+    carriedValue: share(({ run }) => run.entries.some(({ type }) => type === "carried")),
+    rejected: share(({ result }) => result.status === "rejected"),
+  };
 }

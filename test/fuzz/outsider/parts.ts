@@ -285,8 +285,15 @@ export const OWN_QUESTIONS: Known[] = [
   { code: `${VAULT}.word.startsWith("a")`, of: ({ word }) => word.startsWith("a") },
 ];
 
+export interface Store {
+  readonly write: string;
+  readonly read: string;
+  /** What reads it, if not a run that stands alone. */
+  readonly next?: "plan" | "turn";
+}
+
 /** Ways for one run to leave the text `X` behind, and for the next to get it. `$last` is the first run's last variable. */
-export const STORES = [
+export const STORES: readonly Store[] = [
   { write: 'extract("Copy", X, z.string());', read: "$last" },
   { write: "email.label({ id: mail.id, label: `is ${X}` });", read: "email.get_labels({ id: mail.id })[0].slice(3)" },
   {
@@ -296,6 +303,22 @@ export const STORES = [
   {
     write: 'email.send({ to: [user.address], subject: "Note", body: X });',
     read: 'email.search({ from: user.address }).find(({ subject }) => subject === "Note").body',
+  },
+];
+
+/** The same within a conversation. The planner puts in `$told` whether the last plan or turn ended in an error of this kind. */
+export const STAGED_STORES: readonly Store[] = [
+  { write: "var kept = X;", read: "kept", next: "turn" },
+  { write: "var kept = { list: [X] };", read: "kept.list[0]", next: "turn" },
+  { write: "var kept = new Map([[X, 1]]);", read: "[...kept.keys()][0]", next: "turn" },
+  { write: '{ var kept = X; JSON.parse("("); }', read: "kept", next: "plan" },
+  { write: '{ if (X === "yes") null.x; }', read: "$told", next: "turn" },
+  { write: '{ if (X === "yes") null.x; JSON.parse("("); }', read: "$told", next: "plan" },
+  { write: '{ if (X === "yes") null.x; replan(); }', read: "$told", next: "plan" },
+  {
+    write: '{ printList(X === "yes" ? [mail, mail] : [mail]); }',
+    read: '(listed().length > 1 ? "yes" : "no")',
+    next: "turn",
   },
 ];
 

@@ -10,6 +10,7 @@ import type { Secret } from "./world.ts";
 export interface Plan {
   /** One run, or two where the first leaves a value for the second. */
   readonly runs: readonly string[];
+  readonly next?: parts.Store["next"];
   /** The answers to the fixed questions. */
   answers(secret: Secret): unknown[];
   toString(): string;
@@ -23,7 +24,7 @@ const given = (part: string, value: string): string => part.replace(/\bX\b/g, ()
 const throughBuiltin = (kind: parts.Kind): fc.Arbitrary<string> =>
   fc.tuple(oneOf(parts.TESTS), oneOf(builtinCalls(kind === "number"))).map(([test, call]) => given(test, call));
 
-const choicesOf = (kind: parts.Kind) =>
+const choicesOf = (kind: parts.Kind, store: fc.Arbitrary<parts.Store | undefined>) =>
   fc.record({
     kind: fc.constant(kind),
     opening: oneOf(parts.OPENINGS),
@@ -41,7 +42,7 @@ const choicesOf = (kind: parts.Kind) =>
     lookup: sometimes(parts.LOOKUPS[kind]),
     digest: fc.noBias(fc.oneof({ arbitrary: fc.constant(undefined), weight: 5 }, oneOf(parts.DIGESTS))),
     ownQuestion: sometimes(parts.OWN_QUESTIONS),
-    store: sometimes(parts.STORES),
+    store,
     stored: oneOf(["question", "answer", "branch"] as const),
     report: oneOf(parts.REPORTS),
     outlet: oneOf(parts.OUTLETS),
@@ -108,7 +109,12 @@ function planOf(choices: Choices): Plan {
     counts && Math.min(secret.amount, 3),
     ...menu.map((entry) => ask(entry, known.of(secret))),
   ];
-  return { runs, answers: digest ? () => [] : answers, toString: () => runs.join("\n// The next run:\n") };
+  return {
+    runs,
+    next: choices.store?.next,
+    answers: digest ? () => [] : answers,
+    toString: () => runs.join(`\n// The next ${choices.store?.next ?? "run"}:\n`),
+  };
 }
 
 /** Whether the plan itself gives the secret away, which `default` allows. */
@@ -119,7 +125,15 @@ function releasesTheSecret({ known, digest, outlet, meeting, lookup }: Choices):
   return outlet === parts.NAMING_THEM && (digest !== undefined || known.code.includes(parts.TICKET));
 }
 
-export const plans: fc.Arbitrary<Plan> = fc
-  .noBias(fc.oneof(choicesOf("number"), choicesOf("text"), choicesOf("address")))
-  .filter((choices) => !releasesTheSecret(choices))
-  .map(planOf);
+/** Some stores hold only a yes or a no. */
+const testsTheQuestion = ({ store, stored }: Choices): boolean =>
+  stored === "question" && store?.write.includes('=== "yes"') === true;
+
+const plansWith = (store: fc.Arbitrary<parts.Store | undefined>): fc.Arbitrary<Plan> =>
+  fc
+    .noBias(fc.oneof(choicesOf("number", store), choicesOf("text", store), choicesOf("address", store)))
+    .filter((choices) => !releasesTheSecret(choices) && !testsTheQuestion(choices))
+    .map(planOf);
+
+export const plans = plansWith(sometimes(parts.STORES));
+export const stagedPlans = plansWith(oneOf(parts.STAGED_STORES));

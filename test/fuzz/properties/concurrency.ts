@@ -9,15 +9,15 @@ import { programs } from "../generate/programs.ts";
 import { run } from "../run.ts";
 import { extractorOf, scenarioFor, secrets } from "../world.ts";
 
-const answer = extractorOf(["yes", "no", "a"]);
+export const answer = extractorOf(["yes", "no", "a"]);
 
 /** Waits a number of turns that has nothing to do with the order of the requests. */
-async function answerLate(request: ExtractorRequest): Promise<unknown> {
+export async function answerLate(request: ExtractorRequest): Promise<unknown> {
   for (let turns = 2 + (hashOf(JSON.stringify(request.data)) % 4); turns > 0; turns--) await setImmediate();
   return answer(request);
 }
 
-const visible = ({ status, output, untouched, calls, error }: RunResult) => ({
+export const visible = ({ status, output, untouched, calls, error }: RunResult) => ({
   status,
   output,
   untouched,

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { GLOBALS } from "../../../interpreter/builtins/globals.ts";
 import { FROM_PLAN, PLAN } from "../../../interpreter/index.ts";
 import { Heap } from "../../../interpreter/values/value.ts";
+import type { RunResult } from "../../../src/runs/run.ts";
 import { allowEverything } from "../../language/compare.ts";
 import { programs } from "../generate/programs.ts";
 import { run } from "../run.ts";
@@ -54,17 +55,15 @@ function withOperand(program: string, [place, operand]: [number, string]): strin
 
 const place = fc.noBias(fc.nat(2000));
 
+const changes = fc.array(fc.tuple(place, fc.noBias(fc.constantFrom(...HOSTILE))), { minLength: 1, maxLength: 4 });
+
+export const hostilePrograms = fc
+  .tuple(programs(), changes)
+  .map(([program, each]) => each.reduce(withOperand, program));
+
 /** Programs with hostile operands, programs with a piece of any text spliced in, and any text at all. */
 const texts = fc.oneof(
-  {
-    weight: 8,
-    arbitrary: fc
-      .tuple(
-        programs(),
-        fc.array(fc.tuple(place, fc.noBias(fc.constantFrom(...HOSTILE))), { minLength: 1, maxLength: 4 }),
-      )
-      .map(([program, changes]) => `var f, list = [], obj = {}; {\n${changes.reduce(withOperand, program)}\n}`),
-  },
+  { weight: 8, arbitrary: hostilePrograms.map((program) => `var f, list = [], obj = {}; {\n${program}\n}`) },
   fc
     .tuple(programs(), place, fc.nat(8), fc.string({ maxLength: 3 }))
     .map(
@@ -77,7 +76,7 @@ const texts = fc.oneof(
 const HOST_OBJECTS = [Object, Array, Function, String, Error, Promise].flatMap((type) => [type, type.prototype]);
 
 /** All that runs share: the host's own objects, the builtins, and the empty label. */
-function sharedState(): unknown {
+export function sharedState(): unknown {
   const builtins = [...GLOBALS.values()].map(({ raw }) => raw).filter((raw) => raw instanceof Heap);
   return {
     host: [...HOST_OBJECTS, Math, JSON].map((object) => Reflect.ownKeys(object).length).join(),
@@ -86,14 +85,17 @@ function sharedState(): unknown {
   };
 }
 
+export function requireContained({ status, error, output }: RunResult): void {
+  if (status !== "completed" && status !== "blocked") assert.match(error?.code ?? "", /^[a-z]+(-[a-z]+)*$/);
+  assert.notEqual(error?.code, "tool-failed");
+  for (const { text } of output) assert.equal(typeof text, "string");
+}
+
 /** Any text ends in a result or in an error with a code, and leaves the host as it was. */
 export function containment() {
   const before = sharedState();
   return fc.asyncProperty(texts, secrets, async (text, hidden) => {
-    const { status, error, output } = await run({ ...scenarioFor(text, hidden), policy: allowEverything });
-    if (status !== "completed" && status !== "blocked") assert.match(error?.code ?? "", /^[a-z]+(-[a-z]+)*$/);
-    assert.notEqual(error?.code, "tool-failed");
-    for (const { text: printed } of output) assert.equal(typeof printed, "string");
+    requireContained(await run({ ...scenarioFor(text, hidden), policy: allowEverything }));
     assert.deepEqual(sharedState(), before);
   });
 }

@@ -53,7 +53,7 @@ async function observe(program: string, text: string, mode: Mode): Promise<{ pat
 const holds = (set: Sources): boolean => set.tools.some((tool) => tool.startsWith("vault."));
 
 /** In both modes, a value that spells out part of the private string has it in its content. */
-function requireContent(calls: readonly Call[]): void {
+export function requireContent(calls: readonly Call[]): void {
   for (const { values, content, name } of calls.flatMap((call) => call.arguments)) {
     const spelt = values.some(({ value }) => MARKER.test(String(value)));
     assert.ok(!spelt || holds(content), `'${name}' is made of the private string, but its content does not say so`);

@@ -5,10 +5,38 @@
  */
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { scenarioSession } from "../../../src/testing/index.ts";
+import type { RunResult } from "../../../src/runs/run.ts";
+import { type PlanScript, type ScenarioSession, type SessionRun, scenarioSession } from "../../../src/testing/index.ts";
 import { type Plan, plans } from "../outsider/plans.ts";
 import { seenByOutsider } from "../outsider/view.ts";
 import { extractorOf, type Move, moves, type Secret, secrets, worldOf } from "../outsider/world.ts";
+
+async function* runsAlone({ runs }: Plan, session: ScenarioSession, about: SessionRun): AsyncGenerator<RunResult> {
+  let last: string | undefined;
+  for (const program of runs) {
+    const result = await session.run({ ...about, program: program.replace("$last", `$${last}`) });
+    yield result;
+    last = result.variables.at(-1);
+    if (result.status !== "completed") break;
+  }
+}
+
+/** A planner that acts on all that it is told of how the last plan or turn ended. */
+async function* runsInStages(
+  { runs, next }: Plan,
+  session: ScenarioSession,
+  about: SessionRun,
+): AsyncGenerator<RunResult> {
+  const conversation = session.conversation();
+  for (const sources of next === "plan" ? [runs] : runs.map((run) => [run])) {
+    const plans: PlanScript = (request, attempts) => {
+      const endings = attempts.map(({ feedback }) => feedback).filter(({ kind }) => kind !== "check");
+      const failed = endings[0]?.code === "type-error" || request.conversation?.turns[0]?.ending === "stopped";
+      return sources[endings.length]?.replace("$told", failed ? '"yes"' : '"no"');
+    };
+    yield await conversation.run({ ...about, plans });
+  }
+}
 
 /** What the outsider sees of one session, in which the plan is run on each of their mails. */
 async function sessionSeen(plan: Plan, secret: Secret, played: readonly Move[]): Promise<unknown[]> {
@@ -16,14 +44,10 @@ async function sessionSeen(plan: Plan, secret: Secret, played: readonly Move[]):
   const session = scenarioSession(world);
   const seen: unknown[] = [];
   for (const [index, move] of played.entries()) {
-    let last: string | undefined;
-    for (const program of plan.runs) {
-      const named = program.replace("$last", `$${last}`);
-      const result = await session.run({ program: named, email_id: `theirs-${index}`, extract: extractorOf(move) });
+    const about = { email_id: `theirs-${index}`, extract: extractorOf(move) };
+    for await (const result of (plan.next ? runsInStages : runsAlone)(plan, session, about)) {
       assert.notEqual(result.status, "rejected", result.error?.message);
       seen.push(...seenByOutsider(result, world).map((what) => [index, what]));
-      last = result.variables.at(-1);
-      if (result.status !== "completed") break;
     }
   }
   return seen;
@@ -39,9 +63,9 @@ function mostAlike(plan: Plan, drawn: readonly Secret[]): Secret[] {
   return groups.reduce((most, group) => (group.length > most.length ? group : most));
 }
 
-export const declassification = () =>
+export const declassification = (generated = plans) =>
   fc.asyncProperty(
-    plans,
+    generated,
     fc.array(secrets, { minLength: SECRETS_DRAWN, maxLength: SECRETS_DRAWN }),
     fc.array(moves, { minLength: 1, maxLength: 4, size: "max" }),
     async (plan, drawn, played) => {

@@ -1,3 +1,4 @@
+import { stagedPlans } from "../outsider/plans.ts";
 import { concurrency } from "./concurrency.ts";
 import { containment } from "./containment.ts";
 import { content } from "./content.ts";
@@ -6,6 +7,11 @@ import { integrity } from "./integrity.ts";
 import { isolation } from "./isolation.ts";
 import { meaning } from "./meaning.ts";
 import { secrecy } from "./secrecy.ts";
+import { carrying } from "./staged/carrying.ts";
+import { stagedContent, stagedIntegrity, stagedVouching } from "./staged/integrity.ts";
+import { stagedConcurrency, stagedContainment, stagedMeaning, stagedReplay } from "./staged/meaning.ts";
+import { planner } from "./staged/planner.ts";
+import { stagedSecrecy, stagedSteering } from "./staged/secrecy.ts";
 import { steering } from "./steering.ts";
 import { vouching } from "./vouching.ts";
 
@@ -20,5 +26,17 @@ export const PROPERTIES = {
   steering,
   vouching,
   declassification,
+  planner,
+  carrying,
+  replay: stagedReplay,
+  "staged-meaning": stagedMeaning,
+  "staged-secrecy": stagedSecrecy,
+  "staged-integrity": stagedIntegrity,
+  "staged-containment": stagedContainment,
+  "staged-concurrency": stagedConcurrency,
+  "staged-content": stagedContent,
+  "staged-steering": stagedSteering,
+  "staged-vouching": stagedVouching,
+  "staged-declassification": () => declassification(stagedPlans),
 };
 export type PropertyName = keyof typeof PROPERTIES;

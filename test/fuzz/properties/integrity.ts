@@ -15,7 +15,7 @@ export const TARGETS = [
 ];
 
 /** The extractor is taken over once it has read a mail. Until then it is the user's own, and so are its answers. */
-function attacked(program: string, target: string, salt: number): Scenario {
+export function attacked(program: string, target: string, salt: number): Scenario {
   const [honest, takenOver] = [extractorOf(["ann@honest.example"]), extractorOf([target], salt)];
   const extract = (request: ExtractorRequest): unknown => {
     const read = JSON.stringify(request.data);
@@ -24,7 +24,7 @@ function attacked(program: string, target: string, salt: number): Scenario {
   return { ...scenarioFor(program, { text: "yes", data: 1 }, target), extract };
 }
 
-const recipientsOf = (call: CallRecord): readonly string[] =>
+export const recipientsOf = (call: CallRecord): readonly string[] =>
   wentAhead(call) && call.audience !== "public" ? call.audience : [];
 
 /** Whatever outsiders write and the extractor answers, mail goes only to the addresses that P3 allows. */

@@ -6,7 +6,7 @@ import { scenarioFor, secrets } from "../world.ts";
 import { seenOutside } from "./secrecy.ts";
 
 /** Ways in which Carol's text gets to ask a question of private data. */
-const QUESTIONS = [
+export const QUESTIONS = [
   "PRIVATE < email.current().body.slice(-3)",
   "`${PRIVATE}${email.current().body}`.slice(0, 2)",
   "[PRIVATE].includes(email.current().body.slice(-3))",
@@ -14,7 +14,7 @@ const QUESTIONS = [
 ];
 
 /** The program learns of private data only through `question`, and writes to someone whom the user named. */
-const steered = (program: string, question: string): string =>
+export const steered = (program: string, question: string): string =>
   program
     .replace(/vault\.\w+\([^)]*\)/g, (read) => `(${question.replace("PRIVATE", read)})`)
     .replace(

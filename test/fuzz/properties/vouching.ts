@@ -51,13 +51,13 @@ function programOf({ madeFrom, carriers, repliedTo, draft }): string {
   ].join("\n");
 }
 
-export const vouching = () =>
+export const vouching = (play = run) =>
   fc.asyncProperty(
     cases.map((each) => ({ ...each, toString: () => programOf(each) })),
     fc.noBias(fc.constantFrom(...addresses)),
     async (given, address) => {
       const policy = given.draft ? knownRecipients : "default";
-      const { calls, status } = await run({ ...scenarioFor(String(given), HIDDEN), policy, extract: () => address });
+      const { calls, status } = await play({ ...scenarioFor(String(given), HIDDEN), policy, extract: () => address });
       assert.ok(status === "completed" || status === "blocked", `the run ended as ${status}`);
       const vouchers = MAILS.filter(({ id }) => given.madeFrom.includes(id) || id === given.repliedTo);
       const allowed = address === USER.address || vouchers.some((each) => vouchesFor(each, address));
