@@ -23,6 +23,15 @@ export class Budget {
     this.deadline = performance.now() + this.limits.milliseconds;
   }
 
+  /** Returns what starts it again, with the time that was left. */
+  stopClock(): () => void {
+    const left = this.millisecondsLeft;
+    this.deadline = Number.POSITIVE_INFINITY;
+    return () => {
+      this.deadline = performance.now() + left;
+    };
+  }
+
   chargeSteps(steps: number): void {
     this.steps += steps;
     if (this.steps > this.limits.steps) {

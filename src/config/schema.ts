@@ -20,7 +20,9 @@ const tenant = z
     timeZone,
     users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
     ...tuning.shape,
-    budgets: z.strictObject({ requestsPerMinute: count, concurrentRuns: count, tokensPerDay: count }).partial(),
+    budgets: z
+      .strictObject({ requestsPerMinute: count, concurrentRuns: count, waitingRuns: count, tokensPerDay: count })
+      .partial(),
   })
   .partial();
 

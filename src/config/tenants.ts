@@ -9,7 +9,7 @@ import type { Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
 import { UsageError } from "../util/usage-error.ts";
 
-const DEFAULT_BUDGETS: Budgets = { requestsPerMinute: 60_000, concurrentRuns: 128 };
+const DEFAULT_BUDGETS: Budgets = { requestsPerMinute: 60_000, concurrentRuns: 128, waitingRuns: 1000 };
 
 /** A tenant's settings, with every default filled in. */
 export interface Tenant {

@@ -10,6 +10,8 @@ export interface Budgets {
   readonly requestsPerMinute: number;
   /** Running or queued, over all replicas. Default: 128. */
   readonly concurrentRuns: number;
+  /** Waiting, as for a mail, over all replicas. Default: 1,000. */
+  readonly waitingRuns: number;
   /** Of both models, in and out, for each UTC day. Default: no limit. */
   readonly tokensPerDay?: number;
 }

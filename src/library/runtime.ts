@@ -10,6 +10,7 @@ import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunPorts, RunRequest, RunResult, StoredVariable } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
+import { type Clock, sleepingClock } from "../runs/waiting/clock.ts";
 import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { AuditTrail } from "./audit-trail.ts";
@@ -81,10 +82,11 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     past: readonly JournalEntry[],
     signal: AbortSignal | undefined,
     turns: TurnsInMemory | undefined,
+    clock: Clock = sleepingClock(request.now),
   ): Promise<Run> {
     const journal = new AuditTrail(past, onAudit);
     async function runAndCommit(loadKept?: RunPorts["loadKept"]): Promise<RunResult> {
-      const result = await executeRun(request, { ...ports, journal, past, signal, loadKept });
+      const result = await executeRun(request, { ...ports, journal, past, signal, loadKept, clock });
       await journal.commit();
       return result;
     }
@@ -95,7 +97,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     async function resume(entries: readonly JournalEntry[], nextSignal?: AbortSignal): Promise<Run> {
       if (turns?.mayGoOn(request) === false)
         throw new Error("A later turn has cancelled what this one was waiting for.");
-      return execute(request, entries, nextSignal, turns);
+      return execute(request, entries, nextSignal, turns, clock);
     }
     return decidableRun(result, { request, tools, journal: journal.entries, resume });
   }

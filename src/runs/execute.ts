@@ -9,6 +9,7 @@ import type { RunPorts, RunRequest, RunResult } from "./run.ts";
 import { sessionFor } from "./session.ts";
 import { RunState } from "./state.ts";
 import { failure, Stop } from "./stop.ts";
+import { Parked } from "./waiting/clock.ts";
 
 async function runPlans(run: RunState, session: Session): Promise<void> {
   const planning = new Planning(run);
@@ -97,6 +98,7 @@ async function execute(run: RunState): Promise<RunResult | RunState> {
     outcome = resultOf(run, await runPlans(run, session).then(() => undefined, asStop));
     if (mayResume(outcome)) await run.answers.saveUnused();
   } catch (error) {
+    if (error instanceof Parked) await run.answers.saveUnused();
     const again = error instanceof NotLoaded ? restartWith(error.deferred, run) : Promise.reject(error);
     outcome = await again.catch((fault) => resultOf(run, asStop(fault)));
   } finally {

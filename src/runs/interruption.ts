@@ -38,6 +38,18 @@ export class Interruption {
     });
   }
 
+  /** For a pause that the plan has asked for, which is no part of the run's time. */
+  async waitOffTheClock<T>(work: Promise<T>): Promise<T> {
+    const startClock = this.budget.stopClock();
+    try {
+      return await this.wait(work);
+    } finally {
+      startClock();
+      clearTimeout(this.timer);
+      if (!this.ended) this.watchClock();
+    }
+  }
+
   /** Cancelling does not cut a write short, since that would leave its fate unknown. Only the time limit does. */
   async waitForWrite<T>(start: () => Promise<T>): Promise<T> {
     this.writing = true;

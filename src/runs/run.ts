@@ -11,6 +11,7 @@ import type { Delivery, DeliveryState } from "../tools/delivery.ts";
 import type { Store, Tool } from "../tools/tool.ts";
 import type { EndedTurn, KeptValue } from "./conversation/kept.ts";
 import type { JournalEntry, JournalSink, VerdictEntry } from "./journal/entries.ts";
+import type { Clock } from "./waiting/clock.ts";
 
 export type { RunRequest } from "./request.ts";
 
@@ -72,6 +73,8 @@ export interface RunPorts {
   /** After a block that can be approved, finds the calls that are left, for the user to decide too. It needs a `journal`. */
   readonly looksAhead?: boolean;
   readonly share?: Share;
+  /** For tools that wait. Default: a simulated one, with which a wait takes no time. */
+  readonly clock?: Clock;
   /**
    * Whether the write under way, of the tool that has this name, takes effect once however often it is performed. It
    * is then always waited for, and performed again when a resumed run finds no result, so its fate is never unknown.

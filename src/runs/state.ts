@@ -16,6 +16,7 @@ import { Output } from "./output.ts";
 import { Stages } from "./plans/stages.ts";
 import type { RunPorts, RunRequest } from "./run.ts";
 import { Toolbox } from "./toolbox.ts";
+import { Waits } from "./waiting/waits.ts";
 
 const DEFAULT_CONCURRENCY = 32;
 
@@ -41,6 +42,7 @@ export class RunState {
   readonly budget: Budget;
   readonly counter = new CallCounter(this);
   readonly interruption: Interruption;
+  readonly waits: Waits;
   readonly concurrency: number;
 
   readonly answers: ExtractorAnswers;
@@ -68,6 +70,7 @@ export class RunState {
     this.readerLists = new ReaderLists(this.user.address);
     this.budget = new Budget(limitsOf(request, ports.past ?? []));
     this.interruption = new Interruption(this.budget, ports.signal);
+    this.waits = new Waits(this);
     this.concurrency = ports.replay ? 1 : (request.concurrency ?? DEFAULT_CONCURRENCY);
     this.answers = new ExtractorAnswers(this);
     this.texts = new DeferredTexts(this);
@@ -80,7 +83,7 @@ export class RunState {
   /** A run of the same request from the start, which resumes from all that is in the journal by now. */
   again(request = this.request, isLookingAhead = this.isLookingAhead): RunState {
     const past = [...(this.ports.past ?? []), ...this.journal.added];
-    return new RunState(request, { ...this.ports, past }, isLookingAhead);
+    return new RunState(request, { ...this.ports, past, clock: this.waits.clock }, isLookingAhead);
   }
 
   /** What scouts began for an earlier plan is of no use to the next. */

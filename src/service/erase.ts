@@ -4,6 +4,7 @@
  */
 import { randomBytes } from "node:crypto";
 import type { EventKind } from "../client/schemas/index.ts";
+import { arrivalsKey } from "../mail/database/arrivals.ts";
 import { type Mailbox, mailboxOf } from "../mail/database/keys.ts";
 import { mailboxTerm } from "../mail/database/terms.ts";
 import type { Sql, Storage } from "../storage/index.ts";
@@ -95,6 +96,7 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
   // The lock under which mail is stored.
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
   await deleteRows(sql, { table: "mail_labels", column: "owner" }, owner);
+  await deleteRows(sql, { table: "mail_arrivals", column: "mailbox" }, arrivalsKey(mailbox));
   return {
     mail: await deleteRows(sql, MAIL, owner),
     contacts: await deleteRows(sql, { table: "contacts", column: "owner" }, owner),

@@ -65,5 +65,5 @@ export const mapPage = <Row, Item>(page: Page<Row>, convert: (row: Row) => Item)
 });
 
 /** Selects a time in the form that the API gives. */
-export const iso = (column: string): string =>
-  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS ${column}`;
+export const iso = (column: string, name = column): string =>
+  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS ${name}`;

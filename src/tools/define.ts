@@ -15,6 +15,7 @@ import {
   ToolError,
   type ToolSignature,
 } from "./tool.ts";
+import { LONGEST_WAIT_SECONDS, NotYet, secondsToWait } from "./waiting.ts";
 
 const TOOL_NAME = /^[A-Za-z_]\w*(\.[A-Za-z_]\w*)?$/;
 
@@ -50,6 +51,7 @@ function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
     current,
     fetches,
     delivers,
+    waits: definition.waits,
     errors,
   });
   return {
@@ -98,6 +100,11 @@ function requireSound(signature: ToolSignature, { load, resolve }: { load?: unkn
   if (unknown !== undefined) throw new Error(`The audience of ${name} names '${unknown}', which is not an argument.`);
   if (signature.fetches && (effect !== "read" || audience !== "nobody"))
     throw new Error(`${name} declares \`fetches\`, so its effect must be "read" and its audience "nobody".`);
+  // It is asked many times under one verdict.
+  if (signature.waits && (effect !== "read" || audience !== "nobody"))
+    throw new Error(`${name} declares \`waits\`, so its effect must be "read" and its audience "nobody".`);
+  if (signature.waits && !Object.hasOwn(args.properties ?? {}, signature.waits))
+    throw new Error(`${name} waits for as long as '${signature.waits}' says, which is not an argument.`);
   // Which texts are loaded shows what the plan decided, and no rule judges a load.
   if (load && (effect !== "read" || audience !== "nobody"))
     throw new Error(`${name} has \`load\`, so its effect must be "read" and its audience "nobody".`);
@@ -143,6 +150,9 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
     load: definition.load?.bind(definition),
     parse(args) {
       const parsed = definition.args.safeParse(args);
+      const { waits } = signature;
+      if (parsed.success && waits && secondsToWait(parsed.data, waits) === undefined)
+        throw new ToolError(`'${waits}' must be from 0 to ${LONGEST_WAIT_SECONDS} seconds.`);
       if (parsed.success) return parsed.data;
       const faults = new Set(parsed.error.issues.map((issue) => describeIssue(issue, signature)));
       throw new ToolError(`${name} cannot take ${[...faults].join(", ")}.`);
@@ -163,11 +173,14 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
         throw error;
       }
       if (answer instanceof Redirect) return redirectTo(answer, url, signature);
-      const given = labelled(answer, args, labels);
+      const notYet = answer instanceof NotYet ? answer : undefined;
+      if (notYet && !signature.waits) throw new Error(`${name} returned NotYet, but does not declare \`waits\`.`);
+      const given = labelled(notYet ? notYet.otherwise : answer, args, labels);
       const deferred: DeferredField[] = [];
       const value = definition.load ? withoutDeferred(given.value, deferred) : given.value;
       const kept =
         given instanceof Settled ? new Labelled(value as Json, given.labels) : snapshotOf(value, given.labels);
+      if (notYet) Object.assign(kept, { askAgain: notYet.askAgain });
       return deferred.length > 0 ? Object.assign(kept, { deferred }) : kept;
     },
   };

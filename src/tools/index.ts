@@ -12,3 +12,4 @@ export { definePack, type Habit, type Pack, type PackDefinition } from "./pack.t
 export { labelPage, Redirect } from "./pages.ts";
 export * from "./tool.ts";
 export type { User } from "./user.ts";
+export { type AskAgain, NotYet, type WaitWindow } from "./waiting.ts";

@@ -8,6 +8,7 @@ import type { DeferredField } from "./deferred.ts";
 import type { Delivery } from "./delivery.ts";
 import type { Redirect } from "./pages.ts";
 import type { User } from "./user.ts";
+import type { AskAgain, NotYet, WaitWindow } from "./waiting.ts";
 
 /** How a kind of record shows in `printList`, and is fetched again. */
 export interface Fetches {
@@ -35,6 +36,8 @@ export interface ToolSignature extends Declaration {
   readonly fetches?: Fetches;
   /** Its message may leave later than the call ends. It says where the message is with `context.reportDelivery`. */
   readonly delivers?: boolean;
+  /** The argument that says for how many seconds it may answer `NotYet`. Only a read whose audience is nobody may wait. */
+  readonly waits?: string;
   /** Fixed messages, by code. Each says that the call did no harm, and that repeating it would do none. */
   readonly errors?: Readonly<Record<string, string>>;
   /** Its pack, with the habits that apply to this tool and the names of the pack's rules. */
@@ -81,6 +84,8 @@ export interface CallContext extends ToolContext {
   readonly recipients: Readonly<Record<string, readonly string[]>>;
   /** The URL is a link or a redirect that an outsider could have written. Send no cookie, token or client certificate with it. */
   readonly withoutCredentials: boolean;
+  /** For a tool that `waits`. */
+  readonly window: WaitWindow;
   /** The label to store beside these arguments, the call's context included. With no field, that of the decision alone. */
   labelOf(...fields: string[]): StoredLabel;
   /** Tells the caller something about this call that the plan has no need of. It must hold no data. */
@@ -123,12 +128,13 @@ export class ToolError extends Error {
 }
 
 type Awaitable<T> = T | Promise<T>;
+type Answer<Result extends z.ZodType> = z.output<Result> | Labelled<z.output<Result>>;
 type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
 export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
   extends Partial<Declaration<Field<Args>>>,
-    Pick<ToolSignature, "current" | "fetches" | "delivers" | "errors"> {
+    Pick<ToolSignature, "current" | "fetches" | "delivers" | "waits" | "errors"> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
   readonly description: string;
@@ -140,7 +146,7 @@ export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType
   readonly labels?: Labelling | ((result: z.output<Result>, args: z.output<Args>) => Labelling);
   /** Must change nothing: it runs before the policy does. */
   resolve?(args: z.output<Args>, context: ToolContext): Awaitable<Resolution>;
-  run(args: z.output<Args>, context: CallContext): Awaitable<z.output<Result> | Labelled<z.output<Result>> | Redirect>;
+  run(args: z.output<Args>, context: CallContext): Awaitable<Answer<Result> | NotYet<Answer<Result>> | Redirect>;
   /** The texts that a result's `Deferred` fields name, one for each key. Only a read whose audience is nobody may have it. */
   load?(keys: readonly string[], context: ToolContext): Awaitable<readonly string[]>;
 }
@@ -149,6 +155,8 @@ export interface ToolAnswer extends Labelled<Json> {
   readonly deferred?: readonly DeferredField[];
   /** `value` is the URL that the call is redirected to. */
   readonly redirects?: boolean;
+  /** The answer is "not yet", and `value` counts only if the time has run out. */
+  readonly askAgain?: AskAgain;
 }
 
 /** A tool as a run uses it. Make one with `defineTool`. */

@@ -78,6 +78,7 @@ export async function run(subject: string | undefined, flags: RunFlags): Promise
     const text = reportText(report, subject === undefined || scenario.program === undefined);
     const heading = [`Turn ${index + 1}`, scenario.intent].filter(Boolean).join(": ");
     if (!flags.json) say(turns ? section(heading, [text]).join("\n") : text);
+    if (recorded.entries.some(({ type }) => type === "wait")) warn("No real time passed while the plan waited.");
     if (paths[index]) writeJournal(paths[index], exportedJournal(recorded));
   }
   const last = reports.at(-1) as Report;

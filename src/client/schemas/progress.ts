@@ -1,7 +1,7 @@
 /** What `GET /events` streams: ids, names and states, and never a value. */
 import { z } from "zod";
 import { Id, Outcome } from "./common.ts";
-import { RunStatus } from "./traces.ts";
+import { RunStatus, WaitingUntil } from "./traces.ts";
 
 const event = <const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({
@@ -17,11 +17,12 @@ export const ProgressEvent = z.discriminatedUnion("type", [
     session_id: Id,
     conversation_id: Id.optional(),
     status: RunStatus,
+    waiting_until: WaitingUntil,
     error_code: z.string().optional(),
   }),
   event("step", {
     plan_id: Id,
-    kind: z.enum(["plan", "extraction", "verdict", "result"]),
+    kind: z.enum(["plan", "extraction", "verdict", "wait", "result"]),
     step: z.number().optional().describe("Its place among the run's calls of tools and of `extract()`."),
     line: z.number().optional(),
     tool: z.string().optional(),

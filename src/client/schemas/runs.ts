@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
-import { CallLimits, RunStatus } from "./traces.ts";
+import { CallLimits, RunStatus, WaitingUntil } from "./traces.ts";
 
 export const ExecuteRequest = z
   .strictObject({
@@ -103,6 +103,7 @@ export const RunReply = z.object({
   conversation_id: Id.optional(),
   trace_id: TraceId,
   status: RunStatus,
+  waiting_until: WaitingUntil,
   output: z.array(OutputPart).readonly(),
   untouched: z
     .array(z.boolean())
@@ -136,6 +137,7 @@ export const RunSummary = z.object({
   conversation_id: Id.optional(),
   trace_id: TraceId,
   status: RunStatus,
+  waiting_until: WaitingUntil,
   user_intent: z.string().optional(),
   created_at: Timestamp,
   expires_at: Timestamp,

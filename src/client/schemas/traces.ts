@@ -12,6 +12,7 @@ import {
   TextsEntry,
   UnusedAnswersEntry,
   VerdictEntry,
+  WaitEntry,
 } from "../../runs/journal/entries.ts";
 import { typedAs } from "../../runs/journal/fields.ts";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
@@ -28,6 +29,10 @@ export const RunStatus = z.enum([
   "rejected",
 ]);
 export type RunStatus = z.output<typeof RunStatus>;
+
+export const WaitingUntil = Timestamp.optional().describe(
+  "The run is `running`, but waits for something until then at most.",
+);
 
 export const Findings = VerdictEntry.shape.findings;
 export const CallOrigins = VerdictEntry.shape.trace;
@@ -70,6 +75,7 @@ const DETAILED_STEPS = [
     variables: z.array(z.string()).readonly().describe("The first 100."),
     variable_count: z.number().optional().describe("How many there are, if that is more."),
   }),
+  WaitEntry.pick({ type: true, step: true, tool: true }),
   ResultEntry.pick({ type: true, step: true, tool: true, performed: true }).extend({
     answer: z.enum(["value", "error", "unknown"]),
     delivery: z.enum(DELIVERY_STATES).optional().describe("Where a sent mail was when its call ended."),

@@ -5,6 +5,7 @@ import type { MailState } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
 import { findOrigins, type Origin } from "../copies/origins.ts";
 import { lineageOf, Threads } from "../threads.ts";
+import { countArrival } from "./arrivals.ts";
 import { insertFiles } from "./files.ts";
 import { type Mailbox, scopedId } from "./keys.ts";
 import type { PreparedMail } from "./prepare.ts";
@@ -153,5 +154,6 @@ export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly
       [vouched.map(({ id }) => id), vouched.filter(({ own }) => own).map(({ id }) => id)],
     );
   }
+  if (mails.some(({ authenticated, own }) => authenticated && !own)) await countArrival(sql, mailbox);
   return placed;
 }

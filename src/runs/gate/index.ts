@@ -4,12 +4,12 @@
  */
 import { Abandoned, type ToolCall, type ToolOutcome } from "../../../interpreter/index.ts";
 import { isAllowed } from "../../../policies/verdict.ts";
-import { requireReasonToGoOn } from "../approvals/look-ahead.ts";
+import { endOfPretence, isPretending, requireReasonToGoOn } from "../approvals/look-ahead.ts";
 import type { RunState } from "../state.ts";
 import { Stop } from "../stop.ts";
 import { conclude, type Passage } from "./conclude.ts";
 import { edited, type GateCall } from "./edit.ts";
-import { perform } from "./perform.ts";
+import { performOrWait } from "./perform.ts";
 import { prepare } from "./prepare.ts";
 import { type Known, recall, scoutedRequest } from "./recall.ts";
 import { afterRedirect, MOST_REDIRECTS } from "./redirect.ts";
@@ -29,21 +29,26 @@ async function passGate(run: RunState, call: GateCall, step: number | undefined,
   const ruling = known.verdict ?? (await ruleOn(run, prepared, { ...known, decision }));
   if (ruling.held || !isAllowed(ruling)) return { prepared, ruling };
 
+  const at = prepared.view.effect === "write" ? run.waits.writeBegins(known.at) : undefined;
   if (!known.verdict) {
     // Before the call, so that none goes unaudited. The commit is also how a run hears of a cancellation elsewhere.
     run.interruption.check();
-    if (run.ports.journal || run.ports.observer) prepared.record(ruling);
+    if (run.ports.journal || run.ports.observer) prepared.record(ruling, run.ports.replay ? known.at : at);
     if (!ruling.repeats) await run.journal.commit();
     run.interruption.check();
   }
-  return { prepared, ruling, result: known.result ?? (await perform(run, prepared)) };
+  if (known.wait) run.waits.passOver(known.wait);
+  return { prepared, ruling, result: known.result ?? (await performOrWait(run, prepared, known.wait)) };
 }
 
 async function callInTurn(run: RunState, planned: ToolCall, redirectsLeft = MOST_REDIRECTS): Promise<ToolOutcome> {
+  const { audience, waits } = run.tools.named(planned.tool).signature;
   requireReasonToGoOn(run, planned, planned.arguments);
+  // Nothing will answer a call that has not been made.
+  if (waits && isPretending(run)) throw endOfPretence(run);
   const step = run.journal.nextStep();
   run.counter.count("toolCalls");
-  if (run.tools.named(planned.tool).signature.audience !== "nobody") run.counter.count("audienceCalls");
+  if (audience !== "nobody") run.counter.count("audienceCalls");
   const known = await recall(run, planned, step);
   const call = known.edit === undefined ? planned : edited(planned, known.edit);
   const passage = await passGate(run, call, step, known);
@@ -51,10 +56,10 @@ async function callInTurn(run: RunState, planned: ToolCall, redirectsLeft = MOST
   return afterRedirect(passage, outcome, redirectsLeft, (next) => callInTurn(run, next, redirectsLeft - 1));
 }
 
-/** A scout may make a read that nobody sees. It gives up at anything else, which the run then meets in its turn. */
+/** A scout may make a read that nobody sees and that does not wait. It gives up at anything else, which the run then meets in its turn. */
 async function readAhead(run: RunState, call: ToolCall): Promise<ToolOutcome> {
-  const { effect, audience } = run.tools.named(call.tool).signature;
-  if (effect === "write" || audience !== "nobody" || !call.position || !run.counter.mayRunAhead("toolCalls"))
+  const { effect, audience, waits } = run.tools.named(call.tool).signature;
+  if (effect === "write" || audience !== "nobody" || waits || !call.position || !run.counter.mayRunAhead("toolCalls"))
     throw new Abandoned(true);
   const early = await run.early.start(call.position, scoutedRequest(run, call), async (): Promise<Known> => {
     run.interruption.check();

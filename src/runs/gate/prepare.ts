@@ -60,7 +60,7 @@ export class PreparedCall {
   }
 
   /** Adds the ruling on this call to the journal, where it is the call's audit row. */
-  record(ruling: Ruling): VerdictEntry {
+  record(ruling: Ruling, at?: string): VerdictEntry {
     const { run, call, view, step, sent, audience, resolution } = this;
     const { tracer } = run.journal;
     const given = view.arguments.reduce((all, argument) => join(all, bothSets(argument)), PLAN);
@@ -73,6 +73,7 @@ export class PreparedCall {
       round: call.round || undefined,
       tool: call.tool,
       effect: view.effect,
+      ...(at && { at }),
       ...this.given,
       sent,
       audience,

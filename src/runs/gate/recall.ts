@@ -5,7 +5,7 @@ import { isAllowed } from "../../../policies/verdict.ts";
 import type { Reference, Resolution } from "../../tools/tool.ts";
 import type { Decision } from "../approvals/decisions.ts";
 import { UNANSWERED } from "../call-log.ts";
-import type { ResultEntry, Ruling, VerdictEntry } from "../journal/entries.ts";
+import type { Ruling, VerdictEntry, WaitEntry } from "../journal/entries.ts";
 import { type PastCall, sameJson } from "../journal/past.ts";
 import type { RunState } from "../state.ts";
 import { failure } from "../stop.ts";
@@ -24,16 +24,20 @@ export interface Known {
   readonly decision?: Decision | null | undefined;
   /** Stands in for the tenant's. */
   readonly trustList?: readonly TrustEntry[];
+  /** For a write: when it began. */
+  readonly at?: string | undefined;
+  readonly wait?: WaitEntry | undefined;
   readonly result?: Performed;
   /** The journal holds the result, and must not get it again. */
   readonly isJournaled?: boolean;
 }
 
-/** A write in between makes it another request, since the answer could differ. */
+/** A write or a wait in between makes it another request, since the answer could differ. */
 export const scoutedRequest = (run: RunState, { tool, args }: ToolCall): unknown => ({
   tool,
   args,
   writes: run.log.writes,
+  waits: run.waits.ended,
 });
 
 /** With no verdict at its step, a result says that the arguments did not fit. */
@@ -59,29 +63,30 @@ function forReplay(run: RunState, call: ToolCall, past: PastCall): Known {
   const decision = isDecided ? { ...verdict, approvalId, denied: skipped === "denied" } : null;
   run.decisions.passOver(verdict);
   const missing: Performed = { performed: false, answer: { kind: "unknown" }, fault: diverged };
-  const { resolution, trustList = [], edit } = verdict;
-  return { resolution, trustList, edit: isSame ? edit : undefined, decision, result: (isSame && result) || missing };
+  const { resolution, trustList = [], edit, at } = verdict;
+  const same = isSame ? { edit, wait: past.wait, result: result ?? missing } : { result: missing };
+  return { resolution, trustList, decision, at, ...same };
 }
 
-/** A read with no result is judged and made again, and so is a call that the user has approved since. */
-function isLastWord(run: RunState, verdict: VerdictEntry, result: ResultEntry | undefined): boolean {
-  if (result || verdict.skipped) return true;
+/** A read with no result is judged and made again unless it is waiting, and so is a call that the user has approved since. */
+function isLastWord(run: RunState, verdict: VerdictEntry, { result, wait }: PastCall): boolean {
+  if (result || wait || verdict.skipped) return true;
   if (isAllowed(verdict) && !verdict.held) return verdict.effect === "write";
   const isSinceDecision = run.journal.past.approval?.from !== undefined;
   return isSinceDecision || !run.decisions.awaits(verdict) || (verdict.held === true && run.log.held.length > 0);
 }
 
 function forResumedRun(run: RunState, call: ToolCall, step: number, past: PastCall): Known | undefined {
-  const { verdict, result } = past;
+  const { verdict, result, wait } = past;
   const invalid = run.journal.past.writesFrom(step) && invalidIn(past, call);
   if (invalid) return { resolution: invalid, isJournaled: true };
-  if (verdict?.tool !== call.tool || !sameJson(verdict.args, call.args) || !isLastWord(run, verdict, result))
+  if (verdict?.tool !== call.tool || !sameJson(verdict.args, call.args) || !isLastWord(run, verdict, past))
     return undefined;
   run.decisions.passOver(verdict);
-  const known = { resolution: verdict.resolution, verdict, edit: verdict.edit, decision: null };
+  const known = { resolution: verdict.resolution, verdict, edit: verdict.edit, decision: null, at: verdict.at, wait };
   if (result) return { ...known, result, isJournaled: true };
   // A write that was allowed and has no result may have happened.
-  const mayRepeat = run.tools.named(call.tool).signature.idempotent || run.ports.writesOnce?.(call.tool);
+  const mayRepeat = wait || run.tools.named(call.tool).signature.idempotent || run.ports.writesOnce?.(call.tool);
   return { ...known, result: mayRepeat || !isAllowed(verdict) ? undefined : UNANSWERED };
 }
 

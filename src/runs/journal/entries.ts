@@ -13,7 +13,7 @@ import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import type { Resolution } from "../../tools/tool.ts";
 import type { KeptValue } from "../conversation/kept.ts";
 import type { StoredVariable } from "../run.ts";
-import { ceilings } from "../settings.ts";
+import { ceilings, date } from "../settings.ts";
 import {
   anyObject,
   type Described,
@@ -175,6 +175,8 @@ export const VerdictEntry = z.object({
   round,
   tool: text,
   effect,
+  /** For a write that is made: when it began. */
+  at: date.optional(),
   /** As the plan gave them. */
   args: json,
   /** As the user changed them. */
@@ -233,6 +235,17 @@ export const ResultEntry = z.object({
 });
 export type ResultEntry = Described<typeof ResultEntry>;
 
+/** The call at this step found nothing at first. Until it has a result, it is asked again about these times. */
+export const WaitEntry = z.object({
+  type: z.literal("wait"),
+  step: position,
+  tool: text,
+  seconds: position,
+  since: date,
+  until: date,
+});
+export type WaitEntry = Described<typeof WaitEntry>;
+
 /** Deferred texts of a tool's results, loaded because the plan read one of them. Each comes after its key. */
 export const TextsEntry = z.object({
   type: z.literal("texts"),
@@ -280,6 +293,7 @@ export const JournalEntry = z.discriminatedUnion("type", [
   ExtractionEntry,
   UnusedAnswersEntry,
   VerdictEntry,
+  WaitEntry,
   ResultEntry,
   TextsEntry,
   ApprovalEntry,

@@ -11,10 +11,12 @@ import type {
   PlanEntry,
   ResultEntry,
   VerdictEntry,
+  WaitEntry,
 } from "./entries.ts";
 
 export interface PastCall {
   readonly verdict?: VerdictEntry;
+  readonly wait?: WaitEntry;
   readonly result?: ResultEntry;
 }
 
@@ -66,6 +68,7 @@ export class Past {
     if (entry.type === "plan") this.plans.set(entry.round, entry);
     else if (entry.type === "input") this.variables.set(entry.variable.id, entry.variable);
     else if (entry.type === "carried") this.carried.push(entry);
+    else if (entry.type === "wait") this.calls.set(entry.step, { ...this.calls.get(entry.step), wait: entry });
     else if (entry.type === "approval") this.addApproval(entry);
     else if (entry.type === "extraction" || entry.type === "result") this.addStep(entry, entry.step);
     else if (entry.type === "verdict" && entry.step !== undefined) this.addStep(entry, entry.step);

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
 import { followFailover } from "../restore/origin.ts";
 import { advanceRun } from "../runs/execution/advance.ts";
-import { claimRun } from "../runs/execution/claim.ts";
+import { claimRun, HAS_NEW_MAIL } from "../runs/execution/claim.ts";
 import { eraseExpired } from "./expiry.ts";
 import type { RunJob } from "./queue.ts";
 
@@ -45,6 +45,23 @@ async function resumeQueued(context: Context): Promise<void> {
   if (room > 0) await Promise.all((await context.jobs.takeRuns(room)).map((job) => resume(context, job)));
 }
 
+/**
+ * A waiting run has no job: the queue keeps one for each run, so one that is set for its deadline would stand in the way
+ * of an earlier one. A run that finds no place is found again at the next poll.
+ */
+async function resumeWoken(context: Context): Promise<void> {
+  const room = Math.min(context.active.room, RUNS_PER_POLL);
+  if (room <= 0) return;
+  const woken = await context.storage.asWorker((sql) =>
+    sql.query<RunJob>(`
+      SELECT tenant_id AS "tenantId", plan_id AS "planId" FROM camel_runs
+      WHERE status = 'running' AND waits_until IS NOT NULL
+        AND (lease_until <= now() OR stop_as IS NOT NULL OR ${HAS_NEW_MAIL})
+      ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY lease_until > now(), random()) LIMIT ${room}`),
+  );
+  await Promise.all(woken.map((job) => resume(context, job)));
+}
+
 async function upkeep({ storage, jobs }: Context): Promise<void> {
   // Each tenant's first run comes before any tenant's second.
   const orphans = await storage.asWorker((sql) =>
@@ -74,6 +91,7 @@ export function startWorker(context: Context): () => Promise<void> {
   const upkeepSeconds = Math.min(LONGEST_UPKEEP_SECONDS, context.settings.CAMEL_LEASE_SECONDS);
   const loops = [
     repeat(POLL_MS, () => resumeQueued(context)),
+    repeat(POLL_MS, () => resumeWoken(context)),
     repeat(upkeepSeconds * 1000, () => context.jobs.oncePer(upkeepSeconds, () => upkeep(context))),
     repeat(KEY_USE_INTERVAL_MS, () => recordKeyUse(context.storage, context.keyring)),
   ];

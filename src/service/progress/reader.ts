@@ -5,6 +5,7 @@
  */
 import type { ProgressEvent, RunStatus, TraceStep } from "../../client/schemas/index.ts";
 import type { Sql } from "../../storage/index.ts";
+import { WAITING_UNTIL } from "../runs/persistence/records.ts";
 
 /** A row's times are those at which its transaction began, which can be this long before anyone sees the row. */
 export const LONGEST_COMMIT = "interval '1 minute'";
@@ -22,6 +23,7 @@ interface Row {
   readonly session_id: string;
   readonly conversation_id: string | null;
   readonly status: RunStatus;
+  readonly waiting_until: string | null;
   readonly error_code: string | null;
   readonly approvals: ApprovalState[] | null;
   readonly last_commit: number | null;
@@ -79,7 +81,7 @@ const RUNS = `
     ) AS latest WHERE bytes <= ${LARGEST_COMMIT_BYTES}) AS commits
   FROM unnest($2::uuid[], $3::bigint[]) WITH ORDINALITY AS given (plan_id, after, place),
     LATERAL (
-      SELECT user_address, session_id, conversation_id, status, error_code FROM camel_runs
+      SELECT user_address, session_id, conversation_id, status, error_code, ${WAITING_UNTIL} FROM camel_runs
       WHERE plan_id = given.plan_id OFFSET 0
     ) AS run
   WHERE user_address = $1 ORDER BY place`;
@@ -90,7 +92,8 @@ function stepEvents(id: string, { plan_id, commits }: Row): EventOf<"step">[] {
     const event = { type: "step", id, plan_id } as const;
     if (traced.type === "plan") return [{ ...event, kind: "plan" }];
     if (traced.type === "extraction") return [{ ...event, kind: "extraction", step: traced.step, line: traced.line }];
-    if (traced.type === "result") return [{ ...event, kind: "result", step: traced.step, tool: traced.tool }];
+    if (traced.type === "result" || traced.type === "wait")
+      return [{ ...event, kind: traced.type, step: traced.step, tool: traced.tool }];
     // A read that ran ahead of its turn has no step, and is told when its turn comes.
     if (traced.type !== "verdict" || traced.step === undefined) return [];
     const { step, line, tool, outcome, held } = traced;
@@ -102,7 +105,11 @@ function stepEvents(id: string, { plan_id, commits }: Row): EventOf<"step">[] {
 /** The run's own comes last, so that whoever stops at it has heard the rest. */
 function stateEvents(id: string, row: Row): ProgressEvent[] {
   const { plan_id, session_id, status } = row;
-  const optional = { conversation_id: row.conversation_id ?? undefined, error_code: row.error_code ?? undefined };
+  const optional = {
+    conversation_id: row.conversation_id ?? undefined,
+    waiting_until: row.waiting_until ?? undefined,
+    error_code: row.error_code ?? undefined,
+  };
   return [
     ...(row.approvals ?? []).map((approval) => ({ type: "approval" as const, id, plan_id, ...approval })),
     { type: "run", id, plan_id, session_id, status, ...optional },

@@ -12,11 +12,11 @@ import { LONGEST_COMMIT } from "./reader.ts";
 const POLL_MS = 200;
 const MOST_STREAMS = { user: 8, tenant: 2000 };
 
-/** For each user, a text that changes whenever one of their runs starts, takes a step, parks or ends. */
+/** For each user, a text that changes whenever one of their runs starts, takes a step, waits, parks or ends. */
 const FINGERPRINTS = `
   WITH running AS MATERIALIZED (
-    SELECT user_address AS address, string_agg(concat_ws(' ', seq, journal_bytes), ' ' ORDER BY seq) AS progress
-    FROM camel_runs WHERE status = 'running' GROUP BY user_address
+    SELECT user_address AS address, string_agg(concat_ws(' ', seq, journal_bytes, waits_until), ' ' ORDER BY seq) AS progress
+    FROM camel_runs WHERE status = 'running' AND user_address = ANY ($1::text[]) GROUP BY user_address
   )
   SELECT address, md5(concat_ws(',', progress,
     (SELECT max(seq) FROM camel_runs WHERE user_address = address AND seq > 0 AND created_at > now() - ${LONGEST_COMMIT}),

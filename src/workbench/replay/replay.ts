@@ -24,7 +24,7 @@ export interface ReplayOptions {
 /** The runtime adds these two to what the rules said. */
 const AFTERTHOUGHTS = ["approval", "resolve"];
 /** What the world did to a run, which its plan cannot bring about again. */
-const FAULT_FROM_OUTSIDE = /^(model-|tool-failed$|limit-time$|limit-journal$)/;
+const FAULT_FROM_OUTSIDE = /^(model-|tool-failed$|limit-time$|limit-journal$|limit-waiting$)/;
 
 export const findingsOfRules = ({ findings }: VerdictEntry): Finding[] =>
   findings.filter(({ rule }) => !AFTERTHOUGHTS.includes(rule));

@@ -38,6 +38,12 @@ function Happening({ step }: { step: TraceStep }): VNode {
           The run loaded {counted(step.count, "text")} that <code>{step.tool}</code> had found
         </span>
       );
+    case "wait":
+      return (
+        <span>
+          <code>{step.tool}</code> found nothing yet, and the run waited
+        </span>
+      );
     case "unused-answers":
       return <span>The run stopped, and kept {counted(step.count, "answer")} that it had asked for ahead</span>;
     case "extraction":

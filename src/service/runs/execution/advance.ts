@@ -1,4 +1,4 @@
-/** Takes a held run as far as it can go: to its end, to an approval, or into the queue. */
+/** Takes a held run as far as it can go: to its end, to an approval, to a wait, or into the queue. */
 import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
 import { whollyDenied, withoutProvisionalOutput } from "../../../runs/approvals/look-ahead.ts";
 import { executeRun } from "../../../runs/execute.ts";
@@ -11,6 +11,7 @@ import { type HeldRun, readReply, requestOf, type StopAs } from "../persistence/
 import { endingOf, replyFromJournal } from "../views/reply.ts";
 import { Lease } from "./lease.ts";
 import { resultOfOpenWrite } from "./open-write.ts";
+import { ParkedRun } from "./parking.ts";
 import { portsOf } from "./ports.ts";
 import { needsWithdrawnTool } from "./toolset.ts";
 
@@ -103,6 +104,11 @@ async function executeUnderLease(
   } catch (error) {
     // This throws in turn when the fault was the lease's own, which leaves the run to be taken over.
     await lease.commit();
+    if (error instanceof ParkedRun) {
+      if (lease.stopAs) return stoppedEnding(await lastReply(context, run, lease, lease.stopAs), lease.stopAs);
+      const waitSeconds = Math.max(0, error.resumeAt - Date.now()) / 1000;
+      return { status: "running", waiting: error.waiting, waitSeconds };
+    }
     context.log.error({ ...ids, err: error }, "A run met an internal fault.");
     return failed(INTERNAL);
   }
@@ -123,7 +129,7 @@ async function executeUnderLease(
 async function executeAndStore(context: Context, run: HeldRun, lease: Lease): Promise<RunReply> {
   const { ids, owner } = run;
   const { waitSeconds, ...ending } = await executeUnderLease(context, run, lease);
-  const { status, reply } = ending;
+  const { status, reply, waiting } = ending;
   if (status === "denied") {
     lease.audit("email.camel_blocked", { status, reason: "What the run asked was denied, in whole or in part." });
   } else if (status === "failed" || status === "rejected" || status === "cancelled") {
@@ -135,9 +141,11 @@ async function executeAndStore(context: Context, run: HeldRun, lease: Lease): Pr
     context.metrics.runs.inc({ status });
     return reply;
   }
+  const soFar = replyFromJournal(ids, "running", lease.entries);
+  if (waiting) return { ...soFar, waiting_until: new Date(waiting.until).toISOString() };
   context.metrics.queued.inc();
   await context.jobs.resumeLater({ tenantId: owner.tenantId, planId: ids.plan_id }, waitSeconds);
-  return replyFromJournal(ids, "running", lease.entries);
+  return soFar;
 }
 
 /** Rejects only with a 503, and then the run is still there for a replica to take over. */

@@ -10,6 +10,7 @@ import { keptValueLoader } from "../persistence/turns.ts";
 import { loadVariable } from "../persistence/variables.ts";
 import type { Lease } from "./lease.ts";
 import { interruptingOnOutage, mailStoreOf } from "./mail-store.ts";
+import { ParkingClock } from "./parking.ts";
 import { withTokenBudget } from "./token-budget.ts";
 
 /** The models, with what a run sends them counted as its memory. */
@@ -45,6 +46,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
     past: lease.past,
     looksAhead: true,
     share: lease.share,
+    clock: new ParkingClock(sql, run.owner, budgets.waitingRuns),
     writesOnce: (tool) => lease.openWrite?.tool === tool,
     signal: lease.signal,
   };

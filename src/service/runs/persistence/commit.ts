@@ -9,20 +9,28 @@ import type { Batch } from "./batch.ts";
 import { type HeldRun, type StopAs, sealReply } from "./records.ts";
 import { sealTurn } from "./turns.ts";
 
-/** How a replica gives up a run: ended, parked for an approval, or (`running`) queued for `leaseSeconds`. */
+/** What a run waits for: a time, or before that more mail than it has seen. */
+export interface Waiting {
+  readonly until: number;
+  readonly mailbox?: string;
+  readonly arrivalsSeen?: number;
+}
+
+/** How a replica gives up a run: ended, parked for an approval, or (`running`) queued or waiting for `leaseSeconds`. */
 export interface Ending {
   readonly status: RunStatus;
   readonly reply?: RunReply;
   readonly pending?: Question;
   /** What the run leaves for its conversation. A turn that ends without it counts as lost. */
   readonly turn?: EndedTurn;
+  readonly waiting?: Waiting;
 }
 
 const COMMIT_PARAMETERS = 15;
 const COMMITTED = "FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
 
 /** What some endings do besides, each with one more parameter. */
-function besides(vault: Vault, planId: string, { pending = [], turn }: Partial<Ending>): [string, unknown][] {
+function besides(vault: Vault, planId: string, { pending = [], turn, waiting }: Partial<Ending>): [string, unknown][] {
   // No token can hold a role of any other form.
   const roles = isLimit(pending)
     ? []
@@ -30,6 +38,7 @@ function besides(vault: Vault, planId: string, { pending = [], turn }: Partial<E
   const calls: [string, unknown][] = [];
   if (turn) calls.push(["camel_keep_turn($1", sealTurn(vault, planId, turn)]);
   if (roles.length > 0) calls.push(["camel_ask_approvers($13", JSON.stringify([...new Set(roles)])]);
+  if (waiting) calls.push(["camel_park($1", JSON.stringify(waiting)]);
   return calls;
 }
 
@@ -42,9 +51,9 @@ export async function commitBatch(
   { ids: { plan_id }, token }: HeldRun,
   batch: Batch,
   leaseSeconds: number,
-  { status, reply, pending, turn }: Partial<Ending> = {},
+  { status, reply, pending, turn, waiting }: Partial<Ending> = {},
 ): Promise<{ stop_as: StopAs | null } | undefined> {
-  const more = besides(vault, plan_id, { pending, turn });
+  const more = besides(vault, plan_id, { pending, turn, waiting });
   const calls = more.map(([opening], index) => `, ${opening}, $${COMMIT_PARAMETERS + index + 1})`).join("");
   const [row] = await sql.query<{ stop_as: StopAs | null }>(`SELECT stop AS stop_as${calls} ${COMMITTED}`, [
     plan_id,

@@ -32,6 +32,7 @@ export interface RunRow extends Omit<RunIds, "conversation_id"> {
   readonly stop_as: StopAs | null;
   readonly takeovers: number;
   readonly queued_seconds: number;
+  readonly waiting_until: string | null;
   readonly created_at: string;
   readonly expires_at: string;
   /** Null once the run has expired, whether or not it has been erased yet. */
@@ -41,8 +42,10 @@ export interface RunRow extends Omit<RunIds, "conversation_id"> {
 /** A run that is still going needs its values, and loses them when it stops. */
 export const UNEXPIRED = "(expires_at > now() OR status = 'running')";
 
+export const WAITING_UNTIL = iso("CASE status WHEN 'running' THEN waits_until END", "waiting_until");
+
 export const SUMMARY_COLUMNS = `plan_id, session_id, conversation_id, trace_id, user_address, status, error_code,
-  stop_as, takeovers, coalesce(extract(epoch FROM now() - queued_since), 0)::float AS queued_seconds,
+  stop_as, takeovers, coalesce(extract(epoch FROM now() - queued_since), 0)::float AS queued_seconds, ${WAITING_UNTIL},
   ${iso("created_at")}, ${iso("expires_at")}, CASE WHEN ${UNEXPIRED} THEN request END AS request`;
 
 /** The size of a run's journal and reply. An older replica leaves `journal_bytes` at 0, and does not pack its entries. */

@@ -76,6 +76,8 @@ export function traceStepOf(entry: JournalEntry, vault: Vault, logId?: string): 
       };
     case "verdict":
       return verdictStep(entry, vault, logId);
+    case "wait":
+      return { type: "wait", step: entry.step, tool: entry.tool };
     case "result":
       return {
         type: "result",

@@ -5,7 +5,7 @@ import type { ExecuteRequest, RunReply } from "../../../client/schemas/index.ts"
 import type { Context } from "../../context.ts";
 import type { Owner } from "../../identity/tokens.ts";
 import { busy, Refused } from "../../refusal.ts";
-import { idsOf, type RunRow, readReply, requestOf, UNEXPIRED } from "../persistence/records.ts";
+import { idsOf, type RunRow, readReply, requestOf, UNEXPIRED, WAITING_UNTIL } from "../persistence/records.ts";
 import { withRoomForRun } from "../persistence/room.ts";
 import { replyFromJournal } from "../views/reply.ts";
 
@@ -26,7 +26,7 @@ const FIND = `
     WHERE user_address = $1 AND idempotency_key = $2 AND NOT ${UNEXPIRED}
   )
   SELECT plan_id, session_id, conversation_id, trace_id, request,
-    first_reply IS NOT NULL AS answered, lease_token IS NULL AS queued
+    first_reply IS NOT NULL AS answered, lease_token IS NULL AS queued, ${WAITING_UNTIL}
   FROM camel_runs
   WHERE user_address = $1 AND idempotency_key = $2 AND ${UNEXPIRED}`;
 
@@ -53,7 +53,8 @@ export async function firstReply(
       const read = (): Promise<RunReply | undefined> => readReply(sql, vault, row.plan_id, "first_reply");
       return withRoomForRun(context, owner.tenantId, row.plan_id, read);
     }
-    if (respondAsync || row.queued) return replyFromJournal(idsOf(row), "running", []);
+    if (respondAsync || row.queued)
+      return { ...replyFromJournal(idsOf(row), "running", []), waiting_until: row.waiting_until ?? undefined };
     if (hasHungUp() || context.active.draining) throw busy("The first request with this key is still running.");
     await sleep(waitMs);
   }

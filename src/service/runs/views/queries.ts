@@ -20,8 +20,9 @@ const LISTED_INTENT_LENGTH = 500;
 
 function summaryOf(vault: Vault, row: RunRow): Api.RunSummary {
   const { status, created_at, expires_at } = row;
+  const waiting_until = row.waiting_until ?? undefined;
   const user_intent = requestOf(vault, row)?.request.intent;
-  return { ...idsOf(row), status, user_intent, created_at, expires_at, expired: row.request === null };
+  return { ...idsOf(row), status, waiting_until, user_intent, created_at, expires_at, expired: row.request === null };
 }
 
 export function listRuns(
