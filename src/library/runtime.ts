@@ -5,6 +5,7 @@ import { judgeBy } from "../../policies/judge.ts";
 import { createExtractor, createPlanCaches, createPlanner, modelsFromEnvironment } from "../models/index.ts";
 import type { MailStore } from "../packs/index.ts";
 import { builtinTools } from "../packs/index.ts";
+import { MAIL_ARRIVED } from "../packs/mail/wait.ts";
 import { storeFrom } from "../packs/memory-store.ts";
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
@@ -82,7 +83,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     past: readonly JournalEntry[],
     signal: AbortSignal | undefined,
     turns: TurnsInMemory | undefined,
-    clock: Clock = sleepingClock(request.now),
+    clock: Clock = sleepingClock(request.now, settings.store ? [] : [MAIL_ARRIVED]),
   ): Promise<Run> {
     const journal = new AuditTrail(past, onAudit);
     async function runAndCommit(loadKept?: RunPorts["loadKept"]): Promise<RunResult> {

@@ -1,4 +1,4 @@
-/** `npm run bench -- service [throughput] [overload] [soak] [audit] [dashboard]`, on a durable PostgreSQL server. */
+/** `npm run bench -- service [throughput] [events] [waiting] [overload] [soak] [audit] [dashboard]`, on a durable PostgreSQL server. */
 import { randomUUID } from "node:crypto";
 import { chmod, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -69,6 +69,37 @@ const benchmarks: Record<string, () => Promise<object>> = {
     }
     await second.kill();
     return figures;
+  },
+  /** The cases take turns, since the machine's speed drifts. */
+  async events() {
+    const tenant = await newTenant();
+    const send = await sampleSender([tenant], [first]);
+    await load(CLIENTS, { count: WARM_UP_RUNS }, send);
+    const figures = [];
+    for (const streams of [0, 1, 0, 1]) {
+      const leaving = new AbortController();
+      let events = 0;
+      const listening = (async () => {
+        if (streams > 0) for await (const _ of tenant.user.events({ signal: leaving.signal })) events++;
+      })().catch(() => {});
+      figures.push(...(await costed(send, [first])).map((row) => ({ streams, events, ...row })));
+      leaving.abort();
+      await listening;
+    }
+    return figures;
+  },
+  async waiting() {
+    const tenant = await newTenant();
+    const send = await sampleSender([tenant], [first]);
+    await load(CLIENTS, { count: WARM_UP_RUNS }, send);
+    const figures = (await costed(send, [first])).map((row) => ({ waiting: 0, ...row }));
+    const request = {
+      program: `email.wait({ from: "shop.example", seconds: 3600 });`,
+      tools_available: ["email.wait"],
+    };
+    await load(CLIENTS, { count: 1000 }, () => tenant.researcher.execute(request));
+    const { items } = await tenant.user.runs({ status: "running", limit: 1000 });
+    return [...figures, ...(await costed(send, [first])).map((row) => ({ waiting: items.length, ...row }))];
   },
   async overload() {
     const send = await sampleSender([await newTenant()], [first]);

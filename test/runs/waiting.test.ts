@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createRuntime, defineTool, NotYet, z } from "../../src/index.ts";
+import { storeFrom } from "../../src/packs/memory-store.ts";
 import { JournalEntry } from "../../src/runs/journal/entries.ts";
 import { Parked } from "../../src/runs/waiting/clock.ts";
 import { runScenario } from "../../src/testing/index.ts";
@@ -78,6 +79,18 @@ describe("email.wait", () => {
     [wait(60, "The Shop"), "'from' is not an address or a domain."],
   ])("refuses %s", async (call, message) => {
     expect(texts(await run(`try { ${call}; } catch (error) { print(error.message); }`))).toEqual([message]);
+  });
+
+  test("in the library, waits for a store of one's own, and not for a mailbox to which nothing can come", async () => {
+    const user = { address: ME, name: "Me", timeZone: "UTC" };
+    const store = storeFrom({}, user, NOW);
+    setTimeout(() => {
+      const later = storeFrom({ mailbox: [mail("code", 1)] }, user, NOW);
+      store.searchMail = (filter) => later.searchMail(filter);
+    }, 300);
+    const request = { program: show(3600), now: NOW };
+    expect(texts(await createRuntime({ user, store }).run(request))).toEqual(["code"]);
+    expect(texts(await createRuntime({ user, mailbox: [] }).run(request))).toEqual(["nothing"]);
   });
 
   test("a run cannot wait for ever", async () => {

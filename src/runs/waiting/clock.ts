@@ -24,11 +24,17 @@ export class Parked extends Error {
   override readonly name = "Parked";
 }
 
-/** Real time, counted on from the run's `now`. */
-export function sleepingClock(start: string): Clock {
-  const offset = Date.parse(start) - Date.now();
+/** Real time, counted on from the run's `now`. It skips the rest of a wait for an event that cannot happen here. */
+export function sleepingClock(start: string, impossibleEvents: readonly string[] = []): Clock {
+  let offset = Date.parse(start) - Date.now();
   const now = (): number => Date.now() + offset;
-  return { now, pause: ({ again }, signal) => sleep(Math.max(0, again - now()), undefined, { signal }) };
+  return {
+    now,
+    async pause({ again, until, event }, signal) {
+      if (event !== undefined && impossibleEvents.includes(event)) offset += Math.max(0, until - now());
+      else await sleep(Math.max(0, again - now()), undefined, { signal });
+    },
+  };
 }
 
 /** For a world that is known beforehand, such as a scenario's. It moves only while the run waits, and takes no time to. */
