@@ -2,6 +2,7 @@ import { Budget, History, type Json, type Label, type Plan } from "../../interpr
 import type { Call } from "../../policies/call.ts";
 import { describeUser } from "../../policies/user.ts";
 import { Decisions } from "./approvals/decisions.ts";
+import { StandingEdits } from "./approvals/standing-edits.ts";
 import { CallCounter, limitsOf } from "./call-limits.ts";
 import { CallLog } from "./call-log.ts";
 import { EarlierTurns } from "./conversation/earlier-turns.ts";
@@ -32,6 +33,7 @@ export class RunState {
   readonly journal: RunJournal;
   readonly log = new CallLog();
   readonly decisions: Decisions;
+  readonly edits: StandingEdits;
   /** It goes over a blocked run a second time, to find what is left after the block. */
   readonly isLookingAhead: boolean;
 
@@ -66,6 +68,7 @@ export class RunState {
     this.tools = new Toolbox(ports.tools, request);
     this.journal = new RunJournal(ports);
     this.decisions = new Decisions(this.journal.past.approval);
+    this.edits = new StandingEdits(this.journal.past.approvals);
     this.isLookingAhead = isLookingAhead;
     this.readerLists = new ReaderLists(this.user.address);
     this.budget = new Budget(limitsOf(request, ports.past ?? []));

@@ -249,6 +249,27 @@ describe("an edit", () => {
     });
   });
 
+  const to = (amount) => ({ ...YES, args: { amount } });
+
+  test("stands when an earlier call has to wait for an approver, for its own one of two like calls", async () => {
+    const { run, done, replayed } = shop();
+    const again = await (await run(pay(3, 100, 100, 100))).decide([to(20_000), YES, to(2), YES]);
+    expect(again.pending.map(({ sent, args }) => (sent ?? args).amount)).toEqual([20_000, 100, 2, 100]);
+    const ended = await again.approve({ by: MANAGER });
+    expect(done).toEqual(["20000", "100", "2", "100"]);
+    expect((await replayed(ended)).calls).toEqual(ended.calls);
+  });
+
+  test("stands when an earlier call is blocked afresh, but approves nothing then", async () => {
+    const { run, done } = shop();
+    const blocked = await run(`${pay(3)} shop.checkout({}); ${pay("shop.codes({}).length + 3", 100, 200)}`);
+    const second = await blocked.decide([YES, YES, YES, to(2), to(7)]);
+    const third = await second.approve();
+    expect([done, third.block.sent]).toEqual([["3", "shop.checkout", "5", "2"], { amount: 7 }]);
+    await third.decide([to(8)]);
+    expect(done.slice(4)).toEqual(["8"]);
+  });
+
   test("cannot pass a rule that the user cannot lift", async () => {
     const { run, done } = shop();
     const ended = await (await run(pay(3))).decide([{ ...YES, args: { amount: 666 } }]);
@@ -308,6 +329,35 @@ describe("an approver's block", () => {
     const blocked = await run(pay(12_400, 2));
     expect((await blocked.decide([NO], { by: MANAGER })).waitingFor.user).toBe(true);
     expect([fates(await blocked.decide([YES, YES])), done]).toEqual([["denied", "done"], ["2"]]);
+  });
+
+  test("that they deny is not lifted by another holder of the role, though they may change their mind", async () => {
+    for (const [address, paid] of [
+      ["kim@corp.example", ["2"]],
+      [MANAGER.address, ["12400", "2"]],
+    ]) {
+      const { run, done } = shop();
+      const proposal = await run(pay(12_400, 2), { propose: true });
+      await proposal.decide([NO], { by: MANAGER });
+      await proposal.decide([YES], { by: { ...MANAGER, address } });
+      await proposal.approve();
+      expect(done).toEqual(paid);
+    }
+  });
+
+  test.each([
+    [
+      [20_001, 2, 30_000],
+      [NO, YES],
+      ["2", "30000"],
+    ],
+    [[3, 2, 30_000], [NO], ["3", "2"]],
+  ])("that they deny lets nothing of %j run on a plain approve", async (planned, theirs, paid) => {
+    const { run, done } = shop();
+    const blocked = await run(pay(...planned));
+    await blocked.decide(theirs, { by: MANAGER });
+    expect([(await blocked.approve()).waitingFor?.user, done]).toEqual([true, []]);
+    expect([(await blocked.decide([YES, YES, YES])).status, done]).toEqual(["denied", paid]);
   });
 
   test("is asked about again after an edit, which they cannot make themselves", async () => {

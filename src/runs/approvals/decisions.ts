@@ -1,22 +1,18 @@
 /** The latest decision in a run's journal, as the run comes to the calls that it is about. */
 import { isDeepStrictEqual } from "node:util";
-import type { Json } from "../../../interpreter/index.ts";
 import type { ApprovalEntry, DecidedCall, Ruling, VerdictEntry } from "../journal/entries.ts";
 import type { CallRecord } from "../run.ts";
-import { blocksOn } from "./question.ts";
+import { groupLikeCalls, type PlannedCall, plannedKey } from "./like-calls.ts";
+import { blocksOn, recordsIn } from "./question.ts";
 
 export interface Decision extends DecidedCall {
   readonly approvalId: string;
 }
 
-type Planned = Pick<DecidedCall, "tool" | "args">;
 type Resolved = Pick<DecidedCall, "tool" | "args" | "edit" | "sent" | "audience" | "records">;
 
-const isPlannedAlike = (a: Planned, b: Planned): boolean => a.tool === b.tool && isDeepStrictEqual(a.args, b.args);
-
-/** A journal of version 1 does not say which records a call referred to. */
+/** Of two like calls. A journal of version 1 does not say which records a call referred to. */
 const isSameCall = (shown: Resolved, call: Resolved): boolean =>
-  isPlannedAlike(shown, call) &&
   isDeepStrictEqual([shown.edit, shown.sent, shown.audience], [call.edit, call.sent, call.audience]) &&
   (shown.records === undefined || isDeepStrictEqual(shown.records, call.records));
 
@@ -34,13 +30,18 @@ export function lifts(decision: Decision, ruling: Ruling): boolean {
 
 export class Decisions {
   private readonly approval: ApprovalEntry | undefined;
-  private readonly unused: DecidedCall[];
+  private readonly unused: Set<DecidedCall>;
+  private readonly unusedByKey: Map<string, DecidedCall[]>;
+  private approvedLeft: number;
   private readonly hasDenial: boolean;
 
   constructor(approval: ApprovalEntry | undefined) {
     this.approval = approval;
-    this.unused = [...(approval?.calls ?? [])];
-    this.hasDenial = this.unused.some(({ denied }) => denied);
+    const calls = approval?.calls ?? [];
+    this.unused = new Set(calls);
+    this.unusedByKey = groupLikeCalls(calls);
+    this.approvedLeft = calls.filter(({ denied }) => !denied).length;
+    this.hasDenial = this.approvedLeft < calls.length;
   }
 
   /** Whether a denial is in force at this step. Then nothing that others can see is done, unless it was approved. */
@@ -49,12 +50,12 @@ export class Decisions {
   }
 
   get hasApprovedCallsLeft(): boolean {
-    return this.unused.some(({ denied }) => !denied);
+    return this.approvedLeft > 0;
   }
 
   /** The decided calls that the run has not come to. After a denial, it never will. */
   get neverReached(): CallRecord[] {
-    return this.unused.map(({ tool, args, sent, audience, findings, denied }) => ({
+    return [...this.unused].map(({ tool, args, sent, audience, findings, denied }) => ({
       tool,
       args: sent ?? args,
       audience,
@@ -64,26 +65,36 @@ export class Decisions {
     }));
   }
 
-  awaits(call: Planned): boolean {
-    return this.unused.some((decided) => isPlannedAlike(decided, call));
-  }
-
-  /** The user's edit of this call, if it was as edited that the call was shown. */
-  editShownOf(call: Planned): Json | undefined {
-    return this.unused.find((decided) => isPlannedAlike(decided, call))?.edit;
+  awaits(call: PlannedCall): boolean {
+    return this.unusedLike(call).length > 0;
   }
 
   /** Uses up the decision on exactly this call. */
   take(call: Resolved): Decision | undefined {
-    const index = this.unused.findIndex((decided) => isSameCall(decided, call));
-    const [decided] = index < 0 ? [] : this.unused.splice(index, 1);
+    const decided = this.unusedLike(call).find((each) => isSameCall(each, call));
+    if (decided) this.useUp(decided);
     return decided && { ...decided, approvalId: (this.approval as ApprovalEntry).id };
   }
 
   /** For a call that the journal already has a verdict on, which may have used its decision up. */
   passOver(verdict: VerdictEntry): void {
     if (verdict.approvalId === undefined || verdict.approvalId !== this.approval?.id) return;
-    const index = this.unused.findIndex((decided) => isPlannedAlike(decided, verdict));
-    if (index >= 0) this.unused.splice(index, 1);
+    const call = { ...verdict, records: recordsIn(verdict.resolution) };
+    const ledToIt = (each: DecidedCall): boolean =>
+      each.newArgs === undefined ? isSameCall(each, call) : isDeepStrictEqual(each.newArgs, verdict.edit);
+    const like = this.unusedLike(verdict);
+    const decided = like.find(ledToIt) ?? like[0];
+    if (decided) this.useUp(decided);
+  }
+
+  private unusedLike(call: PlannedCall): DecidedCall[] {
+    return (this.unused.size > 0 && this.unusedByKey.get(plannedKey(call))) || [];
+  }
+
+  private useUp(decided: DecidedCall): void {
+    const like = this.unusedLike(decided);
+    like.splice(like.indexOf(decided), 1);
+    this.unused.delete(decided);
+    if (!decided.denied) this.approvedLeft--;
   }
 }

@@ -124,10 +124,11 @@ interface Tally {
 function tally(call: VerdictEntry, index: number, own: CallDecision | undefined, approvers: readonly Vote[]): Tally {
   // An edit voids what approvers said. The edited call is judged afresh, and they are asked again if a rule wants that.
   const roles = own?.args === undefined ? approversOf(call) : [];
-  const votes = roles.map((role) => ({
-    role,
-    vote: approvers.findLast((vote) => vote.roles?.includes(role) && vote.calls[index]),
-  }));
+  const votes = roles.map((role) => {
+    const cast = approvers.filter((vote) => vote.roles?.includes(role) && vote.calls[index]);
+    // One holder of a role cannot overrule another's denial.
+    return { role, vote: cast.find((vote) => vote.calls[index]?.decision === "deny") ?? cast.at(-1) };
+  });
   const denied = [own, ...votes.map(({ vote }) => vote?.calls[index])].some((each) => each?.decision === "deny");
   const signatures = votes.flatMap(({ role, vote }) => (vote && !denied ? { role, by: vote.by } : []));
   return {
@@ -147,7 +148,7 @@ export function settle(parked: Parked, votes: readonly Vote[], id: string): Appr
   const { pending } = parked;
   const first = pending[0] as VerdictEntry;
   const user = votes.findLast(({ roles }) => roles === undefined);
-  const approvers = votes.filter((vote) => vote.roles !== undefined);
+  const approvers = [...new Map(votes.flatMap((vote) => (vote.roles ? [[vote.by, vote]] : []))).values()];
   const all = pending.map((call, index) => tally(call, index, user?.calls[index] ?? undefined, approvers));
   // The run waits at its first call. A later one that the user has left open is asked about when the run gets there.
   const isDue = ({ call }: Tally, index: number): boolean => index === 0 || !call.withoutUser;
@@ -155,9 +156,10 @@ export function settle(parked: Parked, votes: readonly Vote[], id: string): Appr
 
   const roles = [...new Set(all.filter(isDue).flatMap(({ missing }) => missing))];
   // After a denial nothing runs that the user has not approved, so they get their say on the rest first.
-  const waitsForUser = !user && denials < all.length && (denials > 0 || needsUser(parked, first));
+  const waitsForUser =
+    denials > 0 ? all.some(({ call }) => call.withoutUser && !call.denied) : !user && needsUser(parked, first);
   if (waitsForUser || roles.length > 0) return { user: waitsForUser, roles };
   const isSigned = ({ call, missing }: Tally): boolean => call.signatures !== undefined && missing.length === 0;
-  const decided = all.filter((each, index) => isDue(each, index) || isSigned(each) || denials === all.length);
+  const decided = all.filter((each, index) => isDue(each, index) || isSigned(each) || denials > 0);
   return { type: "approval", id, from: first.step, calls: decided.map(({ call }) => call) };
 }

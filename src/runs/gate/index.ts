@@ -23,8 +23,9 @@ async function passGate(run: RunState, call: GateCall, step: number | undefined,
   const prepared = await prepare(run, call, step, resolution, known.verdict);
 
   const decision = known.decision === undefined ? decisionOn(run, prepared) : known.decision;
-  if (decision?.newArgs !== undefined && decision.newArgs !== call.args)
-    return passGate(run, edited(call, decision.newArgs), step, { decision });
+  const newArgs = decision ? decision.newArgs : known.latestEdit;
+  if (newArgs !== undefined && newArgs !== call.args)
+    return passGate(run, edited(call, newArgs), step, { decision: decision ?? null });
 
   const ruling = known.verdict ?? (await ruleOn(run, prepared, { ...known, decision }));
   if (ruling.held || !isAllowed(ruling)) return { prepared, ruling };

@@ -20,6 +20,8 @@ export interface Known {
   readonly audited?: Ruling;
   /** The arguments that the user has put in the place of the plan's. */
   readonly edit?: Json | undefined;
+  /** Those that they gave with the latest decision, which stand even if its approval does not. */
+  readonly latestEdit?: Json | undefined;
   /** Null if the call has none, and none is to be looked for. */
   readonly decision?: Decision | null | undefined;
   /** Stands in for the tenant's. */
@@ -93,8 +95,10 @@ function forResumedRun(run: RunState, call: ToolCall, step: number, past: PastCa
 export function recall(run: RunState, call: ToolCall, step: number): Known | Promise<Known> {
   const past = run.journal.past.calls.get(step) ?? {};
   if (run.ports.replay) return forReplay(run, call, past);
+  const edits = run.edits.takeFor(call, step);
   const resumed = forResumedRun(run, call, step, past);
   if (resumed) return resumed;
   run.journal.past.requireNoWriteFrom(step);
-  return run.early.take<Known>(call.position, scoutedRequest(run, call)) ?? { edit: run.decisions.editShownOf(call) };
+  const isEdited = (edits.edit ?? edits.latestEdit) !== undefined;
+  return isEdited ? edits : (run.early.take<Known>(call.position, scoutedRequest(run, call)) ?? {});
 }

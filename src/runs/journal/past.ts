@@ -33,13 +33,17 @@ export class Past {
   refusal: VerdictEntry | undefined;
   lastStep = -1;
   private lastWrite = -1;
-  /** The latest decision on calls. Earlier ones count no more. */
-  approval: ApprovalEntry | undefined;
-  /** By step, the verdicts of the look ahead that it ended. They have audit rows. */
+  /** The decisions on calls, in order. Of all but the latest, only the edits still count. */
+  readonly approvals: ApprovalEntry[] = [];
+  /** By step, the verdicts of the look aheads that they ended. They have audit rows. */
   readonly superseded = new Map<number, VerdictEntry>();
 
   constructor(entries: readonly JournalEntry[]) {
     for (const entry of entries) this.add(entry);
+  }
+
+  get approval(): ApprovalEntry | undefined {
+    return this.approvals.at(-1);
   }
 
   /** Whether a write was started at this step or a later one. */
@@ -56,7 +60,7 @@ export class Past {
   /** A read that followed a held write saw a world without it, so all from the first pending call on is done again. */
   private addApproval(approval: ApprovalEntry): void {
     if (approval.calls.length === 0) return;
-    this.approval = approval;
+    this.approvals.push(approval);
     for (const [step, { verdict }] of this.calls) {
       if (approval.from === undefined || step < approval.from) continue;
       if (verdict) this.superseded.set(step, verdict);
