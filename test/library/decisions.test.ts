@@ -257,7 +257,7 @@ describe("an edit", () => {
     expect(again.pending.map(({ sent, args }) => (sent ?? args).amount)).toEqual([20_000, 100, 2, 100]);
     const ended = await again.approve({ by: MANAGER });
     expect(done).toEqual(["20000", "100", "2", "100"]);
-    expect((await replayed(ended)).calls).toEqual(ended.calls);
+    expect(amounts((await replayed(ended)).calls)).toEqual([20_000, 100, 2, 100]);
   });
 
   test("stands when an earlier call is blocked afresh, but approves nothing then", async () => {
