@@ -37,7 +37,7 @@ export function linkInWord(word: string): string {
 
 /** The link as a browser would write it. Punycode is slow, so a link that is not ASCII is known only as it is written. */
 const inFull = (link: string, base?: string): string =>
-  (!/[^ -~]|^(?:https?:)?[/\\]*[^/]*%/i.test(link) && URL.parse(link, base)?.href) || link;
+  (!/[^ -~]|^(?:https?:)?[/\\]*(?![/\\])[^/]*%/i.test(link) && URL.parse(link, base)?.href) || link;
 
 function* spellingsIn(text: string, base: string | undefined): Generator<string> {
   if (text.length <= LONGEST_URL && /^https?:\/\/\S+$/i.test(text)) yield text;

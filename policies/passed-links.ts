@@ -2,7 +2,17 @@
  * People trust a link that the user seems to have written, and so does the user when they meet it in their own file or
  * calendar. A link that carries no secret is not defused, so this rule keeps an outsider from phishing in their name.
  */
-import { type Author, type Json, join, recordsIn, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
+import {
+  type Author,
+  type Json,
+  type JsonObject,
+  join,
+  PLAN,
+  recordsIn,
+  type Source,
+  type Sources,
+  sourcesIn,
+} from "../interpreter/index.ts";
 import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
@@ -26,8 +36,18 @@ const FRAME = /^[("'<]{0,2}[)"'>]{0,2}[.,;:!?]?$/;
 /** A link whose host every reader finds in the same place, and whose path holds no second link. */
 const PLAIN_LINK = /^(?:https?:\/\/)?([a-z0-9.-]{1,253}(?::\d{1,5})?)([/?#][\w/?#=&%+~.-]*)?$/i;
 
-const textsIn = (json: Json | undefined): string[] =>
-  typeof json === "string" ? [json] : typeof json === "object" && json ? Object.values(json).flatMap(textsIn) : [];
+/** A key is shown too, as a column's heading or a field's name. */
+function textsIn(json: Json | undefined): string[] {
+  if (typeof json !== "object" || json === null) return typeof json === "string" ? [json] : [];
+  return (Array.isArray(json) ? json : Object.entries(json).flat()).flatMap(textsIn);
+}
+
+/** An argument whose name was made from data goes by no name of the call's, so it stands for all such fields. */
+function textOf({ name }: Argument, call: Call): string {
+  const args = call.args as JsonObject;
+  const unnamed = (): Json => Object.fromEntries(Object.entries(args).filter(([key]) => !call.argument(key)));
+  return textsIn(Object.hasOwn(args, name) ? args[name] : unnamed()).join("\n");
+}
 
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
 const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: string): boolean => true): string[] =>
@@ -38,8 +58,22 @@ const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: 
       (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, hasAddress).replaceAll(" ", "") !== word,
     );
 
-const outsidersTextsIn = (content: Sources): Source[] =>
-  sourcesIn(content, { where: ({ outsiderText }) => outsiderText }).filter(({ left }) => left === undefined);
+const isOriginal = ({ left }: Source): boolean => left === undefined;
+const untrustedIn = (content: Sources): Source[] => sourcesIn(content, { where: ({ trusted }) => !trusted });
+
+/** Such as `www.evil.example/login@x.example`, which is a valid address. */
+const isLinkAsAddress = ({ author }: Source, call: Call): boolean =>
+  author !== undefined && isAddress(author.address) && liveLinksIn(author.address, call).length > 0;
+
+/** Where an outsider's link can have come from. An envelope is no free text, but it can tell the extractor what to write. */
+function outsidersTextsIn(content: Sources, call: Call): Source[] {
+  const untrusted = untrustedIn(content);
+  const readEnvelopes = untrusted
+    .flatMap(({ outsiderText, left }) => (outsiderText && left && !left.outsiderText ? left : []))
+    .reduce((all, envelope) => join(all, envelope), PLAN);
+  const texts = untrusted.filter((each) => isOriginal(each) && (each.outsiderText || isLinkAsAddress(each, call)));
+  return [...texts, ...untrustedIn(readEnvelopes).filter(isOriginal)];
+}
 
 /** A forger could otherwise have the user's answer carry the link to whomever they pose as. */
 const isOnlyReader = (writer: Author | undefined, { recipients }: Call): boolean =>
@@ -75,12 +109,12 @@ function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, ca
   );
 }
 
-function holdsOutsidersLink({ name, content }: Argument, call: Call): boolean {
-  const text = textsIn((call.args as Record<string, Json>)[name]).join("\n");
+function holdsOutsidersLink(argument: Argument, call: Call): boolean {
+  const text = textOf(argument, call);
   const isUnclear = text.length > LONGEST_SEARCHED || (ATTRIBUTE.test(text) && /<[a-z]/i.test(text));
   const words = isUnclear ? [] : liveLinksIn(text, call);
   if (!isUnclear && words.length === 0) return false;
-  const texts = outsidersTextsIn(content);
+  const texts = outsidersTextsIn(argument.content, call);
   if (texts.every(({ author }) => isOnlyReader(author, call))) return false;
   if (isUnclear) return true;
   const writersOf = writersByLink(texts, call);
@@ -93,8 +127,8 @@ function holdsOutsidersLink({ name, content }: Argument, call: Call): boolean {
  */
 function storesSecretInLink(argument: Argument, call: Call): boolean {
   if (call.declares.audience !== "nobody" || !mayCarrySecret(argument, call.context)) return false;
-  const { name, content, choice } = argument;
-  const text = textsIn((call.args as Record<string, Json>)[name]).join("\n");
+  const { content, choice } = argument;
+  const text = textOf(argument, call);
   if (text.length > LONGEST_SEARCHED) return true;
   const members = new Set(recordsIn(content).flatMap(({ members = [] }) => members));
   const isKnown = (address: string): boolean =>
@@ -120,7 +154,7 @@ export const noOutsidersLinks: Policy = rule("links", (call) => {
     (speaksFor === undefined || remarks.includes(name)) &&
     !call.refers.some(({ field }) => field === name);
   const carrier = call.arguments.find(
-    (argument) => argument.content.outsiderText && isInUsersName(argument) && holdsOutsidersLink(argument, call),
+    (argument) => !argument.content.trusted && isInUsersName(argument) && holdsOutsidersLink(argument, call),
   );
   if (!carrier) return allow();
   const reason = `'${carrier.name}' holds a link that an outsider could have written, and that is not a record's own.`;

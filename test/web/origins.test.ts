@@ -241,6 +241,8 @@ test("a link is found in any sentence, and no part of it is one", () => {
     }),
     { seed: 1 },
   );
+  // In quadratic time, these 4 MB would take half a minute.
+  expect(linksIn([`${"\\".repeat(8000)}.a `.repeat(490)]).size).toBe(1);
   expect(linksIn([`(${NEWS}/Camel_(animal)).`])).toContain(`${NEWS}/Camel_(animal)`);
   expect(linksIn([`https://other.example/?u=${NEWS}/b`])).not.toContain(`${NEWS}/b`);
 });
