@@ -15,23 +15,28 @@ export const recordKey = ({ kind, id }: { readonly kind: string; readonly id: st
 const keyOf = (tool: string, records: readonly string[]): string =>
   JSON.stringify([tool, [...new Set(records)].sort()]);
 
-const isWithin = (some: readonly string[], all: readonly string[]): boolean => some.every((one) => all.includes(one));
+/** An account is shown as the plan wrote it, and `Octo` is `octo`. */
+const inOneCase = (audience: readonly string[]): ReadonlySet<string> =>
+  new Set(audience.map((one) => one.toLowerCase()));
+
+const isWithin = (some: ReadonlySet<string>, all: ReadonlySet<string>): boolean =>
+  some.size <= all.size && [...some].every((one) => all.has(one));
 
 /** The writes of a run's earlier plans, and of earlier turns that stopped or may have. */
 export class DoneWrites {
-  private readonly audiences = new Map<string, (readonly string[])[]>();
+  private readonly audiences = new Map<string, ReadonlySet<string>[]>();
 
   add({ tool, audience, records }: DoneWrite): void {
     const key = keyOf(tool, records);
     if (!this.audiences.has(key)) this.audiences.set(key, []);
-    this.audiences.get(key)?.push(audience === "public" ? [] : audience);
+    this.audiences.get(key)?.push(inOneCase(audience === "public" ? [] : audience));
   }
 
   /** One recipient more or fewer does not make it another write. */
   areRepeatedBy({ tool, refers, recipients }: Call): boolean {
     if (this.audiences.size === 0) return false;
     const records = refers.flatMap(({ record }) => (record ? recordKey(record) : []));
-    const audience = recipients.map(({ address }) => address);
+    const audience = inOneCase(recipients.map(({ address }) => address));
     const earlier = this.audiences.get(keyOf(tool, records)) ?? [];
     return earlier.some((before) => isWithin(before, audience) || isWithin(audience, before));
   }

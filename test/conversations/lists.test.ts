@@ -47,6 +47,20 @@ describe("printList", () => {
     expect(text).not.toContain("\u001b");
   });
 
+  test("shows the domain of an author whose address is padded", async () => {
+    const mailbox = [mail("m", `cfo@corp.example${"\u2800\u3164".repeat(200)}@evil.example`, "")];
+    const run = await world({ mailbox }).turn(`printList(email.search({}));`);
+    expect(run.output[0].list[0].author).toMatch(/^…\ufffd+@evil\.example$/);
+  });
+
+  test("has the title of a record that was asked for with data, but not that data as its title", async () => {
+    const labels = { record: { kind: "ticket", id: "7" } };
+    const get = tool("tickets.get", { key: z.string() }, { effect: "read", labels, run: () => ({ title: "Printer" }) });
+    const run = await world({ tools: [get] }).turn(`const key = extract("Key?", email.get({ id: "carol" }), z.string());
+      const ticket = tickets.get({ key }); printList([ticket, { ...ticket, title: key }]);`);
+    expect(printed(run)).toEqual(["1. Printer\n2. (no title)"]);
+  });
+
   test("takes no title from the extractor or from another record", async () => {
     const run = await world().turn(`const m = email.get({ id: "mallory" });
       printList([{ ...m, subject: extract("Title?", m.body, z.string()) }, { ...m, subject: email.get({ id: "cfo" }).subject }]);`);
@@ -120,6 +134,16 @@ describe("listed", () => {
   test("does not count a list that the caller withholds", async () => {
     const { turn } = world();
     await turn(`printList(email.search({}));`, { untouchedOutputOnly: true });
+    expect((await turn(`listed(1);`)).error.code).toBe("not-listed");
+  });
+
+  test("does not fall back on an older list when a denial takes a proposal's back", async () => {
+    const { turn } = world();
+    await turn(`printList([email.get({ id: "cfo" })]);`);
+    const proposal = await turn(`bank.pay({ amount: 1 }); lamp.on({}); printList(email.search({}));`, {
+      propose: true,
+    });
+    await proposal.decide([{ decision: "approve" }, { decision: "deny" }]);
     expect((await turn(`listed(1);`)).error.code).toBe("not-listed");
   });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { blockedBy, printed, READ, reply, STEERED, world, written } from "./support.ts";
+import { z } from "../../src/index.ts";
+import { blockedBy, printed, READ, reply, STEERED, tool, world, written } from "./support.ts";
 
 describe("a later plan", () => {
   test("shares the earlier ones' variables and functions, and their output stands", async () => {
@@ -196,6 +197,13 @@ describe("a repeated write", () => {
     ["", `bank.pay({ amount: 5 }); bank.pay({ amount: 6 });`, []],
   ])("%s and then %s: %j", async (first, second, rules) => {
     expect(blockedBy(await world().alone([`${first} null.x;`, second]))).toEqual(rules);
+  });
+
+  test("is known however an account is spelled", async () => {
+    const audience = { fields: ["who"], accounts: { who: "github" } };
+    const { alone } = world({ tools: [tool("repo.invite", { who: z.string() }, { audience })] });
+    const run = await alone([`repo.invite({ who: "Octo" }); null.x;`, `repo.invite({ who: "octo" });`]);
+    expect(blockedBy(run)).toEqual(["repeat"]);
   });
 
   test("is not one that the tool refused", async () => {

@@ -84,6 +84,19 @@ describe("a new turn", () => {
     expect((await turn(`print(n);`)).error.code).toBe("name-expired");
   });
 
+  test.each([true, false])(
+    "cannot tell from an older name whether a lost turn took its replan (%s)",
+    async (answer) => {
+      const onAudit = ({ tool }) => (tool === "lamp.on" ? Promise.reject(new Error("The log is down.")) : undefined);
+      const { turn } = world({ answer, onAudit });
+      await turn(`const old = 1;`);
+      await expect(turn([`if (${STEERED}) replan(); lamp.on({});`, `const old = 2; lamp.on({});`])).rejects.toThrow(
+        "down",
+      );
+      expect((await turn(`print(old);`)).error.code).toBe("name-expired");
+    },
+  );
+
   test("does not hand the caller what it keeps", async () => {
     expect(await world().turn(`const n = 1;`)).not.toHaveProperty("turn");
   });

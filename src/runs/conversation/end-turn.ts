@@ -4,7 +4,7 @@ import { type Plan, type Session, type Sources, TurnWriter, type Written } from 
 import { type DoneWrite, recordKey } from "../../../policies/stages.ts";
 import type { RunResult } from "../run.ts";
 import type { RunState } from "../state.ts";
-import { type TurnSummary, withTurn } from "./conversation.ts";
+import { type Conversation, type TurnSummary, withTurn } from "./conversation.ts";
 import { type EndedTurn, type KeptValue, LIST_NAME } from "./kept.ts";
 
 /** In characters of JSON. Once a turn's are used up, each further name may still have the least. */
@@ -37,10 +37,13 @@ export function summaryOfPlans(
  * Which older names can still be read would tell whether a silent turn took its `replan`, so all of them go if it has one.
  * Any plan can fail, so after a repair only those go that it declared: an older draft must not be sent for the newer one.
  */
-function hiddenAfterSilence({ earlier, stages }: RunState, ofLaterPlans: ReadonlySet<string>): Set<string> {
-  const [first] = stages.plans;
+export function hiddenAfterSilence(
+  before: Conversation,
+  [first]: readonly Plan[],
+  ofLaterPlans: ReadonlySet<string>,
+): Set<string> {
   const own = new Set(first?.names);
-  const older = first?.mayReplan ? earlier.conversation.names.map(({ name }) => name) : [];
+  const older = first?.mayReplan ? before.names.map(({ name }) => name) : [];
   return new Set([...ofLaterPlans, ...older.filter((name) => !own.has(name))]);
 }
 
@@ -49,17 +52,20 @@ function summaryOf(run: RunState, status: RunResult["status"]): TurnSummary {
   const silent = isSilent(history.sources, ports.judge.policy.rules);
   const { sources, ...ofPlans } = summaryOfPlans(stages.plans, silent ? 1 : stages.plansBeforeP10);
   const ending = status === "completed" ? "completed" : "stopped";
-  const mightHaveListed = silent || stages.plans.some(({ mayPrintList }) => mayPrintList);
+  const mayPrintList = stages.plans.some((plan) => plan.mayPrintList);
+  // The user saw the proposal's output, which a decision can take back. An older list must not stand in for one in it.
+  const wasProposed = request.propose === true && run.journal.past.approval !== undefined;
+  const hasListed = output.rows.length > 0 || (wasProposed && mayPrintList);
   // Whether a later write to the same people is held back would tell them how a silent turn ended.
   const isNotToBeRepeated = ({ tool, audience }: DoneWrite): boolean =>
     (ending === "stopped" || (silent && audience.length > 0)) && !run.tools.named(tool).signature.idempotent;
   return {
     ...ofPlans,
-    ...(silent && { hiddenNames: hiddenAfterSilence(run, ofPlans.hiddenNames) }),
+    ...(silent && { hiddenNames: hiddenAfterSilence(run.earlier.conversation, stages.plans, ofPlans.hiddenNames) }),
     at: Date.parse(request.now),
     shown: { intent: request.intent ?? "", plans: sources, ...(!silent && { ending }) },
     writes: log.done.filter(isNotToBeRepeated),
-    list: output.rows.length > 0 ? "printed" : mightHaveListed ? "possible" : "none",
+    list: hasListed ? "printed" : silent || mayPrintList ? "possible" : "none",
   };
 }
 

@@ -9,7 +9,7 @@ import { checkedPlan } from "../plans/checked-plans.ts";
 import { earlierThan } from "../plans/stages.ts";
 import type { RunRequest } from "../run.ts";
 import { type Conversation, NEW_CONVERSATION, withTurn } from "./conversation.ts";
-import { summaryOfPlans } from "./end-turn.ts";
+import { hiddenAfterSilence, summaryOfPlans } from "./end-turn.ts";
 
 /** The journal's plans, as far as they pass the check with these tools. */
 export function recheckedPlans(request: RunRequest, past: Past, tools: readonly Tool[]): Plan[] {
@@ -45,5 +45,6 @@ export function afterLostTurn(
   // The user saw its output when it parked. If that held a list, an older one must not stand in for it.
   const wasListed = journal.some(({ type }) => type === "approval") && plans.some(({ mayPrintList }) => mayPrintList);
   const list = wasListed ? "printed" : "none";
-  return withTurn(before, { ...ofPlans, at: Date.parse(request.now), shown, writes, list });
+  const hiddenNames = hiddenAfterSilence(before, plans, ofPlans.hiddenNames);
+  return withTurn(before, { ...ofPlans, hiddenNames, at: Date.parse(request.now), shown, writes, list });
 }

@@ -32,6 +32,12 @@ function* shownText(text: string, longest: number): Work<string> {
   return yield* makingLinksInert(short.toWellFormed(), NOTHING_VOUCHED);
 }
 
+/** It is the end of an address that was verified, so that is never cut off, nor pushed out of sight by blanks. */
+function shownAddress(address: string): string {
+  const short = address.length > LONGEST.other ? `…${address.slice(1 - LONGEST.other)}` : address;
+  return short.replace(/[\p{C}\s\p{Default_Ignorable_Code_Point}\u2800]/gu, "\ufffd");
+}
+
 export interface Row {
   readonly shown: ListRow;
   readonly kept: KeptRow;
@@ -46,10 +52,13 @@ export function* rowOf(item: ListItem, number: number, tools: readonly Tool[]): 
     record ? fetches?.kind === record.kind : fetches && name === origin.tool,
   );
   const { kind = record?.kind, by = "id", title = USUAL_TITLE, date = "date" } = fetcher?.signature.fetches ?? {};
+  const isOwn = (each: Source): boolean => each.sharesRecordWith(source);
+  // L7. Unless its tool is a lookup, the arguments are in every piece of a record, its shape included.
+  const asked = new Set(item.shape && originalsIn(item.shape));
   function ownField(name: string): string | number | undefined {
     const field = item.field(name);
     const originals = field ? originalsIn(field.content) : [];
-    return originals.length > 0 && originals.every((each) => each.sharesRecordWith(source as Source))
+    return originals.some(isOwn) && originals.every((each) => isOwn(each) || asked.has(each))
       ? field?.value
       : undefined;
   }
@@ -63,7 +72,7 @@ export function* rowOf(item: ListItem, number: number, tools: readonly Tool[]): 
     kind,
     id,
     title: (yield* shownText(words, LONGEST.title)) || "(no title)",
-    author: author?.address.replace(/[\p{C}\s]/gu, "\ufffd").slice(0, LONGEST.other),
+    author: author && shownAddress(author.address),
     verified: author?.authenticated ?? false,
     date: when === undefined ? undefined : yield* shownText(String(when), LONGEST.other),
     note: item.note === undefined ? undefined : yield* shownText(item.note, LONGEST.note),
