@@ -91,6 +91,19 @@ describe("an earlier turn's name", () => {
     },
   );
 
+  test("keeps a bounded share of the links behind it, however many names there are", async () => {
+    const run = ({ url }) => Array.from({ length: 500 }, (_, n) => `${url}${n}${"x".repeat(1900)}`).join(" ");
+    const get = tool("site.get", { url: z.string() }, { effect: "read", audience: { origin: "url" }, run });
+    const { turn } = world({ tools: [get] });
+    const names = Array.from({ length: 30 }, (_, n) => `a${n}`);
+    await turn(
+      `const size = site.get({ url: "https://news.example/" }).length, ${names.map((name) => `${name} = size`)};`,
+    );
+    const { journal } = await turn(`print(${names});`);
+    const kept = journal.filter(({ type }) => type === "carried");
+    expect([kept.length, JSON.stringify(kept).length < 10_000_000]).toEqual([30, true]);
+  });
+
   test("loads a deferred text only when it is read", async () => {
     const loads = [];
     const files = tool(

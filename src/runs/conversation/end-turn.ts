@@ -9,7 +9,7 @@ import { type EndedTurn, type KeptValue, LIST_NAME } from "./kept.ts";
 
 /** In characters of JSON. Once a turn's are used up, each further name may still have the least. */
 const ROOM = { turn: 8_000_000, name: 2_000_000, least: 20_000 };
-/** Links are kept for a value that is made from a few records, and not for a mailbox. */
+/** Links are kept for a value that is made from a few records, and not for a mailbox. They have a `ROOM` of their own. */
 const LINKS = { records: 16, each: 500 };
 /** After this much, other runs get a go. */
 const CHARACTERS_PER_SLICE = 200_000;
@@ -69,13 +69,30 @@ function summaryOf(run: RunState, status: RunResult["status"]): TurnSummary {
   };
 }
 
-function keptValue({ provenance }: RunState, { carried, trustedValues, recordSources }: Written): KeptValue {
+const roomAfter = (used: number): number => Math.max(ROOM.least, Math.min(ROOM.name, ROOM.turn - used));
+
+const charactersIn = (links: readonly string[]): number => links.reduce((sum, { length }) => sum + length, 0);
+
+/** As many of the first links as fit. A later turn asks before it follows any other. */
+function linksWithin(links: Iterable<string>, room: number): string[] {
+  const kept: string[] = [];
+  let left = room;
+  for (const link of links) {
+    left -= link.length;
+    if (left < 0 || kept.length === LINKS.each) break;
+    kept.push(link);
+  }
+  return kept;
+}
+
+function keptValue({ provenance }: RunState, written: Written, roomForLinks: number): KeptValue {
+  const { carried, trustedValues, recordSources } = written;
   const plain = [...trustedValues].filter((value) => value !== undefined && typeof value !== "bigint");
   const records = new Map(
     recordSources.flatMap((source) => (source.record ? [[recordKey(source.record), source]] : [])),
   );
   const links = [...(records.size <= LINKS.records ? records : [])].map(
-    ([record, source]) => [record, [...provenance.linksOf(source)].slice(0, LINKS.each)] as const,
+    ([record, source]) => [record, linksWithin(provenance.linksOf(source), roomForLinks / records.size)] as const,
   );
   return {
     carried,
@@ -91,12 +108,14 @@ export async function endTurn(run: RunState, session: Session, status: RunResult
   const conversation = withTurn(run.earlier.conversation, summary);
   const writer = new TurnWriter(session);
   const values = new Map<string, KeptValue>();
-  let [used, sliceStart] = [0, 0];
+  let [used, usedByLinks, sliceStart] = [0, 0, 0];
   for (const { name } of conversation.names.filter(({ turn }) => turn === number)) {
     const plan = run.stages.plans.findLast(({ topLevel }) => topLevel.bindings.has(name)) as Plan;
-    const room = Math.max(ROOM.least, Math.min(ROOM.name, ROOM.turn - used));
+    const room = roomAfter(used);
     const written = summary.hiddenNames.has(name) ? writer.absent("unset") : writer.name(name, plan, room);
-    values.set(name, keptValue(run, written));
+    const kept = keptValue(run, written, roomAfter(usedByLinks));
+    values.set(name, kept);
+    for (const [, links] of kept.links ?? []) usedByLinks += charactersIn(links);
     used += written.characters;
     if (used - sliceStart < CHARACTERS_PER_SLICE) continue;
     sliceStart = used;
