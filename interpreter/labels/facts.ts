@@ -43,7 +43,7 @@ export interface Labelling extends Facts {
   readonly conversation?: boolean;
   /** An object's keys, or a list's length and order. Only `readers` is inherited. */
   readonly shape?: Facts;
-  /** That this record was found, where a null could have stood. It is no part of the record, so nothing is inherited. */
+  /** That this record was found, where a null could have stood. Only `restricted` is inherited. */
   readonly presence?: Facts;
   /** Groups of an object's fields, each one source. The first match wins, and only `readers` is inherited. */
   readonly parts?: readonly (Facts & { readonly fields: readonly string[] })[];

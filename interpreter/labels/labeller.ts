@@ -130,8 +130,8 @@ export class RecordLabeller implements Labeller {
 
   /** That there is a record or a list here at all, and not a null, is data too. */
   get reference(): Label {
-    const { presence } = this.labelling;
-    if (presence) return labelOf(PLAN, bothSets(labellerFor(presence, this.call).own));
+    const { presence, restricted } = this.labelling;
+    if (presence) return labelOf(PLAN, bothSets(labellerFor({ ...presence, restricted }, this.call).own));
     if (this.neverNull) return FROM_PLAN;
     return labelOf(PLAN, bothSets(this.labelling.parts ? this.own : this.shape));
   }

@@ -255,6 +255,14 @@ describe("a tool of one's own that waits", () => {
     expect(texts(await run(program, [], { tools, extract: () => 1 }))).toEqual(["passed,3,3"]);
   });
 
+  test("keeps it restricted that a restricted record was found", async () => {
+    const labels = { record: { kind: "build", id: "1" }, restricted: true, presence: { envelope: true } };
+    const found = { ...definition, result: z.object({}).nullable(), labels, run: () => ({}) };
+    const program = `email.send({ to: "bo@corp.example", subject: "", body: build.result({}) ? "yes" : "no" });`;
+    const { block } = await session(scenario(program, [], { mode: "NORMAL", tools: { a: defineTool(found) } })).go();
+    expect(block).toMatchObject({ rule: "restricted", approvable: false });
+  });
+
   test("must be a read that nobody sees, with such an argument, and must say that it waits", async () => {
     expect(() => defineTool({ ...definition, audience: "public" })).toThrow(/declares `waits`/);
     expect(() => defineTool({ ...definition, effect: "write" })).toThrow(/declares `waits`/);

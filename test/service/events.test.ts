@@ -1,9 +1,10 @@
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { CamelClient, type ProgressEvent } from "../../src/client/index.ts";
 import { API_PREFIX } from "../../src/client/paths.ts";
 import * as Api from "../../src/client/schemas/index.ts";
 import { issueToken } from "../../src/service/identity/tokens.ts";
 import { ENGINES, skipPostgres } from "../support/databases.ts";
+import { killSpawned, spawnReplica } from "../support/processes.ts";
 import { callersOf, USER } from "../support/service.ts";
 import { PLANS, POLL, STRANGER, useService } from "./support.ts";
 
@@ -154,17 +155,19 @@ describe.each(ENGINES)("GET /events on %s", (engine) => {
   });
 });
 
-describe.skipIf(skipPostgres)("GET /events with two replicas", () => {
+describe.skipIf(skipPostgres)("GET /events with a second replica in a process of its own", () => {
   const world = useService("postgres");
+  afterAll(killSpawned);
 
   test("one tells what the other runs, with more streams than it has connections", async () => {
-    const other = await world.service.startReplica({ environment: { CAMEL_POOL_SIZE: "2" } });
-    onTestFinished(() => other.stop());
-    const there = await callersOf(() => other.url, other.context.keyring, world.as.tenantId);
+    const other = await spawnReplica({ ...world.service.environment, CAMEL_POOL_SIZE: "2" });
+    const there = await callersOf(() => other.url, world.service.context.keyring, world.as.tenantId);
     const streams = await Promise.all(Array.from({ length: 8 }, () => listen(there.user)));
     const { plan_id, approval_id } = await world.as.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
     for (const { until } of streams) await until({ type: "approval", state: "pending", approval_id });
     await there.user.decide(approval_id, "approve");
     for (const { until } of streams) await until({ type: "run", status: "completed", plan_id });
+    await other.kill("SIGTERM");
+    for (const { until } of streams) await until({ type: "end", reason: "shutdown" });
   });
 });
