@@ -53,12 +53,11 @@ BEGIN
 END
 $$;
 
--- Writes a run's journal, variables, audit rows and status, and renews its lease or gives it up. It writes nothing, and
+-- Writes a run's journal, variables and status, and renews its lease or gives it up. It writes nothing, and
 -- gives no row, if the token is no longer the run's: that is the fence.
 CREATE FUNCTION camel_commit(
   run_id uuid, token uuid, lease_seconds float8, new_status text, new_error_code text, new_reply bytea, write_step integer,
-  new_entries bytea, new_steps json, new_variables json, new_log json, new_events json, approval uuid, question bytea,
-  unpacked_bytes bigint
+  new_entries bytea, new_steps json, new_variables json, approval uuid, question bytea, unpacked_bytes bigint
 ) RETURNS TABLE (stop text) LANGUAGE plpgsql SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   run record;
@@ -89,25 +88,6 @@ BEGIN
     INSERT INTO camel_variables (var_id, tenant_id, user_address, session_id, trace_id, source_email_id, variable)
     SELECT var_id, run.tenant_id, run.user_address, run.session_id, run.trace_id, source_email_id, decode(variable, 'base64')
     FROM json_to_recordset(new_variables) AS listed (var_id uuid, source_email_id uuid, variable text);
-  END IF;
-  IF new_log IS NOT NULL THEN
-    INSERT INTO camel_audit_log (
-      tenant_id, plan_id, session_id, trace_id, user_address, log_id, tool_name, outcome, variables_referenced,
-      blocked_reason, source_email_id, trust_list_bypass, rule, policy_name, policy_revision, sender_domain,
-      ciso_audit_ids, approval_id, held, variable_count, findings
-    )
-    SELECT run.tenant_id, run_id, run.session_id, run.trace_id, run.user_address, listed.*
-    FROM json_to_recordset(new_log) AS listed (
-      log_id uuid, tool_name text, outcome text, variables_referenced uuid[],
-      blocked_reason text, source_email_id uuid, trust_list_bypass boolean, rule text, policy_name text,
-      policy_revision text, sender_domain text, ciso_audit_ids uuid[], approval_id uuid, held boolean,
-      variable_count integer, findings jsonb
-    );
-  END IF;
-  IF new_events IS NOT NULL THEN
-    INSERT INTO camel_audit_events (tenant_id, plan_id, trace_id, user_address, kind, body)
-    SELECT run.tenant_id, run_id, run.trace_id, run.user_address, kind, body
-    FROM json_to_recordset(new_events) AS listed (kind text, body json);
   END IF;
   IF approval IS NOT NULL THEN
     INSERT INTO camel_approvals (approval_id, tenant_id, plan_id, user_address, calls)

@@ -155,6 +155,11 @@ export class CamelClient {
     return accepted(await this.#send("GET", "/audit-log/export", { query }));
   }
 
+  /** Everyone whose text decided a call, of whom its row lists a few. */
+  decidedBy(logId: string): Promise<{ items: Api.Sender[] }> {
+    return this.#json("GET", `/audit-log/${encodeURIComponent(logId)}/senders`);
+  }
+
   auditEvents(query?: Api.EventQuery): Promise<Api.Page<Api.AuditEvent>> {
     return this.#json("GET", "/audit-events", { query });
   }
@@ -169,6 +174,10 @@ export class CamelClient {
 
   changeTrustList(change: Api.TrustChange): Promise<Api.TrustRecord> {
     return this.#json("PUT", "/trust-list", { json: change });
+  }
+
+  trustListChange(cisoAuditId: string): Promise<Api.TrustRecord> {
+    return this.#json("GET", `/trust-list/history/${encodeURIComponent(cisoAuditId)}`);
   }
 
   trustListHistory(query?: Api.PageQuery): Promise<Api.Page<Api.TrustRecord>> {

@@ -6,6 +6,7 @@ import type { Models, PlanCaches } from "../models/index.ts";
 import type { RunRequest } from "../runs/run.ts";
 import type { FairSemaphore } from "../storage/fair-semaphore.ts";
 import type { Storage } from "../storage/index.ts";
+import type { AuditKeys } from "./audit/keys.ts";
 import type { JobQueue } from "./jobs/queue.ts";
 import type { Keyring } from "./keys/keyring.ts";
 import type { Metrics } from "./metrics.ts";
@@ -20,6 +21,7 @@ export interface Context {
   readonly mail: MailSettings;
   readonly storage: Storage;
   readonly keyring: Keyring;
+  readonly auditKeys: AuditKeys;
   toolsetOf(tenantId: string): Toolset;
   modelsFor(request: RunRequest): Models;
   readonly plans: PlanCaches;

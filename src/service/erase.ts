@@ -8,6 +8,8 @@ import { arrivalsKey } from "../mail/database/arrivals.ts";
 import { type Mailbox, mailboxOf } from "../mail/database/keys.ts";
 import { mailboxTerm } from "../mail/database/terms.ts";
 import type { Sql, Storage } from "../storage/index.ts";
+import { recordEvent } from "./audit/events.ts";
+import type { AuditKeys } from "./audit/keys.ts";
 import type { Owner } from "./identity/tokens.ts";
 import { eraseRuns } from "./jobs/expiry.ts";
 import { lockConversations } from "./runs/requests/turn.ts";
@@ -105,7 +107,8 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
   };
 }
 
-export async function eraseUser(storage: Storage, { tenantId, address }: Owner): Promise<Erased> {
+export async function eraseUser(storage: Storage, keys: AuditKeys, user: Owner): Promise<Erased> {
+  const { tenantId, address } = user;
   const counts = await storage.asTenant(tenantId, async (sql) => {
     // A turn that started meanwhile would take the text of the earlier ones along.
     await lockConversations(sql, address);
@@ -116,11 +119,7 @@ export async function eraseUser(storage: Storage, { tenantId, address }: Owner):
       ...(await eraseMailbox(sql, mailboxOf(tenantId, address))),
     };
     await deleteRows(sql, { table: "camel_turn_values", column: "user_address" }, address);
-    await sql.query(
-      `INSERT INTO camel_audit_events (tenant_id, kind, trace_id, user_address, body)
-       VALUES (camel_tenant(), $1, $2, $3, $4)`,
-      [KIND, randomBytes(16).toString("hex"), address, JSON.stringify(erased)],
-    );
+    await recordEvent(sql, keys, user, { kind: KIND, traceId: randomBytes(16).toString("hex"), body: erased });
     return erased;
   });
   await storage.purger?.purgeAll();

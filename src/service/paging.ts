@@ -8,9 +8,11 @@ export interface Listing<Row> {
   readonly id: keyof Row & string;
   readonly columns: string;
   readonly where?: string;
+  /** Where to look a cursor up, if `table` cannot be searched by `id`. */
+  readonly cursorTable?: string;
 }
 
-/** Each key is a column and an operator, written in the code. One whose value is undefined is left out. */
+/** Each key is a column and an operator, or a test with `$?` for the value, written in the code. One whose value is undefined is left out. */
 export type Conditions = Readonly<Record<string, unknown>>;
 
 export interface PageRequest {
@@ -30,7 +32,7 @@ export const within = ({ since, until }: { since?: string; until?: string }): Co
 /** Newest first. The cursor is the last row's id, so a page costs the same at any depth and new rows shift nothing. */
 export async function readPage<Row>(
   sql: Sql,
-  { table, id, columns, where = "true" }: Listing<Row>,
+  { table, id, columns, where = "true", cursorTable = table }: Listing<Row>,
   conditions: Conditions,
   { limit, cursor, address }: PageRequest,
 ): Promise<Page<Row>> {
@@ -38,11 +40,14 @@ export async function readPage<Row>(
     ([, value]) => value !== undefined,
   );
   const parameters = given.map(([, value]) => value);
-  const clauses = [where, ...given.map(([test], index) => `${test} $${index + 1}`)];
+  const clauses = [
+    where,
+    ...given.map(([test], index) => (test.includes("$?") ? test : `${test} $?`).replace("?", String(index + 1))),
+  ];
   if (cursor) {
     // As text, which keeps the microseconds that a Date would lose.
     const [last] = await sql.query(
-      `SELECT to_json(created_at) AS time, seq FROM ${table} listed
+      `SELECT to_json(created_at) AS time, seq FROM ${cursorTable} listed
        WHERE ${id} = $1 AND ($2::text IS NULL OR user_address = $2)`,
       [cursor, address ?? null],
     );

@@ -9,13 +9,13 @@ import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
 import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { openAuditKeys } from "./audit/keys.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
 import { VALUE_TABLES } from "./jobs/expiry.ts";
 import { JobQueue } from "./jobs/queue.ts";
 import { startWorker } from "./jobs/worker.ts";
 import { Keyring } from "./keys/keyring.ts";
-import { checkKeys } from "./keys/registry.ts";
 import { createLogger } from "./logging.ts";
 import { Metrics } from "./metrics.ts";
 import { refuseUnsafeRestore } from "./restore/unfinished.ts";
@@ -54,7 +54,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
 
   const storage = await openStorage(settings.storage);
   defer(() => storage.close());
-  await checkKeys(storage, keyring);
+  const auditKeys = await openAuditKeys(storage, keyring);
   await refuseUnsafeRestore(storage, settings.storage);
   // The last process may have been killed between erasing values and purging them.
   storage.purger?.purgeSoon(VALUE_TABLES);
@@ -80,6 +80,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
     mail,
     storage,
     keyring,
+    auditKeys,
     toolsetOf,
     modelsFor,
     plans,

@@ -14,6 +14,7 @@ const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 export interface Storage extends Database {
   readonly migrated: Migrated;
   readonly purger?: Purger;
+  asTenant<T>(tenantId: string, work: (session: Session) => Promise<T>): Promise<T>;
   /**
    * A view whose every transaction fails unless this token still holds the run, and keeps it held until the end. One
    * that commits also marks the run's row with `step`.
@@ -32,7 +33,7 @@ function enterTenant(tenantId: string): Prelude {
   return [setLocal(`ROLE ${SERVICE_ROLE}`), setLocal(`auth.tenant_id = '${tenantId}'`)];
 }
 
-function databaseOn(engine: Engine, ...guards: Statement[]): Database {
+function databaseOn(engine: Engine, ...guards: Statement[]): Pick<Storage, keyof Database> {
   return {
     asTenant: async (owner, work) => engine.transaction([...enterTenant(owner), ...guards], work, { owner }),
     tenant: (owner) => engine.statements([...enterTenant(owner), ...guards], { owner }),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import * as Api from "../../src/client/schemas/index.ts";
+import { insertingAuditRows } from "../support/audit-rows.ts";
 import { ENGINES } from "../support/databases.ts";
 import { PLANS, useService } from "./support.ts";
 
@@ -20,10 +21,13 @@ describe.each(ENGINES)("the CISO's routes on %s", (engine) => {
   /** Row `n` is `n % days` days old, so that many share one instant. */
   const seed = (rows: number, days: number, reason = "Because.") =>
     world.service.admin(
-      `INSERT INTO camel_audit_log (log_id, tenant_id, plan_id, tool_name, outcome, rule, sender_domain, blocked_reason, created_at)
-       SELECT gen_random_uuid(), $1, gen_random_uuid(), 'tool' || n % 3, CASE n % 5 WHEN 0 THEN 'hard_blocked' ELSE 'safe' END,
-         CASE n % 5 WHEN 0 THEN 'P3' END, 'sender.example', $4, '2030-01-10T12:00:00.000123Z'::timestamptz - n % $3 * interval '24 hours'
-       FROM generate_series(1, $2::int) n`,
+      insertingAuditRows(
+        "log_id, tenant_id, plan_id, tool_name, outcome, rule, terms, attributed_domain, blocked_reason, created_at",
+        `SELECT gen_random_uuid(), $1, gen_random_uuid(), 'tool' || n % 3, CASE n % 5 WHEN 0 THEN 'hard_blocked' ELSE 'safe' END,
+           CASE n % 5 WHEN 0 THEN 'P3' END, CASE n % 5 WHEN 0 THEN ARRAY['rule P3'] END, 'sender.example', $4,
+           '2030-01-10T12:00:00.000123Z'::timestamptz - n % $3 * interval '24 hours'
+         FROM generate_series(1, $2::int) n`,
+      ),
       [world.as.tenantId, rows, days, reason],
     );
 
@@ -149,7 +153,7 @@ describe.each(ENGINES)("the CISO's routes on %s", (engine) => {
     expect(overview.rules).toMatchObject([{ name: "P3", counts: { hard_blocked: 18 } }]);
     expect(overview.tools).toHaveLength(3);
     expect(overview.sender_domains).toEqual([
-      { name: "sender.example", counts: { suspicious_marked: 0, hard_blocked: 18, error: 0 } },
+      { name: "sender.example", counts: { suspicious_marked: 0, hard_blocked: 18, error: 0 }, unverified: 0 },
     ]);
   });
 });

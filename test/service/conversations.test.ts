@@ -180,7 +180,10 @@ describe.each(ENGINES)("conversations on %s", (engine) => {
   test("a conversation goes on empty after its user is erased", async () => {
     const turn = begin();
     await world.as.genie.execute(turn('const code = "quokka";', { user_intent: "quokka" }));
-    await eraseUser(world.service.context.storage, { tenantId: world.as.tenantId, address: USER });
+    await eraseUser(world.service.context.storage, world.service.context.auditKeys, {
+      tenantId: world.as.tenantId,
+      address: USER,
+    });
     expect((await world.as.genie.execute(turn("print(1);"))).status).toBe("completed");
     expect(promptOf(world)).not.toContain("quokka");
   });

@@ -65,7 +65,8 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
     const turn = world.intent(PLANS.replyWhereAsked, STRANGER, { conversation_id: crypto.randomUUID() });
     return genie.execute(turn, { idempotencyKey: "key" });
   }
-  const erase = (address = USER) => eraseUser(world.service.context.storage, { tenantId: world.as.tenantId, address });
+  const erase = (address = USER) =>
+    eraseUser(world.service.context.storage, world.service.context.auditKeys, { tenantId: world.as.tenantId, address });
 
   test("empties every store, keeps the audit trail and adds to it", async () => {
     const { tenantId, user, researcher, ciso } = world.as;

@@ -5,12 +5,14 @@ import { API_PREFIX } from "../../src/client/paths.ts";
 import { ROLES, type Role } from "../../src/client/schemas/common.ts";
 import { ENGINES } from "../support/databases.ts";
 import type { Callers } from "../support/service.ts";
-import { PLANS, STRANGER, useService } from "./support.ts";
+import { PLANS, POLL, STRANGER, useService } from "./support.ts";
 
 const OWNERS = randomUUID();
 const OPEN_ROUTES = ["/healthz", "/metrics", "/openapi.json", "/readyz"];
 /** They belong to the deployment. Any other table must have a tenant. */
 const SHARED_TABLES = ["camel_keys", "camel_origin", "camel_toolsets", "schemaversion"];
+
+const OFTEN_EMPTY = ["camel_receipts", "camel_audit_groups"];
 
 /** What each role must never reach, whatever the routes say of themselves. */
 const FORBIDDEN: Record<Role, RegExp> = {
@@ -31,7 +33,7 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
     await world.enter(OWNERS);
     owners = world.as;
     await owners.user.putContacts([{ email: "dora@partner.example" }]);
-    await owners.ciso.changeTrustList({
+    const { ciso_audit_id } = await owners.ciso.changeTrustList({
       action: "add",
       domain: "owners.example",
       op_scope: "full",
@@ -42,7 +44,7 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
     const run = await owners.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
     const { plan_id, trace_id } = run;
     const [{ log_id }] = (await owners.ciso.auditLog({ plan_id })).items;
-    ids = { plan_id, trace_id, log_id, id: run.approval_id as string, email_id: world.emailId };
+    ids = { plan_id, trace_id, log_id, ciso_audit_id, id: run.approval_id as string, email_id: world.emailId };
 
     const { paths } = await (await fetch(`${world.service.url}/openapi.json`)).json();
     for (const [path, methods] of Object.entries<Record<string, { "x-roles"?: Role[] }>>(paths)) {
@@ -118,6 +120,7 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
         await sql.query("RESET auth.tenant_id");
         return sql.query(text);
       });
+    await expect.poll(() => storage.tenant(OWNERS).query("SELECT FROM camel_audit_seals"), POLL).not.toEqual([]);
     for (const table of tables) {
       const [flags] = await world.service.admin(
         "SELECT relrowsecurity, relforcerowsecurity FROM pg_class WHERE oid = $1::text::regclass",
@@ -125,7 +128,7 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
       );
       expect(flags, table).toEqual({ relrowsecurity: true, relforcerowsecurity: true });
       const theirs = `FROM ${table} WHERE tenant_id = '${OWNERS}'`;
-      if (table.startsWith("camel_"))
+      if (table.startsWith("camel_") && !OFTEN_EMPTY.includes(table))
         expect(await storage.tenant(OWNERS).query(`SELECT 1 ${theirs}`), table).not.toEqual([]);
       expect(await stranger.query(`SELECT 1 ${theirs}`), table).toEqual([]);
       expect(await withNoTenant(`SELECT 1 FROM ${table}`), table).toEqual([]);
@@ -143,10 +146,10 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
   test("the service's role cannot change or delete an audit row of its own tenant", async () => {
     const sql = world.service.context.storage.tenant(OWNERS);
     const auditTables = tables.filter((table) => table.includes("audit"));
-    expect(auditTables).toHaveLength(2);
+    expect(auditTables).toHaveLength(5);
     for (const table of auditTables) {
       for (const statement of [
-        `UPDATE ${table} SET trace_id = trace_id`,
+        `UPDATE ${table} SET tenant_id = tenant_id`,
         `DELETE FROM ${table}`,
         `TRUNCATE ${table} CASCADE`,
       ]) {

@@ -65,7 +65,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     await Promise.all(runs.map((run) => insertRun(context, run)));
     const vault = context.keyring.vault(tenantId);
     const commit = (run: HeldRun, round: number) => {
-      const batch = new BatchBuilder(vault, []);
+      const batch = new BatchBuilder(vault, { mac: context.auditKeys.of(tenantId), user: "" }, []);
       batch.add({ type: "plan", round, source: "", seed: 0 });
       return commitBatch(context.storage.tenant(tenantId), vault, run, batch.take(), 60);
     };
@@ -94,7 +94,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     const holders = [{ ...first, token: randomUUID() }, first, { ...second, token: first.token }];
     const rows = await Promise.all(
       holders.map((run, round) => {
-        const batch = new BatchBuilder(vault, []);
+        const batch = new BatchBuilder(vault, { mac: context.auditKeys.of(tenantId), user: "" }, []);
         batch.add({ type: "plan", round, source: "", seed: 0 });
         return commitBatch(context.storage.tenant(tenantId), vault, run, batch.take(), 60);
       }),

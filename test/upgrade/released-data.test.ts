@@ -7,6 +7,7 @@ import { defaultPolicy } from "../../policies/index.ts";
 import * as Api from "../../src/client/schemas/index.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
 import { JOURNAL_VERSION } from "../../src/runs/journal/exported.ts";
+import { verifyChain } from "../../src/service/audit/chain/verify.ts";
 import { openEngine, storageLocation } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import { journalIn, readJournal } from "../../src/workbench/files/journal.ts";
@@ -118,6 +119,17 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
       }
     });
 
+    test("the audit rows are sealed as they are, are found by their rule, and show no sender", async () => {
+      const { storage, auditKeys } = service.context;
+      const rows = (await as.ciso.auditLog()).items;
+      const intact = rows.length + (await as.ciso.auditEvents()).items.length;
+      await expect
+        .poll(() => verifyChain(storage, TENANT, auditKeys.of(TENANT)), { timeout: 30_000 })
+        .toMatchObject({ intact, problems: [] });
+      expect((await as.ciso.auditLog({ rule: "P3" })).items).toMatchObject([{ fate: "waiting" }]);
+      expect(rows.filter((row) => row.sender_domain !== null)).toEqual([]);
+    });
+
     test("the unsent mail is sent, once", async () => {
       const smtp = await startSmtp();
       await deliverDue(service.context.storage, smtp.url);
@@ -141,6 +153,8 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
 
       const { items } = await as.ciso.auditEvents({ plan_id, kind: "email.camel_executed" });
       expect(items.map((event) => event.body.tool_name).reverse()).toEqual(calls.map(({ tool }) => tool));
+      const sends = (await as.ciso.auditLog({ plan_id })).items.filter((row) => row.tool_name.startsWith("email.send"));
+      expect(sends.map(({ fate }) => fate)).toEqual(["made", "approved"]);
       // The same call, traced before the upgrade and after it.
       const { steps } = await as.ciso.trace(plan_id);
       const [before, after] = steps.filter((step) => step.type === "verdict" && step.tool.startsWith("email.send"));

@@ -40,7 +40,7 @@ export async function migrateDatabase({ json }: { json?: boolean }): Promise<voi
 }
 
 /** In the wrong folder these commands would make an empty database, and report success on that. */
-async function onExistingDatabase<T>(work: (storage: Storage) => Promise<T>): Promise<T> {
+export async function onExistingDatabase<T>(work: (storage: Storage) => Promise<T>): Promise<T> {
   const location = storageLocation(process.env);
   if ("folder" in location && !existsSync(join(location.folder, "postgres"))) {
     throw new UsageError(`There is no database in ${resolve(location.folder)}. Set CAMEL_DATA_DIR or DATABASE_URL.`);
@@ -67,7 +67,11 @@ const eraseFlags = z.object({ tenant: Id, user: Address, json: z.boolean().optio
 export async function erase(flags: unknown): Promise<void> {
   const { tenant, user, json } = parseSettings(eraseFlags, flags, "the flags");
   const { eraseUser } = await import("../../service/erase.ts");
-  const erased = await onExistingDatabase((storage) => eraseUser(storage, { tenantId: tenant, address: user }));
+  const { openAuditKeys } = await import("../../service/audit/keys.ts");
+  const erased = await onExistingDatabase(async (storage) => {
+    const keys = await openAuditKeys(storage, await Keyring.from(readSettings(process.env)));
+    return eraseUser(storage, keys, { tenantId: tenant, address: user });
+  });
   const counts = Object.entries(erased).flatMap(([store, count]) => (count > 0 ? [`${store} ${count}`] : []));
   const summary =
     counts.length > 0 ? `Erased for ${user}: ${counts.join(", ")}.` : `This tenant holds nothing of ${user}.`;

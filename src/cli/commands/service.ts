@@ -30,6 +30,13 @@ It cannot be undone. Runs in progress are ended. The audit trail stays, and gain
 Example:
   camel erase --tenant 11111111-1111-4111-8111-111111111111 --user ana@acme.example`;
 
+const VERIFY_HELP = `
+It needs the service's secret, and exits with 1 if anything is wrong. Only a checkpoint shows that the end of the chain
+was cut off, so keep that file where the database's owner cannot write. docs/operations.md says what else it cannot see.
+
+Example:
+  camel audit verify --checkpoint /var/lib/camel/audit.json`;
+
 export function addServiceCommands(camel: Command): void {
   camel
     .command("serve")
@@ -75,4 +82,16 @@ export function addServiceCommands(camel: Command): void {
     .option("--json", "report as JSON")
     .addHelpText("after", ERASE_HELP)
     .action(async (flags) => (await import("../actions/administer.ts")).erase(flags));
+
+  camel
+    .command("audit")
+    .description("Check the audit log.")
+    .command("verify")
+    .description("Name the audit rows that were changed, removed or inserted, oldest first.")
+    .option("--tenant <uuid>", "only this tenant's (default: all)")
+    .option("--checkpoint <file>", "check the chain against this file, and update it if all is well")
+    .option("--pruned-before <date>", "you have deleted rows that were sealed before this")
+    .option("--json", "report as JSON")
+    .addHelpText("after", VERIFY_HELP)
+    .action(async (flags) => (await import("../actions/audit-verify.ts")).verifyAudit(flags));
 }

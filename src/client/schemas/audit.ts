@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Domain, Id, Instant, Outcome, PageQuery, storableText, Timestamp, TraceId } from "./common.ts";
+import { DELIVERY_STATES } from "../../tools/delivery.ts";
+import { Address, Domain, Id, Instant, Outcome, PageQuery, storableText, Timestamp, TraceId } from "./common.ts";
 import { Findings } from "./traces.ts";
 
 const period = {
@@ -7,14 +8,24 @@ const period = {
   until: Instant.optional().describe("Exclusive."),
 };
 
+const Flag = z.union([z.boolean(), z.stringbool({ truthy: ["true"], falsy: ["false"] })], "must be true or false");
+const SenderHash = z.string().regex(/^[0-9a-f]{32}$/, "must be 32 lower-case hex digits");
+
 export const AuditFilter = z.strictObject({
   outcome: Outcome.optional(),
   tool_name: storableText(200).optional(),
   trace_id: TraceId.optional(),
   plan_id: Id.optional(),
   log_id: Id.optional(),
-  rule: storableText(200).optional(),
-  sender_domain: storableText(255).optional(),
+  rule: storableText(200).optional().describe("Any rule that fired, notes included."),
+  user: Address.optional(),
+  sender: Address.optional().describe("The call acts on this sender's record, or their text decided it."),
+  sender_hash: SenderHash.optional().describe("The same, by the hash that a row gives."),
+  sender_domain: storableText(255).optional().describe("The same, for anyone at this domain."),
+  source_email_id: Id.optional(),
+  trust_list_bypass: Flag.optional(),
+  ciso_audit_id: Id.optional().describe("The call relied on this entry of the trust list."),
+  held: Flag.optional(),
   ...period,
 });
 export type AuditFilter = z.output<typeof AuditFilter>;
@@ -24,6 +35,28 @@ export type AuditQuery = z.input<typeof AuditQuery>;
 
 export const AuditExportQuery = AuditFilter.extend({ format: z.enum(["ndjson", "csv"]).default("ndjson") });
 export type AuditExportQuery = z.input<typeof AuditExportQuery>;
+
+export const Sender = z.object({
+  hash: z.string().describe("A keyed hash of the address."),
+  domain: z.string().nullable().describe("Or a page's origin. An account has none."),
+  verified: z.boolean().describe("If not, anyone could have claimed the address."),
+});
+export type Sender = z.output<typeof Sender>;
+
+/** What became of a call. Only the first three mean that it ran on this row's verdict. */
+export const Fate = z.enum([
+  "made",
+  "failed",
+  "unknown",
+  "stopped",
+  "waiting",
+  "approved",
+  "judged_again",
+  "denied",
+  "dropped",
+  "lapsed",
+]);
+export type Fate = z.output<typeof Fate>;
 
 export const AuditRow = z.object({
   log_id: Id,
@@ -44,10 +77,25 @@ export const AuditRow = z.object({
   rule: z.string().nullable(),
   policy_name: z.string().nullable(),
   policy_revision: z.string().nullable(),
-  sender_domain: z.string().nullable(),
+  sender_domain: z.string().nullable().describe("Of the record that the call acts on."),
   ciso_audit_ids: z.array(Id).describe("The trust-list changes that allowed a bypass."),
   approval_id: Id.nullable(),
-  held: z.boolean().describe("Proposed, and not performed."),
+  held: z.boolean().describe("Judged, and not made. If it is made later, that has a row of its own."),
+  record_kind: z.string().nullable().describe("The record that the call acts on."),
+  record_id: z.string().nullable().describe("A mail's id, or a hash of any other record's."),
+  sender_hash: z.string().nullable(),
+  sender_verified: z.boolean().nullable(),
+  decided_by: z
+    .array(Sender)
+    .nullable()
+    .describe("The outsiders whose text decided it. Null in a row of an older version."),
+  decided_by_more: z.boolean().describe("There are others. /audit-log/{log_id}/senders has all."),
+  edited: z.boolean().describe("The user changed its arguments."),
+  signatures: z.array(z.object({ role: z.string(), by: z.string() })).describe("Who approved it, other than the user."),
+  fate: Fate.nullable().describe("What has become of the call. Null if it was allowed, and no result is on record."),
+  delivery: z.enum(DELIVERY_STATES).nullable().describe("Where a sent mail is now."),
+  follows: Id.nullable().describe("The earlier row of the same call."),
+  followed_by: Id.nullable().describe("Its later row."),
   variable_count: z.number().describe("How many variables the call referred to."),
   findings: Findings.nullable().describe("What the rules said, strictest first. Null in a row of an older version."),
 });
@@ -92,19 +140,25 @@ export type OverviewQuery = z.input<typeof OverviewQuery>;
 
 const Counts = z.record(Outcome, z.number());
 export type Counts = z.output<typeof Counts>;
-const Ranking = z.array(z.object({ name: z.string(), counts: z.record(Outcome.exclude(["safe"]), z.number()) }));
+const Ranked = z.object({ name: z.string(), counts: z.record(Outcome.exclude(["safe"]), z.number()) });
+const Ranking = z.array(Ranked);
 
 export const Overview = z.object({
   since: Timestamp,
   until: Timestamp,
   bucket: z.enum(["hour", "day"]),
   totals: Counts,
+  held: z.number().describe("Calls that were allowed but held. No other figure counts them."),
   series: z.array(z.object({ start: Timestamp, counts: Counts })).describe("Every bucket in UTC, oldest first."),
   rules: Ranking.describe(
     "The top ten by calls stopped, then by calls marked, as are the next two. Safe calls rank nothing.",
   ),
   tools: Ranking,
-  sender_domains: Ranking,
+  sender_domains: z
+    .array(
+      Ranked.extend({ unverified: z.number().describe("In how many of those calls the sender was not verified.") }),
+    )
+    .describe("By the calls that the text of one domain alone decided."),
 });
 export type Overview = z.output<typeof Overview>;
 

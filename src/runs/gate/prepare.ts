@@ -86,7 +86,13 @@ export class PreparedCall {
       },
     };
     if (step !== undefined) run.ports.observer?.verdict(view, entry);
-    run.journal.record(() => entry);
+    run.journal.record(() => entry, {
+      refersTo: view.refers.find(({ record }) => record)?.record,
+      content,
+      arguments: view.arguments,
+      conditions: call.conditions,
+      context: view.context,
+    });
     return entry;
   }
 }

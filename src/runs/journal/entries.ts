@@ -7,7 +7,9 @@
  * come from that. To add one, list it in `JournalEntry`: a trace shows only its `type` until more is picked for it.
  */
 import { z } from "zod";
-import type { Labelling } from "../../../interpreter/labels/facts.ts";
+import type { Labelling, RecordFacts } from "../../../interpreter/labels/facts.ts";
+import type { Label } from "../../../interpreter/labels/label.ts";
+import type { Sources } from "../../../interpreter/labels/sources.ts";
 import type { ExtractAnswer } from "../../models/roles.ts";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
 import type { Resolution } from "../../tools/tool.ts";
@@ -300,9 +302,21 @@ export const JournalEntry = z.discriminatedUnion("type", [
 ]);
 export type JournalEntry = Described<typeof JournalEntry>;
 
+/** The labels behind a verdict, for an audit log to find the senders in. They are no part of the journal. */
+export interface Influences {
+  /** The first record that an argument points at. */
+  readonly refersTo: RecordFacts | undefined;
+  /** Of all the arguments, and the records that they point at. */
+  readonly content: Sources;
+  readonly arguments: readonly Label[];
+  /** The branches and loops around the call. */
+  readonly conditions: Sources;
+  readonly context: Sources;
+}
+
 export interface JournalSink {
   /** May throw a `Halt` with the code `limit-journal`, which ends the run. */
-  append(entry: JournalEntry): void;
+  append(entry: JournalEntry, influences?: Influences): void;
   /**
    * Makes all that was appended durable, audit rows included. It is awaited before each tool runs, and after each
    * write; calls may overlap. If it rejects, no further tool runs and `executeRun` rejects with the same error. The

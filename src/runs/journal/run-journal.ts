@@ -1,5 +1,5 @@
 import type { RunPorts } from "../run.ts";
-import type { JournalEntry, JournalSink } from "./entries.ts";
+import type { Influences, JournalEntry, JournalSink } from "./entries.ts";
 import { Past } from "./past.ts";
 import { Tracer } from "./trace.ts";
 
@@ -24,10 +24,10 @@ export class RunJournal {
   }
 
   /** The entry is made only if somebody keeps a journal. */
-  record(makeEntry: () => JournalEntry): void {
+  record(makeEntry: () => JournalEntry, influences?: Influences): void {
     if (!this.sink) return;
     const entry = makeEntry();
-    this.sink.append(entry);
+    this.sink.append(entry, influences);
     this.added.push(entry);
   }
 

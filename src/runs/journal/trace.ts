@@ -6,7 +6,7 @@ import { isSourceEmail } from "../../../policies/specified.ts";
 import type { JournalEntry, LabelTrace, SourcesTrace, SourceTrace } from "./entries.ts";
 
 /** An account names a person, so a trace keeps nothing of it. */
-function siteOf(author: string): string | undefined {
+export function siteOf(author: string): string | undefined {
   if (author.includes("@")) return domainOf(author);
   return isOrigin(author) ? author : undefined;
 }

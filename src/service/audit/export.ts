@@ -1,8 +1,10 @@
 import { type AuditFilter, AuditRow } from "../../client/schemas/audit.ts";
 import type { Sql } from "../../storage/index.ts";
+import type { AuditMac } from "./keys.ts";
 import { readLog } from "./log.ts";
 
 const COLUMNS = Object.keys(AuditRow.shape) as (keyof AuditRow)[];
+const JSON_COLUMNS = ["decided_by", "signatures", "findings"];
 const BATCH = 1000;
 
 /** A spreadsheet runs a cell that begins like a formula, quoted or not, unless an apostrophe comes first. */
@@ -14,7 +16,7 @@ function csvCell(text: string): string {
 function textOf(row: AuditRow, column: keyof AuditRow): string {
   const value = row[column] ?? "";
   if (!Array.isArray(value)) return String(value);
-  return column === "findings" ? JSON.stringify(value) : value.join(" ");
+  return JSON_COLUMNS.includes(column) ? JSON.stringify(value) : value.join(" ");
 }
 
 export const EXPORT_FORMATS = {
@@ -29,13 +31,14 @@ export const EXPORT_FORMATS = {
 /** Every matching row, newest first. A slow reader holds one batch in memory, and no transaction open. */
 export async function* exportLog(
   sql: Sql,
+  mac: AuditMac,
   filter: AuditFilter,
   format: keyof typeof EXPORT_FORMATS,
 ): AsyncGenerator<string> {
   const { header, line } = EXPORT_FORMATS[format];
   let cursor: string | undefined;
   do {
-    const page = await readLog(sql, { ...filter, limit: BATCH, cursor });
+    const page = await readLog(sql, mac, { ...filter, limit: BATCH, cursor });
     yield (cursor ? "" : header) + page.items.map(line).join("");
     cursor = page.next_cursor ?? undefined;
   } while (cursor);

@@ -15,20 +15,29 @@ const SERIES = `
   ) AS count
   FROM unnest($3::text[]::timestamptz[]) start, unnest($5::text[]) wanted`;
 
+/** A call that was allowed but held has not been made. If it ever is, that has a row of its own. */
+const HELD = `
+  SELECT date_bin($3::text::interval, created_at, 'epoch') AS start, outcome, count(*) FROM camel_audit_log
+  WHERE held AND outcome IN ('safe', 'suspicious_marked') AND created_at >= $1 AND created_at < $2 GROUP BY 1, 2`;
+
 const RANKINGS = `
   WITH counted AS (
     SELECT CASE WHEN grouping(rule) = 0 THEN 'rules' WHEN grouping(tool_name) = 0 THEN 'tools' ELSE 'senders' END AS list,
-      coalesce(rule, tool_name, sender_domain) AS name, outcome, count(*)
-    FROM camel_audit_log WHERE outcome <> 'safe' AND created_at >= $1 AND created_at < $2
-    GROUP BY GROUPING SETS ((rule, outcome), (tool_name, outcome), (sender_domain, outcome))
+      coalesce(rule, tool_name, attributed_domain) AS name, outcome, count(*),
+      count(*) FILTER (WHERE NOT attributed_verified) AS unverified
+    FROM camel_audit_log
+    WHERE outcome <> 'safe' AND NOT (held AND outcome = 'suspicious_marked') AND created_at >= $1 AND created_at < $2
+    GROUP BY GROUPING SETS ((rule, outcome), (tool_name, outcome), (attributed_domain, outcome))
   ), ranked AS (
-    SELECT list, name, json_object_agg(outcome, count) AS counts, row_number() OVER (
+    SELECT list, name, json_object_agg(outcome, count) AS counts, sum(unverified)::bigint AS unverified, row_number() OVER (
       PARTITION BY list
       ORDER BY sum(count) FILTER (WHERE outcome <> 'suspicious_marked') DESC NULLS LAST, sum(count) DESC, name
     ) AS place
     FROM counted WHERE name IS NOT NULL GROUP BY list, name
   )
-  SELECT list, name, counts FROM ranked WHERE place <= ${TOP} ORDER BY place`;
+  SELECT list, name, counts, unverified FROM ranked WHERE place <= ${TOP} ORDER BY place`;
+
+type Cell = { start: Date; outcome: Outcome; count: number };
 
 const NONE_FLAGGED = { suspicious_marked: 0, hard_blocked: 0, error: 0 } as const;
 const noCounts = (): Counts => ({ safe: 0, ...NONE_FLAGGED });
@@ -62,24 +71,27 @@ export async function readOverview(database: Database, tenantId: string, query: 
       await sql.query("SET LOCAL jit = off");
       return sql.query<Row>(text, [period.since, period.until, ...more]);
     });
-  const [cells, ranked] = await Promise.all([
-    read<{ start: Date; outcome: Outcome; count: number }>(SERIES, starts, `${BUCKET_MS[period.bucket]} ms`, OUTCOMES),
-    read<{ list: string; name: string; counts: Partial<Counts> }>(RANKINGS),
+  const width = `${BUCKET_MS[period.bucket]} ms`;
+  const [cells, held, ranked] = await Promise.all([
+    read<Cell>(SERIES, starts, width, OUTCOMES),
+    read<Cell>(HELD, width),
+    read<{ list: string; name: string; counts: Partial<Counts>; unverified: number }>(RANKINGS),
   ]);
 
   const totals = noCounts();
   const series = new Map(starts.map((start) => [start, noCounts()]));
-  for (const { start, outcome, count } of cells) {
-    (series.get(start.toISOString()) as Counts)[outcome] = count;
+  for (const { start, outcome, count } of [...cells, ...held.map((cell) => ({ ...cell, count: -cell.count }))]) {
+    (series.get(start.toISOString()) as Counts)[outcome] += count;
     totals[outcome] += count;
   }
-  const top = (wanted: string): Overview["rules"] =>
-    ranked.flatMap(({ list, name, counts }) =>
-      list === wanted ? { name, counts: { ...NONE_FLAGGED, ...counts } } : [],
+  const top = (wanted: string): Overview["sender_domains"] =>
+    ranked.flatMap(({ list, name, counts, unverified }) =>
+      list === wanted ? { name, counts: { ...NONE_FLAGGED, ...counts }, unverified } : [],
     );
   return {
     ...period,
     totals,
+    held: held.reduce((sum, { count }) => sum + count, 0),
     series: [...series].map(([start, counts]) => ({ start, counts })),
     rules: top("rules"),
     tools: top("tools"),

@@ -1,11 +1,12 @@
 /** The trust list. Its history is its audit events, so the two cannot disagree. */
-import { randomUUID } from "node:crypto";
 import { whyUntrustable } from "../../../policies/providers.ts";
 import type * as Api from "../../client/schemas/index.ts";
-import type { Database, Sql } from "../../storage/index.ts";
+import type { Sql } from "../../storage/index.ts";
+import type { Context } from "../context.ts";
 import type { Caller } from "../identity/tokens.ts";
 import { iso, type Listing, mapPage, type PageRequest, readPage } from "../paging.ts";
 import { invalid, notFound } from "../refusal.ts";
+import { recordEvent } from "./events.ts";
 
 const KIND: Api.EventKind = "email.camel_trust_list_changed";
 
@@ -43,25 +44,23 @@ export async function readTrustHistory(sql: Sql, page: PageRequest): Promise<Api
   return mapPage(await readPage(sql, CHANGES, { "kind =": KIND }, page), recordOf);
 }
 
+export async function readTrustRecord(sql: Sql, id: string): Promise<Api.TrustRecord> {
+  const [change] = (await readPage(sql, CHANGES, { "kind =": KIND, "event_id =": id }, { limit: 1 })).items;
+  if (!change) throw notFound("change of the trust list");
+  return recordOf(change);
+}
+
 export function changeTrustList(
-  database: Database,
+  { storage, auditKeys }: Context,
   ciso: Caller,
   traceId: string,
   change: Api.TrustChange,
   addedProviders: readonly string[],
 ): Promise<Api.TrustRecord> {
-  const eventId = randomUUID();
+  const audit = async (sql: Sql, body: Change): Promise<Api.TrustRecord> =>
+    recordOf({ ...(await recordEvent(sql, auditKeys, ciso, { kind: KIND, traceId, body })), body });
 
-  async function audit(sql: Sql, body: Change): Promise<Api.TrustRecord> {
-    const [row] = await sql.query<ChangeRow>(
-      `INSERT INTO camel_audit_events (event_id, tenant_id, kind, trace_id, user_address, body, created_at)
-       VALUES ($1, camel_tenant(), $2, $3, $4, $5, clock_timestamp()) RETURNING ${CHANGES.columns}`,
-      [eventId, KIND, traceId, ciso.address, JSON.stringify(body)],
-    );
-    return recordOf(row as ChangeRow);
-  }
-
-  return database.asTenant(ciso.tenantId, async (sql) => {
+  return storage.asTenant(ciso.tenantId, async (sql) => {
     // Changes take turns, so that the order of the history is the order in which they took effect.
     await sql.query("SELECT pg_advisory_xact_lock(hashtext('camel-runtime trust ' || camel_tenant()))");
     if (change.action === "remove") {
@@ -80,7 +79,7 @@ export function changeTrustList(
     await sql.query(
       `INSERT INTO camel_trust_list VALUES (camel_tenant(), $1, $2, $3, $4)
        ON CONFLICT (tenant_id, domain) DO UPDATE SET op_scope = $2, expires_at = $3, ciso_audit_id = $4`,
-      [change.domain, change.op_scope, expiry, eventId],
+      [change.domain, change.op_scope, expiry, record.ciso_audit_id],
     );
     return record;
   });

@@ -1,5 +1,6 @@
-/** What each replica does beside answering requests: it resumes runs, finds orphaned ones, and erases what has expired. */
+/** What each replica does beside answering requests: it resumes runs, finds orphans, seals the log and erases what has expired. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { sealAuditTrail } from "../audit/chain/seal.ts";
 import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
 import { followFailover } from "../restore/origin.ts";
@@ -89,7 +90,9 @@ export function startWorker(context: Context): () => Promise<void> {
   }
 
   const upkeepSeconds = Math.min(LONGEST_UPKEEP_SECONDS, context.settings.CAMEL_LEASE_SECONDS);
+  const seal = (): Promise<void> => sealAuditTrail(context.storage, context.auditKeys, context.log);
   const loops = [
+    repeat(POLL_MS, seal),
     repeat(POLL_MS, () => resumeQueued(context)),
     repeat(POLL_MS, () => resumeWoken(context)),
     repeat(upkeepSeconds * 1000, () => context.jobs.oncePer(upkeepSeconds, () => upkeep(context))),
@@ -98,5 +101,7 @@ export function startWorker(context: Context): () => Promise<void> {
   return async () => {
     stopping.abort();
     await Promise.all(loops);
+    // If the database is down, the receipts wait for the next replica.
+    await seal().catch(() => {});
   };
 }

@@ -4,13 +4,15 @@ import { z } from "zod";
 import * as Api from "../../../client/schemas/index.ts";
 import type { Sql } from "../../../storage/index.ts";
 import { EXPORT_FORMATS, exportLog } from "../../audit/export.ts";
-import { readEvents, readLog } from "../../audit/log.ts";
+import { readDeciders, readEvents, readLog } from "../../audit/log.ts";
 import { readOverview } from "../../audit/overview.ts";
-import { changeTrustList, readTrustHistory, readTrustList } from "../../audit/trust-list.ts";
+import { changeTrustList, readTrustHistory, readTrustList, readTrustRecord } from "../../audit/trust-list.ts";
 import type { Context } from "../../context.ts";
 import type { Routes } from "./api.ts";
 
-export function auditRoutes(api: Routes, { storage, config: { tenant } }: Context): void {
+export function auditRoutes(api: Routes, context: Context): void {
+  const { storage, auditKeys } = context;
+  const { tenant } = context.config;
   const config = { roles: ["ciso"] } as const;
   const sqlOf = ({ caller }: FastifyRequest): Sql => storage.tenant(caller.tenantId);
 
@@ -20,7 +22,20 @@ export function auditRoutes(api: Routes, { storage, config: { tenant } }: Contex
       config,
       schema: { summary: "Verdicts", querystring: Api.AuditQuery, response: { 200: Api.pageOf(Api.AuditRow) } },
     },
-    (request) => readLog(sqlOf(request), request.query),
+    (request) => readLog(sqlOf(request), auditKeys.of(request.caller.tenantId), request.query),
+  );
+
+  api.get(
+    "/audit-log/:log_id/senders",
+    {
+      config,
+      schema: {
+        summary: "Everyone whose text decided a call",
+        params: z.object({ log_id: Api.Id }),
+        response: { 200: z.object({ items: z.array(Api.Sender) }) },
+      },
+    },
+    async (request) => ({ items: await readDeciders(sqlOf(request), request.params.log_id) }),
   );
 
   api.get(
@@ -30,7 +45,8 @@ export function auditRoutes(api: Routes, { storage, config: { tenant } }: Contex
       const { format, ...filter } = request.query;
       reply.type(EXPORT_FORMATS[format].contentType);
       reply.header("content-disposition", `attachment; filename="camel-audit-log.${format}"`);
-      return reply.send(Readable.from(exportLog(sqlOf(request), filter, format), { objectMode: false }));
+      const lines = exportLog(sqlOf(request), auditKeys.of(request.caller.tenantId), filter, format);
+      return reply.send(Readable.from(lines, { objectMode: false }));
     },
   );
 
@@ -69,7 +85,7 @@ export function auditRoutes(api: Routes, { storage, config: { tenant } }: Contex
       config,
       schema: { summary: "Add or remove a domain", body: Api.TrustChange, response: { 200: Api.TrustRecord } },
     },
-    ({ caller, id, body }) => changeTrustList(storage, caller, id, body, tenant(caller.tenantId).sharedProviders),
+    ({ caller, id, body }) => changeTrustList(context, caller, id, body, tenant(caller.tenantId).sharedProviders),
   );
 
   api.get(
@@ -79,5 +95,18 @@ export function auditRoutes(api: Routes, { storage, config: { tenant } }: Contex
       schema: { summary: "Every change", querystring: Api.PageQuery, response: { 200: Api.pageOf(Api.TrustRecord) } },
     },
     (request) => readTrustHistory(sqlOf(request), request.query),
+  );
+
+  api.get(
+    "/trust-list/history/:ciso_audit_id",
+    {
+      config,
+      schema: {
+        summary: "One change",
+        params: z.object({ ciso_audit_id: Api.Id }),
+        response: { 200: Api.TrustRecord },
+      },
+    },
+    (request) => readTrustRecord(sqlOf(request), request.params.ciso_audit_id),
   );
 }

@@ -3,11 +3,13 @@ import type { EventKind } from "../../../client/schemas/index.ts";
 import { approversOf } from "../../../runs/approvals/question.ts";
 import type { Vote } from "../../../runs/approvals/votes.ts";
 import type { Sql } from "../../../storage/index.ts";
+import { recordEvent } from "../../audit/events.ts";
+import type { AuditKeys } from "../../audit/keys.ts";
 import type { OpenApproval } from "./stored.ts";
 
 const KIND: EventKind = "email.camel_approval_decided";
 
-export async function auditVote(sql: Sql, approvalId: string, { pending }: OpenApproval, vote: Vote): Promise<void> {
+export async function auditVote(sql: Sql, keys: AuditKeys, approvalId: string, { pending }: OpenApproval, vote: Vote): Promise<void> {
   const needed = new Set(pending.flatMap(approversOf));
   const body = {
     approval_id: approvalId,
@@ -18,10 +20,10 @@ export async function auditVote(sql: Sql, approvalId: string, { pending }: OpenA
       return each ? { step, tool_name: tool, decision: each.decision, edited: each.args !== undefined } : [];
     }),
   };
-  await sql.query(
-    `INSERT INTO camel_audit_events (tenant_id, kind, plan_id, trace_id, user_address, body)
-     SELECT run.tenant_id, $2, plan_id, trace_id, run.user_address, $3
+  const [run] = (await sql.query(
+    `SELECT run.tenant_id AS "tenantId", run.user_address AS address, plan_id AS "planId", trace_id AS "traceId"
      FROM camel_approvals JOIN camel_runs run USING (plan_id) WHERE approval_id = $1`,
-    [approvalId, KIND, JSON.stringify(body)],
-  );
+    [approvalId],
+  )) as [Record<"tenantId" | "address" | "planId" | "traceId", string>];
+  await recordEvent(sql, keys, run, { kind: KIND, planId: run.planId, traceId: run.traceId, body });
 }

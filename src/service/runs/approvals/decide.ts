@@ -149,7 +149,7 @@ export async function decideApproval(
     const vote = voteOn(approval, ballot, decisions as Decisions);
     if (!approvals && liftsBlockOrLimit(approval, vote))
       throw new Refused(403, "approvals-off", "This tenant has turned approvals off.");
-    await auditVote(sql, approvalId, approval, vote);
+    await auditVote(sql, context.auditKeys, approvalId, approval, vote);
     const votes = [...approval.votes.filter(({ by }) => by !== vote.by), vote];
     const [result, shown] = [resultOf(approval, votes, approvalId), callsOf(approval, caller)];
     if (result !== "denied" && "roles" in result) return { shown, reply: await keepVotes(sql, ballot, votes, result) };

@@ -1,5 +1,6 @@
 import type { EventKind } from "../../../client/schemas/index.ts";
-import type { JournalEntry, JournalSink } from "../../../runs/journal/entries.ts";
+import type { Influences, JournalEntry, JournalSink } from "../../../runs/journal/entries.ts";
+import { type AuditedRun, readAuthor } from "../../audit/senders.ts";
 import type { Context } from "../../context.ts";
 import { Probation } from "../../sharing/probation.ts";
 import { COPIES_IN_TRANSIT, RunShare, SMALL_BYTES, sizeOf } from "../../sharing/share.ts";
@@ -45,7 +46,7 @@ export class Lease implements JournalSink {
     this.share = new RunShare(context.scheduler, run.owner.tenantId);
     if (run.row?.on_probation) this.share.probation = this.#probation();
     this.stopAs = run.row?.stop_as ?? undefined;
-    this.#batch = new BatchBuilder(context.keyring.vault(run.owner.tenantId), []);
+    this.#batch = new BatchBuilder(context.keyring.vault(run.owner.tenantId), this.#audited(), []);
     this.#beatMs = Math.min(LONGEST_BEAT_MS, (context.settings.CAMEL_LEASE_SECONDS * 1000) / 3);
     this.#heartbeat = setInterval(() => this.#beat(), this.#beatMs);
   }
@@ -66,16 +67,16 @@ export class Lease implements JournalSink {
       this.share.fetch(bytes, read).then(resolve, reject);
     });
     if (request.conversation) this.share.hold(sizeOf(request.conversation));
+    this.#batch = new BatchBuilder(vault, this.#audited(await this.#requestsMail()), this.past);
     if (!row) return;
     this.entries = [...this.past];
     this.openWrite = openWriteIn(this.past, row);
-    this.#batch = new BatchBuilder(vault, this.past);
     // One copy stays counted, since text can take two bytes for each.
     this.share.release(bytes * (COPIES_IN_TRANSIT - 1));
   }
 
-  append(entry: JournalEntry): void {
-    const bytes = this.#batch.add(entry);
+  append(entry: JournalEntry, influences?: Influences): void {
+    const bytes = this.#batch.add(entry, influences);
     this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
     this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
@@ -130,6 +131,21 @@ export class Lease implements JournalSink {
       await this.#write(this.#batch.take(), 0, { status: "running" });
       throw new LeaseLostError();
     }).catch(() => {});
+  }
+
+  #audited(mail?: AuditedRun["mail"]): AuditedRun {
+    const { tenantId, address } = this.#run.owner;
+    return { mac: this.#context.auditKeys.of(tenantId), user: address, mail };
+  }
+
+  async #requestsMail(): Promise<AuditedRun["mail"]> {
+    const { mail, request, owner } = this.#run;
+    const id = request.emailId?.toLowerCase();
+    if (id === undefined) return undefined;
+    const author = mail
+      ? { address: mail.email.from, authenticated: mail.email.authenticated }
+      : await readAuthor(this.#context.storage.tenant(owner.tenantId), id);
+    return author && { id, author };
   }
 
   /** A large batch waits for a turn, which can take longer than the lease lasts. So the renewal goes without it. */

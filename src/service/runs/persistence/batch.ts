@@ -2,18 +2,24 @@
 
 import { randomUUID } from "node:crypto";
 import { Halt } from "../../../../interpreter/index.ts";
-import type { AuditRow, EventKind, TraceStep } from "../../../client/schemas/index.ts";
-import { isUuid } from "../../../mail/ids.ts";
-import type { ExtractionEntry, JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
+import type { EventKind, TraceStep } from "../../../client/schemas/index.ts";
+import type {
+  ExtractionEntry,
+  Influences,
+  JournalEntry,
+  ResultEntry,
+  VerdictEntry,
+} from "../../../runs/journal/entries.ts";
 import { JournalPacker, type Packed, Packer } from "../../../runs/journal/packing.ts";
+import { type Receipt, receiptFor } from "../../audit/chain/receipts.ts";
+import type { GroupRow } from "../../audit/deciders.ts";
+import { type Denial, FollowUps } from "../../audit/follow-ups.ts";
+import { type AuditedRun, PartyFinder } from "../../audit/senders.ts";
+import { storableText } from "../../audit/storable.ts";
 import type { Vault } from "../../keys/keyring.ts";
+import { type LogRow, logRowOf, mailIdOrNull } from "./log-row.ts";
 import { traceStepOf, VARIABLES_LISTED } from "./trace.ts";
 import { sealVariable, uuidOfVariable } from "./variables.ts";
-
-export type LogRow = Omit<
-  AuditRow,
-  "tenant_id" | "session_id" | "plan_id" | "trace_id" | "created_at" | "user_address"
->;
 
 export interface Batch {
   /** Each as JSON. */
@@ -21,7 +27,10 @@ export interface Batch {
   readonly steps: Packed<TraceStep>[];
   readonly variables: { var_id: string; source_email_id: string | null; variable: string }[];
   readonly log: LogRow[];
-  readonly events: { kind: EventKind; body: object }[];
+  readonly events: { event_id: string; kind: EventKind; body: object; about_entry?: number }[];
+  readonly groups: GroupRow[];
+  /** For `log`, `events` and `groups`, if they hold anything. */
+  receipt?: Receipt;
   /** The step of the write that its last verdict is about, if there is one. */
   writeStep?: number;
   unpackedBytes: number;
@@ -29,7 +38,9 @@ export interface Batch {
 
 /** A plan can pass one large value to thousands of calls, and a journal has to fit in memory to be resumed. */
 const MOST_JOURNAL_BYTES = 200 * 2 ** 20;
-const LONGEST_REASON = 4000;
+
+const journalTooLarge = (): Halt =>
+  new Halt("limit-journal", `The run's journal would pass ${MOST_JOURNAL_BYTES / 2 ** 20} MB.`);
 
 export const emptyBatch = (): Batch => ({
   entries: [],
@@ -37,48 +48,9 @@ export const emptyBatch = (): Batch => ({
   variables: [],
   log: [],
   events: [],
+  groups: [],
   unpackedBytes: 0,
 });
-
-/** An operator's rule or tool can say anything, and that must not keep a verdict out of the log. */
-const storableText = (text: string | undefined, longest = 200): string | null =>
-  text?.slice(0, longest).toWellFormed().replaceAll("\0", "\uFFFD") ?? null;
-
-export const mailIdOrNull = (id: string | undefined): string | null => (id !== undefined && isUuid(id) ? id : null);
-
-/** The domain of the outsider who had most to do with a call: in its arguments if any, else in what led to it. */
-function senderDomainOf({ trace, sourceEmailId }: VerdictEntry): string | undefined {
-  const labels = Object.values(trace.args);
-  const sets = [...labels.map((label) => label.content), ...labels.map((label) => label.choice), trace.context];
-  const authored = sets.flatMap((set) => set.sources).filter((source) => source.senderDomain && !source.trusted);
-  return (authored.find((source) => source.record?.id === sourceEmailId) ?? authored[0])?.senderDomain;
-}
-
-function logRowOf(verdict: VerdictEntry): LogRow {
-  return {
-    log_id: randomUUID(),
-    tool_name: storableText(verdict.tool) ?? "",
-    outcome: verdict.outcome,
-    variables_referenced: verdict.variables.slice(0, VARIABLES_LISTED).map(uuidOfVariable),
-    variable_count: verdict.variables.length,
-    blocked_reason: storableText(verdict.reason, LONGEST_REASON),
-    source_email_id: mailIdOrNull(verdict.sourceEmailId),
-    trust_list_bypass: verdict.bypass !== undefined,
-    rule: storableText(verdict.rule),
-    policy_name: storableText(verdict.policy.name),
-    policy_revision: storableText(verdict.policy.revision),
-    sender_domain: storableText(senderDomainOf(verdict), 255),
-    ciso_audit_ids: [...(verdict.bypass ?? [])],
-    approval_id: verdict.approvalId ?? null,
-    held: verdict.held ?? false,
-    findings: verdict.findings.map(({ rule, outcome, reason, approvable }) => ({
-      rule: storableText(rule) ?? "",
-      outcome,
-      reason: storableText(reason, LONGEST_REASON) ?? "",
-      approvable,
-    })),
-  };
-}
 
 export class BatchBuilder {
   readonly #vault: Vault;
@@ -89,12 +61,23 @@ export class BatchBuilder {
   readonly #stepPacker = new Packer();
   /** By step. A verdict that repeats an earlier one has none. */
   readonly #logIds = new Map<number | undefined, string | undefined>();
+  readonly #run: AuditedRun;
+  readonly #parties: PartyFinder;
+  readonly #followUps = new FollowUps();
   #batch = emptyBatch();
   #bytes = 0;
+  /** The place in the journal of the latest entry. */
+  #place = -1;
 
-  constructor(vault: Vault, past: readonly JournalEntry[]) {
+  constructor(vault: Vault, run: AuditedRun, past: readonly JournalEntry[]) {
     this.#vault = vault;
-    for (const entry of past) this.#remember(entry);
+    this.#run = run;
+    this.#parties = new PartyFinder(run, (group) => this.#addGroup(group));
+    for (const entry of past) {
+      const { denials } = this.#remember(entry);
+      // The decision that has woken the run.
+      if (entry.type === "approval" && entry === past.at(-1)) this.#addDenials(entry.id, denials);
+    }
   }
 
   get isEmpty(): boolean {
@@ -108,25 +91,29 @@ export class BatchBuilder {
   take(): Batch {
     const batch = this.#batch;
     this.#batch = emptyBatch();
+    const ids = [
+      ...batch.log.map((row) => row.log_id),
+      ...batch.groups.map((group) => group.group_id),
+      ...batch.events.map((event) => event.event_id),
+    ];
+    if (ids.length > 0) batch.receipt = receiptFor(this.#run.mac, ids);
     return batch;
   }
 
-  addEvent(kind: EventKind, body: object): void {
-    this.#batch.events.push({ kind, body });
+  addEvent(kind: EventKind, body: object, aboutEntry?: number): void {
+    this.#batch.events.push({ event_id: randomUUID(), kind, body, about_entry: aboutEntry });
   }
 
   /** Gives the size of the entry as JSON. */
-  add(entry: JournalEntry): number {
+  add(entry: JournalEntry, influences?: Influences): number {
     const json = JSON.stringify(entry);
     const bytes = Buffer.byteLength(json);
     this.#bytes += bytes;
     // What became of a write is always kept.
     const endsWrite = entry.type === "result" && this.#verdicts.get(entry.step)?.effect === "write";
-    if (this.#bytes > MOST_JOURNAL_BYTES && !endsWrite) {
-      throw new Halt("limit-journal", `The run's journal would pass ${MOST_JOURNAL_BYTES / 2 ** 20} MB.`);
-    }
-    this.#remember(entry);
-    const logId = entry.type === "verdict" && !entry.repeats ? this.#addVerdict(entry) : undefined;
+    if (this.#bytes > MOST_JOURNAL_BYTES && !endsWrite) throw journalTooLarge();
+    const { follows } = this.#remember(entry);
+    const logId = entry.type === "verdict" && !entry.repeats ? this.#addVerdict(entry, follows, influences) : undefined;
     if (entry.type === "extraction") this.#addExtraction(entry);
     if (entry.type === "result" && entry.performed) this.#addExecution(entry);
     if (entry.type === "plan") {
@@ -141,10 +128,28 @@ export class BatchBuilder {
     return bytes;
   }
 
-  #remember(entry: JournalEntry): void {
-    if (entry.type === "verdict") this.#verdicts.set(entry.step, entry);
+  #remember(entry: JournalEntry): { follows?: number; denials?: Denial[] } {
+    this.#place++;
     if ((entry.type === "extraction" || entry.type === "input") && entry.variable) {
       this.#valueHashes.set(entry.variable.id, this.#vault.hash(entry.variable.value));
+    }
+    if (entry.type === "approval") return { denials: this.#followUps.addDecision(entry) };
+    if (entry.type !== "verdict") return {};
+    this.#verdicts.set(entry.step, entry);
+    return { follows: this.#followUps.addVerdict(entry, this.#place) };
+  }
+
+  /** Groups count towards the journal's limit, since they are as many as the plan's work makes them. */
+  #addGroup(group: GroupRow): void {
+    this.#bytes += JSON.stringify(group).length;
+    if (this.#bytes > MOST_JOURNAL_BYTES) throw journalTooLarge();
+    this.#batch.groups.push(group);
+  }
+
+  #addDenials(approval_id: string, denials: readonly Denial[] = []): void {
+    for (const { row, tool } of denials) {
+      const body = { tool_name: storableText(tool), skipped: "denied", approval_id, reason: "The call was denied." };
+      this.addEvent("email.camel_blocked", body, row);
     }
   }
 
@@ -161,9 +166,9 @@ export class BatchBuilder {
     };
   }
 
-  #addVerdict(verdict: VerdictEntry): string {
-    const row = logRowOf(verdict);
-    this.#batch.log.push(row);
+  #addVerdict(verdict: VerdictEntry, follows: number | undefined, influences: Influences | undefined): string {
+    const row = logRowOf(verdict, this.#parties.of(verdict, influences), this.#vault);
+    this.#batch.log.push(Object.assign(row, { journal_entry: this.#place, follows_entry: follows }));
     if (verdict.outcome === "hard_blocked" || verdict.outcome === "error") {
       const kind = verdict.outcome === "error" ? "email.camel_failed" : "email.camel_blocked";
       this.addEvent(kind, {
@@ -190,6 +195,8 @@ export class BatchBuilder {
     const verdict = this.#verdicts.get(step);
     const call = verdict ? { log_id: this.#logIds.get(step), ...this.#describeCall(verdict) } : { tool_name: tool };
     const result = answer.kind === "value" ? "done" : answer.kind;
-    this.addEvent("email.camel_executed", { result, delivery: entry.delivery?.state, ...call });
+    // An operator's tool may give its messages ids that are not the outbox's.
+    const delivery = { delivery: entry.delivery?.state, delivery_id: mailIdOrNull(entry.delivery?.id) ?? undefined };
+    this.addEvent("email.camel_executed", { result, ...delivery, ...call }, this.#followUps.rowAt(step));
   }
 }

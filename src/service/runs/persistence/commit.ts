@@ -26,8 +26,10 @@ export interface Ending {
   readonly waiting?: Waiting;
 }
 
-const COMMIT_PARAMETERS = 15;
-const COMMITTED = "FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)";
+const COMMIT_PARAMETERS = 21;
+/** Like all that comes before `FROM`, it runs only if `camel_commit` gives a row. With no receipt it does nothing. */
+const WRITE_AUDIT = "camel_write_audit($1, $14, $15, $16, $17, $18, $19, $20, $21)";
+const COMMITTED = "FROM camel_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)";
 
 /** What some endings do besides, each with one more parameter. */
 function besides(vault: Vault, planId: string, { pending = [], turn, waiting }: Partial<Ending>): [string, unknown][] {
@@ -37,7 +39,7 @@ function besides(vault: Vault, planId: string, { pending = [], turn, waiting }: 
     : pending.flatMap(approversOf).filter((role) => FurtherRole.safeParse(role).success);
   const calls: [string, unknown][] = [];
   if (turn) calls.push(["camel_keep_turn($1", sealTurn(vault, planId, turn)]);
-  if (roles.length > 0) calls.push(["camel_ask_approvers($13", JSON.stringify([...new Set(roles)])]);
+  if (roles.length > 0) calls.push(["camel_ask_approvers($11", JSON.stringify([...new Set(roles)])]);
   if (waiting) calls.push(["camel_park($1", JSON.stringify(waiting)]);
   return calls;
 }
@@ -48,14 +50,14 @@ const listOrNull = (rows: readonly unknown[]): string | null => (rows.length > 0
 export async function commitBatch(
   sql: Sql,
   vault: Vault,
-  { ids: { plan_id }, token }: HeldRun,
+  { ids: { plan_id, session_id, trace_id }, owner, token }: HeldRun,
   batch: Batch,
   leaseSeconds: number,
   { status, reply, pending, turn, waiting }: Partial<Ending> = {},
 ): Promise<{ stop_as: StopAs | null } | undefined> {
   const more = besides(vault, plan_id, { pending, turn, waiting });
   const calls = more.map(([opening], index) => `, ${opening}, $${COMMIT_PARAMETERS + index + 1})`).join("");
-  const [row] = await sql.query<{ stop_as: StopAs | null }>(`SELECT stop AS stop_as${calls} ${COMMITTED}`, [
+  const [row] = await sql.query<{ stop_as: StopAs | null }>(`SELECT stop AS stop_as, ${WRITE_AUDIT}${calls} ${COMMITTED}`, [
     plan_id,
     token,
     leaseSeconds,
@@ -66,12 +68,16 @@ export async function commitBatch(
     batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
     listOrNull(batch.steps),
     listOrNull(batch.variables),
-    listOrNull(batch.log),
-    listOrNull(batch.events),
     pending && reply?.approval_id,
     pending &&
       vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
     batch.unpackedBytes,
+    session_id,
+    trace_id,
+    owner.address,
+    ...[batch.log, batch.events, batch.groups].map((rows) => JSON.stringify(rows)),
+    batch.receipt?.ids,
+    batch.receipt?.tag,
     ...more.map(([, parameter]) => parameter),
   ]);
   return row;

@@ -14,11 +14,13 @@ export function abridged(step: TraceStep): TraceStep {
 }
 
 /** A record's own id may be data: a contact's is its address, and a page's its URL. */
+export const shownId = (kind: string, id: string, vault: Vault): string =>
+  kind === "mail" && isUuid(id) ? id : vault.hash(id).slice(0, 16);
+
 function hashIdsInSources(trace: SourcesTrace, vault: Vault): SourcesTrace {
   const sources = trace.sources.map((source) => {
     const { record } = source;
-    if (!record || (record.kind === "mail" && isUuid(record.id))) return source;
-    return { ...source, record: { kind: record.kind, id: vault.hash(record.id).slice(0, 16) } };
+    return record ? { ...source, record: { kind: record.kind, id: shownId(record.kind, record.id, vault) } } : source;
   });
   return { ...trace, sources };
 }

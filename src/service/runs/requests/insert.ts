@@ -7,7 +7,7 @@ import type { Sql } from "../../../storage/index.ts";
 import type { Context } from "../../context.ts";
 import { notFound } from "../../refusal.ts";
 import { checkTokenBudget } from "../execution/token-budget.ts";
-import { mailIdOrNull } from "../persistence/batch.ts";
+import { mailIdOrNull } from "../persistence/log-row.ts";
 import type { HeldRun, StoredRequest } from "../persistence/records.ts";
 import type { Idempotency } from "./idempotency.ts";
 

@@ -6,8 +6,8 @@ import { callRecord, UNANSWERED } from "../../../runs/call-log.ts";
 import type { JournalEntry, ResultEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
 import { Past } from "../../../runs/journal/past.ts";
 import type { RunError, RunResult } from "../../../runs/run.ts";
-import { mailIdOrNull } from "../persistence/batch.ts";
 import type { Ending } from "../persistence/commit.ts";
+import { mailIdOrNull } from "../persistence/log-row.ts";
 import type { RunIds } from "../persistence/records.ts";
 
 function callOf(verdict: VerdictEntry, result: ResultEntry | undefined, ended: boolean): Call {
