@@ -9,7 +9,13 @@ import type { OpenApproval } from "./stored.ts";
 
 const KIND: EventKind = "email.camel_approval_decided";
 
-export async function auditVote(sql: Sql, keys: AuditKeys, approvalId: string, { pending }: OpenApproval, vote: Vote): Promise<void> {
+export async function auditVote(
+  sql: Sql,
+  keys: AuditKeys,
+  approvalId: string,
+  { pending }: OpenApproval,
+  vote: Vote,
+): Promise<void> {
   const needed = new Set(pending.flatMap(approversOf));
   const body = {
     approval_id: approvalId,

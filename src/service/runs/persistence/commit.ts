@@ -57,28 +57,31 @@ export async function commitBatch(
 ): Promise<{ stop_as: StopAs | null } | undefined> {
   const more = besides(vault, plan_id, { pending, turn, waiting });
   const calls = more.map(([opening], index) => `, ${opening}, $${COMMIT_PARAMETERS + index + 1})`).join("");
-  const [row] = await sql.query<{ stop_as: StopAs | null }>(`SELECT stop AS stop_as, ${WRITE_AUDIT}${calls} ${COMMITTED}`, [
-    plan_id,
-    token,
-    leaseSeconds,
-    status,
-    reply?.error?.code,
-    reply && sealReply(vault, plan_id, reply),
-    batch.writeStep,
-    batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
-    listOrNull(batch.steps),
-    listOrNull(batch.variables),
-    pending && reply?.approval_id,
-    pending &&
-      vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
-    batch.unpackedBytes,
-    session_id,
-    trace_id,
-    owner.address,
-    ...[batch.log, batch.events, batch.groups].map((rows) => JSON.stringify(rows)),
-    batch.receipt?.ids,
-    batch.receipt?.tag,
-    ...more.map(([, parameter]) => parameter),
-  ]);
+  const [row] = await sql.query<{ stop_as: StopAs | null }>(
+    `SELECT stop AS stop_as, ${WRITE_AUDIT}${calls} ${COMMITTED}`,
+    [
+      plan_id,
+      token,
+      leaseSeconds,
+      status,
+      reply?.error?.code,
+      reply && sealReply(vault, plan_id, reply),
+      batch.writeStep,
+      batch.entries.length > 0 ? vault.sealJson(`journal ${plan_id}`, `[${batch.entries}]`) : null,
+      listOrNull(batch.steps),
+      listOrNull(batch.variables),
+      pending && reply?.approval_id,
+      pending &&
+        vault.seal(`approval ${reply?.approval_id}`, isLimit(pending) ? pending : packList(pending, CALL_FIELDS)),
+      batch.unpackedBytes,
+      session_id,
+      trace_id,
+      owner.address,
+      ...[batch.log, batch.events, batch.groups].map((rows) => JSON.stringify(rows)),
+      batch.receipt?.ids,
+      batch.receipt?.tag,
+      ...more.map(([, parameter]) => parameter),
+    ],
+  );
   return row;
 }
