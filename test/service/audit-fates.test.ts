@@ -62,7 +62,7 @@ describe.each(ENGINES)("fates in the audit log on %s", (engine) => {
 
   test("a read that ran ahead of its turn is made, once", async () => {
     await world.receive("Another.");
-    await run("email.search({}).map((mail) => email.thread({ thread_id: mail.thread_id }).length);", "", {
+    await run("email.search({}).map((mail) => email.thread({ id: mail.id }).length);", "", {
       tools_available: ["email.search", "email.thread"],
     });
     expect(await fates()).toEqual(["made", "made"]);

@@ -9,7 +9,15 @@ import { PLANS, POLL, STRANGER, useService } from "./support.ts";
 
 /** They keep rows, with no values in them. Any other table of a tenant's must end up empty. */
 const KEPT = ["camel_approvals", "camel_audit_events", "camel_audit_log", "camel_journal", "camel_runs"];
-const NOT_A_USERS = ["camel_trust_list", "camel_usage"];
+/** These belong to the tenant, or serve its audit trail. */
+const NOT_A_USERS = [
+  "camel_trust_list",
+  "camel_usage",
+  "camel_audit_groups",
+  "camel_audit_terms",
+  "camel_audit_seals",
+  "camel_receipts",
+];
 const WORD = "zanzibarquokka";
 const WITH_FILE = `From: carl@customer.example\r
 To: ${USER}\r
@@ -92,7 +100,9 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
     await expect(user.decide(parked.approval_id, "approve")).rejects.toMatchObject({ status: 409 });
     await expect(researcher.journal(parked.plan_id)).rejects.toMatchObject({ status: 410 });
     expect((await user.runs()).items.map(({ status }) => status)).toEqual(["cancelled", "completed"]);
-    expect(await ciso.auditLog()).toEqual(verdicts);
+    // What has become of a call is worked out from its approval and the outbox.
+    const asStored = ({ items }) => items.map(({ fate: _fate, delivery: _delivery, ...row }) => row);
+    expect(asStored(await ciso.auditLog())).toEqual(asStored(verdicts));
     expect((await ciso.auditEvents({ kind: "email.camel_user_erased" })).items).toMatchObject([
       { user_address: USER, body: erased },
     ]);

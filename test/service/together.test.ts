@@ -29,12 +29,13 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
       request: { intent: "Wait.", user, now: new Date().toISOString(), emailId },
     };
   }
+  const sql = () => world.service.context.storage.tenant(world.as.tenantId);
 
   test("only as many are admitted as the budget has room for, and none for a mail that is not its user's", async () => {
     await world.enter(TWO_RUNS);
     const { emailId } = world;
     const runs = [newRun(emailId, "ben@acme.example"), newRun(emailId), newRun(), newRun(emailId)];
-    const settled = await Promise.allSettled(runs.map((run) => insertRun(world.service.context, run)));
+    const settled = await Promise.allSettled(runs.map((run) => insertRun(world.service.context, sql(), run)));
     expect(settled[0]).toMatchObject({ reason: { status: 404 } });
     const admitted = settled.flatMap(({ value }) => value ?? []);
     expect(admitted).toHaveLength(2);
@@ -45,7 +46,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
   test("a repeat of an idempotency key takes no place from another run", async () => {
     await world.enter(THREE_RUNS);
     const admitted = async (key: string, run = newRun()) =>
-      insertRun(world.service.context, run, { key, body: "" }).then(Boolean, ({ status }) => status);
+      insertRun(world.service.context, sql(), run, { key, body: "" }).then(Boolean, ({ status }) => status);
     await admitted("earlier");
     const answers = await Promise.all([
       admitted("earlier"),
@@ -62,7 +63,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     const { context, admin } = world.service;
     const { tenantId } = world.as;
     const runs = [newRun(), newRun(), newRun()];
-    await Promise.all(runs.map((run) => insertRun(context, run)));
+    await Promise.all(runs.map((run) => insertRun(context, sql(), run)));
     const vault = context.keyring.vault(tenantId);
     const commit = (run: HeldRun, round: number) => {
       const batch = new BatchBuilder(vault, { mac: context.auditKeys.of(tenantId), user: "" }, []);
@@ -89,7 +90,7 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     const { context, admin } = world.service;
     const { tenantId } = world.as;
     const [first, second] = [newRun(), newRun()];
-    await Promise.all([first, second].map((run) => insertRun(context, run)));
+    await Promise.all([first, second].map((run) => insertRun(context, sql(), run)));
     const vault = context.keyring.vault(tenantId);
     const holders = [{ ...first, token: randomUUID() }, first, { ...second, token: first.token }];
     const rows = await Promise.all(
