@@ -1,9 +1,9 @@
-import type { AnyNode, CallExpression, Node } from "acorn";
+import type { CallExpression, Node } from "acorn";
 import type { JsonSchema } from "../json.ts";
 import { type Resolution, resolve, type Scope } from "../resolve/scopes.ts";
 import { Lines } from "../syntax/lines.ts";
 import type { Nodes } from "../syntax/nodes.ts";
-import { dottedName, type Parsed } from "../syntax/parse.ts";
+import { dottedName, type Parsed, rootName } from "../syntax/parse.ts";
 import { secrecyTest } from "./secrets.ts";
 
 /** What the interpreter needs to know of a tool. */
@@ -47,9 +47,6 @@ export interface PlanFacts {
 }
 
 export const isVariableName = (name: string): boolean => name.startsWith("$var_");
-
-/** The identifier that a dotted name starts with. */
-export const rootName = (node: AnyNode): AnyNode => (node.type === "MemberExpression" ? rootName(node.object) : node);
 
 export function factsOf(
   source: string,

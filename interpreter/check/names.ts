@@ -2,11 +2,11 @@
 import type { AnyNode, Identifier, MemberExpression, NewExpression, Node } from "acorn";
 import { GLOBALS, methodOf } from "../builtins/globals.ts";
 import type { Scope } from "../resolve/scopes.ts";
-import { dottedName } from "../syntax/parse.ts";
+import { dottedName, rootName } from "../syntax/parse.ts";
 import { didYouMean, type Report } from "../syntax/report.ts";
 import { refuseName } from "../syntax/subset.ts";
 import { Fixed, PlanFunction } from "../values/opaque.ts";
-import { isSpecialForm, isVariableName, type KnownTool, type PlanFacts, rootName } from "./facts.ts";
+import { isSpecialForm, isVariableName, type KnownTool, type PlanFacts } from "./facts.ts";
 
 const namesInScope = (scope: Scope | undefined): string[] =>
   scope ? [...scope.bindings.keys(), ...namesInScope(scope.parent)] : [];

@@ -5,7 +5,8 @@
  */
 import type { AnyNode, Identifier } from "acorn";
 import { full } from "acorn-walk";
-import { dottedName } from "../syntax/parse.ts";
+import type { Binding } from "../resolve/scopes.ts";
+import { dottedName, rootName } from "../syntax/parse.ts";
 import type { PlanFacts } from "./facts.ts";
 
 const WORD = /[\p{L}\p{N}]+/gu;
@@ -44,11 +45,16 @@ function literalOf(node: AnyNode): unknown {
   return node.type === "Literal" ? (node.regex?.pattern ?? node.value) : undefined;
 }
 
-/** The nodes inside the plan's calls of `secret`, and inside the constants that those are given. */
+/** The nodes inside the plan's calls of `secret`, and inside whatever is assigned to the variables that those are given. */
 function keptSecret({ nodes, resolution, toolCalls }: PlanFacts, uses: readonly Identifier[]): readonly AnyNode[] {
   const calls = nodes.of("CallExpression").filter(({ callee }) => uses.includes(callee as Identifier));
   // `secret` is being handed about, so anything may end up in it.
   if (calls.length < uses.length) return [...nodes.of("Literal"), ...nodes.of("TemplateElement")];
+  const assigned = new Map<Binding | undefined, AnyNode[]>();
+  for (const { left, right } of nodes.of("AssignmentExpression")) {
+    const binding = resolution.bindings.get(rootName(left));
+    if (binding) assigned.set(binding, (assigned.get(binding) ?? []).concat(right));
+  }
   const found: AnyNode[] = [];
   const reached = new Set<AnyNode>(calls);
   for (const expression of reached) {
@@ -59,8 +65,9 @@ function keptSecret({ nodes, resolution, toolCalls }: PlanFacts, uses: readonly 
     if (isAnswer && !calls.includes(expression as never)) continue;
     for (const node of inside) {
       found.push(node);
-      const value = resolution.bindings.get(node)?.declarator?.init;
-      if (value) reached.add(value);
+      const binding = resolution.bindings.get(node);
+      if (binding?.declarator?.init) reached.add(binding.declarator.init);
+      for (const value of assigned.get(binding) ?? []) reached.add(value);
     }
   }
   return found;

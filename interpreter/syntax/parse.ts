@@ -57,3 +57,6 @@ export function parsePlan(source: string, limits: Limits, report: Report): Parse
   rewriteHasOwnProperty(nodes);
   return { program, nodes: new Nodes(program, limits.nesting) };
 }
+
+/** The identifier that a dotted name starts with. */
+export const rootName = (node: AnyNode): AnyNode => (node.type === "MemberExpression" ? rootName(node.object) : node);

@@ -1,7 +1,7 @@
 import { Halt, NotLoaded, runPlan, type Session } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
 import { withCallsAhead } from "./approvals/look-ahead.ts";
-import { endTurn } from "./conversation/end-turn.ts";
+import { endTurn, noteValuesBeforeP10 } from "./conversation/end-turn.ts";
 import { Planning } from "./plans/planning.ts";
 import { requirePreconditions } from "./plans/preconditions.ts";
 import { restartWith } from "./restart.ts";
@@ -22,6 +22,8 @@ async function runPlans(run: RunState, session: Session): Promise<void> {
       const ending = await runPlan(plan, session, seed);
       if (!ending) return;
       ({ plan, seed } = await planning.next(ending));
+      if (run.request.conversation && run.stages.plansBeforeP10 === run.stages.plans.length)
+        noteValuesBeforeP10(run, session);
     }
   } catch (error) {
     if (error instanceof Stop && error.details.block?.approvable === false) await planning.forget();

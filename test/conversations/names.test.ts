@@ -234,6 +234,7 @@ describe("a literal after an earlier secret", () => {
     [`secret("Our floor is 4817")`, `String(4817)`],
     [`secret({ code: "Project Falcon" })`, `"falcon is on"`],
     [`const word = "Falcon"; secret(word)`, `"Falcon"`],
+    [`const kept = {}; kept.word = "Falcon"; secret(kept)`, `"Falcon"`],
     [`["Falcon"].map(secret)`, `"Falcon"`],
     [`if (false) secret("Falcon")`, `Object.keys({ "Falcon": 1 })[0]`],
     [`secret("Falcon")`, `/Falcon/.source`],
@@ -284,3 +285,19 @@ test("no older value stands in for that of a steered turn's repair", async () =>
   expect((await turn(`print(draft);`)).error.code).toBe("name-unavailable");
   expect(printed(await turn(`print(other);`))).toEqual(["1"]);
 });
+
+test.each([`amount = 500;`, `order.amount = 500;`, `raise();`])(
+  "a plan under P10 hands no value to a later turn by %s",
+  async (change) => {
+    const { turn } = world();
+    await turn([
+      `let amount = 1; const order = { amount }, same = [1], raise = () => amount++; if (${READ}) replan();`,
+      change,
+    ]);
+    expect(await turn(`bank.pay({ amount: amount * order.amount });`)).toMatchObject({
+      error: { code: "name-unavailable" },
+      calls: [],
+    });
+    expect(printed(await turn(`print(same);`))).toEqual(["[1]"]);
+  },
+);

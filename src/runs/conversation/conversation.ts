@@ -13,7 +13,7 @@ export const TURN_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 /** Past either, the older half goes at once, so that the prompt keeps its start for many turns and stays cached. */
 const MOST_SHOWN = { turns: 24, characters: 24_000 };
-const MOST_NAMES = 1000;
+export const MOST_NAMES = 1000;
 const MOST_LISTS = 100;
 
 /** When its turn began, in milliseconds since 1970. */

@@ -1,10 +1,11 @@
 /** Works out what a turn leaves for later ones: what their planner may see of it, and its names' values. */
+import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { type Plan, type Session, type Sources, TurnWriter, type Written } from "../../../interpreter/index.ts";
 import { type DoneWrite, recordKey } from "../../../policies/stages.ts";
 import type { RunResult } from "../run.ts";
 import type { RunState } from "../state.ts";
-import { type Conversation, type TurnSummary, withTurn } from "./conversation.ts";
+import { type Conversation, MOST_NAMES, type TurnSummary, withTurn } from "./conversation.ts";
 import { type EndedTurn, type KeptValue, LIST_NAME } from "./kept.ts";
 
 /** In characters of JSON. Once a turn's are used up, each further name may still have the least. */
@@ -102,6 +103,26 @@ function keptValue({ provenance }: RunState, written: Written, roomForLinks: num
   };
 }
 
+const declarerOf = ({ stages }: RunState, name: string): Plan =>
+  stages.plans.findLast(({ topLevel }) => topLevel.bindings.has(name)) as Plan;
+
+const digestOf = ({ carried }: Written): string => hash("sha256", JSON.stringify(carried.value));
+
+/**
+ * Call as P10 begins. The plans that follow are an outsider's pick, and no later turn confirms what they left. So they must
+ * not hand it a value by changing one of these names, any more than by declaring one.
+ */
+export function noteValuesBeforeP10(run: RunState, session: Session): void {
+  const writer = new TurnWriter(session);
+  const names = [...new Set(run.stages.plans.flatMap((plan) => plan.names))].slice(-MOST_NAMES);
+  let used = 0;
+  for (const name of names) {
+    const written = writer.name(name, declarerOf(run, name), roomAfter(used));
+    run.stages.digestsBeforeP10.set(name, digestOf(written));
+    used += written.characters;
+  }
+}
+
 export async function endTurn(run: RunState, session: Session, status: RunResult["status"]): Promise<EndedTurn> {
   const summary = summaryOf(run, status);
   const number = run.earlier.conversation.length;
@@ -110,10 +131,10 @@ export async function endTurn(run: RunState, session: Session, status: RunResult
   const values = new Map<string, KeptValue>();
   let [used, usedByLinks, sliceStart] = [0, 0, 0];
   for (const { name } of conversation.names.filter(({ turn }) => turn === number)) {
-    const plan = run.stages.plans.findLast(({ topLevel }) => topLevel.bindings.has(name)) as Plan;
-    const room = roomAfter(used);
-    const written = summary.hiddenNames.has(name) ? writer.absent("unset") : writer.name(name, plan, room);
-    const kept = keptValue(run, written, roomAfter(usedByLinks));
+    const isHidden = summary.hiddenNames.has(name);
+    const written = isHidden ? writer.absent("unset") : writer.name(name, declarerOf(run, name), roomAfter(used));
+    const hasChanged = run.stages.isPlannedByOutsider && run.stages.digestsBeforeP10.get(name) !== digestOf(written);
+    const kept = keptValue(run, hasChanged ? writer.absent("unset") : written, roomAfter(usedByLinks));
     values.set(name, kept);
     for (const [, links] of kept.links ?? []) usedByLinks += charactersIn(links);
     used += written.characters;

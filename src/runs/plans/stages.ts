@@ -37,6 +37,8 @@ export class Stages {
   readonly doneWrites = new DoneWrites();
   /** How many plans were written before P10 came into force. */
   plansBeforeP10 = Number.POSITIVE_INFINITY;
+  /** In a conversation: a digest of what each name held then. */
+  readonly digestsBeforeP10 = new Map<string, string>();
   private readonly run: RunState;
   private writesSeen = 0;
 
