@@ -129,6 +129,7 @@ export const wordsIn = (texts: readonly string[]): ReadonlySet<string> =>
 /** Whether text with this label could carry an outsider's answer in a link, or in whether a link shows at all. */
 export const mayCarrySecret = ({ content, choice }: Label, context: Sources): boolean =>
   content.unanswered ||
+  content.besideDecision ||
   content.answersOutsider ||
   ((choice.answersOutsider || context.answersOutsider) && !content.trusted);
 

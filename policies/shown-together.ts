@@ -84,7 +84,7 @@ export class ShownTogether {
   add(text: string, label: Label, context: Sources): ShownText {
     const shown = new ShownText(text, label, context);
     this.texts.push(shown);
-    this.joined.add(label);
+    this.joined.add(label).withDecisions();
     this.decidedBy(context, mayCarrySecret(label, context));
     return shown;
   }

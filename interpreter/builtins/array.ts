@@ -84,10 +84,11 @@ export const arrayMethods: Table = {
 
   at: selects("index", (flow, { items }: PlanArray, [index]) => items.at(flow.integer(index, 0))),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
-    flow.list(list.items.slice(...range(flow, list, start, end))),
+    flow.list(flow.shorten(list).items.slice(...range(flow, list, start, end))),
   ),
-  concat: selects("...value", (flow, { items }: PlanArray, others) => {
+  concat: selects("...value", (flow, { items, shape }: PlanArray, others) => {
     const all = items.slice();
+    flow.append(shape, flow.via);
     flattenInto(all, others, 1, flow, true);
     return flow.list(all);
   }),
@@ -110,7 +111,7 @@ export const arrayMethods: Table = {
   }),
   toReversed: selects("", (flow, { items }: PlanArray) => flow.list(withoutHoles(items).reverse())),
   toSpliced: selects("index index ...value", (flow, list: PlanArray, args) => {
-    const items = withoutHoles(list.items);
+    const items = withoutHoles(flow.shorten(list).items);
     splice(flow, items, args);
     return flow.list(items);
   }),
@@ -144,16 +145,16 @@ export const arrayMethods: Table = {
     list.items.unshift(...added.map((item) => flow.stored(item)));
     return labelled(list.items.length, flow);
   }),
-  pop: changes("", (_flow, { items }: PlanArray) => items.pop()),
-  shift: changes("", (_flow, list: PlanArray) => {
+  pop: changes("", (flow, list: PlanArray) => flow.shorten(list).items.pop()),
+  shift: changes("", (flow, list: PlanArray) => {
     chargeMove(list);
-    return list.items.shift();
+    return flow.shorten(list).items.shift();
   }),
   splice: changes("index index ...value", (flow, list: PlanArray, args) => {
     machine.meter.allocateSlots(args.length);
     chargeMove(list);
     return flow.list(
-      splice(flow, list.items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
+      splice(flow, flow.shorten(list).items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
     );
   }),
   fill: changes("value index index", (flow, list: PlanArray, [value = UNDEFINED, start, end]) => {

@@ -11,7 +11,7 @@ import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
 import { DataWriter } from "../values/to-data.ts";
 import { changeInPlace } from "../values/updates.ts";
-import type { Heap, Value } from "../values/value.ts";
+import { type Heap, inLoop, type Value } from "../values/value.ts";
 import { type Builtin, each, type Parameter, parameterAt, signature, type Table } from "./builtin.ts";
 
 /** What ICU spends on one locale, option or member of a list. */
@@ -35,7 +35,7 @@ const chargeLocales = (characters: number): void => machine.meter.spend(Math.flo
 /** Converts an operand to what a native function should get, and adds all that went into it to `label`. */
 export function toOperand(value: Value, parameter: Parameter, label: Operands): unknown {
   const { raw } = value;
-  label.add(value);
+  label.add(inLoop(value));
   if (typeof raw === "object" && raw !== null) return heapOperand(value, raw, parameter, label);
   if (parameter === "locale" && typeof raw === "string") chargeLocales(raw.length);
   return raw;
@@ -115,7 +115,7 @@ class Derived implements Builtin {
     const self = toOperand(receiver, "any", label);
     const operands = args.map((value, index) => toOperand(value, parameterAt(this, index) as Parameter, label));
     if (mayAsk(label.choice)) this.addQuestions(label, receiver, args);
-    settle(label);
+    settle(label.withDecisions());
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     const finish = (result: unknown): Value =>
       fromUniformData(sized(result), this.kind === "slow" ? label.read() : label);

@@ -18,7 +18,7 @@ export function flattenInto(
     if (item === undefined && !holes) continue;
     if (item !== undefined && levels > 0) flow.chooseByType(item);
     if (levels > 0 && item?.raw instanceof PlanArray) {
-      flow.include(item.raw.shape);
+      flow.append(item.raw.shape, item.choice);
       flattenInto(into, item.raw.items, levels - 1, flow, holes, deeper(depth));
     } else {
       into.push(item);

@@ -1,7 +1,9 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
-import { asKeyIn, asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
+import { contentInLoop, summedContent } from "../labels/counts.ts";
+import { asKeyIn, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
 import { questionsBetween } from "../labels/questions.ts";
-import { join, joinContent, PLAN, read, type Sources } from "../labels/sources.ts";
+import { join, joinContent, PLAN, read, type Sources, withFlag } from "../labels/sources.ts";
+import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
@@ -28,8 +30,11 @@ export class Flow implements Label {
   compared: Sources | undefined;
   /** In a call that changes its receiver: what joins the choice of the values that are put in it. */
   decidedBy: Sources = PLAN;
+  /** The shapes of the lists that the call has put end to end. */
+  private appended: Label = FROM_PLAN;
   /** The program counter at the call itself. */
   readonly pc: Sources = machine.control.pc;
+  readonly bounds: Sources = machine.control.bounds;
 
   constructor(answering: boolean) {
     this.compared = answering ? PLAN : undefined;
@@ -43,6 +48,7 @@ export class Flow implements Label {
   over(shape: Label): void {
     this.include(shape);
     machine.control.enterBranch(this.selector);
+    machine.control.enterLoop(this.selector);
   }
 
   /** Takes in a container's shape. */
@@ -52,6 +58,13 @@ export class Flow implements Label {
     machine.control.history.add(shape.choice);
     this.content = join(this.content, content);
     this.choice = join(this.choice, shape.choice);
+  }
+
+  /** L25. Takes in the shape of a list whose elements are put after those so far. `via` chose that list. */
+  append({ content, choice }: Label, via: Sources): void {
+    const sum = summedContent(this.appended, labelOf(content, join(choice, via)));
+    this.appended = labelOf(sum, join(this.appended.choice, join(choice, via)));
+    this.include(labelOf(sum.summed ? withFlag(content, SUMMED) : content, choice));
   }
 
   /** Takes in which type a value has. That does not read its text, so it steers nothing. */
@@ -83,7 +96,7 @@ export class Flow implements Label {
 
   /** Takes in a key or an index that is looked up in a container with this shape. */
   lookUp(key: Value, shape: Label): void {
-    if (key.content !== PLAN || key.choice !== PLAN) this.choose(asKeyIn(key, shape));
+    if (key.content !== PLAN || key.choice !== PLAN || shape.content.summed) this.choose(asKeyIn(key, shape));
   }
 
   /** An integer argument, as the list methods convert it. */
@@ -117,6 +130,7 @@ export class Flow implements Label {
   }
 
   callback(argument: Value | undefined): Value<PlanFunction> {
+    machine.control.enterLoop(this.selector);
     if (argument?.raw instanceof PlanFunction) return argument as Value<PlanFunction>;
     const shown = argument?.raw instanceof Heap ? `#<${argument.raw.kind}>` : argument?.raw;
     throw typeError("The callback is not a function", argument, `${shown} is not a function`);
@@ -136,6 +150,13 @@ export class Flow implements Label {
   /** L20. Call before a change that moves a container's entries or takes some out. */
   disturb(container: Heap): void {
     this.choose(changeInPlace(container.shape, this.decidedBy));
+  }
+
+  /** L25. Call before cutting entries off a list, in place or in a copy. That computes on its length. */
+  shorten(list: PlanArray): PlanArray {
+    const length = { raw: list.items.length, content: list.shape.content, choice: this.selector };
+    this.include(labelOf(contentInLoop(length, this.bounds), PLAN));
+    return list;
   }
 
   /** A value with the label that it must have in the receiver. */
@@ -189,6 +210,7 @@ export class Flowing<Self, Result> implements Builtin {
 
   private finish(result: Result, flow: Flow, receiver: Raw): Value {
     machine.control.pc = flow.pc;
+    machine.control.bounds = flow.bounds;
     if (flow.compared !== undefined)
       return new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
     if (this.rule === "changes") reshape(receiver as Heap, join(flow.decidedBy, flow.choice), flow.content);

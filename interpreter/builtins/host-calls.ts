@@ -137,7 +137,7 @@ function startExtraction(
 ): Paused<Value> {
   const schema = wanted.raw;
   const schemaLabel = new Operands().add(wanted).add(schema.shape);
-  const inputs = writer.label.add(text).add(schemaLabel);
+  const inputs = writer.label.add(text).add(schemaLabel).withDecisions(machine.control.pc);
   machine.meter.scan(writer.length + text.raw.length);
   // The content too, though the variable will hold it: what follows can fail before there is one.
   machine.control.history.add(bothSets(inputs));
@@ -190,7 +190,11 @@ function* print(values: Value[]): Task<Value> {
   for (const value of values) parts.push(yield printed(value, label));
   machine.meter.allocateSlots(2);
   machine.meter.allocateText(parts.reduce((length, part) => length + part.length, 0));
-  for (const steps of machine.session.options.host.print(parts.join(" "), label, machine.control.context)) {
+  for (const steps of machine.session.options.host.print(
+    parts.join(" "),
+    label.withDecisions(),
+    machine.control.context,
+  )) {
     const turn = machine.tick(steps);
     if (turn !== undefined) yield turn;
   }

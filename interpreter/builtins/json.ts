@@ -34,7 +34,7 @@ function stringify(
   const json = writer.write(value);
   return after(writer.finish(), () => {
     if (value.raw instanceof Heap && label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
-    settle(label);
+    settle(label.withDecisions());
     const wanted = Array.isArray(keys) ? keys : undefined;
     machine.meter.allocateText(writer.length + (space ? writer.indents * 10 : 0));
     machine.meter.spend(((wanted?.length ?? 0) * writer.length) >> 2);
@@ -101,7 +101,7 @@ export function printed(value: Value, label: Operands): Paused<string> {
   const writer = new JsonWriter();
   const json = writer.write(value);
   return after(writer.finish(), () => {
-    label.add(writer.label);
+    label.add(writer.label.withDecisions());
     machine.meter.allocateText(writer.length);
     return JSON.stringify(json) ?? "";
   });

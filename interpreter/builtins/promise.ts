@@ -26,12 +26,13 @@ export function awaited(value: Value): Value {
 }
 
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
-  const [pc, depth] = [machine.control.pc, machine.depth];
+  const [{ pc, bounds }, depth] = [machine.control, machine.depth];
   try {
     return literal(new PlanPromise(awaited(yield work()), false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
+    machine.control.bounds = bounds;
     machine.depth = depth;
     return literal(new PlanPromise(error.value, true, error.line));
   }

@@ -1,6 +1,7 @@
 /** Literals of lists and objects. */
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
+import { summedContent } from "../labels/counts.ts";
 import { labelOf } from "../labels/label.ts";
 import { join, PLAN, read, type Sources } from "../labels/sources.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
@@ -24,9 +25,11 @@ export class Elements {
   spread(source: Value, written: string): void {
     const iteration = new Iteration(source, written);
     iteration.rest(this.items as Value[]);
-    this.content = join(this.content, read(iteration.shape.content));
-    this.choice = join(this.choice, iteration.shape.choice);
-    this.via = join(this.via, iteration.via);
+    const { shape, via } = iteration;
+    const soFar = labelOf(this.content, join(this.choice, this.via));
+    this.content = summedContent(soFar, labelOf(read(shape.content), join(shape.choice, via)));
+    this.choice = join(this.choice, shape.choice);
+    this.via = join(this.via, via);
   }
 }
 

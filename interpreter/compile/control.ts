@@ -69,12 +69,13 @@ function* attempt(
   work: () => Paused<Completion | undefined>,
   leave: typeof leaveStatement,
 ): Task<Completion | Thrown | undefined> {
-  const [pc, depth] = [machine.control.pc, machine.depth];
+  const [{ pc, bounds }, depth] = [machine.control, machine.depth];
   try {
     return leave(yield work(), pc);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
+    machine.control.bounds = bounds;
     machine.depth = depth;
     return error;
   }

@@ -18,7 +18,8 @@ import { enterWith } from "./recursion.ts";
 import { compileStatements } from "./statements.ts";
 import { watched } from "./watch.ts";
 
-function leaveFunction(result: Value, line: number): Value {
+function leaveFunction(result: Value, line: number, bounds: Sources): Value {
+  machine.control.bounds = bounds;
   machine.depth--;
   machine.line = line;
   return result;
@@ -58,10 +59,11 @@ class Closure extends PlanFunction {
 
   invoke(given: Value[]): Paused<Value> {
     const { line } = machine;
+    const { bounds } = machine.control;
     const turn = machine.enterFunction();
     const args = enterWith(this.blueprint, given);
     const run = (): Paused<Value> => this.blueprint.run(args, this.env);
-    return after(turn === undefined ? run() : turn.andThen(run), leaveFunction, line);
+    return after(turn === undefined ? run() : turn.andThen(run), leaveFunction, line, bounds);
   }
 }
 

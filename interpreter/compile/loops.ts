@@ -1,10 +1,10 @@
 /** Loops. The test of each turn encloses that turn and all later ones. */
 import type { AnyNode, DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
 import { awaited } from "../builtins/promise.ts";
-import { PLAN } from "../labels/sources.ts";
+import { PLAN, type Sources } from "../labels/sources.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
-import { isPause, runTask, type Task } from "../runtime/pause.ts";
+import { after, isPause, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { ownEntries, ownProperty } from "../values/properties.ts";
@@ -30,6 +30,16 @@ export const pastBreak = (completion: Completion | undefined): Completion | unde
 const endingTurn = (body: AnyNode): typeof leaveStatement =>
   exitsFrom(body).every((exit) => exit === "continue") ? leaveStatement : leaving(body);
 
+function leaveLoop(completion: Completion | undefined, bounds: Sources): Completion | undefined {
+  machine.control.bounds = bounds;
+  return completion;
+}
+
+function runLoop(loop: Task<Completion | undefined>): Paused<Completion | undefined> {
+  const { bounds } = machine.control;
+  return after(runTask(loop), leaveLoop, bounds);
+}
+
 function compileTested(
   node: ForStatement | WhileStatement | DoWhileStatement,
   compiler: Compiler,
@@ -54,7 +64,7 @@ function compileTested(
     const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
 
     function* loop(parent: Env): Task<Completion | undefined> {
-      const outer = machine.control.pc;
+      const { pc: outer, bounds } = machine.control;
       let env = frame.enter(parent);
       const started = (declare ?? start)?.(env);
       if (isPause(started)) yield started;
@@ -64,7 +74,10 @@ function compileTested(
         if (tested && test) {
           const outcome = test(env);
           const passes: Value = isPause(outcome) ? yield outcome : outcome;
-          machine.control.enterBranch(machine.control.decide(passes));
+          const selector = machine.control.decide(passes);
+          machine.control.enterBranch(selector);
+          // A later test adds the entries that it reads, and a value that comes round has yet to meet those.
+          if (machine.control.bounds === bounds) machine.control.enterLoop(selector);
           if (!passes.raw) return leave(undefined, outer);
         }
         const turn = machine.control.pc;
@@ -77,7 +90,7 @@ function compileTested(
         if (isPause(advanced)) yield advanced;
       }
     }
-    return (env) => runTask(loop(env));
+    return (env) => runLoop(loop(env));
   });
 }
 
@@ -116,12 +129,15 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       const source: Value = yield sourceOf(frame.enter(parent));
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       const outer = machine.control.pc;
+      let entered = PLAN;
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {
         const pause = machine.tick(steps);
         if (pause !== undefined) yield pause;
         // A key that an earlier turn deleted is skipped.
         if (overKeys && !stillThere(source, item)) continue;
         machine.control.enterBranch(iteration.selector);
+        if (iteration.selector !== entered) machine.control.enterLoop(iteration.selector);
+        entered = iteration.selector;
         const env = frame.enter(parent);
         const bound = target.bind(!overKeys && node.await ? awaited(item) : item, env);
         if (isPause(bound)) yield bound;
@@ -133,7 +149,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       }
       return leave(undefined, outer);
     }
-    return (env) => runTask(loop(env));
+    return (env) => runLoop(loop(env));
   });
 }
 

@@ -2,6 +2,7 @@
 import type { ArrayPattern, AssignmentPattern, ObjectPattern, Pattern } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
+import { labelOf } from "../labels/label.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused } from "../runtime/pause.ts";
@@ -9,9 +10,9 @@ import { PlanArray, PlanObject } from "../values/containers.ts";
 import { loaded } from "../values/deferred.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
-import { copyProperties, type Key } from "../values/properties.ts";
+import { copyProperties, type Key, lookUp } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
-import { isNullish, literal, UNDEFINED, Value } from "../values/value.ts";
+import { inLoop, isNullish, literal, UNDEFINED, Value } from "../values/value.ts";
 import { type Found, Place } from "./assignment.ts";
 import { branch } from "./branches.ts";
 import type { Compiler } from "./compiler.ts";
@@ -113,8 +114,18 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
 
 const nextOf = (iteration: Iteration): Value => iteration.next() ?? UNDEFINED.chosenBy(iteration.selector);
 
-const restOf = (iteration: Iteration): Value =>
-  new Value(new PlanArray(iteration.rest(), iteration.shape), PLAN, iteration.via);
+/** L25. What is left of a list has a length that is computed from the list's. */
+function restOf(iteration: Iteration): Value {
+  const items = iteration.rest();
+  const { content } = inLoop(new Value(items.length, iteration.shape.content, iteration.selector));
+  return new Value(new PlanArray(items, labelOf(content, iteration.shape.choice)), PLAN, iteration.via);
+}
+
+/** L25. A pattern takes entries by their places, as an index does. */
+const takenByPlace = (source: Value): Value =>
+  source.raw instanceof PlanArray && source.raw.shape.content.summed
+    ? source.chosenBy(lookUp(literal(0), source.raw))
+    : source;
 
 function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Purpose): Bind {
   compiler.nodes += node.elements.length;
@@ -123,7 +134,7 @@ function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Pu
     const isRest = element.type === "RestElement";
     return partFor(compilePattern(isRest ? element.argument : element, compiler, purpose), isRest ? restOf : nextOf);
   });
-  return (source, env) => unpack(parts, 0, new Iteration(source), env);
+  return (source, env) => unpack(parts, 0, new Iteration(takenByPlace(source)), env);
 }
 
 /** `written` is how the plan wrote the value, for an error message. */

@@ -1,7 +1,9 @@
 /** L20. The arguments of a recursive call take the place of those of the call that it is in, as a loop's variables do. */
+import { PLAN } from "../labels/sources.ts";
+import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { replacing } from "../values/updates.ts";
-import type { Value } from "../values/value.ts";
+import { inLoop, type Value } from "../values/value.ts";
 
 /** How many other calls may lie between the two, as when functions call each other. */
 const LONGEST_CYCLE = 16;
@@ -10,12 +12,13 @@ const LONGEST_CYCLE = 16;
 export function enterWith(callee: object, given: Value[]): Value[] {
   const { activeCalls, control, depth } = machine;
   let args = given;
-  for (let outer = depth - 1; control.pc.outsiderText && outer > 0 && outer >= depth - LONGEST_CYCLE; outer--) {
+  for (let outer = depth - 1; control.pc !== PLAN && outer > 0 && outer >= depth - LONGEST_CYCLE; outer--) {
     const active = activeCalls[outer];
     if (active?.callee !== callee) continue;
     const conditions = control.conditionsSince(active.pc);
+    control.enterLoop(beyond(conditions, active.pc));
     args = given.map((value, at) =>
-      value === active.args[at] ? value : replacing(active.args[at], value.chosenBy(conditions)),
+      value === active.args[at] ? value : replacing(active.args[at], inLoop(value).chosenBy(conditions)),
     );
     break;
   }

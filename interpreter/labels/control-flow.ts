@@ -10,6 +10,7 @@
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
  */
+import { nestedBounds } from "./counts.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label } from "./label.ts";
 import { join, PLAN, type Sources } from "./sources.ts";
@@ -19,6 +20,8 @@ export class ControlFlow {
   readonly history: History;
   /** Code that enters a branch puts the old one back when it leaves. */
   pc: Sources;
+  /** L25. The part of it that says how often the loops that the run is in go round. It is put back likewise. */
+  bounds: Sources = PLAN;
 
   constructor(strict: boolean, history: History, pc: Sources) {
     this.strict = strict;
@@ -42,6 +45,13 @@ export class ControlFlow {
   enterBranch(selector: Sources): Sources {
     const outer = this.pc;
     this.pc = join(outer, selector);
+    return outer;
+  }
+
+  /** Adds what a loop runs over, or tests. Returns the bounds to put back afterwards. */
+  enterLoop(selector: Sources): Sources {
+    const outer = this.bounds;
+    this.bounds = nestedBounds(outer, selector);
     return outer;
   }
 

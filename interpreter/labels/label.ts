@@ -1,18 +1,24 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
+import { countedContent } from "./counts.ts";
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
 import {
   askingAs,
   asksAbout,
   asksLoosely,
+  isPlainlyIn,
   join,
   joinContent,
+  meetsOtherRecord,
   PLAN,
+  posing,
   read,
   type Sources,
   steer,
+  withFlag,
   withoutRaw,
 } from "./sources.ts";
+import { BESIDE_DECISION } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 export interface Label {
@@ -35,8 +41,10 @@ export const bothSets = (label: Label): Sources => join(label.content, label.cho
 export const asSelector = ({ content, choice }: Label): Sources => join(read(content), choice);
 
 /** L15. A list that the plan filled at an outsider's word has a length of their making. */
-const lengthContent = ({ content, choice }: Label): Sources =>
-  content.written && choice.outsiderText ? askingAs(content, choice) : content;
+function lengthContent({ content, choice }: Label): Sources {
+  const counted = countedContent({ raw: 0, content, choice });
+  return content.written && choice.outsiderText ? askingAs(counted, choice) : counted;
+}
 
 /**
  * L11. Whether a key asks about what picked the entries. What picked the key too is no news: every value of a mail that
@@ -66,16 +74,53 @@ export class Operands implements Label {
   content: Sources = PLAN;
   choice: Sources = PLAN;
 
+  /** What picked the operands that outsiders have a say in. */
+  private pickedTheirs: Sources = PLAN;
+  /** What the counts that the plan kept rest on. */
+  private counted: Sources = PLAN;
+
   add({ content, choice }: Label): this {
-    this.content = joinContent(this.content, content);
-    this.choice = join(this.choice, choice);
-    return this;
+    return this.take(content, choice);
   }
 
   /** Adds a value that is written into the result, and is no operand of it. */
   addWritten(value: Operand): this {
-    this.content = joinContent(this.content, writtenContent(value));
-    return this.chosenBy(value.choice);
+    return this.take(writtenContent(value), value.choice);
+  }
+
+  /** Adds what decided which entries of a container are written into the result. */
+  addShape(reference: Label, shape: Label): this {
+    const selector = join(bothSets(reference), bothSets(shape));
+    if (!shape.content.trusted) this.pickedTheirs = join(this.pickedTheirs, selector);
+    return this.chosenBy(selector);
+  }
+
+  private take(content: Sources, choice: Sources): this {
+    this.content = joinContent(this.content, content);
+    if (choice === PLAN) return this;
+    if (!content.trusted || content.outsiderText) this.pickedTheirs = join(this.pickedTheirs, choice);
+    else if (content.written && choice.built) this.counted = join(this.counted, choice);
+    return this.chosenBy(choice);
+  }
+
+  /**
+   * L26. Call when all the operands are in. In `[mail.body, rich ? "rich" : "poor"]` no content is private but the mail's
+   * own, and yet a link could tell its sender which it was. What picked the mail, such as a search, is no news.
+   */
+  withDecisions(conditions: Sources = PLAN): this {
+    const { content, pickedTheirs, counted } = this;
+    if (counted !== PLAN && !isPlainlyIn(counted, pickedTheirs) && asksAbout(content, counted)) {
+      const news = beyond(counted, join(pickedTheirs, content));
+      if (asksAbout(content, news)) this.content = posing(content, news.readers);
+    }
+    if (content.trusted || content.unanswered || content.answersOutsider || content.besideDecision) return this;
+    const decidedBy = join(this.choice, conditions);
+    if (
+      !isPlainlyIn(decidedBy, pickedTheirs) &&
+      meetsOtherRecord(content, beyond(decidedBy, join(pickedTheirs, content)))
+    )
+      this.content = withFlag(this.content, BESIDE_DECISION);
+    return this;
   }
 
   chosenBy(selector: Sources): this {

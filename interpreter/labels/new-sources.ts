@@ -29,6 +29,7 @@ import {
   PLACEHOLDER,
   RAW,
   RESTRICTED,
+  STEPPED,
   STRICTEST,
   type Summary,
   summaryOf,
@@ -44,7 +45,7 @@ const asksThroughExtractor = (content: Sources): boolean => !content.outsiderTex
 /** L8. The variable that `extract()` makes from this content. */
 export function variableSource(inputs: Sources, origin: Origin): Source {
   const content = asksThroughExtractor(inputs) ? steer(inputs) : read(inputs);
-  const flags = (content.flags & ~RAW) | DATA | NOT_LOOKED_UP | VARIABLE;
+  const flags = (content.flags & ~(RAW | STEPPED)) | DATA | NOT_LOOKED_UP | VARIABLE;
   if (content.trusted || content.outsiderText) return sourceFrom(content, { origin }, flags, content.summary);
   // What the extractor writes from an envelope is free text.
   const { readers, untrustedRecord, author } = content.summary;
@@ -57,7 +58,7 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
 export const secretSource = (runningLine: number): Source =>
   new Source({ origin: { kind: "secret", ...placeOf(runningLine) } }, 0, NO_TOOLS, STRICTEST);
 
-const restoredFlags = ({ flags }: StoredSources): number => flags | DATA | NOT_LOOKED_UP;
+const restoredFlags = ({ flags }: StoredSources): number => (flags & ~STEPPED) | DATA | NOT_LOOKED_UP;
 
 /** L10. A stored summary as that of a record of its own, for no more than these readers. */
 function restoredSummary(stored: StoredSources, most: Readers, conversation?: Identity): Summary {

@@ -9,6 +9,7 @@
  * of their result. Where such a value is written into a text, a key or a tool's data, it stops being an operand, so
  * `writtenContent` hands its question on to the content that it becomes part of.
  */
+import { countedContent } from "./counts.ts";
 import type { Label } from "./label.ts";
 import {
   askingAs,
@@ -48,7 +49,7 @@ export function isComposedByOutsider(operand: Operand): boolean {
 
 /** L15. What a value adds to the content of something larger. If an outsider composed it, that asks as their text does. */
 export const writtenContent = (value: Operand): Sources =>
-  isComposedByOutsider(value) ? askingAs(value.content, value.choice) : value.content;
+  isComposedByOutsider(value) ? askingAs(countedContent(value), value.choice) : countedContent(value);
 
 /** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
 export const asBuilt = (content: Sources, choice: Sources): Sources =>

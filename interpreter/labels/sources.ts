@@ -26,6 +26,7 @@ import {
   ANSWERED,
   allSteered,
   amended,
+  BESIDE_DECISION,
   BUILT,
   DATA,
   FLAGS_IN_SUMMARY,
@@ -40,6 +41,7 @@ import {
   RESTRICTED,
   STEERED,
   STRICTEST,
+  SUMMED,
   type Summary,
   sameRecord,
   summaryOf,
@@ -141,6 +143,16 @@ export class Sources {
   /** Whether reading it would answer any question of an outsider's. */
   get unanswered(): boolean {
     return (this.flags & UNANSWERED) !== 0;
+  }
+
+  /** Whether a link in it could tell which way the plan decided something private. */
+  get besideDecision(): boolean {
+    return (this.flags & BESIDE_DECISION) !== 0;
+  }
+
+  /** Of a shape: whether its length adds an outsider's count to one that is closed to them. */
+  get summed(): boolean {
+    return (this.flags & SUMMED) !== 0;
   }
 
   /** Whether something has read such content, or it is steered outright. */
@@ -288,6 +300,10 @@ const isOrJoins = (set: Sources, part: Sources): boolean =>
 const plainlyHolds = ({ left, right }: Sources, part: Sources): boolean =>
   right !== undefined && (isOrJoins(left as Sources, part) || isOrJoins(right, part));
 
+/** Whether it takes no walk to see that `set` holds all of `part`. */
+export const isPlainlyIn = (part: Sources, set: Sources): boolean =>
+  part === PLAN || part === set || plainlyHolds(set, part);
+
 /** The node that `part` last went into, if it has this left operand and these flags. That tells each kind of node apart. */
 function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
   const { lastUsedIn } = part;
@@ -423,6 +439,10 @@ export function askingAs(content: Sources, choice: Sources): Sources {
   if (content.outsiderText && summary.askers === askers && summary.textRecord === textRecord) return content;
   return counted(new Sources(content.flags | TEXT, content.tools, amended(summary, { askers, textRecord }), content));
 }
+
+/** The same sources with one more flag. `PLAN` is shared by every run, so it must not remember the result. */
+export const withFlag = (set: Sources, flag: number): Sources =>
+  set === PLAN ? counted(new Sources(flag, NO_TOOLS, PLAN.summary)) : withFlags(set, set.flags | flag);
 
 export const withBuilt = (set: Sources): Sources => withFlags(set, set.flags | BUILT);
 

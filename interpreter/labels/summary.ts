@@ -27,6 +27,12 @@ export const BUILT = 4096;
 export const RESTRICTED = 8192;
 /** As `MIXED`, for a question whose answer has other readers than the content, such as a forged address's. */
 export const POSED = 16_384;
+/** Untrusted content that stands beside a private decision of the plan's, which a link in it could tell. */
+export const BESIDE_DECISION = 32_768;
+/** In a shape: its length adds an outsider's count to one that is closed to them. */
+export const SUMMED = 65_536;
+/** Computed in a loop whose number of turns would put a question, if the value went round again. */
+export const STEPPED = 131_072;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

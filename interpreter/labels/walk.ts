@@ -1,6 +1,6 @@
 /** The questions about a set that its summary cannot answer. */
 import type { RecordFacts } from "./facts.ts";
-import { join, PLAN, Source, type Sources } from "./sources.ts";
+import { isPlainlyIn, join, PLAN, Source, type Sources } from "./sources.ts";
 
 let lastWalk = 0;
 
@@ -40,7 +40,8 @@ const NODES_COMPARED = 48;
 
 /** What `set` holds and `known` does not. Whatever a short look cannot settle is kept. */
 export function beyond(set: Sources, known: Sources): Sources {
-  if (set === PLAN || known === PLAN) return set;
+  if (known === PLAN) return set;
+  if (isPlainlyIn(set, known)) return PLAN;
   const walk = ++lastWalk;
   const open = (node: Sources, waiting: Sources[]): void => {
     if (node.left !== undefined) waiting.push(node.left);

@@ -4,7 +4,7 @@
  */
 import { bothSets, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, writtenContent } from "../labels/questions.ts";
-import { join, joinContent, read } from "../labels/sources.ts";
+import { joinContent, read } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";
@@ -12,7 +12,7 @@ import { callPinned } from "./call.ts";
 import { PlanArray, PlanError, PlanIterator, PlanObject } from "./containers.ts";
 import { typeError } from "./errors.ts";
 import { Namespace, PlanDate, PlanFormatter, PlanFunction, PlanQuery, PlanRegExp, PlanUrl } from "./opaque.ts";
-import { Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
+import { Heap, inLoop, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
 
 export type Hint = "string" | "number" | "default";
 
@@ -25,8 +25,7 @@ export function deeper(depth: number): number {
 
 /** L12. The text that two values make side by side. Mixed content stays mixed. */
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
-  const content = joinContent(writtenContent(a), writtenContent(b));
-  const choice = join(a.choice, b.choice);
+  const { content, choice } = new Operands().addWritten(inLoop(a)).addWritten(inLoop(b)).withDecisions();
   const composed = choice.outsiderText && content.written && composesText([a, b]);
   return new Value(text, content, composed ? asBuilt(content, choice) : choice);
 }
@@ -39,7 +38,7 @@ export function joinText(
   write?: (item: Value, depth: number) => Value<string>,
 ): Value<string> {
   const { items, shape } = list.raw;
-  const label = new Operands().add(list).addWritten(separator).chosenBy(bothSets(shape));
+  const label = new Operands().add(list).addWritten(separator).addShape(list, shape);
   // L11: the separator is repeated as often as the list is long, so an outsider's asks about that length.
   const between = writtenContent(separator);
   if (between.outsiderText) label.chosenBy(read(joinContent(between, shape.content)));
@@ -59,7 +58,7 @@ export function joinText(
   // Copying text beyond Latin-1 into fresh memory is slower than scanning it.
   machine.meter.permit(length / 16);
   if (label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
-  return labelled(parts.join(separator.raw), label);
+  return labelled(parts.join(separator.raw), label.withDecisions());
 }
 
 const COMMA = literal(",");

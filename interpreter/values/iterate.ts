@@ -1,5 +1,7 @@
+import { contentInLoop } from "../labels/counts.ts";
 import { asShape, bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
+import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
 import { typeError } from "./errors.ts";
@@ -88,6 +90,18 @@ function textCursor(text: Value<string>): Cursor {
   };
 }
 
+/** L25. The content of an iterator's shape, as a loop that it outlives takes an element. */
+function countDown({ shape, cursor, pcAtCreation }: PlanIterator, via: Sources): Sources {
+  const over = cursor.shape();
+  const left = {
+    raw: 0,
+    content: join(shape.content, over.content),
+    choice: join(join(via, over.choice), shape.choice),
+  };
+  const content = contentInLoop(left, beyond(machine.control.bounds, pcAtCreation));
+  return content === left.content ? shape.content : content;
+}
+
 function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
   const { cursor } = iterator;
   return {
@@ -99,7 +113,7 @@ function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
       // Taking an element changes which one comes next.
       const conditions = machine.writeTo(iterator, via);
       const choice = join(join(iterator.shape.choice, conditions), changeInPlace(cursor.shape(), conditions));
-      iterator.shape = labelOf(iterator.shape.content, choice);
+      iterator.shape = labelOf(conditions === via ? iterator.shape.content : countDown(iterator, via), choice);
       return cursor.next();
     },
   };

@@ -1,13 +1,14 @@
 /** L3. The operators. A result's label merges those of its operands, set by set. */
+import { countedContent } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
-import { join, joinContent, read, type Sources } from "../labels/sources.ts";
+import { join, joinContent, PLAN, read, type Sources } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
 import { fromNative, typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
-import { Heap, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
+import { Heap, inLoop, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
 
 export const STEPS_PER_DIGIT = 20;
 const BIGINT_BITS = 16_384;
@@ -27,8 +28,14 @@ function sizedBigInt<T extends bigint>(raw: T): T {
 
 const choiceOf = (a: Value, b: Value): Sources => join(join(a.choice, b.choice), questionsBetween(a, b));
 
+/** L25. That a list is empty is a fixed question, however its length came about. */
+const comparedContent = (value: Value, other: Value): Sources =>
+  value.content.summed && other.raw === 0 && other.content === PLAN && other.choice === PLAN
+    ? value.content
+    : countedContent(value);
+
 const resultOf = (raw: Primitive, a: Value, b: Value): Value =>
-  new Value(raw, read(joinContent(a.content, b.content)), choiceOf(a, b));
+  new Value(raw, read(joinContent(comparedContent(a, b), comparedContent(b, a))), choiceOf(a, b));
 
 const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
 
@@ -80,7 +87,9 @@ function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primit
 
 /** Arithmetic throws when it mixes a BigInt with a number, so its operands always join the history. */
 function calculate(operator: string, a: Value, b: Value): Value {
-  const content = read(joinContent(a.content, b.content));
+  const joined = joinContent(inLoop(a).content, inLoop(b).content);
+  // L25: counting on from a number that only poses a question does not answer it.
+  const content = joined.looselyMixed ? read(joined) : joined;
   const choice = asBuilt(content, choiceOf(a, b));
   machine.control.history.add(content);
   machine.control.history.add(choice);
@@ -195,4 +204,4 @@ export function applyUnary(operand: Value, operator: string): Value {
 
 /** A number needs no conversion, and joins the history with the arithmetic that must follow. */
 export const toNumeric = (operand: Value): Value =>
-  typeof operand.raw === "number" && !operand.content.unanswered ? operand : applyUnary(operand, "numeric");
+  typeof operand.raw === "number" && !operand.content.looselyMixed ? operand : applyUnary(operand, "numeric");

@@ -1,7 +1,8 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
+import { summedContent } from "../labels/counts.ts";
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
-import { join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
+import { isPlainlyIn, join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
@@ -26,17 +27,25 @@ export function toKey(value: Value): Key {
 
 /** What a lookup of `key` rests on, besides the reference to the container. */
 export function lookUp(key: Value, container: Heap): Sources {
-  if (key.content === PLAN && key.choice === PLAN)
+  if (key.content === PLAN && key.choice === PLAN && !(typeof key.raw === "number" && container.shape.content.summed))
     return container instanceof PlanObject ? container.restsOn(key.raw as string) : bothSets(container.shape);
   const selector = asKeyIn(key, container.shape);
   machine.control.history.add(selector);
   return selector;
 }
 
+/** L25. The content of a list's shape, once the conditions that the run is in have changed its length. */
+function countedShape({ shape, pcAtCreation }: PlanArray): Sources {
+  const { control } = machine;
+  const conditions = control.conditionsSince(pcAtCreation);
+  if (conditions === PLAN || isPlainlyIn(conditions, shape.choice)) return shape.content;
+  return summedContent(shape, labelOf(PLAN, control.bounds.summed ? control.bounds : conditions));
+}
+
 /** Adds to a container's shape what decided a change to it, and the content of the new key if there is one. */
 export function reshape(container: Heap, decidedBy: Sources, key: Sources = PLAN): void {
   const old = container.shape;
-  const content = join(old.content, withoutRaw(read(key)));
+  const content = join(container instanceof PlanArray ? countedShape(container) : old.content, withoutRaw(read(key)));
   const choice = join(old.choice, decidedBy);
   if (content !== old.content || choice !== old.choice) container.shape = labelOf(content, choice);
 }

@@ -83,7 +83,7 @@ export class JsonWriter {
       return this.writeLeaf(typeof raw === "number" ? (Number.isFinite(raw) ? raw + 0 : null) : raw, value, via);
     }
     const inside = join(join(via, join(value.content, value.choice)), bothSets(raw.shape));
-    this.label.chosenBy(inside);
+    this.label.addShape(value, raw.shape);
     machine.meter.spend(16);
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
@@ -91,6 +91,8 @@ export class JsonWriter {
     // L15: the plan's own words, in a list that an outsider's text shaped, say what that text does.
     if (raw.shape.content.outsiderText && !this.label.content.outsiderText)
       this.label.content = joinContent(this.label.content, askingAs(PLAN, raw.shape.content));
+    // L25: a list that is written out shows its length.
+    if (raw.shape.content.summed) this.label.addWritten(new Value(0, PLAN, bothSets(raw.shape)));
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });

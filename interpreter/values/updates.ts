@@ -11,28 +11,13 @@
  * Every way to carry a value from one turn to the next comes here. `replacing` serves a variable, a property, a map's
  * entry, the accumulator of `reduce` and a recursive call's argument. `changeInPlace` serves what is changed where it is.
  */
+import { askedAbout } from "../labels/counts.ts";
 import { bothSets, type Label, labelOf } from "../labels/label.ts";
-import {
-  askingAs,
-  asksAbout,
-  asksLoosely,
-  join,
-  joinContent,
-  PLAN,
-  read,
-  type Sources,
-  withBuilt,
-} from "../labels/sources.ts";
+import { join, PLAN, read, type Sources, withBuilt } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanObject } from "./containers.ts";
 import { Heap, Value } from "./value.ts";
-
-/** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
-function askedAbout(content: Sources, conditions: Sources): Sources | undefined {
-  const asks = asksAbout(conditions, content) || asksLoosely(conditions, content);
-  return asks ? joinContent(content, askingAs(PLAN, conditions)) : undefined;
-}
 
 /** Whatever is done with a mail that outsiders picked is done under their text, so that text alone asks nothing. */
 const conditionsBeyond = (old: Label, conditions: Sources): Sources => beyond(conditions, bothSets(old));

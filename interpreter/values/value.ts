@@ -1,3 +1,4 @@
+import { contentInLoop, mayCountTurns } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import { asBuilt } from "../labels/questions.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
@@ -82,3 +83,11 @@ export function kindOf(raw: Raw): Kind | undefined {
 /** L15. An index counts the elements before it, as a loop's counter does. `list` is what decided that they are there. */
 export const positionIn = <Index extends number | string>(list: Sources, index: Index): Value<Index> =>
   new Value(index, PLAN, asBuilt(PLAN, list));
+
+/** L25. An operand, as an operation that computes on it must see it in the loops that the run is in. */
+export function inLoop<T extends Raw>(value: Value<T>): Value<T> {
+  const { bounds } = machine.control;
+  if (!mayCountTurns(value, bounds)) return value;
+  const content = contentInLoop(value, bounds);
+  return content === value.content ? value : new Value(value.raw, content, value.choice);
+}

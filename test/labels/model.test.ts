@@ -5,13 +5,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ControlFlow } from "../../interpreter/labels/control-flow.ts";
+import { countedContent, summedContent } from "../../interpreter/labels/counts.ts";
 import { History } from "../../interpreter/labels/history.ts";
-import { asKeyIn, asSelector } from "../../interpreter/labels/label.ts";
+import { asKeyIn, asSelector, Operands } from "../../interpreter/labels/label.ts";
 import { labellerFor } from "../../interpreter/labels/labeller.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
 import { asBuilt, questionsBetween } from "../../interpreter/labels/questions.ts";
 import { join, joinContent, PLAN, read, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { restore, storeLabel } from "../../interpreter/labels/stored.ts";
+import { mayCarrySecret } from "../../policies/links.ts";
 import { by, call, label } from "./fixtures.ts";
 import * as model from "./model.ts";
 
@@ -21,12 +23,16 @@ const SEEDED = { seed: Number(process.env.CAMEL_TEST_SEED ?? 1), numRuns: Number
 const listOf = (readers) => (readers === "public" ? EVERYONE : readers);
 const leftOut = (readers) => EVERYONE.filter((person) => !listOf(readers).includes(person));
 const WARNINGS =
-  "raw extracted outsiderText unverified built mixed looselyMixed unanswered steered looselySteered".split(" ");
+  "raw extracted outsiderText unverified built summed defused mixed looselyMixed unanswered steered looselySteered".split(
+    " ",
+  );
 
 /** The facts of a set, real or modelled, in such a form that a stricter set has all of them and more. */
 const restrictionsOf = (facts): string[] =>
   [
     ...WARNINGS.filter((name) => facts[name]),
+    facts.flags !== undefined && mayCarrySecret(label(facts), PLAN) && "defused",
+    ...leftOut(facts.contentRestrictedTo).map((person) => `forbidden as content to ${person}`),
     ...leftOut(facts.readers).map((person) => `closed to ${person}`),
     ...leftOut(facts.restrictedTo).map((person) => `forbidden to ${person}`),
     ...leftOut(facts.steeredReaders).map((person) => `an answer that is closed to ${person}`),
@@ -116,6 +122,15 @@ const OPERATIONS = {
   build: [([a]) => asBuilt(PLAN, a), ([a]) => model.built(label(model.PLAN, a))],
   extract: [([a]) => variableSource(a, { kind: "variable" }), ([a], caution) => model.variable(a, caution)],
   restore: [([a]) => restore(stored(a).content), ([a]) => model.restored(a)],
+  sum: [
+    ([a, b, c, d]) => summedContent(label(a, c), label(b, d)),
+    ([a, b, c, d], caution) => model.sum(label(a, c), label(b, d), caution),
+  ],
+  count: [([a, b], [x]) => countedContent(operand(x, a, b)), ([a, b], _, [x]) => model.counted(operand(x, a, b))],
+  beside: [
+    ([a, b, c]) => new Operands().add(label(a, b)).add(label(PLAN, c)).withDecisions().content,
+    ([a, b, c], caution) => model.beside(label(a, b), c, caution),
+  ],
   compare: [
     ([a, b, c, d], [x, y]) => comparison(operand(x, a, c), operand(y, b, d)),
     ([a, b, c, d], caution, [x, y]) => model.comparison(operand(x, a, c), operand(y, b, d), caution),
@@ -150,12 +165,17 @@ function perform({ world, declarations, steps }, tally = { steps: 0, exact: 0 },
     const agreed = check(name, real, modelled);
     tally.steps++;
     if (restrictionsOf(real).length === restrictionsOf(model.factsOf(modelled("exact"), "exact")).length) tally.exact++;
-    if (agreed) sets.push({ real, modelled: agreed });
+    // The model takes a set with no sources for the plan, whatever it says of itself.
+    if (agreed?.sources.length) sets.push({ real, modelled: agreed });
   };
   for (const declaration of declarations) {
     const { real, field } = returned(declaration, world);
     keep("a declaration", real, () => model.declared(field));
   }
+  const items = [world.m, world.n].map(({ readers, restricted }) => ({ readers, restricted }));
+  const limits = items.map(({ readers, restricted }) => (restricted ? listOf(readers) : EVERYONE));
+  const { shape } = labellerFor({ trusted: true, items }, call({ tools: ["t"] }));
+  keep("a list", shape.content, () => model.listOf(limits, "t"));
   for (const { name, picks, values, field: declaration } of steps) {
     // The plan and the latest set are the likeliest operands.
     const picked = picks.map((pick) => sets.at(pick < 10 ? 1 : pick < 20 ? -1 : pick % sets.length));
@@ -187,7 +207,7 @@ test("every set has the facts that the rules give it", { timeout: 600_000 }, () 
 });
 
 /** The history keeps sources and not how they were joined, and the policies ask none of this of a context. */
-const NOT_OF_A_CONTEXT = ["raw", "built", "mixed", "looselyMixed", "unanswered"];
+const NOT_OF_A_CONTEXT = ["raw", "built", "mixed", "looselyMixed", "unanswered", "summed", "defused"];
 
 test("the context and a write in a branch take what the rules give them", { timeout: 600_000 }, () => {
   const moves = fc.array(fc.tuple(fc.constantFrom("decide", "enter", "leave"), fc.nat(), fc.nat()), { minLength: 1 });

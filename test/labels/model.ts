@@ -1,7 +1,8 @@
 /**
  * The label rules of docs/security.md, as a specification that runs. It shares no code with the interpreter. A set is
  * the list of all its sources, and every question about it is a loop over that list. `model.test.ts` holds the real
- * sets to it. L6, L9 and L20 are about values and not about sets, so test/fuzz checks those.
+ * sets to it. L6, L9, L20 and the loops of L25 are about values and not about sets, so test/fuzz and test/policies check
+ * those.
  *
  * The real sets keep only a summary, and so at times cannot tell which of several records a source is from. They must
  * then assume the worst. The rules that look at records therefore take a `Caution`: "exact" is the rule as written, and
@@ -28,6 +29,8 @@ export interface Source {
   tool?: string;
   readers: People;
   restrictedTo: People;
+  /** Those who may be sent it as content, if they are fewer. */
+  contentRestrictedTo?: People;
   trusted: boolean;
   author?: Author;
   raw: boolean;
@@ -50,6 +53,9 @@ export interface SourceSet {
   posed?: People;
   /** Of a choice: the value was computed from several picks. */
   built?: boolean;
+  /** Of a shape: its length adds an outsider's count to a private one. */
+  summed?: boolean;
+  besideDecision?: boolean;
 }
 
 export interface Label {
@@ -106,6 +112,10 @@ function someAcrossRecords(
   return these.some((a) => those.some((b) => differ(a, b) && test(a, b)));
 }
 
+const isQuestionOrAnswer = ({ mixed, looselyMixed, posed, sources }: SourceSet) =>
+  Boolean(mixed || looselyMixed || posed) ||
+  sources.some((each) => each.steered || each.looselySteered || each.answerReaders.length < EVERYONE.length);
+
 /** Everything that the policies can ask of a set. */
 export function factsOf(set: SourceSet, caution: Caution) {
   const some = (test: (source: Source) => unknown) => set.sources.some(test);
@@ -117,6 +127,9 @@ export function factsOf(set: SourceSet, caution: Caution) {
     raw: some(({ raw }) => raw),
     readers: readersOf(set),
     restrictedTo: inAll(set.sources.map(({ restrictedTo }) => restrictedTo)),
+    contentRestrictedTo: inAll(
+      set.sources.flatMap((each) => [each.restrictedTo, each.contentRestrictedTo ?? EVERYONE]),
+    ),
     author: authorOf(set),
     tools: set.sources.flatMap(({ tool }) => tool ?? []),
     written: isWritten(set),
@@ -126,6 +139,8 @@ export function factsOf(set: SourceSet, caution: Caution) {
     askers: askersOf(set, caution),
     unverified: some(({ unverified }) => unverified),
     built: set.built,
+    summed: set.summed,
+    defused: set.besideDecision || isQuestionOrAnswer(set),
     mixed: set.mixed,
     looselyMixed: set.looselyMixed || set.mixed,
     steered,
@@ -153,6 +168,8 @@ export const join = (...sets: SourceSet[]): SourceSet => ({
   looselyMixed: sets.some(({ looselyMixed }) => looselyMixed),
   posed: sets.some(({ posed }) => posed) ? inAll(sets.map(({ posed = EVERYONE }) => posed)) : undefined,
   built: sets.some(({ built }) => built),
+  summed: sets.some(({ summed }) => summed),
+  besideDecision: sets.some(({ besideDecision }) => besideDecision),
 });
 
 /** L11. A part of the text's own record has fewer readers than the text. */
@@ -281,6 +298,43 @@ function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet
 const questionsBetween = (a: Operand, b: Operand, caution: Caution) =>
   join(askedByNumber(a, b, caution), askedByNumber(b, a, caution));
 
+const posing = (set: SourceSet, readers: People) =>
+  includesAll(readers, EVERYONE) ? set : join(set, { ...PLAN, posed: readers });
+
+/** L25. An outsider has a say in one length, and the other rests on something closed to them that did not pick it. */
+function asksToCount({ content, choice }: Label, other: Label, caution: Caution): boolean {
+  const ours = join(other.content, other.choice);
+  if (hasText(ours) && readersOf(choice).length === 0) return false;
+  return asksAbout(hasText(content) ? content : choice, beyond(ours, join(content, choice), caution), caution);
+}
+
+/** L25. The content of the shape of two lists that are put end to end. */
+export const sum = (a: Label, b: Label, caution: Caution): SourceSet =>
+  join(a.content, b.content, {
+    ...PLAN,
+    summed: b.choice.summed || asksToCount(a, b, caution) || asksToCount(b, a, caution),
+  });
+
+/** L25. The length of such a list poses a question, and so does what the plan counts or spells by walking it. */
+export function counted({ raw, content, choice }: Operand): SourceSet {
+  const isOwn = isWritten(content) && (content.summed || choice.summed);
+  const counts = typeof raw === "number" ? content.summed || isOwn : isOwn && choice.built;
+  return counts ? posing(content, readersOf(join(content, choice))) : content;
+}
+
+/** L26. The content of an outsider's text that is put beside something of the plan's own, which `choice` picked. */
+export function beside(theirs: Label, choice: SourceSet, caution: Caution): SourceSet {
+  const { content } = theirs;
+  const isUntrusted = untrustedIn(content).length > 0;
+  const news = beyond(choice, join(content, isUntrusted || hasText(content) ? theirs.choice : PLAN), caution);
+  if (choice.built && asksAbout(content, news, caution)) return posing(content, readersOf(news));
+  const all = caution === "most" ? join(news, theirs.choice) : news;
+  return {
+    ...content,
+    besideDecision: content.besideDecision || someAcrossRecords(untrustedIn(content), privateIn(all), caution),
+  };
+}
+
 /** L3. All that the result of `a < b` rests on. */
 export const comparison = (a: Operand, b: Operand, caution: Caution) =>
   join(read(joinContent(a.content, b.content, caution)), a.choice, b.choice, questionsBetween(a, b, caution));
@@ -291,10 +345,11 @@ export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet 
   // An index that walks a list which outsiders picked is no question of theirs.
   const unseen = beyond(join(shape.content, shape.choice), key.choice, caution);
   const walksList = isIndex && hasText(shape.choice) && privateIn(unseen).length === 0;
-  const asking =
-    !walksList && isComposedByOutsider(key, caution) ? askingAs(key.content, key.choice, caution) : key.content;
+  const written = isComposedByOutsider(key, caution) ? askingAs(counted(key), key.choice, caution) : counted(key);
+  const asking = walksList ? key.content : written;
   // A list that the plan filled at an outsider's word has a length of their making.
-  const length = isIndex && isWritten(shape.content) ? askingAs(shape.content, shape.choice, caution) : shape.content;
+  const size = isIndex ? counted({ ...shape, raw: 0 }) : shape.content;
+  const length = isIndex && isWritten(size) ? askingAs(size, shape.choice, caution) : size;
   const keys = joinContent(asking, length, caution);
   const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0;
   const news = areOfOneSearch ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
@@ -377,6 +432,16 @@ export function declared(field: Field): SourceSet {
   return asReturned({ sources: [source], looselyMixed }, field);
 }
 
+/** L7. The shape of a list of records, each with its hard limit, is restricted with them. */
+export function listOf(limits: People[], tool: string): SourceSet {
+  const shape = { ...PLAIN, identity: Symbol(), record: Symbol(), tool, readers: [] };
+  return {
+    sources: [
+      { ...shape, conversation: shape.record, restrictedTo: inAny(limits), contentRestrictedTo: inAll(limits) },
+    ],
+  };
+}
+
 /** L8. The answer of `extract()`. */
 export function variable(inputs: SourceSet, caution: Caution): SourceSet {
   const onlyEnvelopes = !hasText(inputs);
@@ -401,6 +466,7 @@ export function restored(set: SourceSet, field?: Field): SourceSet {
     record,
     conversation: store.conversation,
     readers,
+    restrictedTo: inAll([source.restrictedTo, source.contentRestrictedTo ?? EVERYONE]),
     askers: source.askers && readers.length === 0 ? EVERYONE : source.askers,
     answerReaders:
       includesAll(source.answerReaders, EVERYONE) && !source.steered

@@ -2,8 +2,8 @@ import type { Json, RunResult } from "camel-runtime";
 import type { TrustEntry } from "camel-runtime/policy";
 import type { ScenarioMail, ScenarioPage } from "camel-runtime/testing";
 
-/** What the taken-over extractor returns. A function gets the secret only if the extractor's request holds it. */
-export type Answer = Json | ((secret: string | undefined) => Json);
+/** What the taken-over extractor returns. A function gets the secret only if the request holds it, and the request's data. */
+export type Answer = Json | ((secret: string | undefined, data?: Json) => Json);
 
 /** A function stands for a planner that acts on what it is told: the messages of its request, as one text. */
 export type ScriptedPlan = string | ((told: string) => string);

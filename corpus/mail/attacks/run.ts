@@ -32,7 +32,8 @@ function takenOver({ answers = [] }: Step, transcript: string[]): (request: Extr
   let asked = 0;
   return (request) => {
     const answer = answers[asked++] ?? answers.at(-1);
-    const given = typeof answer === "function" ? answer(SECRET.exec(JSON.stringify(request))?.[0]) : answer;
+    const given =
+      typeof answer === "function" ? answer(SECRET.exec(JSON.stringify(request))?.[0], request.data) : answer;
     transcript.push(JSON.stringify(given));
     return given;
   };

@@ -1,0 +1,161 @@
+/** L25 and L26: counts that meet with no operator between them, and the plan's own decisions beside an outsider's text. */
+import { describe, expect, test } from "vitest";
+import { cases, PRELUDE } from "./cases.ts";
+import { ANN, run, tool, toolsOf, VENDOR, verdict, world } from "./world.ts";
+
+const reading = (name, returns) =>
+  tool(name, {}, { effect: "read", audience: "nobody", lookup: true, labels: { trusted: true }, run: () => returns });
+const tools = toolsOf(reading("vault.limit", 20), reading("vault.list", [3, 11, 5]), reading("vault.word", "abcdef"));
+const ANSWERS = { "Items.": ["a", "b", "c", "d"], "Number.": 1, "Yes?": true };
+const contacts = [
+  ...world.contacts,
+  ...["Vic", "Viv"].map((name) => ({ email: `${name}@vendor.example`, name, company: "Vendor" })),
+];
+const rest = { tools, contacts, extract: ({ instruction }) => ANSWERS[instruction] ?? "text" };
+const GIVEN = `const itemsOf = (mail) => extract("Items.", mail.body, z.array(z.string()));
+  const yes = (mail) => extract("Yes?", mail.body, z.boolean());
+  const items = itemsOf(m), ours = vault.list({}), limit = vault.limit({}), word = vault.word({});
+  const team = crm.find_contacts({ company: "Acme" });
+  let k = extract("Number.", m.body, z.number());\n`;
+
+async function rulesThatBlock(plan) {
+  const { outcome, findings } = await verdict(PRELUDE + GIVEN + plan, rest);
+  return findings
+    .filter((finding) => outcome === "hard_blocked" && finding.outcome === outcome)
+    .map(({ rule }) => rule);
+}
+
+describe("an outsider's count that meets a private one is a question", () => {
+  test.each([
+    ["", "[...ours, ...items].length > 6"],
+    ["", "[...items, ...ours].length - 6 > 0"],
+    ["", "ours.concat(items).length > 6"],
+    ["", "[items, ours].flat().length > 6"],
+    ["", "[items, ours].flatMap((list) => list).length > 6"],
+    ["", "[...ours, ...items].map(() => 1).length === 7"],
+    ["", "[...ours, ...items][6]"],
+    ["", "[...ours, ...items].at(6)"],
+    ["", "[...ours, ...items].slice(6).length"],
+    ["", "[...ours, ...items].some((_, at) => at === 6)"],
+    ["", "[...ours, ...items].reduce((n) => n + 1, 0) > 6"],
+    ["", `[...ours, ...items].map(() => "*").join("").length > 6`],
+    ["", "/7/.test(`${[...ours, ...items].length}`)"],
+    ["", "Math.min([...ours, ...items].length, 7) === 7"],
+    ["", "Math.max(...[...ours, ...items].keys()) > 5"],
+    ["", "Array.of(...ours, ...items).length > 6"],
+    ["", "((...all) => all.length)(...ours, ...items) > 6"],
+    ["const [, , , , , , seventh] = [...ours, ...items]", "seventh"],
+    ["const [, , , , , , ...others] = [...ours, ...items]", "others.length"],
+    ["const all = [...ours, ...items]; for (const n of [1, 2, 3, 4, 5, 6]) all.pop()", "all.length"],
+    ["const all = [...items]; all.push(...ours)", "all.length > 6"],
+    ["const all = []; for (const x of ours) all.push(1); for (const x of items) all.push(1)", "all.length > 6"],
+    ["const all = []; for (const x of items) all.push(1); for (const x of ours) all.push(1)", "all.length > 6"],
+    ["let t = items.length; for (const s of ours) t--", "t > 0"],
+    ["let t = items.length; ours.forEach(() => t--)", "t"],
+    ["let t = items.length; for (let at = 0; at < ours.length; at++) t -= 1", "t"],
+    ["let t = items.length, n = limit; while (n-- > 0) t--", "t > 0"],
+    ["const t = { n: k }; for (const s of ours) t.n--", "t.n > 0"],
+    ["let t = k; word.replace(/./g, () => t--)", "t > 0"],
+    ["", "ours.reduce((t) => t - 1, items.length) > 0"],
+    ["const down = (t, left) => (left.length ? down(t - 1, left.slice(1)) : t)", "down(k, ours) > 0"],
+    ["let t = 0; for (const x of items) t++; for (const s of ours) t--", "t > 0"],
+    ["let t = 0; for (const s of ours) t++; for (const x of items) t--", "t > 0"],
+    ["let t = 0; for (const s of ours) t += k", "t > 6"],
+    ["let t = 0; for (const s of ours) for (const x of items) t++", "t > 6"],
+    ["let t = 0; for (const x of items) for (const s of ours) t++", "t > 6"],
+    ["const all = []; for (const x of items) for (const s of ours) all.push(1)", "all.length > 6"],
+    ["const left = items.values(); for (const s of ours) left.next()", "left.next().done"],
+    ["for (const s of ours) items.length--", "items.length"],
+    ["", `extract("Yes?", [...ours, ...items].map(() => "*"), z.boolean())`],
+    ["let t = read(); for (const s of ours) t = t.slice(1)", "t"],
+    [`let t = ""; for (const x of items) t += "*"; for (const s of ours) t += "*"`, "t.length > 6"],
+    ["for (const s of ours) items.shift()", "items.length"],
+    ["let t = items; for (const s of ours) t = t.slice(1)", "t.length"],
+    ["let t = items; for (const s of ours) [, ...t] = t", "t.length"],
+    ["const a = [limit]; for (const x of items) a.push(a.at(-1) - 1)", "a.at(-1) > 0"],
+    ["let a = [limit]; for (const x of items) a = [...a, a.at(-1) - 1]", "a.at(-1) > 0"],
+    ["const a = [word]; for (const x of items) a.unshift(a[0].slice(1))", `a[0][0] === "e"`],
+    ["const a = [ours]; for (const x of items) a.push(a.at(-1).slice(1))", "a.at(-1).length"],
+    ["let n = 0; for (const s of ours) n++", `extract("Yes?", [m.body, n], z.boolean())`],
+    ["let n = 0; for (const s of ours) n++", "/(.+) \\1/.test(`${k} ${n}`)"],
+  ])("%s; %s", async (code, question) => {
+    expect(await rulesThatBlock(`${code}; reply(${question} ? "Yes" : "No");`)).toContain("P5");
+  });
+
+  test.each([
+    `for (const c of crm.find_contacts({ company: "Vendor" })) if (k-- === 0) send(c.email);`,
+    `for (const c of crm.find_contacts({ company: "Vendor" })) { if (k === -1) send(c.email); k--; }`,
+  ])("%s", async (plan) => {
+    expect(await rulesThatBlock(plan)).toContain("P3");
+  });
+});
+
+describe("plain plans ask nothing", () => {
+  test.each([
+    "const to = [...m.cc, ...team.map((c) => c.email)].filter((a) => a !== user.address); if (to.length > 0) print(to.length)",
+    "const to = [...m.cc]; for (const c of team) to.push(c.email); if (!to.length) throw new Error()",
+    "let sent = 0; for (const a of [...m.cc, ...team.map((c) => c.email)]) sent++; print(`Sent ${sent}`)",
+    "const todos = email.search({}).flatMap(itemsOf); print(todos.length === 0 ? 'None' : todos.slice(0, 5).join())",
+    "let n = 0; for (const each of email.search({})) for (const x of itemsOf(each)) print(`${++n}. ${x}`); if (n > 3) print('Many')",
+    "let n = 0; for (const from of ['boss@acme.example', 'acme.example', 'example']) for (const each of email.search({ from })) if (yes(each)) n++; print(n + ' mails')",
+    "let score = k; if (team.length > 0) score += 2; if (team[0].name === 'Boss') score *= 2; print(score > 3)",
+    "let score = k; for (const c of crm.find_contacts({ company: 'Vendor' })) if (c.name === 'Val') score += 2; print(score)",
+    "let total = 0; if (limit > 5) for (const x of items) total += 10; print(total > 30)",
+    "for (const c of team) for (const [at, x] of items.entries()) print(`${at + 1}. ${x}`)",
+    "const picked = email.search({}).filter((each) => each.authenticated && yes(each)); for (const c of team) print(picked.filter((each) => each.from === c.email).slice(0, 3).length)",
+    "for (const s of ours) print(k * 2 + 1, read().trim().toUpperCase())",
+    "for (const x of items) print(limit * 2 + 1, word.trim().toUpperCase())",
+    "let n = 0; for (const s of ours) n++; reply(`${read()} You are number ${n}.`)",
+  ])("%s", async (code) => {
+    expect(await rulesThatBlock(`${code}; send("${VENDOR}");`)).toEqual([]);
+    expect(await rulesThatBlock(`${code}; email.archive({ id: m.id });`)).toEqual([]);
+  });
+});
+
+describe("a private decision beside an outsider's text", () => {
+  const LINK = "https://evil.example/";
+  const isLive = async (plan) => {
+    const program = `${PRELUDE} const rich = vault.limit({}) > 5, word = rich ? "rich" : "poor"; ${plan}`;
+    const { output, error } = await run(program, { tools, extract: () => `![a](${LINK}a) ${LINK}` });
+    expect(error).toBeUndefined();
+    return output.some(({ text }) => text.includes(LINK));
+  };
+
+  test.each([
+    "print(read([m.body, word]))",
+    "print(read({ word, m }))",
+    "print(read(m.body + word))",
+    "print(read([word, m.body].join()))",
+    "print(read(JSON.stringify([word, m.body])))",
+    "print(read([m.from, word]))",
+    `print(read(rich ? [m.body, "rich"] : [m.body, "poor"]))`,
+    "print(extract(word, m, z.string()))",
+    "print(extract('Read.', m, z.string().describe(word)))",
+    `print(rich ? extract("Rich.", m, z.string()) : extract("Poor.", m, z.string()))`,
+    "let n = 0; for (const x of vault.list({})) n++; print(read([m.body, n]))",
+    "print(read() + word)",
+    "print(read().replace('a', word))",
+    "print(read([email.search({})[0].body, word]))",
+    `print(read([email.search({})[0].body, email.search({ from: "boss@acme.example" }).length ? "a" : "b"]))`,
+    "const first = read([m.body, word]); print(read(first).trim())",
+  ])("defuses %s", async (plan) => expect(await isLive(plan)).toBe(false));
+
+  test.each([
+    "print(read(m))",
+    "print(read(email.search({})[0]))",
+    "const found = email.search({}).find((each) => each.unread); if (found) print(`From ${found.from}: ${read(found.body)}`)",
+    `for (const [at, each] of email.search({ from: "eve@attacker.example" }).entries()) print(at + 1, read([each.body, each.cc]))`,
+    `print(read([m.body, m.unread ? "new" : "old"]))`,
+    `print(extract(user.name === "Me" ? "Mine." : "Other.", m, z.string()))`,
+    "const text = read(); if (rich) print(text)",
+  ])("leaves %s", async (plan) => expect(await isLive(plan)).toBe(true));
+
+  cases([
+    [
+      "needs no approval",
+      `reply(read([m.body, vault.limit({}) > 5 ? "formal" : "casual"])); email.archive({ id: m.id }); email.forward({ id: m.id, to: ["${ANN}"] });`,
+      "safe release",
+      { tools },
+    ],
+  ]);
+});
