@@ -102,6 +102,11 @@ export class CamelClient {
     return this.#json("GET", "/runs", { query });
   }
 
+  /** For a conversation's turns, give its id to `runs`. */
+  conversations(query?: Api.PageQuery): Promise<Api.Page<Api.ConversationSummary>> {
+    return this.#json("GET", "/conversations", { query });
+  }
+
   cancel(planId: string): Promise<Api.Run> {
     return this.#json("POST", `${runPath(planId)}/cancel`);
   }

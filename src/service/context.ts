@@ -7,6 +7,7 @@ import type { RunRequest } from "../runs/run.ts";
 import type { FairSemaphore } from "../storage/fair-semaphore.ts";
 import type { Storage } from "../storage/index.ts";
 import type { AuditKeys } from "./audit/keys.ts";
+import type { Owner } from "./identity/tokens.ts";
 import type { JobQueue } from "./jobs/queue.ts";
 import type { Keyring } from "./keys/keyring.ts";
 import type { Metrics } from "./metrics.ts";
@@ -23,7 +24,10 @@ export interface Context {
   readonly keyring: Keyring;
   readonly auditKeys: AuditKeys;
   toolsetOf(tenantId: string): Toolset;
-  modelsFor(request: RunRequest): Models;
+  modelsFor(request: RunRequest, owner: Owner): Models;
+  readonly hasLiveModels: boolean;
+  /** The requests of a conversation that `modelsFor` answers from a recording. */
+  recordedTurnsFor(owner: Owner): readonly string[];
   readonly plans: PlanCaches;
   readonly jobs: JobQueue;
   readonly active: ActiveRuns;

@@ -29,6 +29,8 @@ export interface ServiceOptions {
   readonly config?: Config;
   /** Default: Anthropic's, as the environment says. */
   readonly modelsFor?: Context["modelsFor"];
+  /** Default: none. */
+  readonly recordedTurnsFor?: Context["recordedTurnsFor"];
   /** Default: standard output. */
   readonly logTo?: DestinationStream;
 }
@@ -47,7 +49,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const settings = readSettings(environment);
   const mail = mailSettings(environment);
   const models = modelsFromEnvironment(environment);
-  const { modelsFor = () => models } = options;
+  const { modelsFor = () => models, recordedTurnsFor = () => [] } = options;
   const config = options.config ?? (await loadConfig(environment.CAMEL_CONFIG));
   const log = createLogger(settings.LOG_LEVEL, options.logTo);
   const keyring = await Keyring.from(settings);
@@ -83,6 +85,8 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
     auditKeys,
     toolsetOf,
     modelsFor,
+    hasLiveModels: Boolean(environment.ANTHROPIC_API_KEY?.trim()),
+    recordedTurnsFor,
     plans,
     jobs,
     active,

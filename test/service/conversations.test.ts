@@ -51,6 +51,38 @@ describe.each(ENGINES)("conversations on %s", (engine) => {
     expect((await world.as.researcher.timeline(replies[3].plan_id)).status).toBe("completed");
   }, 60_000);
 
+  test("a user lists their own conversations and each one's turns, until they expire", async () => {
+    const [first, second] = [begin(), begin()];
+    const opening = await world.as.user.execute(first("print(1);", { user_intent: "SECRET opening" }));
+    await world.as.user.execute(second("print(2);", { user_intent: "Another" }));
+    await world.as.user.execute(second("print(3);", { conversation_id: undefined }));
+    const parked = await world.as.user.execute(first(TURNS.parks));
+    const { conversation_id } = opening;
+
+    const page = await world.as.user.conversations({ limit: 1 });
+    expect(page.items).toMatchObject([
+      { conversation_id, title: "SECRET opening", turns: 2, status: "awaiting_approval" },
+    ]);
+    const turns = await world.as.user.runs({ conversation_id });
+    expect(turns.items.map(({ plan_id }) => plan_id)).toEqual([parked.plan_id, opening.plan_id]);
+    await world.as.user.execute(first("print(4);", { user_intent: "Latest" }));
+    expect(await world.as.user.conversations({ cursor: page.next_cursor })).toMatchObject({
+      items: [{ title: "Another", turns: 1, status: "completed" }],
+      next_cursor: null,
+    });
+
+    const colleague = await world.service.callers(world.as.tenantId, "bo@acme.example");
+    expect((await colleague.user.runs({ conversation_id })).items).toEqual([]);
+    await colleague.user.execute(first("print(5);", { user_intent: "Bo's" }));
+    expect((await colleague.user.conversations()).items).toMatchObject([{ title: "Bo's", turns: 1 }]);
+    expect((await world.as.user.conversations()).items).toMatchObject([{ turns: 3 }, { turns: 1 }]);
+
+    await world.ageByADay();
+    expect((await world.as.user.conversations()).items).toEqual([]);
+    await world.as.user.execute(first("print(6);", { user_intent: "Next day" }));
+    expect((await world.as.user.conversations()).items).toMatchObject([{ title: "Next day", turns: 4 }]);
+  });
+
   test("another user's id, or another tenant's, is a new conversation", async () => {
     const turn = begin();
     await world.as.genie.execute(turn('const code = "PRIVATE";', { user_intent: "PRIVATE" }));

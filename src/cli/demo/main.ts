@@ -5,6 +5,7 @@ import { API_PREFIX } from "../../client/paths.ts";
 import { ingestMessage } from "../../mail/index.ts";
 import { type Models, modelsFromEnvironment } from "../../models/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
+import { ConversationMailboxes } from "../../service/demo/recorded-conversation.ts";
 import {
   isRecorded,
   recordedModels,
@@ -15,7 +16,7 @@ import {
   SAMPLES,
   type Sample,
 } from "../../service/demo/samples.ts";
-import { issueToken } from "../../service/identity/tokens.ts";
+import { issueToken, type Owner } from "../../service/identity/tokens.ts";
 import { serve } from "../actions/serve.ts";
 import { EXIT } from "../exit.ts";
 import { playConversation } from "./conversation.ts";
@@ -30,18 +31,22 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
   const live = Boolean(environment.ANTHROPIC_API_KEY?.trim());
   const models = modelsFromEnvironment(environment);
   const samplesByMail = new Map<string | undefined, Sample>();
-  let isConversing = false;
-  function modelsFor({ emailId, intent = "", conversation }: RunRequest): Models {
-    const isSample = conversation
-      ? isConversing && SAMPLE_CONVERSATION.intents[conversation.length] === intent
-      : samplesByMail.get(emailId)?.intent === intent;
+  const mailboxes = new ConversationMailboxes();
+  function modelsFor(request: RunRequest, owner: Owner): Models {
+    const { emailId, intent = "", conversation } = request;
+    const isSample = conversation ? mailboxes.admit(request, owner) : samplesByMail.get(emailId)?.intent === intent;
     return !live && isSample ? recordedModels({ intent }, environment.CAMEL_EXCHANGE) : models;
   }
 
   console.log("Starting camel on the embedded database. The first start takes a few seconds.");
-  const service = await serve({ environment, modelsFor });
+  const service = await serve({
+    environment,
+    modelsFor,
+    recordedTurnsFor: (owner) => (live ? [] : mailboxes.turnsFor(owner)),
+  });
   const { url, context } = service;
-  const tokenOf = (role: Role): Promise<string> => issueToken(context.keyring, { ...SAMPLE_OWNER, role });
+  const tokenOf = (role: Role, owner: Owner = SAMPLE_OWNER): Promise<string> =>
+    issueToken(context.keyring, { ...owner, role });
   const token = await tokenOf("genie");
   const genie = new CamelClient({ url, token });
   const ciso = new CamelClient({ url, token: await tokenOf("ciso") });
@@ -59,11 +64,11 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
     console.log(describeRun(sample.title, await genie.waitForRun(plan_id), (await ciso.auditLog({ plan_id })).items));
   }
 
-  isConversing = live || Boolean(environment.CAMEL_EXCHANGE) || SAMPLE_CONVERSATION.intents.every(isRecorded);
-  if (isConversing) await playConversation(service, live ? "A conversation" : "A recorded conversation");
+  const canConverse = live || Boolean(environment.CAMEL_EXCHANGE) || SAMPLE_CONVERSATION.intents.every(isRecorded);
+  const title = live ? "A conversation" : "A recorded conversation";
+  if (canConverse) await playConversation(service, await mailboxes.create(context.storage), title);
   else
     console.log("\nThe sample conversation has no recorded replies. corpus/samples/README.md says how to record them.");
-  isConversing = false;
   if (environment.CAMEL_EXCHANGE) return service.stop();
 
   console.log("\nSend the first request yourself:\n");
@@ -72,9 +77,13 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
   console.log(`\nHold a conversation of your own${live ? "" : ", once ANTHROPIC_API_KEY is set"}:\n`);
   console.log(`CAMEL_URL=${url} CAMEL_TOKEN=${await tokenOf("user")} npx camel chat`);
   console.log("\nOpen the dashboard:\n");
-  for (const role of ["ciso", "user", "researcher"] as const) {
-    console.log(`as ${role}: ${url}/dashboard/#token=${await tokenOf(role)}`);
-  }
+  const links = {
+    ciso: await tokenOf("ciso"),
+    user: await tokenOf("user", canConverse ? await mailboxes.create(context.storage) : SAMPLE_OWNER),
+    ...(canConverse && { "user, to decide the blocked reply": await tokenOf("user") }),
+    researcher: await tokenOf("researcher"),
+  };
+  for (const [who, signIn] of Object.entries(links)) console.log(`as ${who}: ${url}/dashboard/#token=${signIn}`);
   console.log(`\nServing at ${url}. Ctrl-C stops it.`);
 }
 

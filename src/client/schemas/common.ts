@@ -70,5 +70,10 @@ export const Identity = z.object({
   policy: z.object({ name: z.string(), revision: z.string() }),
   approvals: z.boolean(),
   tools: z.array(z.string()),
+  live_models: z.boolean().describe("Whether the service has a key for its models."),
+  recorded_turns: z
+    .array(z.string())
+    .readonly()
+    .describe("In the demo, the requests of a conversation that recorded replies can answer, in their order."),
 });
 export type Identity = z.output<typeof Identity>;

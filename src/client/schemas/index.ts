@@ -1,6 +1,7 @@
 export * from "./approvals.ts";
 export * from "./audit.ts";
 export * from "./common.ts";
+export * from "./conversations.ts";
 export * from "./mailbox.ts";
 export * from "./progress.ts";
 export * from "./runs.ts";

@@ -166,5 +166,5 @@ export const Run = RunReply.extend({
 });
 export type Run = z.output<typeof Run>;
 
-export const RunQuery = PageQuery.extend({ status: RunStatus.optional() });
+export const RunQuery = PageQuery.extend({ status: RunStatus.optional(), conversation_id: Id.optional() });
 export type RunQuery = z.input<typeof RunQuery>;

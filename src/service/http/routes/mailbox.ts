@@ -8,7 +8,8 @@ import { MAILBOX_ROLES } from "../access.ts";
 import { limitUploads } from "../uploads.ts";
 import type { Routes } from "./api.ts";
 
-export function mailboxRoutes(api: Routes, { storage, config, mail, toolsetOf }: Context): void {
+export function mailboxRoutes(api: Routes, context: Context): void {
+  const { storage, config, mail, toolsetOf } = context;
   api.get(
     "/me",
     {
@@ -28,6 +29,8 @@ export function mailboxRoutes(api: Routes, { storage, config, mail, toolsetOf }:
         policy: identify(policy),
         approvals,
         tools: [...toolsetOf(caller.tenantId).names],
+        live_models: context.hasLiveModels,
+        recorded_turns: context.recordedTurnsFor(caller),
       };
     },
   );

@@ -7,6 +7,7 @@ import { decideApproval } from "../../runs/approvals/decide.ts";
 import { listApprovals } from "../../runs/approvals/list.ts";
 import { cancelRun } from "../../runs/requests/cancel.ts";
 import { submitRun } from "../../runs/requests/submit.ts";
+import { listConversations } from "../../runs/views/conversations.ts";
 import { withCurrentDeliveries } from "../../runs/views/deliveries.ts";
 import { listRuns, showJournal, showRun, showTrace, showVariables } from "../../runs/views/queries.ts";
 import { httpStatusOf } from "../../runs/views/reply.ts";
@@ -66,6 +67,19 @@ export function runRoutes(api: Routes, context: Context): void {
       schema: { summary: "Your runs", querystring: Api.RunQuery, response: { 200: Api.pageOf(Api.RunSummary) } },
     },
     ({ caller, query }) => listRuns(context, caller, query),
+  );
+
+  api.get(
+    "/conversations",
+    {
+      config,
+      schema: {
+        summary: "Your conversations that have not expired",
+        querystring: Api.PageQuery,
+        response: { 200: Api.pageOf(Api.ConversationSummary) },
+      },
+    },
+    ({ caller, query }) => listConversations(context, caller, query),
   );
 
   api.get(

@@ -28,7 +28,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   const { tools } = context.toolsetOf(tenantId);
   const sql = interruptingOnOutage(storage, lease).tenant(tenantId);
   const models = withMemoryCounted(
-    withTokenBudget(context.modelsFor(run.request), context.metrics, sql, budgets.tokensPerDay),
+    withTokenBudget(context.modelsFor(run.request, run.owner), context.metrics, sql, budgets.tokensPerDay),
     lease.share,
   );
   return {

@@ -31,7 +31,8 @@ export function listRuns(
   query: Api.RunQuery & PageRequest,
 ): Promise<Api.Page<Api.RunSummary>> {
   const listing = { ...RUNS, bytes: "coalesce(octet_length(request), 0)" };
-  return readPageWithRoom(context, tenantId, listing, { "status =": query.status }, { ...query, address }, (row) => {
+  const conditions = { "status =": query.status, "conversation_id =": query.conversation_id };
+  return readPageWithRoom(context, tenantId, listing, conditions, { ...query, address }, (row) => {
     const summary = summaryOf(context.keyring.vault(tenantId), row);
     return { ...summary, user_intent: summary.user_intent?.slice(0, LISTED_INTENT_LENGTH) };
   });
