@@ -9,7 +9,7 @@ export const RULE_GROUPS = {
     title: "Blocked unless the user approves",
     about: "The user sees the real recipients and the untrusted parts, and may allow that one call.",
   },
-  mark: { title: "Allowed and marked", about: "The call runs, and is flagged in the audit log for a second look." },
+  mark: { title: "Allowed and flagged", about: "The call runs, and is flagged in the audit log for a second look." },
   note: { title: "Allowed and noted", about: "The call is safe. Its audit row says what it released or stored." },
   fault: { title: "Errors", about: "The call does not run. A rule that throws has the same effect." },
 } as const;
@@ -111,7 +111,7 @@ export const RULES = new Map<string, RuleWords>(
       group: "mark",
       title: "Private data released",
       explanation:
-        "A recipient gets, or may learn something of, data that they could not otherwise read. The user's own request led to that. It is marked if private content goes outside, and otherwise only noted.",
+        "A recipient gets, or may learn something of, data that they could not otherwise read. The user's own request led to that. It is flagged if private content goes outside, and otherwise only noted.",
     },
     colleague: {
       group: "mark",
@@ -138,8 +138,9 @@ export const RULES = new Map<string, RuleWords>(
     },
     approval: {
       group: "mark",
-      title: "Approved by the user",
-      explanation: "The call had been blocked or held. The user looked at it, and allowed this one call.",
+      title: "Approved",
+      explanation:
+        "The call had been blocked or held. The user or an approver looked at it, and allowed this one call.",
     },
     resolve: {
       group: "fault",

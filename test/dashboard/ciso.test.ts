@@ -27,9 +27,9 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await page.getByRole("table").getByRole("link", { name: "email.send_reply" }).click();
     await textOf(page.locator("h1")).toBe("email.send_reply was blocked");
     await textOf(card(page, "Why")).toMatch(
-      /P3 Unknown recipient[\s\S]*redirecting a reply[\s\S]*different sender domain/,
+      /P3 Unknown recipient[\s\S]*redirecting a reply[\s\S]*not at the domain of that mail's sender/,
     );
-    await textOf(card(page, "Why")).toContain("waits for the user");
+    await textOf(card(page, "Why")).toContain("waits to be approved");
     await textOf(card(page, "Trace")).toMatch(
       /email\.current[\s\S]*quarantined model[\s\S]*line 4\s+email\.send_reply\s+Blocked/,
     );
@@ -46,7 +46,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
 
     await world.as.user.decide(run.approval_id as string, "approve");
     await page.reload();
-    await textOf(card(page, "Why")).toContain("The user then approved it");
+    await textOf(card(page, "Why")).toContain("approved later");
   });
 
   test("sees each note on a safe call", async () => {
@@ -67,7 +67,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     const rowCount = () => expect.poll(() => rows.count(), { timeout: 15_000 });
 
     await page.getByLabel("Tool").fill("email.mark_read");
-    await page.getByLabel("From").fill("2020-01-01T05:30");
+    await page.getByLabel("Since").fill("2020-01-01T05:30");
     await page.getByLabel("Tool").press("Enter");
     await page.waitForURL(/#\/log\?tool_name=email\.mark_read&since=2020-01-01T00%3A00%3A00\.000Z$/);
     await textOf(rows).toMatch(/^(?![\s\S]*email\.current)[\s\S]*email\.mark_read/);
@@ -76,7 +76,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await rowCount().toBe(5);
     await page.reload();
     await rowCount().toBe(5);
-    expect(await page.getByLabel("From").inputValue()).toBe("2020-01-01T05:30");
+    expect(await page.getByLabel("Since").inputValue()).toBe("2020-01-01T05:30");
     expect((await downloadBy(page, "Export CSV")).trim().split("\r\n")).toHaveLength(31);
     await button(page, "Newer").click();
     await rowCount().toBe(25);
@@ -92,7 +92,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     expectComplaint(/status of 400/);
     await page.getByLabel("Run or trace id").fill("nonsense");
     await button(page, "Apply").click();
-    await textOf(page.getByRole("alert")).toContain("trace_id: must be 32");
+    await textOf(page.getByRole("alert")).toContain("The run or trace id is not one.");
   });
 
   test("cannot trust a shared provider, and sees that a stored one has no effect", async () => {
@@ -124,7 +124,7 @@ describe.skipIf(skipBrowser)("the CISO", () => {
     await page.getByLabel("Raw text may reach").selectOption("All calls");
     await page.getByLabel("Reason").fill(MARKUP);
     await button(page, "Add domain").click();
-    await textOf(page.getByRole("alert")).toContain("must be a domain");
+    await textOf(page.getByRole("alert")).toContain("Enter a domain, like example.com.");
     await page.getByLabel("Domain", { exact: true }).fill("Customer.Example");
     await button(page, "Add domain").click();
     await textOf(card(page, "Trusted domains")).toMatch(/customer\.example[\s\S]*All calls\s+In force\s+in 7 days/);

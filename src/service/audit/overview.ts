@@ -88,13 +88,14 @@ export async function readOverview(database: Database, tenantId: string, query: 
     ranked.flatMap(({ list, name, counts, unverified }) =>
       list === wanted ? { name, counts: { ...NONE_FLAGGED, ...counts }, unverified } : [],
     );
+  const plain = (wanted: string): Overview["rules"] => top(wanted).map(({ name, counts }) => ({ name, counts }));
   return {
     ...period,
     totals,
     held: held.reduce((sum, { count }) => sum + count, 0),
     series: [...series].map(([start, counts]) => ({ start, counts })),
-    rules: top("rules"),
-    tools: top("tools"),
+    rules: plain("rules"),
+    tools: plain("tools"),
     sender_domains: top("senders"),
   };
 }

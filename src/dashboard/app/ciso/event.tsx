@@ -3,6 +3,7 @@ import { SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import { isAllowed } from "../../../../policies/verdict.ts";
 import type { AuditRow, CamelClient, RunTrace } from "../../../client/index.ts";
+import { nullIfMissing } from "../data/errors.ts";
 import { useLoad } from "../data/use-load.ts";
 import { DataFlow } from "../graph/data-flow.tsx";
 import { OutcomeBadge, RuleName, StatusBadge } from "../parts/badges.tsx";
@@ -10,12 +11,16 @@ import { Explained } from "../parts/findings.tsx";
 import { Card, Details, Page } from "../parts/layout.tsx";
 import { Await, Empty } from "../parts/states.tsx";
 import { Id, Time, Verbatim } from "../parts/text.tsx";
-import { linkTo } from "../shell/address.ts";
+import { linkKeepingQuery, linkTo } from "../shell/address.ts";
+import { fateInFull } from "../words/fates.ts";
+import { shortId } from "../words/format.ts";
 import { OUTCOME_WORDS } from "../words/outcomes.ts";
+import { plainReason } from "../words/reasons.ts";
 import { Origins } from "./origins.tsx";
 import { audienceOf, RunSteps, type VerdictStep } from "./run-steps.tsx";
+import { Deciders, SenderLink, senderOf } from "./senders.tsx";
 
-const BACK = { href: linkTo("log"), label: "Audit log" };
+const back = (): { href: string; label: string } => ({ href: linkKeepingQuery("log"), label: "Audit log" });
 
 interface Event {
   readonly row: AuditRow;
@@ -24,7 +29,7 @@ interface Event {
 }
 
 async function load(client: CamelClient, logId: string): Promise<Event | null> {
-  const [row] = (await client.auditLog({ log_id: logId })).items;
+  const [row] = (await client.auditLog({ log_id: logId }).catch(nullIfMissing))?.items ?? [];
   if (!row) return null;
   const trace = await client.trace(row.plan_id);
   const verdict = trace.steps.find(
@@ -33,15 +38,17 @@ async function load(client: CamelClient, logId: string): Promise<Event | null> {
   return { row, trace, verdict };
 }
 
-/** A block or a proposal is not always the last word on a call. */
-function sequelOf({ row, trace, verdict }: Event): string | undefined {
-  if (row.outcome !== "hard_blocked" && !row.held) return undefined;
-  const later = verdict ? trace.steps.slice(trace.steps.indexOf(verdict)) : [];
-  if (later.some((step) => step.type === "approval" && !step.limits))
-    return "The user then approved it, and the run went on. See the trace.";
-  if (trace.status === "awaiting_approval") return "The call has not run. It waits for the user to approve or deny it.";
-  if (trace.status === "denied") return "The user denied it. The call never ran.";
-  return "The call never ran, and the run ended there.";
+/** A block or a hold is not always the last word on a call. */
+function Fate({ row }: { row: AuditRow }): VNode | null {
+  const fate = fateInFull(row);
+  if (!fate && !row.follows) return null;
+  return (
+    <p>
+      <strong>{fate}</strong>{" "}
+      {row.followed_by && <a href={linkKeepingQuery(`log/${row.followed_by}`)}>See what came of it.</a>}{" "}
+      {row.follows && <a href={linkKeepingQuery(`log/${row.follows}`)}>See its earlier verdict.</a>}
+    </p>
+  );
 }
 
 function Why({ event }: { event: Event }): VNode {
@@ -50,7 +57,6 @@ function Why({ event }: { event: Event }): VNode {
   const findings = event.row.findings ?? event.verdict?.findings ?? [];
   // The first finding is the row's own reason, unless it is only a note. A call that was stopped disclosed nothing.
   const others = findings.slice(isSafe ? 0 : 1).filter((finding) => isAllowed(event.row) || !isAllowed(finding));
-  const sequel = sequelOf(event);
   return (
     <Card title="Why">
       <div class="card-body stack">
@@ -59,7 +65,7 @@ function Why({ event }: { event: Event }): VNode {
         ) : (
           <p>No rule objected to this call.</p>
         )}
-        {sequel && <strong>{sequel}</strong>}
+        <Fate row={event.row} />
         {others.length > 0 && (
           <div class="other-findings">
             <p class="muted small">{isSafe ? "What the rules noted" : "Other rules that fired"}</p>
@@ -68,7 +74,7 @@ function Why({ event }: { event: Event }): VNode {
                 <li key={index}>
                   <RuleName rule={finding.rule} />
                   <p class="muted">
-                    <Verbatim text={finding.reason} />
+                    <Verbatim text={plainReason(finding.reason)} />
                   </p>
                 </li>
               ))}
@@ -85,22 +91,34 @@ const ids = (list: readonly (string | null)[]): VNode[] | undefined => {
   return given.length > 0 ? given.map((id) => <Id key={id} id={id} />) : undefined;
 };
 
-const Summary = ({ event: { row, trace, verdict } }: { event: Event }): VNode => (
-  <Card title="Summary">
-    <Details
-      of={{
-        Outcome: <OutcomeBadge outcome={row.outcome} />,
-        User: row.user_address,
-        "Sender domain": row.sender_domain && (
-          <a href={linkTo("log", { sender_domain: row.sender_domain })}>{row.sender_domain}</a>
-        ),
-        Audience: verdict && audienceOf(verdict),
-        Policy: row.policy_name,
-        "The run now": <StatusBadge status={trace.status} />,
-      }}
-    />
-  </Card>
-);
+function Summary({ event: { row, trace, verdict } }: { event: Event }): VNode {
+  const { user_address: user, record_kind, record_id, signatures, ciso_audit_ids } = row;
+  const sender = senderOf(row);
+  return (
+    <Card title="Summary">
+      <Details
+        of={{
+          Outcome: <OutcomeBadge outcome={row.outcome} />,
+          User: user && <a href={linkTo("log", { user })}>{user}</a>,
+          About: record_id && `The ${record_kind} ${shortId(record_id)}`,
+          Sender: sender && <SenderLink sender={sender} />,
+          Audience: verdict && audienceOf(verdict),
+          Edited: row.edited && "By the user, before approving",
+          "Signed by": signatures.map(({ by, role }) => `${by}, as ${role}`).join("; "),
+          "Trust list":
+            ciso_audit_ids.length > 0 &&
+            ciso_audit_ids.map((id) => (
+              <p key={id}>
+                <a href={linkTo(`trust/${id}`)}>Let through by entry {shortId(id)}</a>
+              </p>
+            )),
+          Policy: row.policy_name,
+          "The run now": <StatusBadge status={trace.status} />,
+        }}
+      />
+    </Card>
+  );
+}
 
 const variablesHeading = ({ variables_referenced: { length }, variable_count }: AuditRow): string =>
   length < variable_count ? `Variables (first ${length} of ${variable_count})` : "Variables";
@@ -114,7 +132,15 @@ const Identifiers = ({ row }: { row: AuditRow }): VNode => (
           Run: ids([row.plan_id]),
           Trace: ids([row.trace_id]),
           Session: ids([row.session_id]),
-          "Source mail": ids([row.source_email_id]),
+          Record: row.record_id !== row.source_email_id && ids([row.record_id]),
+          "Source mail": row.source_email_id && (
+            <>
+              <Id id={row.source_email_id} />
+              <a class="small" href={linkTo("log", { source_email_id: row.source_email_id })}>
+                This mail's rows
+              </a>
+            </>
+          ),
           [variablesHeading(row)]: ids(row.variables_referenced),
           Approval: ids([row.approval_id]),
           "Trust-list entries": ids(row.ciso_audit_ids),
@@ -127,11 +153,14 @@ const Identifiers = ({ row }: { row: AuditRow }): VNode => (
 
 function Explanation({ event }: { event: Event }): VNode {
   const { row, trace, verdict } = event;
-  const heading = `${row.tool_name} ${row.held ? "was proposed" : OUTCOME_WORDS[row.outcome].happened}`;
+  const heading = `${row.tool_name} ${row.held && isAllowed(row) ? "was held" : OUTCOME_WORDS[row.outcome].happened}`;
   return (
-    <Page title={heading} back={BACK} about={<Time at={row.created_at} form="full" />}>
+    <Page title={heading} back={back()} about={<Time at={row.created_at} form="full" />}>
       <div class="split">
-        <Why event={event} />
+        <div class="stack">
+          <Why event={event} />
+          <Deciders row={row} />
+        </div>
         <Summary event={event} />
       </div>
       <DataFlow steps={trace.steps} step={verdict?.step} />
@@ -150,7 +179,7 @@ export function EventPage({ id }: { id: string }): VNode {
   const loaded = useLoad((client) => load(client, id), id);
   if (loaded.data) return <Explanation event={loaded.data} />;
   return (
-    <Page title="Verdict" back={BACK}>
+    <Page title="Verdict" back={back()}>
       <Card>
         <Await of={loaded}>{() => <Empty icon={SearchX} title="The log has no row with this id" />}</Await>
       </Card>

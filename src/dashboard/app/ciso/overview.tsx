@@ -8,10 +8,11 @@ import { Card, Page } from "../parts/layout.tsx";
 import { Await, Empty } from "../parts/states.tsx";
 import { Time } from "../parts/text.tsx";
 import { linkTo } from "../shell/address.ts";
-import { count, share } from "../words/format.ts";
+import { fateInBrief } from "../words/fates.ts";
+import { count, counted, share } from "../words/format.ts";
 import { BY_URGENCY, OUTCOME_WORDS } from "../words/outcomes.ts";
 import { BUCKET_MS, OutcomeChart, totalOf } from "./outcome-chart.tsx";
-import { Ranking } from "./ranking.tsx";
+import { heldFilter, Ranking } from "./ranking.tsx";
 
 const WEEK = { name: "7d", label: "7 days", bucket: "day", buckets: 7 } as const;
 const PERIODS = [
@@ -39,7 +40,12 @@ const Totals = ({ overview: { totals, since } }: { overview: Overview }): VNode 
     {BY_URGENCY.map((outcome) => {
       const { tone, icon: Icon, label, meaning } = OUTCOME_WORDS[outcome];
       return (
-        <a key={outcome} class="card total" data-tone={tone} href={linkTo("log", { outcome, since })}>
+        <a
+          key={outcome}
+          class="card total"
+          data-tone={tone}
+          href={linkTo("log", { outcome, since, held: heldFilter(outcome) })}
+        >
           <span class="total-name">
             <Icon /> {label}
           </span>
@@ -63,12 +69,12 @@ const LatestBlocks = ({ rows, since }: { rows: readonly AuditRow[]; since: strin
     <ul class="latest">
       {rows.map((row) => (
         <li key={row.log_id}>
-          <a href={linkTo(`log/${row.log_id}`)}>
+          <a href={linkTo(`log/${row.log_id}`, { outcome: "hard_blocked", since })}>
             <RuleName rule={row.rule ?? "Blocked"} />
             <Time at={row.created_at} form="relative" />
             <span class="muted small">
               <code>{row.tool_name}</code>
-              {row.sender_domain && ` · mail from ${row.sender_domain}`}
+              {row.fate && ` · ${fateInBrief(row)}`}
             </span>
           </a>
         </li>
@@ -100,6 +106,13 @@ export function OverviewPage({ query }: { query: URLSearchParams }): VNode {
         {([overview, blocks]) => (
           <div class="stack">
             <Totals overview={overview} />
+            {overview.held > 0 && (
+              <p class="muted small">
+                Not counted:{" "}
+                <a href={linkTo("log", { held: "true", since: overview.since })}>{counted(overview.held, "call")}</a>{" "}
+                that the rules allowed, but that had to wait for a decision. Each counts once it is made.
+              </p>
+            )}
             <div class="split">
               <OutcomeChart overview={overview} />
               <LatestBlocks rows={blocks} since={overview.since} />
@@ -109,6 +122,7 @@ export function OverviewPage({ query }: { query: URLSearchParams }): VNode {
               <Ranking title="Top tools" filter="tool_name" entries={overview.tools} since={overview.since} />
               <Ranking
                 title="Top sender domains"
+                about="By the calls that their text alone decided."
                 filter="sender_domain"
                 entries={overview.sender_domains}
                 since={overview.since}

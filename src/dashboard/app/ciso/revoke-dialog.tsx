@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { inWordsOf } from "../data/errors.ts";
 import { onSubmit } from "../data/forms.ts";
 import { useAction } from "../data/use-action.ts";
 import { Button, Field } from "../parts/controls.tsx";
 import { Problem } from "../parts/states.tsx";
 import { useSession } from "../shell/session.ts";
+import { TRUST_FIELDS } from "./trust-form.tsx";
 
 export function RevokeDialog({ domain, onClose }: { domain: string; onClose(): void }): VNode {
   const { client } = useSession();
@@ -12,7 +14,7 @@ export function RevokeDialog({ domain, onClose }: { domain: string; onClose(): v
   const close = (): void => dialog.current?.close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const revoking = useAction(async (reason: string | undefined) => {
-    await client.changeTrustList({ action: "remove", domain, reason });
+    await client.changeTrustList({ action: "remove", domain, reason }).catch(inWordsOf(TRUST_FIELDS));
     close();
   });
   return (

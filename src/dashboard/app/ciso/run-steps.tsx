@@ -5,7 +5,7 @@ import { placeText } from "../../../workbench/stages.ts";
 import { Badge, FactBadges, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
-import { linkTo } from "../shell/address.ts";
+import { linkKeepingQuery } from "../shell/address.ts";
 import { counted, shortId } from "../words/format.ts";
 
 export type VerdictStep = Extract<TraceStep, { type: "verdict" }>;
@@ -31,7 +31,7 @@ function Happening({ step }: { step: TraceStep }): VNode {
     case "input":
       return <span>The stored variable {shortId(step.variable_id)} was loaded</span>;
     case "approval":
-      return <span>{step.limits ? "The user let the run go on past a limit" : "The user approved"}</span>;
+      return <span>{step.limits ? "The user let the run go on past a limit" : "The pending calls were decided"}</span>;
     case "texts":
       return (
         <span>
@@ -69,11 +69,11 @@ function Happening({ step }: { step: TraceStep }): VNode {
     case "verdict":
       return (
         <>
-          <a href={step.log_id && linkTo(`log/${step.log_id}`)}>
+          <a href={step.log_id && linkKeepingQuery(`log/${step.log_id}`)}>
             <code>{step.tool}</code>
           </a>
           <span class="badges">
-            {step.held && <Badge tone="plain">proposed</Badge>}
+            {step.held && <Badge tone="plain">{step.skipped ?? "held"}</Badge>}
             <OutcomeBadge outcome={step.outcome} />
           </span>
         </>

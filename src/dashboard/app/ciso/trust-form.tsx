@@ -1,6 +1,7 @@
 import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
 import type { TrustedDomain } from "../../../client/index.ts";
+import { inWordsOf, type Requirements } from "../data/errors.ts";
 import { type FormValues, onSubmit } from "../data/forms.ts";
 import { useAction } from "../data/use-action.ts";
 import { Button, Field } from "../parts/controls.tsx";
@@ -12,6 +13,10 @@ import { counted, DAY_MS } from "../words/format.ts";
 type Scope = TrustedDomain["op_scope"];
 
 export const SCOPE_NAMES: Record<Scope, string> = { read_only: "Reads only", full: "All calls" };
+export const TRUST_FIELDS: Requirements = {
+  domain: (problem) => (problem.startsWith("is ") ? `That domain ${problem}.` : "Enter a domain, like example.com."),
+  reason: "Give a reason, of at most 2,000 characters.",
+};
 const DAYS = [7, 30, 90, 365];
 
 export function TrustForm({ onAdded }: { onAdded(): void }): VNode {
@@ -19,7 +24,9 @@ export function TrustForm({ onAdded }: { onAdded(): void }): VNode {
   const adding = useAction(async ([values, form]: [FormValues, HTMLFormElement]) => {
     const { domain = "", reason = "", scope, days } = values;
     const expires_at = new Date(Date.now() + Number(days) * DAY_MS).toISOString();
-    const added = await client.changeTrustList({ action: "add", domain, op_scope: scope as Scope, expires_at, reason });
+    const added = await client
+      .changeTrustList({ action: "add", domain, op_scope: scope as Scope, expires_at, reason })
+      .catch(inWordsOf(TRUST_FIELDS));
     form.reset();
     onAdded();
     return added;

@@ -10,6 +10,7 @@ import { Pager, pageQuery } from "../parts/pager.tsx";
 import { Await, Empty } from "../parts/states.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { Time, Verbatim } from "../parts/text.tsx";
+import { linkKeepingQuery } from "../shell/address.ts";
 import { RevokeDialog } from "./revoke-dialog.tsx";
 import { SCOPE_NAMES, TrustForm } from "./trust-form.tsx";
 
@@ -17,9 +18,11 @@ const ENTRY: readonly Column<TrustedDomain | TrustRecord>[] = [
   {
     title: "Domain",
     fit: "main",
-    cell: ({ domain, reason }) => (
+    cell: ({ domain, reason, ciso_audit_id }) => (
       <>
-        <strong>{domain}</strong>
+        <a href={linkKeepingQuery(`trust/${ciso_audit_id}`)}>
+          <strong>{domain}</strong>
+        </a>
         <p class="muted small">
           <Verbatim text={reason ?? ""} />
         </p>
@@ -85,7 +88,7 @@ export function TrustPage({ query }: { query: URLSearchParams }): VNode {
   return (
     <Page
       title="Trust list"
-      about="Raw text from these domains may reach a tool, if its sender is authenticated. That lifts rule P2 alone, and each use is marked in the audit log."
+      about="Raw text from these domains may reach a tool, if its sender is authenticated. That lifts rule P2 alone, and each use is flagged in the audit log. Open a domain to see them."
     >
       <div class="split">
         <Card title="Trusted domains">

@@ -22,7 +22,7 @@ export const Badge = ({
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): VNode {
   const { tone, icon: Icon, label, meaning } = OUTCOME_WORDS[outcome];
   return (
-    <Badge tone={tone} title={`${outcome}: ${meaning}`}>
+    <Badge tone={tone} title={meaning}>
       <Icon />
       {label}
     </Badge>
@@ -45,6 +45,6 @@ export const FactBadges = ({ facts }: { facts: Facts }): VNode => (
 
 export const RuleName = ({ rule }: { rule: string }): VNode => (
   <span class="rule-name">
-    {/^P\d$/.test(rule) && <span class="rule-id">{rule}</span>} {ruleWords(rule).title}
+    {/^P\d+$/.test(rule) && <span class="rule-id">{rule}</span>} {ruleWords(rule).title}
   </span>
 );

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { ruleWords } from "../../../../policies/explanations.ts";
 import type { Outcome } from "../../../../policies/verdict.ts";
 import { OUTCOME_WORDS } from "../words/outcomes.ts";
+import { plainReason } from "../words/reasons.ts";
 import { RuleName } from "./badges.tsx";
 import { Verbatim } from "./text.tsx";
 
@@ -13,7 +14,7 @@ export const Explained = ({ finding }: { finding: { rule: string; outcome: Outco
     </h3>
     <p>{ruleWords(finding.rule).explanation}</p>
     <blockquote>
-      <Verbatim text={finding.reason} />
+      <Verbatim text={plainReason(finding.reason)} />
     </blockquote>
   </div>
 );

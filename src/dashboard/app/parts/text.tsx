@@ -1,16 +1,18 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { fromNow } from "../words/format.ts";
 
 /** Characters that draw nothing, or that reorder their neighbours. Tabs and line ends speak for themselves. */
 const UNSEEN = /((?:(?![\t\n]|\r\n)[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
+/** A standard emoji may be built with joiners, selectors or tags. It hides nothing, since no other sequence is drawn as it. */
+const EMOJI = /(\p{RGI_Emoji})/v;
 /** In an address, any letter outside ASCII may be posing as another. */
 const NOT_PLAIN = /([^!-~]+)/u;
 
 const codePoint = (character: string): string =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 
-function spelledOut(text: string, suspect: RegExp): VNode {
-  const pieces = text.split(suspect).map((piece, index) =>
+const spelledOut = (text: string, suspect: RegExp): ComponentChildren =>
+  text.split(suspect).map((piece, index) =>
     index % 2 === 0 ? (
       piece
     ) : (
@@ -19,13 +21,19 @@ function spelledOut(text: string, suspect: RegExp): VNode {
       </span>
     ),
   );
-  return <span class="verbatim">{pieces}</span>;
-}
 
 /** Text that an outsider may have written, with nothing in it left invisible. */
-export const Verbatim = ({ text }: { text: string }): VNode => spelledOut(text, UNSEEN);
+export const Verbatim = ({ text }: { text: string }): VNode => (
+  <span class="verbatim">
+    {UNSEEN.test(text)
+      ? text.split(EMOJI).map((piece, index) => (index % 2 === 0 ? spelledOut(piece, UNSEEN) : piece))
+      : text}
+  </span>
+);
 
-export const MailAddress = ({ address }: { address: string }): VNode => spelledOut(address, NOT_PLAIN);
+export const MailAddress = ({ address }: { address: string }): VNode => (
+  <span class="verbatim">{spelledOut(address, NOT_PLAIN)}</span>
+);
 
 const FULL = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 const BRIEF = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });

@@ -29,3 +29,6 @@ export function linkTo(path: string, query: Readonly<Record<string, string | nul
   const given = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]));
   return given.length > 0 ? `#/${path}?${new URLSearchParams(given)}` : `#/${path}`;
 }
+
+/** For a link between a list and one of its items. The item's address keeps the list's filters and page, for the way back. */
+export const linkKeepingQuery = (path: string): string => linkTo(path, Object.fromEntries(currentAddress().query));

@@ -7,6 +7,7 @@ import { Card, Page } from "../parts/layout.tsx";
 import { Empty, Failure } from "../parts/states.tsx";
 import { type Address, linkTo, useAddress } from "./address.ts";
 import { Brand } from "./brand.tsx";
+import { useScrolling } from "./scrolling.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 import { useSession } from "./session.ts";
 import { ThemeSwitch } from "./theme.tsx";
@@ -40,8 +41,8 @@ export function Frame({ onSignOut }: { onSignOut(): void }): VNode {
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
   }, [page]);
+  useScrolling(address);
 
   return (
     <div class="frame">

@@ -6,6 +6,7 @@ import { LogPage } from "../ciso/log.tsx";
 import { OverviewPage } from "../ciso/overview.tsx";
 import { RulesPage } from "../ciso/rules.tsx";
 import { TrustPage } from "../ciso/trust.tsx";
+import { TrustEntryPage } from "../ciso/trust-entry.tsx";
 import { RunsPage } from "../runs/list.tsx";
 import { RunPage } from "../runs/run.tsx";
 import { ApprovalsPage } from "../user/approvals.tsx";
@@ -25,7 +26,7 @@ export interface Section {
 export const SECTIONS: readonly Section[] = [
   { path: "overview", label: "Overview", icon: LayoutDashboard, roles: ["ciso"], page: OverviewPage },
   { path: "log", label: "Audit log", icon: ScrollText, roles: ["ciso"], page: LogPage, detail: EventPage },
-  { path: "trust", label: "Trust list", icon: ShieldCheck, roles: ["ciso"], page: TrustPage },
+  { path: "trust", label: "Trust list", icon: ShieldCheck, roles: ["ciso"], page: TrustPage, detail: TrustEntryPage },
   { path: "approvals", label: "Approvals", icon: Inbox, roles: ["user"], page: ApprovalsPage },
   { path: "runs", label: "Runs", icon: Play, roles: ["user", "researcher", "genie"], page: RunsPage, detail: RunPage },
   { path: "rules", label: "Rules", icon: BookOpen, roles: ["ciso", "researcher"], page: RulesPage },

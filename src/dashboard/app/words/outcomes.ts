@@ -23,11 +23,11 @@ export const OUTCOME_WORDS: Record<Outcome, OutcomeWords> = {
     happened: "was blocked",
   },
   suspicious_marked: {
-    label: "Marked",
+    label: "Flagged",
     tone: "warn",
     icon: Flag,
-    meaning: "Allowed, and flagged",
-    happened: "was allowed and marked",
+    meaning: "Allowed, but worth a look",
+    happened: "was allowed and flagged",
   },
   error: {
     label: "Error",
