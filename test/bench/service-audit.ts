@@ -39,8 +39,11 @@ async function manySenders(url: string, { researcher }: Callers, mails: number, 
   const program = `const chosen = email.search({ limit: ${mails} }).filter((mail) => mail.subject.includes("rder"));
     for (const { id } of chosen.slice(0, ${calls})) email.thread({ id });`;
   const stored = () =>
-    queryOnce(url, `SELECT (SELECT count(*) FROM camel_audit_groups)::int AS groups, pg_total_relation_size('camel_audit_log')::float8
-      + pg_total_relation_size('camel_audit_groups') + pg_total_relation_size('camel_audit_terms') AS bytes`);
+    queryOnce(
+      url,
+      `SELECT (SELECT count(*) FROM camel_audit_groups)::int AS groups, pg_total_relation_size('camel_audit_log')::float8
+      + pg_total_relation_size('camel_audit_groups') + pg_total_relation_size('camel_audit_terms') AS bytes`,
+    );
   const [before] = await stored();
   const started = performance.now();
   completed(await researcher.execute({ program, tools_available: ["email.search", "email.thread"] }));
@@ -55,7 +58,11 @@ export async function auditFigures(url: string, as: Callers) {
   let next = 0;
   const addMail = () => as.genie.addMessage(mailFrom(`s${next}@d${next++}.example`, "Hello."));
   await load(4, { count: 10_000 }, () => addMail().then(() => "ok"));
-  for (const [mails, calls] of [[5000, 500], [10_000, 500], [10_000, 900]])
+  for (const [mails, calls] of [
+    [5000, 500],
+    [10_000, 500],
+    [10_000, 900],
+  ])
     figures[`${mails} senders decide ${calls} calls`] = await manySenders(url, as, mails, calls);
   const [{ log_id }] = (await ciso.auditLog({ limit: 1 })).items;
   const deciders = (await ciso.decidedBy(log_id)).items;
