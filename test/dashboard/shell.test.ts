@@ -7,7 +7,7 @@ import { button, card, skipBrowser, textOf, useDashboard } from "./support.ts";
 
 test("every shipped rule has an explanation", () => {
   expect([...RULES.keys()].sort()).toEqual(
-    ["P1", "P2", "approval", "resolve", "restricted", ...(sealedPolicy.rules ?? [])].sort(),
+    ["P1", "P2", "P10", "repeat", "approval", "resolve", "restricted", ...(sealedPolicy.rules ?? [])].sort(),
   );
 });
 
