@@ -278,12 +278,14 @@ test("after a steered turn that holds replan, an older name reads the same howev
   }
 });
 
-test("no older value stands in for that of a steered turn's repair", async () => {
-  const { turn } = world();
-  await turn(`const draft = "old", other = 1;`);
-  await turn([`if (${STEERED}) null.x;`, `const draft = "new";`]);
-  expect((await turn(`print(draft);`)).error.code).toBe("name-unavailable");
-  expect(printed(await turn(`print(other);`))).toEqual(["1"]);
+test("a steered turn's repair has no say in which older names can be read", async () => {
+  for (const answer of [true, false]) {
+    const { turn } = world({ answer });
+    await turn(`const other = 1, draft = "old";`);
+    await turn([`if (${STEERED}) null.x; const draft = "new";`, `const other = 2, draft = "newer";`]);
+    expect(printed(await turn(`print(other);`))).toEqual(["1"]);
+    expect(printed(await turn(`print(draft);`))).toEqual(answer ? [] : ["new"]);
+  }
 });
 
 test.each([`amount = 500;`, `order.amount = 500;`, `raise();`])(

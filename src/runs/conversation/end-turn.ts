@@ -35,8 +35,8 @@ export function summaryOfPlans(
 }
 
 /**
- * Which older names can still be read would tell whether a silent turn took its `replan`, so all of them go if it has one.
- * Any plan can fail, so after a repair only those go that it declared: an older draft must not be sent for the newer one.
+ * A silent turn's later plans tell how it went, so they must have no say in which older names a later turn can read: it
+ * would read the others with no history. Its first plan alone decides. If that can ask for another, all of them go.
  */
 export function hiddenAfterSilence(
   before: Conversation,
@@ -45,7 +45,7 @@ export function hiddenAfterSilence(
 ): Set<string> {
   const own = new Set(first?.names);
   const older = first?.mayReplan ? before.names.map(({ name }) => name) : [];
-  return new Set([...ofLaterPlans, ...older.filter((name) => !own.has(name))]);
+  return new Set([...[...ofLaterPlans].filter((name) => own.has(name)), ...older.filter((name) => !own.has(name))]);
 }
 
 function summaryOf(run: RunState, status: RunResult["status"]): TurnSummary {
