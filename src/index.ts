@@ -1,5 +1,11 @@
 export { z } from "zod";
-export { type Budgets, type CamelConfig, defineConfig, type TenantConfig } from "./library/config.ts";
+export {
+  type Budgets,
+  type CamelConfig,
+  defineConfig,
+  type TenantConfig,
+  type WebhookConfig,
+} from "./library/config.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
 export type { DecisionOptions, Run } from "./library/run.ts";
 export { type Conversation, createRuntime, type Runtime } from "./library/runtime.ts";

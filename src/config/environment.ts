@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_DATA_DIR, type StorageLocation, storageLocation } from "../storage/location.ts";
 import { parseSettings } from "./schema.ts";
+import { SECURE_URL } from "./secure-url.ts";
 
 const whole = (least: number, most: number): z.ZodNumber => {
   const message = `must be a whole number from ${least} to ${most}`;
@@ -26,10 +27,11 @@ const environmentSchema = z
     CAMEL_LEASE_SECONDS: whole(1, 600).default(15),
     CAMEL_QUEUE_SECONDS: whole(0, 43_200).default(600),
     CAMEL_SHUTDOWN_SECONDS: whole(0, 3600).default(20),
-    CAMEL_OIDC_JWKS_URL: z
+    CAMEL_PUBLIC_URL: z
       .url()
-      .regex(/^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?\/)/, "must be https, unless it is loopback")
+      .regex(/^https?:\/\/[^?#@]+$/, "must be an http or https URL, with no query")
       .optional(),
+    CAMEL_OIDC_JWKS_URL: SECURE_URL.optional(),
     CAMEL_OIDC_ISSUER: z.string().optional(),
     CAMEL_OIDC_AUDIENCE: z.string().optional(),
     CAMEL_OIDC_TENANT_CLAIM: z.string().default("tenant_id"),

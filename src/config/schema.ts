@@ -6,6 +6,7 @@ import { count, mode, timeZone, tuning } from "../runs/settings.ts";
 import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { webhooksSchema } from "./webhooks.ts";
 
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
 const isToolEntry = (entry: unknown): boolean => typeof entry === "string" || isTool(entry) || isPack(entry);
@@ -31,8 +32,8 @@ export const configSchema = z.strictObject({
   packs: z.array(z.custom<Pack>(isPack, "must be made by definePack")).default([]),
   mcpServers: mcpServersSchema.prefault({}),
   policies: z.record(z.string(), z.custom<Policy>(isPolicy, "must be a policy")).default({}),
-  defaults: tenant.default({}),
-  tenants: z.record(Id, tenant).default({}),
+  defaults: tenant.extend({ webhooks: z.never("must be given for each tenant, under tenants").optional() }).default({}),
+  tenants: z.record(Id, tenant.extend({ webhooks: webhooksSchema.optional() })).default({}),
 });
 
 /** Names each setting that is wrong. It quotes no value, because some are secrets. */

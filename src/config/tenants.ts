@@ -1,7 +1,7 @@
 import { revised } from "../../policies/compose.ts";
 import { defaultPolicy, type Policy, sealedPolicy } from "../../policies/index.ts";
 import { isShipped } from "../../policies/shipped.ts";
-import type { Budgets, CamelConfig, TenantConfig } from "../library/config.ts";
+import type { Budgets, CamelConfig, TenantConfig, WebhookConfig } from "../library/config.ts";
 import type { Mode, RunRequest } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import { isPack } from "../tools/pack.ts";
@@ -40,6 +40,8 @@ export interface Tenants {
   tenant(tenantId: string): Tenant;
   /** All that `tenant` can give. */
   readonly tenants: readonly Tenant[];
+  /** By tenant. */
+  readonly webhooks: ReadonlyMap<string, readonly WebhookConfig[]>;
 }
 
 /** Resolves every tenant now, so that a wrong policy name stops start-up and not some later request. */
@@ -91,5 +93,6 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
   return {
     tenant: (tenantId) => listed.get(tenantId.toLowerCase()) ?? unlisted,
     tenants: [unlisted, ...listed.values()],
+    webhooks: new Map(Object.entries(config.tenants ?? {}).map(([id, own]) => [id, own.webhooks ?? []])),
   };
 }

@@ -16,6 +16,24 @@ export interface Budgets {
   readonly tokensPerDay?: number;
 }
 
+export const WEBHOOK_EVENTS = [
+  "approval.requested",
+  "approval.waiting",
+  "run.blocked",
+  "run.finished",
+  "mail.received",
+] as const;
+export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
+
+export interface WebhookConfig {
+  /** `https`, unless it is loopback. */
+  readonly url: string;
+  /** `whsec_` and base64. To rotate it, give both for a while: each signs every request. */
+  readonly secret: string | readonly string[];
+  /** Default: all. */
+  readonly events?: readonly WebhookEvent[];
+}
+
 export interface TenantConfig {
   /** Default: STRICT. */
   readonly mode?: Mode;
@@ -44,6 +62,8 @@ export interface TenantConfig {
   /** How far a user's approval may raise each limit on calls that `limits` leaves unset. Default: ten times the limit. */
   readonly ceilings?: Partial<CallLimits>;
   readonly budgets?: Partial<Budgets>;
+  /** Where the service tells of its approvals, runs and mail. */
+  readonly webhooks?: readonly WebhookConfig[];
 }
 
 export interface CamelConfig {
@@ -54,7 +74,7 @@ export interface CamelConfig {
   readonly mcpServers?: McpServers;
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */
-  readonly defaults?: TenantConfig;
+  readonly defaults?: Omit<TenantConfig, "webhooks">;
   /** By UUID. Once there is an entry, a tenant that has none gets only the built-in tools. */
   readonly tenants?: Readonly<Record<string, TenantConfig>>;
 }

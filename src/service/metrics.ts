@@ -25,6 +25,11 @@ export class Metrics {
   readonly tokens = this.counter("camel_model_tokens_total", "Model tokens used.", "role", "kind");
   readonly queued = this.counter("camel_runs_queued_total", "Times that a run was queued for want of model quota.");
   readonly takeovers = this.counter("camel_takeovers_total", "Runs taken over after their lease had lapsed.");
+  readonly webhooks = this.counter(
+    "camel_webhooks_total",
+    "Webhooks that were sent, failed or were dropped.",
+    "result",
+  );
 
   private counter(name: string, help: string, ...labelNames: string[]): Counter {
     return new Counter({ name, help, labelNames, registers: [this.registry] });

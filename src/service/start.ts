@@ -22,6 +22,8 @@ import { refuseUnsafeRestore } from "./restore/unfinished.ts";
 import { ActiveRuns } from "./runs/execution/active.ts";
 import { registerToolsets } from "./runs/execution/toolset.ts";
 import { Scheduler } from "./sharing/scheduler.ts";
+import { renewEndpoints } from "./webhooks/endpoints.ts";
+import { startWebhooks } from "./webhooks/sender.ts";
 
 export interface ServiceOptions {
   readonly environment?: NodeJS.ProcessEnv;
@@ -111,6 +113,8 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
   try {
     const context = await assemble(options, defer);
     const { HOST: host, PORT: port, CAMEL_SHUTDOWN_SECONDS } = context.settings;
+    // Before any request, or what it caused would go unannounced.
+    await renewEndpoints(context);
     const app = await createApp(context);
     defer(() => closeServer(app));
     await app.ready();
@@ -120,6 +124,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
     defer(
       startRetries(context.storage, context.mail, (error) => context.log.warn({ err: error }, "The outbox failed.")),
     );
+    defer(startWebhooks(context, context.settings.CAMEL_PUBLIC_URL ?? url));
     defer(startWorker(context));
     defer(() => context.active.drain(CAMEL_SHUTDOWN_SECONDS * 1000));
     return { url, context, stop };

@@ -6,7 +6,7 @@ import type { Engine, Session } from "./engine.ts";
 import { revokeDefaultGrants } from "./grants.ts";
 
 export const MIGRATIONS_FOLDER: string = join(PACKAGE_ROOT, "migrations");
-export const QUEUES = { runs: "camel-runs", upkeep: "camel-upkeep" } as const;
+export const QUEUES = { runs: "camel-runs", upkeep: "camel-upkeep", webhooks: "camel-webhooks" } as const;
 
 export interface Migrated {
   readonly version: number;
@@ -14,13 +14,15 @@ export interface Migrated {
 }
 
 /** Made here and not by pg-boss at start-up, so that the service's own login needs no right to create anything. */
-async function installJobQueue(session: Session): Promise<void> {
+async function installJobQueue(session: Session, hasMigrated: boolean): Promise<void> {
   const installed = await session.query("SELECT FROM pg_namespace WHERE nspname = 'pgboss'");
-  if (installed.length > 0) return;
-  await session.script(PgBoss.getConstructionPlans("pgboss").replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""));
+  if (installed.length > 0 && !hasMigrated) return;
+  if (installed.length === 0)
+    await session.script(PgBoss.getConstructionPlans("pgboss").replace(/^\s*BEGIN;|COMMIT;\s*$/g, ""));
   for (const queue of Object.values(QUEUES)) {
     // `short` keeps one waiting job for each key, however many replicas ask for it.
-    await session.query("SELECT pgboss.create_queue($1, $2)", [queue, JSON.stringify({ policy: "short" })]);
+    const policy = queue === QUEUES.webhooks ? "standard" : "short";
+    await session.query("SELECT pgboss.create_queue($1, $2)", [queue, JSON.stringify({ policy })]);
   }
   await session.script(`
     GRANT USAGE ON SCHEMA pgboss TO camel_worker;
@@ -46,7 +48,7 @@ export function migrate(engine: Engine): Promise<Migrated> {
       throw new Error(`The database is at migration ${current}, and this camel knows only ${version}. Upgrade camel.`);
     }
     const applied = await postgrator.migrate();
-    await installJobQueue(session);
+    await installJobQueue(session, applied.length > 0);
     await revokeDefaultGrants(session, MIGRATIONS_FOLDER);
     return { version, applied: applied.map((migration) => migration.name) };
   });

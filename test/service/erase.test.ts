@@ -17,6 +17,7 @@ const NOT_A_USERS = [
   "camel_audit_terms",
   "camel_audit_seals",
   "camel_receipts",
+  "camel_webhook_endpoints",
 ];
 const WORD = "zanzibarquokka";
 const WITH_FILE = `From: carl@customer.example\r
@@ -79,6 +80,10 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
   test("empties every store, keeps the audit trail and adds to it", async () => {
     const { tenantId, user, researcher, ciso } = world.as;
     const parked = await fill();
+    await world.service.admin(
+      "INSERT INTO camel_webhooks (tenant_id, endpoint, user_address, type, data) VALUES ($1, $1, $2, 'run.finished', '{}')",
+      [tenantId, USER],
+    );
     expect(Object.entries(await rowCounts(tenantId)).filter(([, count]) => count === 0)).toEqual([]);
     const verdicts = await ciso.auditLog();
 

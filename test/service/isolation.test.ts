@@ -12,6 +12,9 @@ const OPEN_ROUTES = ["/healthz", "/metrics", "/openapi.json", "/readyz"];
 /** They belong to the deployment. Any other table must have a tenant. */
 const SHARED_TABLES = ["camel_keys", "camel_origin", "camel_toolsets", "schemaversion"];
 
+/** It is the configuration's, so the queue's role writes it, and the service's only reads it. */
+const ENDPOINTS = "camel_webhook_endpoints";
+
 const OFTEN_EMPTY = ["camel_receipts", "camel_audit_groups"];
 
 /** What each role must never reach, whatever the routes say of themselves. */
@@ -121,6 +124,8 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
         return sql.query(text);
       });
     await expect.poll(() => storage.tenant(OWNERS).query("SELECT FROM camel_audit_seals"), POLL).not.toEqual([]);
+    await world.service.admin(`INSERT INTO ${ENDPOINTS} VALUES ($1, gen_random_uuid(), '{run.finished}')`, [OWNERS]);
+    await world.service.admin("SELECT camel_announce($1, $2, 'run.finished', '{}')", [OWNERS, owners.address]);
     for (const table of tables) {
       const [flags] = await world.service.admin(
         "SELECT relrowsecurity, relforcerowsecurity FROM pg_class WHERE oid = $1::text::regclass",
@@ -133,9 +138,10 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
       expect(await stranger.query(`SELECT 1 ${theirs}`), table).toEqual([]);
       expect(await withNoTenant(`SELECT 1 FROM ${table}`), table).toEqual([]);
       await expect(stranger.query(`INSERT INTO ${table} (tenant_id) VALUES ('${OWNERS}')`), table).rejects.toThrow(
-        /row-level security/,
+        table === ENDPOINTS ? /permission denied/ : /row-level security/,
       );
       await expect(stranger.query(`TRUNCATE ${table} CASCADE`), table).rejects.toThrow(/permission denied/);
+      if (table === ENDPOINTS) continue;
       await expect(
         storage.asWorker((sql) => sql.query(`SELECT * FROM ${table}`)),
         table,

@@ -74,9 +74,13 @@ async function insertNew(sql: Sql, mailbox: Mailbox, mails: readonly NewMail[]):
   });
   const [values, mailParameters] = valuesOf(rows);
   await sql.query(
-    `INSERT INTO mail (id, tenant_id, owner, thread_id, digest, message_id, lineage,
-                       received_at, own, authenticated, sample, unread, state, content) VALUES ${values}`,
-    mailParameters,
+    `WITH stored AS (
+       INSERT INTO mail (id, tenant_id, owner, thread_id, digest, message_id, lineage,
+                         received_at, own, authenticated, sample, unread, state, content) VALUES ${values}
+       RETURNING id, own
+     )
+     SELECT camel_announce_mail($${mailParameters.length + 1}, array_agg(id)) FROM stored WHERE NOT own HAVING count(*) > 0`,
+    [...mailParameters, mailbox.address],
   );
   const [terms, parameters] = valuesOf(mails.map(({ id, mail }) => [id, mail.terms, mail.unindexed]));
   await sql.query(

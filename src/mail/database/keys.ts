@@ -4,6 +4,7 @@ import { uuidFrom } from "../ids.ts";
 /** One user's mail. */
 export interface Mailbox {
   readonly tenantId: string;
+  readonly address: string;
   /** The tenant and the address together. */
   readonly owner: string;
 }
@@ -16,6 +17,7 @@ export function keyOf(text: string): string {
 
 export const mailboxOf = (tenantId: string, address: string): Mailbox => ({
   tenantId: tenantId.toLowerCase(),
+  address,
   owner: `${tenantId.toLowerCase()}/${keyOf(address)}`,
 });
 

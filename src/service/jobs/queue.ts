@@ -2,6 +2,7 @@ import PgBoss from "pg-boss";
 import type { Logger } from "pino";
 import type { Storage } from "../../storage/index.ts";
 import { QUEUES } from "../../storage/migrate.ts";
+import { WebhookQueue } from "../webhooks/queue.ts";
 
 /** The queue's tables are outside row-level security, so a job holds ids and nothing else. */
 export interface RunJob {
@@ -18,6 +19,7 @@ const JOB_OPTIONS = { retryLimit: 0, expireInSeconds: 300 };
  */
 export class JobQueue {
   readonly #boss: PgBoss;
+  readonly webhooks: WebhookQueue;
 
   constructor(storage: Storage, log: Logger) {
     const executeSql = (text: string, values?: unknown[]): Promise<{ rows: unknown[] }> =>
@@ -29,6 +31,7 @@ export class JobQueue {
       archiveCompletedAfterSeconds: 300,
       deleteAfterHours: 1,
     });
+    this.webhooks = new WebhookQueue(this.#boss, storage);
     this.#boss.on("error", (error) => log.warn({ err: error }, "The job queue's maintenance failed."));
   }
 

@@ -6,6 +6,7 @@ import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
 import { followFailover } from "../restore/origin.ts";
 import { advanceRun } from "../runs/execution/advance.ts";
 import { claimRun, HAS_NEW_MAIL } from "../runs/execution/claim.ts";
+import { RENEWAL_INTERVAL_MS, renewEndpoints } from "../webhooks/endpoints.ts";
 import { eraseExpired } from "./expiry.ts";
 import type { RunJob } from "./queue.ts";
 
@@ -97,6 +98,7 @@ export function startWorker(context: Context): () => Promise<void> {
     repeat(POLL_MS, () => resumeWoken(context)),
     repeat(upkeepSeconds * 1000, () => context.jobs.oncePer(upkeepSeconds, () => upkeep(context))),
     repeat(KEY_USE_INTERVAL_MS, () => recordKeyUse(context.storage, context.keyring)),
+    repeat(RENEWAL_INTERVAL_MS, () => renewEndpoints(context)),
   ];
   return async () => {
     stopping.abort();

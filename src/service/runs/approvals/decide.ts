@@ -97,7 +97,11 @@ function resultOf(approval: OpenApproval, votes: readonly Vote[], id: string): A
 async function keepVotes(sql: Sql, ballot: Ballot, votes: readonly Vote[], waiting: Waiting): Promise<Api.RunReply> {
   const { approvalId, planId, vault } = ballot;
   const sealed = sealVotes(vault, approvalId, votes);
-  await sql.query("UPDATE camel_approvals SET votes = $2 WHERE approval_id = $1", [approvalId, sealed]);
+  await sql.query(
+    `UPDATE camel_approvals SET votes = $2 WHERE approval_id = $1
+     RETURNING camel_announce(tenant_id, user_address, 'approval.waiting', $3)`,
+    [approvalId, sealed, JSON.stringify({ plan_id: planId, approval_id: approvalId, waiting_for: waiting })],
+  );
   const parked = (await readReply(sql, vault, planId)) as Api.RunReply;
   return { ...parked, status: "awaiting_approval", waiting_for: waiting };
 }
