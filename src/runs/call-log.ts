@@ -8,7 +8,7 @@ import type { CallRecord } from "./run.ts";
 /** The result of a call that was allowed and of which the journal says no more. */
 export const UNANSWERED = { performed: true, answer: { kind: "unknown" } } as const;
 
-const FATES = { value: "done", error: "failed", unknown: "unknown" } as const;
+export const FATES = { value: "done", error: "failed", unknown: "unknown" } as const;
 
 type Subject = Pick<VerdictEntry, "tool" | "args" | "audience" | "effect" | "edit">;
 type Result = Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery">;

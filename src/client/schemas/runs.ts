@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DELIVERY_STATES } from "../../tools/delivery.ts";
-import { Id, Mode, Outcome, PageQuery, Timestamp, TraceId } from "./common.ts";
+import { Id, Instant, Mode, Outcome, PageQuery, storableText, Timestamp, TraceId } from "./common.ts";
 import { CallLimits, RunStatus, WaitingUntil } from "./traces.ts";
 
 export const ExecuteRequest = z
@@ -50,6 +50,19 @@ export const Call = z.object({
   notice: z.string().optional(),
 });
 export type Call = z.output<typeof Call>;
+
+export const TracedCall = Call.pick({
+  tool: true,
+  outcome: true,
+  reason: true,
+  approvable: true,
+  held: true,
+  skipped: true,
+  edited: true,
+  write: true,
+  delivery: true,
+}).extend({ audience: z.union([z.literal("public"), z.number()]).describe("How many recipients, or `public`.") });
+export type TracedCall = z.output<typeof TracedCall>;
 
 export const LimitReached = z
   .object({
@@ -138,10 +151,11 @@ export const RunSummary = z.object({
   trace_id: TraceId,
   status: RunStatus,
   waiting_until: WaitingUntil,
+  error_code: z.string().optional().describe("`approval-expired` if it was cancelled because nobody decided in time."),
   user_intent: z.string().optional(),
   created_at: Timestamp,
   expires_at: Timestamp,
-  expired: z.boolean().describe("Its values are gone: there is no intent, plan, output or call to show."),
+  expired: z.boolean().describe("Its values are gone: it has no intent, plan, output or `calls`."),
 });
 export type RunSummary = z.output<typeof RunSummary>;
 
@@ -163,8 +177,22 @@ export const Run = RunReply.extend({
   ...RunSummary.shape,
   plan: z.string().optional().describe("The last of `plans`."),
   plans: z.array(RunPlan).readonly(),
+  traced_calls: z
+    .array(TracedCall)
+    .readonly()
+    .optional()
+    .describe("Once it has expired: its calls, without their values."),
 });
 export type Run = z.output<typeof Run>;
 
-export const RunQuery = PageQuery.extend({ status: RunStatus.optional(), conversation_id: Id.optional() });
+export const RunQuery = PageQuery.extend({
+  status: RunStatus.optional(),
+  q: storableText(200)
+    .trim()
+    .optional()
+    .describe("Words that are all in an unexpired run's intent, or the first 8 or more characters of any run's id."),
+  since: Instant.optional(),
+  until: Instant.optional(),
+  conversation_id: Id.optional(),
+});
 export type RunQuery = z.input<typeof RunQuery>;

@@ -4,10 +4,11 @@ import type * as Api from "../../../client/schemas/index.ts";
 import type { PlanEntry } from "../../../runs/journal/entries.ts";
 import { type ExportedJournal, exportedJournal } from "../../../runs/journal/exported.ts";
 import { type Packed, unpackList } from "../../../runs/journal/packing.ts";
+import type { Sql } from "../../../storage/index.ts";
 import type { Context } from "../../context.ts";
 import type { Caller, Owner } from "../../identity/tokens.ts";
 import type { Vault } from "../../keys/keyring.ts";
-import type { PageRequest } from "../../paging.ts";
+import { type Conditions, type PageRequest, within } from "../../paging.ts";
 import { notFound, valuesExpired } from "../../refusal.ts";
 import { idsOf, RUNS, type RunRow, readJournal, readReply, readRun, requestOf } from "../persistence/records.ts";
 import { readPageWithRoom, withRoomForRun } from "../persistence/room.ts";
@@ -15,6 +16,8 @@ import { abridged } from "../persistence/trace.ts";
 import { withCurrentDeliveries } from "./deliveries.ts";
 import { recordedRun } from "./recordings.ts";
 import { replyFromJournal } from "./reply.ts";
+import { searchRuns } from "./search.ts";
+import { tracedCalls } from "./traced-calls.ts";
 
 const LISTED_INTENT_LENGTH = 500;
 
@@ -22,8 +25,23 @@ function summaryOf(vault: Vault, row: RunRow): Api.RunSummary {
   const { status, created_at, expires_at } = row;
   const waiting_until = row.waiting_until ?? undefined;
   const user_intent = requestOf(vault, row)?.request.intent;
-  return { ...idsOf(row), status, waiting_until, user_intent, created_at, expires_at, expired: row.request === null };
+  const error_code = row.error_code ?? undefined;
+  return {
+    ...idsOf(row),
+    status,
+    waiting_until,
+    error_code,
+    user_intent,
+    created_at,
+    expires_at,
+    expired: row.request === null,
+  };
 }
+
+const shortened = (run: Api.RunSummary): Api.RunSummary => ({
+  ...run,
+  user_intent: run.user_intent?.slice(0, LISTED_INTENT_LENGTH),
+});
 
 export function listRuns(
   context: Context,
@@ -31,11 +49,28 @@ export function listRuns(
   query: Api.RunQuery & PageRequest,
 ): Promise<Api.Page<Api.RunSummary>> {
   const listing = { ...RUNS, bytes: "coalesce(octet_length(request), 0)" };
-  const conditions = { "status =": query.status, "conversation_id =": query.conversation_id };
-  return readPageWithRoom(context, tenantId, listing, conditions, { ...query, address }, (row) => {
-    const summary = summaryOf(context.keyring.vault(tenantId), row);
-    return { ...summary, user_intent: summary.user_intent?.slice(0, LISTED_INTENT_LENGTH) };
-  });
+  const filters = { "status =": query.status, "conversation_id =": query.conversation_id, ...within(query) };
+  const vault = context.keyring.vault(tenantId);
+  const read = <Item>(
+    more: Conditions,
+    page: PageRequest,
+    convert: (run: Api.RunSummary) => Item,
+  ): Promise<Api.Page<Item>> =>
+    readPageWithRoom(context, tenantId, listing, { ...filters, ...more }, { ...page, address }, (row) =>
+      convert(summaryOf(vault, row)),
+    );
+  if (!query.q) return read({}, query, shortened);
+  return searchRuns(query.q, query, (more, page, matches) =>
+    read(more, page, (run) => (matches(run) ? shortened(run) : undefined)),
+  );
+}
+
+async function readSteps(sql: Sql, planId: string): Promise<Api.TraceStep[]> {
+  const commits = await sql.query<{ steps: Packed<Api.TraceStep>[] }>(
+    "SELECT steps FROM camel_journal WHERE plan_id = $1 ORDER BY seq",
+    [planId],
+  );
+  return unpackList(commits.flatMap((commit) => commit.steps));
 }
 
 const planOf = ({ source, after }: PlanEntry): Api.RunPlan => ({
@@ -51,12 +86,19 @@ export function showRun(context: Context, owner: Owner, planId: string): Promise
     const summary = summaryOf(vault, row);
     const stored = row.status === "running" ? undefined : await readReply(sql, vault, planId);
     const entries = summary.expired ? [] : await readJournal(sql, vault, row);
+    const traced_calls = summary.expired ? await tracedCalls(sql, planId, await readSteps(sql, planId)) : undefined;
     const error = row.error_code
       ? { code: row.error_code, message: "The details expired with the run's values." }
       : undefined;
     const reply = stored ?? { ...replyFromJournal(idsOf(row), row.status, entries), error };
     const plans = entries.flatMap((entry) => (entry.type === "plan" ? planOf(entry) : []));
-    return withCurrentDeliveries(context, owner, { ...reply, ...summary, plan: plans.at(-1)?.source, plans });
+    return withCurrentDeliveries(context, owner, {
+      ...reply,
+      ...summary,
+      plan: plans.at(-1)?.source,
+      plans,
+      traced_calls,
+    });
   });
 }
 
@@ -72,13 +114,7 @@ export function showJournal(context: Context, { tenantId, address }: Owner, plan
 async function readTrace(context: Context, caller: Caller, planId: string): Promise<Api.RunTrace> {
   const sql = context.storage.tenant(caller.tenantId);
   const row = await readRun(sql, planId, caller.role === "ciso" ? undefined : caller.address);
-  const steps = await withRoomForRun(context, caller.tenantId, planId, async () => {
-    const commits = await sql.query<{ steps: Packed<Api.TraceStep>[] }>(
-      "SELECT steps FROM camel_journal WHERE plan_id = $1 ORDER BY seq",
-      [planId],
-    );
-    return unpackList(commits.flatMap((commit) => commit.steps));
-  });
+  const steps = await withRoomForRun(context, caller.tenantId, planId, () => readSteps(sql, planId));
   const { user_address: user, status, error_code, created_at } = row;
   return { ...idsOf(row), user, status, error_code, created_at, steps };
 }
