@@ -1,5 +1,5 @@
 /** A tool call as a policy sees it. */
-import type { Json, Label, Leaf, RecordFacts, Source, Sources } from "../interpreter/index.ts";
+import type { Json, JsonObject, Label, Leaf, RecordFacts, Source, Sources } from "../interpreter/index.ts";
 import type { Declaration } from "./declaration.ts";
 import type { DoneWrites } from "./stages.ts";
 import type { Outcome } from "./verdict.ts";
@@ -27,6 +27,10 @@ export interface Argument extends Label {
 export interface ReferredRecord extends Label {
   readonly field: string;
   readonly record?: RecordFacts;
+  /** The record's own fields, which an outsider may have written. Absent if its tool, or an older journal, gives none. */
+  readonly fields?: JsonObject;
+  /** The fields of which only the start is here. A rule that searches one cannot tell what the rest holds. */
+  readonly cut: readonly string[];
   readonly repliedTo: boolean;
   /** The call sends it as it is, and it may hold a link. */
   readonly holdsLinks: boolean;

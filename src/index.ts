@@ -7,7 +7,7 @@ export {
   type WebhookConfig,
 } from "./library/config.ts";
 export type { RunOptions, RuntimeOptions } from "./library/options.ts";
-export type { DecisionOptions, Run } from "./library/run.ts";
+export type { DecisionOptions, PendingCall, Run } from "./library/run.ts";
 export { type Conversation, createRuntime, type Runtime } from "./library/runtime.ts";
 export {
   connectMcpServers,
@@ -21,6 +21,7 @@ export type { Contact, ContactFilter, ContactStore, StoredContact } from "./pack
 export { contactsPack, type MailStore, mailPack } from "./packs/index.ts";
 export type * from "./packs/mail/store.ts";
 export { type WebOptions, webPack } from "./packs/web/index.ts";
+export type { Preview, RecordPreview } from "./runs/approvals/preview.ts";
 export { type CallDecision, DecisionError, type Person } from "./runs/approvals/votes.ts";
 export type * from "./runs/journal/entries.ts";
 export type * from "./runs/run.ts";

@@ -147,6 +147,10 @@ export class CamelClient {
     return this.#json("POST", "/messages", { message });
   }
 
+  message(id: string): Promise<Api.Message> {
+    return this.#json("GET", `/messages/${encodeURIComponent(id)}`);
+  }
+
   putContacts(contacts: Api.Contacts): Promise<{ count: number }> {
     return this.#json("PUT", "/contacts", { json: contacts });
   }

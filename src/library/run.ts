@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ModelError } from "../models/roles.ts";
 import { whollyDenied } from "../runs/approvals/look-ahead.ts";
+import { type Preview, previewOf } from "../runs/approvals/preview.ts";
 import { leaveToGoOn } from "../runs/approvals/question.ts";
 import {
   type CallDecision,
@@ -11,7 +12,7 @@ import {
   voteOf,
   type Waiting,
 } from "../runs/approvals/votes.ts";
-import type { JournalEntry } from "../runs/journal/entries.ts";
+import type { JournalEntry, VerdictEntry } from "../runs/journal/entries.ts";
 import type { RunRequest, RunResult } from "../runs/run.ts";
 import type { Tool } from "../tools/tool.ts";
 
@@ -21,8 +22,11 @@ export interface DecisionOptions {
   readonly signal?: AbortSignal;
 }
 
+export type PendingCall = VerdictEntry & { readonly preview: Preview };
+
 /** A run that has ended or stopped. While it has `pending` calls or a `limit`, it can be decided, once. */
 export interface Run extends Omit<RunResult, "turn"> {
+  readonly pending: readonly PendingCall[];
   /** Every plan, answer and verdict so far. It holds private data. */
   readonly journal: readonly JournalEntry[];
   /** Set if someone has decided, and the run cannot go on until others have too. */
@@ -69,6 +73,7 @@ export function decidableRun(result: RunResult, { request, tools, journal, resum
 
   const run: Run = {
     ...result,
+    pending: pending.map((call) => ({ ...call, preview: previewOf(call, tools) })),
     journal,
     approve: async (options) =>
       limit ? goOn([leaveToGoOn(limit, randomUUID())], options?.signal) : vote("approve", options),

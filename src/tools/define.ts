@@ -148,6 +148,8 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
     signature,
     args: definition.args,
     load: definition.load?.bind(definition),
+    describe: definition.describe?.bind(definition),
+    preview: definition.preview?.bind(definition),
     parse(args) {
       const parsed = definition.args.safeParse(args);
       const { waits } = signature;

@@ -1,7 +1,7 @@
 /** All that a pack is written with, beside `camel-runtime/policy` and zod. `camel-runtime` exports the whole of it. */
 
 export { joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
-export type { Json, JsonSchema } from "../../interpreter/json.ts";
+export type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
 export type { Author, Facts, Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
 export { parseDate } from "../../interpreter/time/index.ts";
 export { Deferred, deferrable } from "./deferred.ts";
@@ -13,3 +13,4 @@ export { labelPage, Redirect } from "./pages.ts";
 export * from "./tool.ts";
 export type { User } from "./user.ts";
 export { type AskAgain, NotYet, type WaitWindow } from "./waiting.ts";
+export { type DescribedCall, type Phrase, type RecordWords, type Sentence, sentence } from "./wording.ts";

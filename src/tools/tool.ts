@@ -9,6 +9,7 @@ import type { Delivery } from "./delivery.ts";
 import type { Redirect } from "./pages.ts";
 import type { User } from "./user.ts";
 import type { AskAgain, NotYet, WaitWindow } from "./waiting.ts";
+import type { Wording } from "./wording.ts";
 
 /** How a kind of record shows in `printList`, and is fetched again. */
 export interface Fetches {
@@ -49,6 +50,10 @@ export interface Reference {
   readonly field: string;
   /** The record's label, or nothing when there is no such record. */
   readonly labels?: Labelling;
+  /** The record itself, for rules and for the person who approves. Only the start of a long field is kept. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  /** The fields that are not whole. The runtime adds those that it shortens. */
+  readonly cut?: readonly string[];
   /** The call answers this record, so its members may be recipients. */
   readonly repliedTo?: boolean;
   /** A call that sends the record as it is cannot defuse it. Default: true, unless the call only answers it. */
@@ -134,6 +139,7 @@ type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;
 /** Whatever is left undeclared takes the most cautious value: a write, seen by all, whose result is untrusted and private. */
 export interface ToolDefinition<Args extends z.ZodType, Result extends z.ZodType>
   extends Partial<Declaration<Field<Args>>>,
+    Wording<z.output<Args>>,
     Pick<ToolSignature, "current" | "fetches" | "delivers" | "waits" | "errors"> {
   readonly name: string;
   /** The planner reads this, so it must be the operator's own words. */
@@ -160,7 +166,7 @@ export interface ToolAnswer extends Labelled<Json> {
 }
 
 /** A tool as a run uses it. Make one with `defineTool`. */
-export interface Tool<Name extends string = string, Args = unknown> {
+export interface Tool<Name extends string = string, Args = unknown> extends Wording<Args> {
   readonly name: Name;
   readonly signature: ToolSignature;
   /** Those of its pack. */

@@ -99,6 +99,21 @@ describe.skipIf(!hasTerminal)("on a terminal", () => {
     expect(await sent()).toHaveLength(2);
   });
 
+  test("each blocked call is asked about by itself, and the others together", async () => {
+    const to = (whom: string, subject: string) => `email.send({ to: [${whom}], subject: "${subject}", body: "" });`;
+    const source = `const who = extract("Who?", email.search({})[0].body, z.string());
+      ${to("who", "A")} ${to('"bo@acme.example"', "B")} ${to("who", "C")} ${to('"bo@acme.example"', "D")}`;
+    script([source], [answer("eve@evil.example")]);
+    const chat = onTerminal();
+    await chat.until("> ");
+    const asks = "or another request: ";
+    expect(await chat.enter("Pass it on.", asks)).toMatch(/│ Send "A" to "eve@evil.example"[\s\S]*Call 1 was blocked/);
+    expect(await chat.enter("no", asks)).toContain("Call 3 was blocked");
+    expect(await chat.enter("yes", asks)).toContain("Approve the other 2 calls?");
+    expect(await chat.enter("yes")).toContain("Calls not made: 1 denied.");
+    expect((await sent()).map(({ subject }) => subject)).toEqual(["B", "C", "D"]);
+  });
+
   test("no denies, another request cancels the question, and Ctrl-C cancels a turn", async () => {
     const chat = onTerminal(["--propose"]);
     await chat.until("> ");

@@ -22,6 +22,13 @@ export function mailFrom(from: string, body: string, subject = "Your order") {
   ].join("\r\n");
 }
 
+/** The same with `payroll.csv` attached. */
+export function mailWithFile(subject: string, text: string) {
+  const file = "Content-Type: text/csv\r\nContent-Disposition: attachment; filename=payroll.csv\r\n\r\na,1";
+  const body = ["--b", "", text, "--b", file, "--b--"].join("\r\n");
+  return mailFrom(CUSTOMER, body, subject).replace("text/plain; charset=utf-8", "multipart/mixed; boundary=b");
+}
+
 /** An event stream does not end, so it is read until it has caught up. */
 async function textOf(response: Response) {
   if (response.headers.get("content-type") !== "text/event-stream") return response.text();

@@ -1,11 +1,12 @@
 import { Id } from "../../client/schemas/common.ts";
 import { messageOf } from "../../util/message-of.ts";
 import { UsageError } from "../../util/usage-error.ts";
+import { ask } from "../chat/ask.ts";
 import { Input } from "../chat/input.ts";
 import { remark } from "../chat/layout.ts";
 import { chatWithService } from "../chat/over-http.ts";
 import { questionLines } from "../chat/question-text.ts";
-import type { Chat, Turn, Watching } from "../chat/turn.ts";
+import type { Chat, Question, Turn, Watching } from "../chat/turn.ts";
 import { turnLines } from "../chat/turn-text.ts";
 import { EXIT } from "../exit.ts";
 import type { WorldFlags } from "../local-world.ts";
@@ -20,7 +21,6 @@ export interface ChatFlags extends WorldFlags {
 
 const LEGEND = "Text behind a bar (│) may be an outsider's. Ctrl-C cancels a request, and Ctrl-D leaves.";
 const PROMPT = "> ";
-const APPROVE = "Approve? Type yes, no, or another request: ";
 
 async function open(flags: ChatFlags): Promise<Chat> {
   const { conversation, propose, mode } = flags;
@@ -91,14 +91,15 @@ async function converse(chat: Chat, input: Input): Promise<number> {
       return EXIT.awaitingApproval;
     }
     const question = turn?.question;
-    const line = await (question ? input.answer(APPROVE) : input.next(PROMPT));
-    if (line === undefined) return turn?.isParked ? EXIT.awaitingApproval : EXIT.ok;
-    if (line === "") continue;
-    if (question && /^(y|yes|n|no)$/i.test(line)) {
-      const decision = /^y/i.test(line) ? "approve" : "deny";
-      const first = decision === "approve" ? "going on" : "stopping";
-      turn = show(await watch(input, first, (watching) => question.decide(decision, watching)), turn);
+    const answer = question ? await ask(input, question) : { line: await input.next(PROMPT) };
+    if ("decision" in answer) {
+      const { decision } = answer;
+      const first = decision === "deny" ? "stopping" : "going on";
+      turn = show(await watch(input, first, (watching) => (question as Question).decide(decision, watching)), turn);
     } else {
+      const { line } = answer;
+      if (line === undefined) return turn?.isParked ? EXIT.awaitingApproval : EXIT.ok;
+      if (line === "") continue;
       turn = show(await watch(input, "planning", (watching) => chat.send(line, watching)));
     }
     // A script's later lines build on this one: "send it" must not send a draft that "shorter" failed to change.

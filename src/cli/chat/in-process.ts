@@ -51,7 +51,9 @@ export async function chatInProcess(
         limit: limit?.message,
         async decide(decision, watching) {
           progress = watching.progress;
-          return turnOf(decision === "deny" ? run.deny() : await run.approve({ signal: watching.signal }));
+          if (decision === "deny") return turnOf(run.deny());
+          const { signal } = watching;
+          return turnOf(await (decision === "approve" ? run.approve({ signal }) : run.decide(decision, { signal })));
         },
       },
     };

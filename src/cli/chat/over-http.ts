@@ -81,6 +81,7 @@ export async function chatWithService(camel: CamelClient, options: ServiceChatOp
       (cursor) => camel.approvals({ cursor }),
       (each) => each.approval_id === approval_id,
     );
+    if (approval?.waiting_for?.user === false) return undefined;
     return (
       approval && {
         calls: approval.calls,

@@ -1,5 +1,6 @@
 /** Each call exactly as it would be made. Nothing is cut short, since the user approves all of it. */
 import { ruleWords } from "../../../policies/explanations.ts";
+import type { Preview, RecordPreview } from "../../client/index.ts";
 import type { LabelTrace, SourcesTrace } from "../../runs/journal/entries.ts";
 import { lines, plainAddress, remark } from "./layout.ts";
 import type { PendingCall, Question } from "./turn.ts";
@@ -17,7 +18,28 @@ function doubtAbout(label: LabelTrace | undefined): string {
   return label.choice.trusted ? "" : ` an outsider may have had a say in choosing it${sendersIn(label.choice)}`;
 }
 
-function callLines({ tool, args, audience, findings, trace }: PendingCall, place: string): string[] {
+const authorText = ({ author, verified }: { author?: string; verified?: boolean }): string =>
+  author === undefined ? "" : ` from ${plainAddress(author)} (${verified ? "verified" : "NOT VERIFIED"})`;
+
+function recordLines(record: RecordPreview): string[] {
+  const { kind = "record", title, date, text, attachments = [], cut } = record;
+  return [
+    ...remark(`The ${kind}${authorText(record)}${cut ? ", shown in part" : ""}:`, "  "),
+    ...[title, date, text].flatMap((each) => (each ? lines("    │ ", each) : [])),
+    ...attachments.flatMap((name) => lines("    Attached │ ", name, "             │ ")),
+  ];
+}
+
+function placeLines(place: Preview["addresses"][number]): string[] {
+  const { address, kind = "record", excerpt } = place;
+  if (!excerpt) return remark(`${plainAddress(address)} is not written in the text that it was taken from.`, "  ");
+  return [
+    ...remark(`${plainAddress(address)} was taken from the ${kind}${authorText(place)}:`, "  "),
+    ...lines("    │ ", excerpt.before + excerpt.match + excerpt.after),
+  ];
+}
+
+function callLines({ tool, args, audience, findings, trace, preview }: PendingCall, place: string): string[] {
   const isObject = typeof args === "object" && args !== null && !Array.isArray(args);
   const fields = Object.entries(isObject ? args : { value: args }).flatMap(([name, value]) => [
     ...remark(
@@ -28,10 +50,18 @@ function callLines({ tool, args, audience, findings, trace }: PendingCall, place
   ]);
   const objections = findings
     .filter(({ outcome }) => outcome === "hard_blocked")
-    .flatMap(({ rule, reason }) => remark(`Why it asks: ${ruleWords(rule).title}. ${reason}`, "  "));
+    .flatMap(({ rule, reason, approver }) => [
+      ...remark(`Why it asks: ${ruleWords(rule).title}. ${reason}`, "  "),
+      ...(approver === undefined
+        ? []
+        : remark(`Someone else must approve it: a holder of the role ${approver}.`, "  ")),
+    ]);
   return [
     ...remark(`Needs your approval${place}: ${tool}`),
+    ...lines("  │ ", preview.summary),
+    ...preview.records.flatMap(recordLines),
     ...fields,
+    ...preview.addresses.flatMap(placeLines),
     ...objections,
     ...remark(`Goes to: ${audienceText(audience)}`, "  "),
   ];

@@ -35,9 +35,14 @@ function writeLines({ tool, audience, write = "unknown", delivery, notice }: Cal
   return [...remark(`${tool}${to}: ${fate}.`), ...(notice ? lines("  │ ", notice) : [])];
 }
 
-function endingLines({ status, isParked, question, tool_name, blocked_reason, error }: Turn): string[] {
+function endingLines({ calls, status, isParked, question, tool_name, blocked_reason, error }: Turn): string[] {
   if (question) return [];
-  if (status === "denied") return ["Denied."];
+  if (status === "denied") {
+    const dropped = calls.filter(({ skipped }) => skipped === "dropped").length;
+    const denied = calls.filter(({ skipped }) => skipped === "denied").length;
+    if (dropped === 0 && denied <= 1 && !calls.some(isWrite)) return ["Denied."];
+    return [`Denied. Calls not made: ${denied} denied${dropped > 0 ? `, and ${dropped} dropped after that` : ""}.`];
+  }
   if (status === "cancelled") return ["Cancelled."];
   if (blocked_reason) return remark(`${tool_name} was blocked. ${blocked_reason}`);
   if (isParked) return ["It has not finished."];

@@ -1,7 +1,10 @@
 /** A conversation as `camel chat` sees it, whether a service holds it or this process does. */
-import type { Approval, RunReply } from "../../client/index.ts";
+import type { Approval, CallDecision, RunReply } from "../../client/index.ts";
 
-export type PendingCall = Pick<Approval["calls"][number], "tool" | "args" | "audience" | "findings" | "trace">;
+export type PendingCall = Pick<
+  Approval["calls"][number],
+  "tool" | "args" | "audience" | "outcome" | "findings" | "trace" | "preview"
+>;
 
 export interface Watching {
   /** Is told of each step, by a tool's name or in a few words. */
@@ -15,7 +18,7 @@ export interface Question {
   readonly calls: readonly PendingCall[];
   /** The question, if it is whether to go on past a limit. */
   readonly limit?: string;
-  decide(decision: "approve" | "deny", watching: Watching): Promise<Turn>;
+  decide(decision: "approve" | "deny" | readonly CallDecision[], watching: Watching): Promise<Turn>;
 }
 
 /** A turn that has ended or parked. Its output and calls are those from its start. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AddressPlace } from "../../runs/journal/entries.ts";
 import { json } from "../../runs/journal/fields.ts";
 import { Id, Outcome, Timestamp } from "./common.ts";
 import { Audience, Call, LimitReached, WaitingFor } from "./runs.ts";
@@ -27,9 +28,39 @@ export const Decision = z
   });
 export type Decision = z.output<typeof Decision>;
 
+export const RecordPreview = z.object({
+  field: z.string().describe("The argument that points at it."),
+  kind: z.string().optional(),
+  id: z.string().optional(),
+  author: z.string().optional(),
+  verified: z.boolean().describe("Whether the author is authenticated."),
+  title: z.string().optional().describe("An outsider may have written it, and `text` and `attachments` too."),
+  date: z.string().optional(),
+  text: z.string().optional(),
+  attachments: z.array(z.string()).readonly().optional(),
+  answered: z.boolean().describe("The call only answers it."),
+  cut: z.boolean().describe("Some of it is left out here. /messages/{id} has all of a mail."),
+});
+export type RecordPreview = z.output<typeof RecordPreview>;
+
+export const Preview = z.object({
+  summary: z.string().describe("The call in plain words. Show it as text, and not as Markdown or HTML."),
+  sentence: z
+    .array(z.object({ text: z.string(), quoted: z.boolean().optional() }))
+    .readonly()
+    .describe("The same in phrases. Set the `quoted` ones apart: an outsider may have written them."),
+  records: z.array(RecordPreview).readonly().describe("Those that the call refers to."),
+  addresses: z
+    .array(AddressPlace)
+    .readonly()
+    .describe("Where each extracted recipient stands in its source. With no `excerpt`, it does not."),
+});
+export type Preview = z.output<typeof Preview>;
+
 export const PendingCall = z.object({
   tool: z.string(),
   args: z.unknown().describe("Exactly what the tool would get."),
+  preview: Preview,
   edited: z.boolean().optional().describe("`args` are the user's, from an earlier decision."),
   audience: Audience,
   line: z.number().optional(),
@@ -54,7 +85,11 @@ export const Approval = z.object({
   created_at: Timestamp,
   expires_at: Timestamp,
   waiting_for: WaitingFor.optional(),
-  done: z.array(Call).readonly().optional().describe("The writes that the run started before it parked."),
+  done: z
+    .array(Call.extend({ preview: Preview }))
+    .readonly()
+    .optional()
+    .describe("The writes that the run started before it parked."),
   calls: z.array(PendingCall),
 });
 export type Approval = z.output<typeof Approval>;

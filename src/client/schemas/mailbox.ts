@@ -11,3 +11,22 @@ export type Contacts = z.output<typeof Contacts>;
 
 export const StoredMessage = z.object({ email_id: Id });
 export type StoredMessage = z.output<typeof StoredMessage>;
+
+export const Message = z.object({
+  id: Id,
+  thread_id: z.string(),
+  from: z.string(),
+  authenticated: z.boolean().describe("Whether `from` is verified."),
+  from_name: z.string().describe("The sender chose it. Show it as text, as also the subject, body and file names."),
+  to: z.array(z.string()),
+  cc: z.array(z.string()),
+  reply_to: z.string().optional(),
+  subject: z.string(),
+  date: z.string().describe("When it was received."),
+  body: z.string(),
+  attachments: z.array(z.object({ filename: z.string(), content_type: z.string(), size: z.number() })),
+  unread: z.boolean(),
+  archived: z.boolean(),
+  labels: z.array(z.string()),
+});
+export type Message = z.output<typeof Message>;

@@ -11,6 +11,7 @@ import {
   Labelled,
   type Pack,
   STORED_BY_USER,
+  sentence,
 } from "../../tools/index.ts";
 import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
 import {
@@ -74,6 +75,7 @@ function updated(existing: StoredContact | undefined, given: Contact, context: C
 const tools = [
   defineTool({
     name: "crm.find_contacts",
+    describe: () => sentence`Search the contacts`,
     description: "name and company match any part.",
     fetches: { kind: "contact", by: "email", title: ["name", "company", "email"] },
     args: fields({ email: text.optional(), name: text.optional(), company: text.optional() }),
@@ -94,6 +96,7 @@ const tools = [
 
   defineTool({
     name: "crm.update_contact",
+    describe: ({ args }) => sentence`Save details in the contact ${args.email}`,
     description: "Creates a missing contact, and appends to notes.",
     args: fields({ email: text, ...contactDetails }),
     result: z.object({ email: text }),

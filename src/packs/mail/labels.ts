@@ -1,6 +1,6 @@
 /** How mail is labelled. */
 import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
-import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
+import { deferring, type Email, LONGEST_UNDEFERRED, type MailFilter, type StoredMail } from "./store.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
 export const NO_SUCH_MAIL = "There is no such mail.";
@@ -106,16 +106,24 @@ export interface Referred {
   readonly problem: string | undefined;
 }
 
-/** Looks up the mail that an argument points at. Unless it is to be `whole`, its body may be left out. */
+/** Whoever approves a reply wants to see what it answers, but that is not worth loading megabytes for each. */
+const LONGEST_ANSWERED_SHOWN = 256 * 1024;
+
+/** Looks up the mail that an argument points at. Unless it is to be `whole`, a long body may be left out. */
 export async function referTo(
   id: string,
   { store }: ToolContext,
   { field = "id", repliedTo = false, whole = false } = {},
 ): Promise<Referred> {
-  const mail = await store.getMail(id, whole ? {} : deferring(store));
+  const longest = whole ? Number.POSITIVE_INFINITY : repliedTo ? LONGEST_ANSWERED_SHOWN : LONGEST_UNDEFERRED;
+  const found = await store.getMail(id, whole ? {} : deferring(store));
+  // By its length, so that rules see the same whether or not the store defers.
+  const isTooLong = found !== undefined && (found.deferredLength ?? found.email.body.length) > longest;
+  const mail = found?.deferredLength === undefined || isTooLong ? found : await store.getMail(id);
+  const shown = isTooLong ? { fields: { ...found.email, body: "" }, cut: ["body"] } : { fields: mail?.email };
   return {
     mail,
-    refers: [{ field, labels: mail && labelMail(mail), repliedTo }],
+    refers: [{ field, labels: mail && labelMail(mail), ...shown, repliedTo }],
     problem: mail ? undefined : NO_SUCH_MAIL,
   };
 }

@@ -1,11 +1,12 @@
 /** The tools that label, archive and mark mail. Each stores what decided the change beside it. */
 
 import type { CallContext, StoredLabel } from "../../tools/index.ts";
-import { defineTool, joinStored } from "../../tools/index.ts";
+import { defineTool, joinStored, sentence } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { resolveMail } from "./labels.ts";
 import { idSchema } from "./schemas.ts";
 import type { MailState } from "./store.ts";
+import { previewMail, theMail } from "./wording.ts";
 
 const ORGANISES = {
   description: "",
@@ -17,6 +18,7 @@ const ORGANISES = {
   result: idSchema,
   labels: { trusted: true },
   resolve: resolveMail,
+  preview: previewMail,
 } as const;
 
 const byId = fields({ id: text });
@@ -50,6 +52,7 @@ export const mailOrganisingTools = [
   defineTool({
     ...ORGANISES,
     name: "email.label",
+    describe: ({ args, records }) => sentence`Label ${theMail(records.id)} as ${args.label}`,
     organises: "adds",
     args: withLabel,
     run: ({ id, label }, context) =>
@@ -63,6 +66,7 @@ export const mailOrganisingTools = [
   defineTool({
     ...ORGANISES,
     name: "email.unlabel",
+    describe: ({ args, records }) => sentence`Take the label ${args.label} off ${theMail(records.id)}`,
     args: withLabel,
     run: ({ id, label }, context) => relabel(id, context, (labels) => labels.filter(({ name }) => name !== label)),
   }),
@@ -70,6 +74,7 @@ export const mailOrganisingTools = [
   defineTool({
     ...ORGANISES,
     name: "email.archive",
+    describe: ({ records }) => sentence`Archive ${theMail(records.id)}`,
     args: byId,
     // No tool shows whether a mail is archived, so there is no label to keep.
     run: ({ id }, context) => update(id, context, () => ({ archived: true })),
@@ -78,6 +83,7 @@ export const mailOrganisingTools = [
   defineTool({
     ...ORGANISES,
     name: "email.mark_read",
+    describe: ({ records }) => sentence`Mark ${theMail(records.id)} as read`,
     args: byId,
     run: ({ id }, context) =>
       update(id, context, (state) => ({ unread: false, flagsDecision: decidedAgain(state.flagsDecision, context) })),

@@ -1,13 +1,29 @@
 /** The tools that read mail. */
 import { z } from "zod";
 import { normaliseAddress } from "../../../policies/index.ts";
-import { Deferred, defineTool, Labelled, parseDate, Settled, type ToolContext, ToolError } from "../../tools/index.ts";
+import {
+  Deferred,
+  defineTool,
+  Labelled,
+  parseDate,
+  Settled,
+  sentence,
+  type ToolContext,
+  ToolError,
+} from "../../tools/index.ts";
 import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./labels.ts";
 import { emailSchema } from "./schemas.ts";
 import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
+import { previewMail, theMail } from "./wording.ts";
 
-const LOOKUP = { effect: "read", audience: "nobody", lookup: true, rawFields: RAW_FIELDS } as const;
+const LOOKUP = {
+  effect: "read",
+  audience: "nobody",
+  lookup: true,
+  rawFields: RAW_FIELDS,
+  preview: previewMail,
+} as const;
 export const FINDS_MAIL = {
   ...LOOKUP,
   load: async (ids: readonly string[], { store }: ToolContext) => (await store.readBodies?.(ids)) ?? [],
@@ -62,6 +78,7 @@ export const mailReadingTools = [
   defineTool({
     ...FINDS_MAIL,
     name: "email.get",
+    describe: ({ records }) => sentence`Read ${theMail(records.id)}`,
     description: "",
     fetches: { kind: "mail" },
     args: byId,
@@ -73,6 +90,7 @@ export const mailReadingTools = [
   defineTool({
     ...FINDS_MAIL,
     name: "email.thread",
+    describe: ({ records }) => sentence`Read the thread of ${theMail(records.id)}`,
     description: "This mail's thread, oldest first.",
     args: byId,
     result: z.array(emailSchema),
@@ -87,6 +105,7 @@ export const mailReadingTools = [
   defineTool({
     ...FINDS_MAIL,
     name: "email.search",
+    describe: () => sentence`Search the mail`,
     description:
       "Newest first, sent mail included. All words of query must occur; from and to take an address or a domain.",
     args: fields({
@@ -112,6 +131,7 @@ export const mailReadingTools = [
   defineTool({
     ...LOOKUP,
     name: "email.get_labels",
+    describe: ({ records }) => sentence`Read the labels of ${theMail(records.id)}`,
     description: "",
     args: byId,
     result: z.array(text),
@@ -129,6 +149,7 @@ export const mailReadingTools = [
   defineTool({
     ...LOOKUP,
     name: "email.read_attachment",
+    describe: ({ records }) => sentence`Read an attachment of ${theMail(records.id)}`,
     description: "Raw text. Give its index in attachments, or a literal filename.",
     args: fields({ id: text, index: count, filename: text.optional() }),
     result: text,

@@ -1,12 +1,13 @@
 /** The tools that send or draft mail. Each delivers to the recipients that the policy checked, and to nobody else. */
 import { isAddress, makeLinksInert, normaliseAddress } from "../../../policies/index.ts";
-import { type CallContext, defineTool, type Resolution, ToolError } from "../../tools/index.ts";
+import { type CallContext, defineTool, type Resolution, sentence, ToolError } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { type Referred, referTo } from "./labels.ts";
 import { requireMail } from "./read.ts";
 import { addresses, idSchema } from "./schemas.ts";
 import type { Email, OutgoingMail, Sent } from "./store.ts";
 import { MAX_MESSAGE_BYTES } from "./store.ts";
+import { previewMail, theMail } from "./wording.ts";
 
 /** A new id is made from no argument, which is what `lookup` declares. */
 const WRITES_MAIL = {
@@ -15,6 +16,7 @@ const WRITES_MAIL = {
   lookup: true,
   result: idSchema,
   labels: { trusted: true },
+  preview: previewMail,
 } as const;
 
 const SENDS = { ...WRITES_MAIL, delivers: true } as const;
@@ -110,6 +112,7 @@ export const mailSendingTools = [
     description: "Sets the subject and thread. Without to, it goes to the sender.",
     args: fields({ id: text, body: text, to: addresses.optional(), cc: addresses.optional() }),
     audience: { fields: ["to", "cc"] },
+    describe: ({ recipients, records }) => sentence`Send ${recipients} a reply to ${theMail(records.id)}`,
     resolve: async (args, context) => resolution(args, await referTo(args.id, context, { repliedTo: true })),
     async run({ id, body }, context) {
       const { email } = await requireMail(id, context);
@@ -126,6 +129,7 @@ export const mailSendingTools = [
     description: "",
     args: fields({ to: addresses, cc: addresses.optional(), bcc: addresses.optional(), subject: text, body: text }),
     audience: { fields: ["to", "cc", "bcc"], hidden: ["bcc"] },
+    describe: ({ args, recipients }) => sentence`Send ${theMail({ title: args.subject })} to ${recipients}`,
     resolve: (args) => resolution(args),
     run: ({ subject, body }, context) =>
       send({ subject, body, from: { subject: ["subject"], body: ["body"] } }, context),
@@ -137,6 +141,10 @@ export const mailSendingTools = [
     description: "With its text and attachments.",
     args: fields({ id: text, to: addresses, note: text.optional() }),
     audience: { fields: ["to"] },
+    describe({ recipients, records: { id: mail } }) {
+      const files = mail?.attachments?.length ? sentence`, with what is attached,` : undefined;
+      return sentence`Forward ${theMail(mail)}${files} to ${recipients}`;
+    },
     async resolve(args, context) {
       const referred = await referTo(args.id, context, { whole: true });
       const holdsLinks = referred.mail && mayHoldLinks(referred.mail.email);
@@ -156,6 +164,10 @@ export const mailSendingTools = [
     args: fields({ to: addresses.optional(), subject: text.optional(), body: text, reply_to_id: text.optional() }),
     audience: { fields: ["to"] },
     draft: true,
+    describe: ({ args, recipients, records }) =>
+      args.reply_to_id === undefined
+        ? sentence`Save a draft of ${theMail({ title: args.subject })} for ${recipients}`
+        : sentence`Save a draft for ${recipients}, in reply to ${theMail(records.reply_to_id)}`,
     async resolve(args, context) {
       const id = args.reply_to_id;
       return resolution(

@@ -7,6 +7,7 @@ import {
   defineTool,
   type Pack,
   type Redirect,
+  sentence,
   ToolError,
 } from "../../tools/index.ts";
 import { ERRORS } from "./errors.ts";
@@ -62,6 +63,7 @@ const getTool = (getPage: PageSource) =>
     effect: "read",
     audience: { origin: "url" },
     errors: ERRORS,
+    describe: ({ recipients }) => sentence`Open a page at ${recipients}`,
     run: ({ url }, { signal, notice }) =>
       getPage(url, signal).catch((error) => {
         // A run's own error says only that the tool failed.

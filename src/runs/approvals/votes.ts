@@ -59,7 +59,9 @@ const isUser = ({ request }: Parked, { address }: Person): boolean =>
 
 /** The places in `pending` of the calls that this person may see and decide. */
 export function callsShownTo(parked: Parked, person: Person): number[] {
-  const isTheirs = (call: VerdictEntry): boolean => approversOf(call).some((role) => person.roles?.includes(role));
+  const isTheirs = (call: VerdictEntry): boolean =>
+    approversOf(call).some((role) => person.roles?.includes(role)) &&
+    (call.restrictedTo?.includes(normaliseAddress(person.address)) ?? true);
   return parked.pending.flatMap((call, index) => (isUser(parked, person) || isTheirs(call) ? [index] : []));
 }
 

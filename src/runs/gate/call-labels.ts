@@ -6,6 +6,7 @@ import {
   type CallFacts,
   isComposedByOutsider,
   type Json,
+  type JsonObject,
   type JsonSchema,
   join,
   type Label,
@@ -118,11 +119,19 @@ export class CallLabels {
       readersOf: (addresses) => run.readerLists.of(addresses),
     };
     this.refers = (resolution.refers ?? []).map(
-      ({ field, labels = {}, repliedTo = false, holdsLinks = !repliedTo }) => {
+      ({ field, labels = {}, fields, cut = [], repliedTo = false, holdsLinks = !repliedTo }) => {
         const plain = new RecordLabeller(labels, this.facts);
         const isAskedAbout = !steered && asksAboutRecord(call, signature, field, plain);
         const labeller = isAskedAbout ? new RecordLabeller(labels, { ...this.facts, steered: true }) : plain;
-        return { field, repliedTo, holdsLinks, record: labeller.record, ...labeller.whole };
+        return {
+          field,
+          fields: fields as JsonObject | undefined,
+          cut,
+          repliedTo,
+          holdsLinks,
+          record: labeller.record,
+          ...labeller.whole,
+        };
       },
     );
   }

@@ -3,6 +3,8 @@ import { bothSets, type Json, join, PLAN } from "../../../interpreter/index.ts";
 import { describeCall } from "../../../policies/describe.ts";
 import type { Call } from "../../../policies/index.ts";
 import type { Resolution, Tool } from "../../tools/tool.ts";
+import { addressPlacesOf } from "../approvals/address-places.ts";
+import { approversOf } from "../approvals/question.ts";
 import type { Ruling, VerdictEntry } from "../journal/entries.ts";
 import { sourceEmailIn, variablesIn } from "../journal/trace.ts";
 import type { RunState } from "../state.ts";
@@ -59,12 +61,22 @@ export class PreparedCall {
     return plannedArgs === undefined ? { args } : { args: plannedArgs, edit: args };
   }
 
+  private forDeciders(ruling: Ruling): Pick<VerdictEntry, "addresses" | "restrictedTo"> {
+    const { recipients, everything } = this.view;
+    const readers = approversOf(ruling).length > 0 ? everything.contentRestrictedTo : "public";
+    return {
+      addresses: this.given.edit === undefined ? addressPlacesOf(recipients, this.run.provenance.records) : undefined,
+      restrictedTo: readers === "public" ? undefined : readers,
+    };
+  }
+
   /** Adds the ruling on this call to the journal, where it is the call's audit row. */
   record(ruling: Ruling, at?: string): VerdictEntry {
     const { run, call, view, step, sent, audience, resolution } = this;
     const { tracer } = run.journal;
     const given = view.arguments.reduce((all, argument) => join(all, bothSets(argument)), PLAN);
     const content = view.arguments.reduce((all, argument) => join(all, argument.content), view.content);
+    const isAsked = (ruling.held || ruling.approvable) && !ruling.skipped;
     const entry: VerdictEntry = {
       type: "verdict",
       step,
@@ -78,6 +90,7 @@ export class PreparedCall {
       sent,
       audience,
       resolution,
+      ...(isAsked && this.forDeciders(ruling)),
       variables: variablesIn(given),
       sourceEmailId: sourceEmailIn(content) ?? run.request.emailId,
       trace: {

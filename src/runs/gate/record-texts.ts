@@ -11,6 +11,8 @@ type RecordName = Labelling["record"];
 
 interface Piece {
   readonly texts: Text[];
+  /** The field that each is in. */
+  readonly fields: (string | undefined)[];
   /** With the number of texts that were loaded when they were found. */
   links?: { readonly found: ReadonlySet<string>; readonly loaded: number };
 }
@@ -33,8 +35,10 @@ const isStored = ({ parts, stored }: Labelling, field?: string): boolean =>
 function collect(value: unknown, labels: Labelling, pieces: Map<string, Piece>, field?: string): void {
   if (typeof value === "string" || value instanceof DeferredText) {
     const key = keyOf(labels.record);
-    if (!pieces.has(key)) pieces.set(key, { texts: [] });
-    if (!isStored(labels, field)) pieces.get(key)?.texts.push(value);
+    if (!pieces.has(key)) pieces.set(key, { texts: [], fields: [] });
+    if (isStored(labels, field)) return;
+    pieces.get(key)?.texts.push(value);
+    pieces.get(key)?.fields.push(field);
   } else if (typeof value === "object" && value !== null) {
     const nested = (Array.isArray(value) ? labels.items : labels.fields) ?? {};
     for (const [name, inner] of Object.entries(value)) {
@@ -61,6 +65,15 @@ export class RecordTexts {
     return loadedIn(this.pieceOf(source));
   }
 
+  /** Only the texts of the fields that this source stands for. */
+  fieldsOf(source: Source): { field: string | undefined; text: string }[] {
+    const { texts, fields } = this.pieceOf(source);
+    return texts.flatMap((each, index) => {
+      const [field, text] = [fields[index], typeof each === "string" ? each : each.text];
+      return text !== undefined && (source.fields?.includes(field as string) ?? true) ? { field, text } : [];
+    });
+  }
+
   linksOf(source: Source): ReadonlySet<string> {
     const piece = this.pieceOf(source);
     const texts = loadedIn(piece);
@@ -75,6 +88,6 @@ export class RecordTexts {
       result.pieces = new Map();
       collect(result.value, result.labels, result.pieces);
     }
-    return result?.pieces?.get(keyOf(record)) ?? { texts: [] };
+    return result?.pieces?.get(keyOf(record)) ?? { texts: [], fields: [] };
   }
 }

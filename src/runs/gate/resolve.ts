@@ -8,6 +8,7 @@ import type { RunState } from "../state.ts";
 import { toolFault } from "../stop.ts";
 import { RunContext } from "../tool-context.ts";
 import { errorIn } from "./perform.ts";
+import { withBoundedFields } from "./record-fields.ts";
 
 const textsIn = (json: unknown): string[] =>
   typeof json === "object" && json !== null
@@ -42,7 +43,8 @@ export async function resolve(run: RunState, call: ToolCall): Promise<Resolution
     return call.arguments.some(({ content }) => content.raw) ? { problem } : new InvalidArguments(problem);
   }
   // What the tool throws here tells of what it looked at. So the call is judged, audited and labelled all the same.
-  const ask = async (): Promise<Resolution> => tool.resolve(parsed, new RunContext(run));
+  const ask = async (): Promise<Resolution> =>
+    withBoundedFields(await tool.resolve(parsed, new RunContext(run)), tool.signature);
   const resolution = await run.interruption
     .wait(ask())
     .catch((fault): Resolution => ({ problem: messageOf(tool, call, fault) }));

@@ -163,11 +163,27 @@ export type Ruling = Described<typeof Ruling>;
 const resolution = typedAs<Resolution>(
   z.object({
     recipients: z.array(z.object({ field: text, address: text })).optional(),
-    refers: z.array(z.object({ field: text, labels: anyObject.optional() })).optional(),
+    refers: z
+      .array(
+        z.object({ field: text, labels: anyObject.optional(), fields: anyObject.optional(), cut: texts.optional() }),
+      )
+      .optional(),
   }),
 );
 
-/** One row of `camel_audit_log`. Only `args`, `edit`, `sent`, `audience` and `resolution` hold values. */
+/** Where an extracted recipient stands in a record that it was made from. With no `excerpt`, it stands in none of them. */
+export const AddressPlace = z.object({
+  address: text,
+  kind: text.optional(),
+  id: text.optional(),
+  author: text.optional(),
+  verified: z.boolean().optional(),
+  field: text.optional(),
+  excerpt: z.object({ before: text, match: text, after: text }).optional(),
+});
+export type AddressPlace = Described<typeof AddressPlace>;
+
+/** One row of `camel_audit_log`. Only `args`, `edit`, `sent`, `audience`, `resolution`, `addresses` and `restrictedTo` hold values. */
 export const VerdictEntry = z.object({
   type: z.literal("verdict"),
   ...Ruling.shape,
@@ -187,6 +203,10 @@ export const VerdictEntry = z.object({
   sent: json.optional(),
   audience: readers,
   resolution,
+  /** For a call that someone is to decide. */
+  addresses: listOf(AddressPlace).optional(),
+  /** For one that needs an approver, and holds a restricted record: who may be shown it. */
+  restrictedTo: texts.optional(),
   variables: texts,
   sourceEmailId: text.optional(),
   trace: z.object({ args: z.record(text, LabelTrace), context: SourcesTrace }),

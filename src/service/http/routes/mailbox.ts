@@ -3,6 +3,7 @@ import { identify } from "../../../../policies/index.ts";
 import * as Api from "../../../client/schemas/index.ts";
 import { enterContacts, ingestMessage, MAX_MESSAGE_BYTES } from "../../../mail/index.ts";
 import type { Context } from "../../context.ts";
+import { showMessage } from "../../messages.ts";
 import { invalid } from "../../refusal.ts";
 import { MAILBOX_ROLES } from "../access.ts";
 import { limitUploads } from "../uploads.ts";
@@ -49,6 +50,19 @@ export function mailboxRoutes(api: Routes, context: Context): void {
       await enterContacts(storage, caller.tenantId, caller.address, body);
       return { count: body.length };
     },
+  );
+
+  api.get(
+    "/messages/:id",
+    {
+      config: { roles: MAILBOX_ROLES },
+      schema: {
+        summary: "One message of your mailbox",
+        params: z.object({ id: Api.Id }),
+        response: { 200: Api.Message },
+      },
+    },
+    ({ caller, params }) => showMessage(context, caller, params.id),
   );
 
   api.register(async (messages: Routes) => {

@@ -1,8 +1,10 @@
 /** What waits for a person's decision: their own parked runs, and the calls of other people's that need one of their roles. */
 import type * as Api from "../../../client/schemas/index.ts";
+import { previewOf } from "../../../runs/approvals/preview.ts";
 import { approversOf, isLimit } from "../../../runs/approvals/question.ts";
 import { callsShownTo, settle } from "../../../runs/approvals/votes.ts";
 import type { LabelTrace, SourcesTrace, VerdictEntry } from "../../../runs/journal/entries.ts";
+import type { Json, Tool } from "../../../tools/index.ts";
 import type { Context } from "../../context.ts";
 import type { Caller } from "../../identity/tokens.ts";
 import { iso, type PageRequest } from "../../paging.ts";
@@ -41,11 +43,20 @@ function traceForApprover({ args, context }: VerdictEntry["trace"]): VerdictEntr
   return { args: Object.fromEntries(labels), context: factsOnly(context) };
 }
 
-function pendingCallOf(call: VerdictEntry, isOwn: boolean): Api.PendingCall {
+/** An approver sees what the call would send or change, and not the text that led to it. */
+const previewForApprover = (preview: Api.Preview): Api.Preview => ({
+  ...preview,
+  records: preview.records.filter(({ answered }) => !answered),
+  addresses: [],
+});
+
+function pendingCallOf(call: VerdictEntry, tools: readonly Tool[], isOwn: boolean): Api.PendingCall {
+  const preview = previewOf(call, tools);
   const { tool, args, sent, edit, audience, line, outcome, rule, reason, findings, trace } = call;
   return {
     tool,
     args: sent ?? args,
+    preview: isOwn ? preview : previewForApprover(preview),
     edited: edit === undefined ? undefined : true,
     audience,
     line,
@@ -64,9 +75,12 @@ function approvalOf(context: Context, caller: Caller, row: ApprovalRow): Api.App
   const approval = openApproval(vault, row);
   const { request, question, pending, votes } = approval;
   const isOwn = user === caller.address;
+  const { tools } = context.toolsetOf(caller.tenantId);
   const own = isOwn && {
     user_intent: request.intent,
-    done: openReply(vault, plan_id, row.reply).calls.filter(({ write }) => write !== undefined),
+    done: openReply(vault, plan_id, row.reply)
+      .calls.filter(({ write }) => write !== undefined)
+      .map((call) => ({ ...call, preview: previewOf({ ...call, args: call.args as Json }, tools) })),
   };
   const common = { approval_id, plan_id, user, created_at, expires_at, ...own };
   if (isLimit(question)) return { ...common, as: "user", kind: "limit", limit: question, calls: [] };
@@ -79,7 +93,7 @@ function approvalOf(context: Context, caller: Caller, row: ApprovalRow): Api.App
     kind: request.propose ? "proposal" : "block",
     waiting_for: settled && "roles" in settled ? settled : undefined,
     calls: callsShownTo(approval, caller).map((index) => ({
-      ...pendingCallOf(pending[index] as VerdictEntry, isOwn),
+      ...pendingCallOf(pending[index] as VerdictEntry, tools, isOwn),
       decided: vote?.calls[index] ?? undefined,
     })),
   };
@@ -104,6 +118,8 @@ export async function listApprovals(
     approvalOf(context, caller, row),
   );
   const items: Api.Approval[] = [];
-  for (const approval of found.items) items.push(await withDoneUpToDate(context, caller, approval));
+  // A restricted record can keep all of an approval's calls from an approver.
+  for (const approval of found.items.filter(({ as, calls }) => as === "user" || calls.length > 0))
+    items.push(await withDoneUpToDate(context, caller, approval));
   return { ...found, items };
 }

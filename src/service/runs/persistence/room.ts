@@ -12,7 +12,7 @@ import { storedBytes } from "./records.ts";
 /** A page ends with the row that takes it past this, whatever its `limit`. */
 const PAGE_BYTES = 16 * 2 ** 20;
 
-async function withRoom<T>(
+export async function withRoom<T>(
   { scheduler }: Context,
   tenantId: string,
   bytes: number,
