@@ -22,6 +22,10 @@ function deferEveryBody(store) {
   }
 }
 
+/** Rules are told when a referred mail's body was too long to load. */
+const withoutReferredText = (key, value) =>
+  key === "refers" ? value?.map((each) => ({ ...each, cut: undefined, fields: { ...each.fields, body: "" } })) : value;
+
 async function outcome(scenario, defers) {
   const { request, ports } = prepareScenario({ ...scenario, concurrency: 1 });
   if (defers) deferEveryBody(ports.store);
@@ -31,7 +35,10 @@ async function outcome(scenario, defers) {
   const judged = run.entries.filter(({ type }) => type === "verdict" || type === "extraction");
   return {
     loads: run.entries.some(({ type }) => type === "texts"),
-    seen: JSON.stringify([status, output, untouched, calls, error, judged]).replaceAll(/var_\w+/g, "var"),
+    seen: JSON.stringify([status, output, untouched, calls, error, judged], withoutReferredText).replaceAll(
+      /var_\w+/g,
+      "var",
+    ),
   };
 }
 

@@ -42,7 +42,7 @@ describe.each(ENGINES)("decisions on %s", (engine) => {
     const ended = await world.as.user.decide(id, [DENY, APPROVE]);
     expect(ended).toMatchObject({ status: "denied", output: [] });
     expect(ended.calls.slice(2)).toMatchObject([{ skipped: "denied" }, { write: "done" }]);
-    expect((await world.as.user.run(plan_id)).calls).toEqual(ended.calls);
+    expect((await world.as.genie.run(plan_id)).calls).toEqual(ended.calls);
     expect(await subjects()).toEqual(["Later"]);
   });
 
@@ -70,7 +70,10 @@ describe.each(ENGINES)("decisions on %s", (engine) => {
     expect(row).toMatchObject({
       approval_id: id,
       held: false,
+      edited: true,
       source_email_id: world.emailId,
+      record_id: world.emailId,
+      sender_domain: "other.example",
       blocked_reason: expect.stringContaining("edited"),
     });
   });

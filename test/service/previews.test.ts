@@ -16,13 +16,21 @@ describe.each(ENGINES)("on %s", (engine) => {
     await world.receive(`Please answer to ${STRANGER}. ${"More. ".repeat(5000)}`);
     await world.as.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
     const [{ calls, done }] = Api.pageOf(Api.Approval).parse(await world.as.user.approvals()).items;
-    expect(done).toMatchObject([{ preview: { summary: "Mark a mail as read" } }]);
+    expect(done).toMatchObject([{ description: { summary: "Mark a mail as read" } }]);
     expect(calls[0].preview).toMatchObject({
       summary: `Send "${STRANGER}" a reply to "Your order"`,
       records: [{ id: world.emailId, author: CUSTOMER, verified: true, answered: true, cut: true }],
       addresses: [{ address: STRANGER, author: CUSTOMER, excerpt: { before: "Please answer to " } }],
     });
     expect(calls[0].preview.records[0].text).toHaveLength(10_000);
+  });
+
+  test("a run's actions are put into words for a person, and no subject reaches an assistant", async () => {
+    const run = await world.as.genie.execute(world.intent(PLANS.thank));
+    const { calls } = await world.as.user.run(run.plan_id);
+    const said = calls.map(({ description }) => description?.summary);
+    expect(said).toEqual([undefined, `Send "${CUSTOMER}" a reply to "Your order"`]);
+    expect(JSON.stringify([run, await world.as.genie.run(run.plan_id)])).not.toContain("Your order");
   });
 
   test("a message is given whole, and only to its mailbox's owner", async () => {

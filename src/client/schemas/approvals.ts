@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AddressPlace } from "../../runs/journal/entries.ts";
 import { json } from "../../runs/journal/fields.ts";
 import { Id, Outcome, Timestamp } from "./common.ts";
-import { Audience, Call, LimitReached, WaitingFor } from "./runs.ts";
+import { Audience, Call, Description, LimitReached, WaitingFor } from "./runs.ts";
 import { CallOrigins, Findings } from "./traces.ts";
 
 const Choice = z.enum(["approve", "deny"]);
@@ -39,16 +39,11 @@ export const RecordPreview = z.object({
   text: z.string().optional(),
   attachments: z.array(z.string()).readonly().optional(),
   answered: z.boolean().describe("The call only answers it."),
-  cut: z.boolean().describe("Some of it is left out here. /messages/{id} has all of a mail."),
+  cut: z.boolean().describe("Some of it is left out here. /messages/{email_id} has all of a mail."),
 });
 export type RecordPreview = z.output<typeof RecordPreview>;
 
-export const Preview = z.object({
-  summary: z.string().describe("The call in plain words. Show it as text, and not as Markdown or HTML."),
-  sentence: z
-    .array(z.object({ text: z.string(), quoted: z.boolean().optional() }))
-    .readonly()
-    .describe("The same in phrases. Set the `quoted` ones apart: an outsider may have written them."),
+export const Preview = Description.extend({
   records: z.array(RecordPreview).readonly().describe("Those that the call refers to."),
   addresses: z
     .array(AddressPlace)
@@ -85,11 +80,7 @@ export const Approval = z.object({
   created_at: Timestamp,
   expires_at: Timestamp,
   waiting_for: WaitingFor.optional(),
-  done: z
-    .array(Call.extend({ preview: Preview }))
-    .readonly()
-    .optional()
-    .describe("The writes that the run started before it parked."),
+  done: z.array(Call).readonly().optional().describe("The writes that the run started before it parked."),
   calls: z.array(PendingCall),
 });
 export type Approval = z.output<typeof Approval>;

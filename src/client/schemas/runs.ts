@@ -28,6 +28,15 @@ export type ExecuteRequest = z.output<typeof ExecuteRequest>;
 
 export const Audience = z.union([z.literal("public"), z.array(z.string()).readonly()]);
 
+export const Description = z.object({
+  summary: z.string().describe("The call in plain words. Show it as text, and not as Markdown or HTML."),
+  sentence: z
+    .array(z.object({ text: z.string(), quoted: z.boolean().optional() }))
+    .readonly()
+    .describe("The same in phrases. Set the `quoted` ones apart: an outsider may have written them."),
+});
+export type Description = z.output<typeof Description>;
+
 export const Call = z.object({
   tool: z.string(),
   args: z.unknown(),
@@ -48,6 +57,9 @@ export const Call = z.object({
     .optional()
     .describe("Set on a call that sends mail: whether it has left. Only `sent` means that it has, for everyone."),
   notice: z.string().optional(),
+  description: Description.optional().describe(
+    "Of an action, in /runs/{plan_id} and /approvals. Never for the role genie.",
+  ),
 });
 export type Call = z.output<typeof Call>;
 

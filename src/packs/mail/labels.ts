@@ -1,6 +1,6 @@
 /** How mail is labelled. */
 import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
-import { deferring, type Email, LONGEST_UNDEFERRED, type MailFilter, type StoredMail } from "./store.ts";
+import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
 export const NO_SUCH_MAIL = "There is no such mail.";
@@ -115,15 +115,13 @@ export async function referTo(
   { store }: ToolContext,
   { field = "id", repliedTo = false, whole = false } = {},
 ): Promise<Referred> {
-  const longest = whole ? Number.POSITIVE_INFINITY : repliedTo ? LONGEST_ANSWERED_SHOWN : LONGEST_UNDEFERRED;
   const found = await store.getMail(id, whole ? {} : deferring(store));
-  // By its length, so that rules see the same whether or not the store defers.
-  const isTooLong = found !== undefined && (found.deferredLength ?? found.email.body.length) > longest;
-  const mail = found?.deferredLength === undefined || isTooLong ? found : await store.getMail(id);
-  const shown = isTooLong ? { fields: { ...found.email, body: "" }, cut: ["body"] } : { fields: mail?.email };
+  const isWorthLoading = repliedTo && (found?.deferredLength ?? Number.POSITIVE_INFINITY) <= LONGEST_ANSWERED_SHOWN;
+  const mail = isWorthLoading ? await store.getMail(id) : found;
+  const cut = mail?.deferredLength === undefined ? undefined : ["body"];
   return {
     mail,
-    refers: [{ field, labels: mail && labelMail(mail), ...shown, repliedTo }],
+    refers: [{ field, labels: mail && labelMail(mail), fields: mail?.email, cut, repliedTo }],
     problem: mail ? undefined : NO_SUCH_MAIL,
   };
 }

@@ -46,6 +46,10 @@ export class Past {
     return this.approvals.at(-1);
   }
 
+  get callsInOrder(): PastCall[] {
+    return [...this.calls].sort(([one], [other]) => one - other).map(([, call]) => call);
+  }
+
   /** Whether a write was started at this step or a later one. */
   writesFrom(step: number): boolean {
     return this.lastWrite >= step;

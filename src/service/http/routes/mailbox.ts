@@ -53,16 +53,16 @@ export function mailboxRoutes(api: Routes, context: Context): void {
   );
 
   api.get(
-    "/messages/:id",
+    "/messages/:email_id",
     {
       config: { roles: MAILBOX_ROLES },
       schema: {
         summary: "One message of your mailbox",
-        params: z.object({ id: Api.Id }),
+        params: z.object({ email_id: Api.Id }),
         response: { 200: Api.Message },
       },
     },
-    ({ caller, params }) => showMessage(context, caller, params.id),
+    ({ caller, params }) => showMessage(context, caller, params.email_id),
   );
 
   api.register(async (messages: Routes) => {

@@ -176,5 +176,8 @@ export async function decideApproval(
   const whole = "run" in outcome ? await startRun(context, outcome.run, release, respondAsync) : outcome.reply;
   const reply = await withCurrentDeliveries(context, { tenantId, address: found.user_address }, whole);
   const isOwnRun = found.user_address === caller.address;
-  return { reply: isOwnRun ? reply : replyToApprover(reply, outcome.shown), isOwnRun };
+  return {
+    reply: isOwnRun ? reply : replyToApprover(reply, outcome.shown, context.toolsetOf(tenantId).tools),
+    isOwnRun,
+  };
 }

@@ -4,13 +4,14 @@ import { previewOf } from "../../../runs/approvals/preview.ts";
 import { approversOf, isLimit } from "../../../runs/approvals/question.ts";
 import { callsShownTo, settle } from "../../../runs/approvals/votes.ts";
 import type { LabelTrace, SourcesTrace, VerdictEntry } from "../../../runs/journal/entries.ts";
-import type { Json, Tool } from "../../../tools/index.ts";
+import type { Tool } from "../../../tools/index.ts";
 import type { Context } from "../../context.ts";
 import type { Caller } from "../../identity/tokens.ts";
 import { iso, type PageRequest } from "../../paging.ts";
 import { openReply, storedBytes } from "../persistence/records.ts";
 import { readPageWithRoom, type SizedListing } from "../persistence/room.ts";
 import { withCurrentDeliveries } from "../views/deliveries.ts";
+import { withDescription } from "../views/descriptions.ts";
 import { asDecider, DECIDERS, openApproval, type SealedApproval } from "./stored.ts";
 
 interface ApprovalRow extends SealedApproval, Pick<Api.Approval, "created_at" | "expires_at"> {
@@ -80,7 +81,7 @@ function approvalOf(context: Context, caller: Caller, row: ApprovalRow): Api.App
     user_intent: request.intent,
     done: openReply(vault, plan_id, row.reply)
       .calls.filter(({ write }) => write !== undefined)
-      .map((call) => ({ ...call, preview: previewOf({ ...call, args: call.args as Json }, tools) })),
+      .map((call) => withDescription(call, tools)),
   };
   const common = { approval_id, plan_id, user, created_at, expires_at, ...own };
   if (isLimit(question)) return { ...common, as: "user", kind: "limit", limit: question, calls: [] };

@@ -14,6 +14,7 @@ import { idsOf, RUNS, type RunRow, readJournal, readReply, readRun, requestOf } 
 import { readPageWithRoom, withRoomForRun } from "../persistence/room.ts";
 import { abridged } from "../persistence/trace.ts";
 import { withCurrentDeliveries } from "./deliveries.ts";
+import { withDescriptions } from "./descriptions.ts";
 import { recordedRun } from "./recordings.ts";
 import { replyFromJournal } from "./reply.ts";
 import { searchRuns } from "./search.ts";
@@ -78,7 +79,7 @@ const planOf = ({ source, after }: PlanEntry): Api.RunPlan => ({
   after: after && { code: after.code, round: after.round, line: after.line, needs_approval: after.needsApproval },
 });
 
-export function showRun(context: Context, owner: Owner, planId: string): Promise<Api.Run> {
+export function showRun(context: Context, owner: Caller, planId: string): Promise<Api.Run> {
   const sql = context.storage.tenant(owner.tenantId);
   const vault = context.keyring.vault(owner.tenantId);
   return withRoomForRun(context, owner.tenantId, planId, async () => {
@@ -92,9 +93,12 @@ export function showRun(context: Context, owner: Owner, planId: string): Promise
       : undefined;
     const reply = stored ?? { ...replyFromJournal(idsOf(row), row.status, entries), error };
     const plans = entries.flatMap((entry) => (entry.type === "plan" ? planOf(entry) : []));
+    const { tools } = context.toolsetOf(owner.tenantId);
+    const calls = owner.role === "genie" ? reply.calls : withDescriptions(reply.calls, entries, tools);
     return withCurrentDeliveries(context, owner, {
       ...reply,
       ...summary,
+      calls,
       plan: plans.at(-1)?.source,
       plans,
       traced_calls,

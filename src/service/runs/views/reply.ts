@@ -18,9 +18,9 @@ function callOf(verdict: VerdictEntry, result: ResultEntry | undefined, ended: b
 /** What a journal alone tells of a run that has no result: its calls so far, and no output. */
 export function replyFromJournal(ids: RunIds, status: RunStatus, entries: readonly JournalEntry[]): RunReply {
   const past = new Past(entries);
-  const calls = [...past.calls]
-    .sort(([one], [other]) => one - other)
-    .flatMap(([, { verdict, result }]) => (verdict ? callOf(verdict, result, status !== "running") : []));
+  const calls = past.callsInOrder.flatMap(({ verdict, result }) =>
+    verdict ? callOf(verdict, result, status !== "running") : [],
+  );
   const variables = [...past.extractions.values()].flatMap(({ variable }) => variable?.id ?? []);
   return { ...ids, status, output: [], untouched: [], calls, variables };
 }
