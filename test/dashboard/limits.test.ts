@@ -32,7 +32,7 @@ describe.skipIf(skipBrowser)("what is done", () => {
     const { plan_id } = await world.as.genie.execute(world.intent(PLANS.thank, "Thanks!", { propose: true }));
     const page = await open("user", "approvals");
     await button(page, "Approve").click();
-    await textOf(page.getByRole("article")).toContain("1 mail: not sent, held in the outbox.");
+    await textOf(page.getByRole("article")).toContain("1 not sent, held in the outbox.");
     await textOf((await open("user", `runs/${plan_id}`)).locator("main")).toContain("not sent, held in the outbox");
     const { items } = await world.as.ciso.auditLog({ plan_id });
     const row = await open("ciso", `log/${items[0].log_id}`);

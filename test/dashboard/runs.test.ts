@@ -20,7 +20,9 @@ describe.skipIf(skipBrowser)("a mailbox's owner", () => {
     await world.as.genie.execute(world.intent(PASS_ON, { to: "Ana <\u0430na@EVIL.example>", subject }));
     const page = await open("user");
 
-    await textOf(page.locator(".recipients")).toMatch(/^U\+0430na@evil\.example\s+from an untrusted field$/);
+    await textOf(page.locator(".recipients")).toMatch(
+      /^U\+0430na@evil\.example\s+from an untrusted field\s+It is not written in/,
+    );
     await textOf(page.locator("[data-untrusted=true] dt")).toBe("to\nsubject");
     await textOf(page.locator("[data-untrusted=false] dt")).toBe("body");
     await textOf(page.locator("[data-untrusted=true]")).toContain(shown);
@@ -78,7 +80,7 @@ replan({});`,
     await approve.scrollIntoViewIfNeeded();
     const { x, y } = (await approve.boundingBox()) ?? expect.fail("The button is not shown.");
     await page.mouse.dblclick(x + 20, y + 10);
-    await textOf(page.getByRole("status")).toContain("Approved. The run has completed.");
+    await textOf(page.getByRole("status")).toContain("1 not sent, held in the outbox. The run has ended.");
     await page.mouse.click(x + 20, y + 10);
 
     expectComplaint(/status of 409/);
@@ -89,7 +91,7 @@ replan({});`,
     expect((await world.as.user.run(older.plan_id)).status).toBe("awaiting_approval");
 
     await button(page.getByRole("article").last(), "Deny").press("Enter");
-    await textOf(page.getByRole("status")).toContain("Denied.");
+    await textOf(page.getByRole("status")).toContain("1 not done, denied.");
     await button(page, "Refresh").click();
     await textOf(page.locator("main")).toContain("Nothing is waiting for you");
     expect(await world.sent()).toHaveLength(1);

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import type { Call, OutputPart, Run } from "../../../client/index.ts";
-import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import { Badge, OutcomeBadge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
 import { MailAddress, Verbatim } from "../parts/text.tsx";
 import { argumentsOf, Value } from "../parts/value.tsx";
+import { fateOf, isAction } from "../words/actions.ts";
 import { NumberedList } from "./numbered-list.tsx";
 
 function doubtOf({ trusted, list }: OutputPart, untouched: boolean | undefined): string | undefined {
@@ -22,8 +22,13 @@ export function Output({ run: { output, untouched } }: { run: Run }): VNode {
       <Excerpt items={parts}>
         {(shown) => (
           <ol class="output">
-            {shown.map(({ text, trusted, list, doubt }, index) => (
+            {shown.map(({ text, trusted, list, doubt, provisional }, index) => (
               <li key={index} data-untrusted={!trusted}>
+                {provisional && (
+                  <p class="doubt">
+                    <Badge tone="warn">not true yet</Badge> It was written as if the waiting calls had been made.
+                  </p>
+                )}
                 {doubt && (
                   <p class="doubt">
                     {!trusted && <Badge tone="warn">untrusted</Badge>} {doubt}
@@ -39,12 +44,13 @@ export function Output({ run: { output, untouched } }: { run: Run }): VNode {
   );
 }
 
-const FATES = { done: "done", failed: "failed", unknown: "fate unknown" } as const;
-
 const CallRow = ({
-  call: { tool, args, audience, outcome, reason, notice, held, write, delivery },
+  call,
+  call: { tool, args, audience, outcome, reason, notice, edited },
+  run,
 }: {
   call: Call;
+  run: Run;
 }): VNode => (
   <details class="call">
     <summary>
@@ -53,11 +59,8 @@ const CallRow = ({
         {audience === "public" ? "public" : audience.map((address) => <MailAddress key={address} address={address} />)}
       </span>
       <span class="badges">
-        {held && <Badge tone="plain">proposed</Badge>}
-        {delivery && (
-          <Badge tone={delivery.state === "sent" ? "plain" : "warn"}>{DELIVERY_WORDS[delivery.state]}</Badge>
-        )}
-        {write && !delivery && <Badge tone={write === "done" ? "plain" : "fault"}>{FATES[write]}</Badge>}
+        {edited && <Badge tone="plain">edited</Badge>}
+        {isAction(call) && <Badge tone={fateOf(call, run).tone}>{fateOf(call, run).text}</Badge>}
         <OutcomeBadge outcome={outcome} />
       </span>
     </summary>
@@ -78,9 +81,11 @@ const CallRow = ({
   </details>
 );
 
-export const Calls = ({ calls }: { calls: readonly Call[] }): VNode => (
+export const Calls = ({ run, run: { calls } }: { run: Run }): VNode => (
   <Card title="Calls">
     {calls.length === 0 && <p class="card-body muted">The run has called no tool.</p>}
-    <Excerpt items={calls}>{(shown) => shown.map((call, index) => <CallRow key={index} call={call} />)}</Excerpt>
+    <Excerpt items={calls}>
+      {(shown) => shown.map((call, index) => <CallRow key={index} call={call} run={run} />)}
+    </Excerpt>
   </Card>
 );

@@ -38,7 +38,7 @@ function Standing({ run: { expired, status, error, tool_name, blocked_reason, li
       {blocked_reason ? (
         <Verbatim text={`${tool_name} was blocked. ${blocked_reason}`} />
       ) : (
-        (limit?.message ?? "The run has proposed calls, and made none of them.")
+        (limit?.message ?? "The run waits for a decision on the calls that it has not made yet.")
       )}{" "}
       {waits && me.role === "user" && <a href={linkTo("approvals")}>Approve or deny</a>}
     </Notice>
@@ -76,7 +76,7 @@ function RunView({ run }: { run: Run }): VNode {
       {!run.expired && (
         <div class="halves loose">
           <Output run={run} />
-          <Calls calls={run.calls} />
+          <Calls run={run} />
         </div>
       )}
       {run.plans.length > 0 && <Plans plans={run.plans} />}

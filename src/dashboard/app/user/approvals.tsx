@@ -14,7 +14,7 @@ export function ApprovalsPage({ query }: { query: URLSearchParams }): VNode {
     <div class="narrow">
       <Page
         title="Approvals"
-        about="Your assistant has stopped to ask you. Check who each call goes to, and read the untrusted parts."
+        about="An assistant has stopped to ask you. Check who each call goes to, and read the untrusted parts."
         actions={<Refresh of={loaded} />}
       >
         <Await of={loaded}>

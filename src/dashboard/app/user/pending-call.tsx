@@ -1,18 +1,19 @@
-/** A call exactly as it would be made. Nothing is cut short or folded away: the user approves all of it. */
+/** A call exactly as it would be made. No argument is cut short or folded away: the user approves all of it. */
 import { Globe } from "lucide-preact";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { normaliseAddress } from "../../../../policies/addresses.ts";
 import { originOf } from "../../../../policies/origins.ts";
-import type { Approval } from "../../../client/index.ts";
+import type { PendingCall as Call } from "../../../client/index.ts";
 import type { LabelTrace, SourcesTrace } from "../../../runs/journal/entries.ts";
+import { Sentence } from "../parts/actions.tsx";
 import { Badge } from "../parts/badges.tsx";
 import { Explained } from "../parts/findings.tsx";
 import { MailAddress, Verbatim } from "../parts/text.tsx";
 import { argumentsOf, Value } from "../parts/value.tsx";
 import { sendersOf } from "../words/sources.ts";
-import { actionOf } from "../words/tools.ts";
+import { AddressPlace, ReferredRecord } from "./records.tsx";
 
-type Call = Approval["calls"][number];
+export const isBlocked = ({ outcome }: Call): boolean => outcome === "hard_blocked";
 
 const labelOf = ({ trace }: Call, name: string): LabelTrace | undefined =>
   Object.hasOwn(trace.args, name) ? trace.args[name] : undefined;
@@ -25,7 +26,7 @@ function sendersIn(sources: SourcesTrace | undefined): string {
   return senders && (senders.includes("://") ? ` (from ${senders})` : ` (mail from ${senders})`);
 }
 
-function Recipients({ call }: { call: Call }): VNode {
+function Recipients({ call, isOwn }: { call: Call; isOwn: boolean }): VNode {
   if (call.audience === "public") {
     return (
       <Badge tone="danger">
@@ -33,7 +34,7 @@ function Recipients({ call }: { call: Call }): VNode {
       </Badge>
     );
   }
-  if (call.audience.length === 0) return <span class="muted">Nobody but you</span>;
+  if (call.audience.length === 0) return <span class="muted">{isOwn ? "Nobody but you" : "Nobody else"}</span>;
 
   const fields = argumentsOf(call.args).map(([name, value]) => ({
     label: labelOf(call, name),
@@ -54,6 +55,9 @@ function Recipients({ call }: { call: Call }): VNode {
         <li key={address}>
           <MailAddress address={address} />
           {doubtAbout(address)}
+          {call.preview.addresses.map(
+            (place) => place.address === address && <AddressPlace key={address} place={place} />,
+          )}
         </li>
       ))}
     </ul>
@@ -82,16 +86,43 @@ function Argument({ name, value, label }: { name: string; value: unknown; label?
   );
 }
 
-export const PendingCall = ({ call }: { call: Call }): VNode => (
-  <div class="card-body stack pending-call">
-    <h3>
-      {actionOf(call.tool)} <code class="muted">{call.tool}</code>
-    </h3>
+interface Props {
+  readonly id: string;
+  readonly call: Call;
+  /** Its place among several. */
+  readonly number?: number;
+  /** The reader is the run's user, and not an approver. */
+  readonly isOwn: boolean;
+  /** The controls. */
+  readonly children: ComponentChildren;
+}
+
+export const PendingCall = ({ id, call, number, isOwn, children }: Props): VNode => (
+  <section
+    id={id}
+    class="card-body stack pending-call"
+    aria-label={number ? `Call ${number}` : "The call"}
+    data-blocked={isBlocked(call)}
+    tabIndex={-1}
+  >
+    <header>
+      <p class="row muted small">
+        {number && `Call ${number}`} <code>{call.tool}</code>
+        {isBlocked(call) && <Badge tone="danger">blocked</Badge>}
+        {call.edited && <Badge tone="plain">edited by {isOwn ? "you" : "the run's user"}</Badge>}
+      </p>
+      <h3>
+        <Sentence of={call.preview} audience={call.audience} />
+      </h3>
+    </header>
+    {call.preview.records.map((record, index) => (
+      <ReferredRecord key={index} record={record} isOwn={isOwn} />
+    ))}
     <dl class="arguments">
       <div>
         <dt>Goes to</dt>
         <dd>
-          <Recipients call={call} />
+          <Recipients call={call} isOwn={isOwn} />
         </dd>
       </div>
       {argumentsOf(call.args).map(([name, value]) => (
@@ -103,5 +134,13 @@ export const PendingCall = ({ call }: { call: Call }): VNode => (
       .map((finding, index) => (
         <Explained key={index} finding={finding} />
       ))}
-  </div>
+    {isOwn && call.approvers.length > 0 && (
+      <p class="needs-approver">
+        <Verbatim
+          text={`You cannot lift this block. It needs someone else, who has the role ${call.approvers.join(", and someone who has the role ")}.`}
+        />
+      </p>
+    )}
+    {children}
+  </section>
 );
