@@ -11,7 +11,7 @@ import { button, card, MARKUP, skipBrowser, textOf, useDashboard } from "./suppo
 const offers = rule("offer", "email.send", ({ args }) =>
   args.subject === "Offer" ? block("An offer needs the sales lead.", { approver: "sales-lead" }) : allow(),
 );
-const config = { defaults: { policy: policy("offers", [offers, defaultPolicy]) } };
+const config = { defaults: { maxRepairs: 0, policy: policy("offers", [offers, defaultPolicy]) } };
 
 const WHO = 'const who = extract("Who?", email.current().body, z.string());';
 const send = (to: string, subject: string) =>
@@ -58,7 +58,6 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
     await textOf(mail).toContain("The end.");
     expect(await page.locator("main :is(img, script, b)").count()).toBe(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/ap-a.png", fullPage: true });
   });
 
   test("blocked calls start as denied, and approving one is its own act", async () => {
@@ -80,7 +79,6 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
     await textOf(status(page)).toMatch(/^2 sent\. 1 not done, denied\./);
     await textOf(card(page, "What became of each call")).toMatch(/Send A .*sent\s+Send B .*denied\s+Send C .*sent$/s);
     expect(smtp.subjects()).toEqual(["A", "C"]);
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/ap-b.png", fullPage: true });
   });
 
   test("each mail's fate is the server's word, and is kept up to date", async () => {
@@ -88,6 +86,7 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
     const plan = ["bo", "grey", "nobody", "cy"].map((name) => send(`${name}@acme.example`, name)).join("\n");
     await park(plan, { propose: true });
     const page = await open("user", "approvals");
+    expectComplaint(/status of 422/);
     await button(page, "Approve all 4").click();
     const fates = card(page, "What became of each call").locator(".badge");
     await textOf(fates).toBe("sent\nnot sent yet, will be tried again\nnot sent, refused");

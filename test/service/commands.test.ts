@@ -16,6 +16,18 @@ const TENANT = randomUUID();
 const tokenFlags = ["token", "--tenant", TENANT, "--user", USER, "--role", "researcher"];
 afterEach(killSpawned);
 
+test("`camel token` gives further roles to a user, and to nobody else", async () => {
+  const token = (role: string, roles: string) =>
+    spawnBuilt([...tokenFlags.with(-1, role), "--roles", roles], { CAMEL_DATA_DIR: scratchPath() }).exited;
+  const { stdout } = await token("user", "finance-lead, legal");
+  expect(JSON.parse(Buffer.from(stdout.split(".")[1], "base64url").toString()).roles).toEqual([
+    "finance-lead",
+    "legal",
+  ]);
+  for (const refused of [await token("genie", "legal"), await token("user", "ciso")])
+    expect(refused).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("roles") });
+});
+
 test("`camel token` prints a token and nothing else, and opens no database", async () => {
   const folder = scratchPath();
   const { code, stdout, stderr } = await spawnBuilt(tokenFlags, { CAMEL_DATA_DIR: folder }).exited;

@@ -130,7 +130,7 @@ export const PendingCall = ({ id, call, number, isOwn, children }: Props): VNode
       ))}
     </dl>
     {call.findings
-      .filter(({ outcome }) => outcome === call.outcome)
+      .filter(({ outcome }) => outcome === call.outcome && outcome !== "safe")
       .map((finding, index) => (
         <Explained key={index} finding={finding} />
       ))}
