@@ -51,6 +51,14 @@ describe.each([
   });
 
   test.each([
+    [{ roles: ["legal", "ciso", 7, "lee@acme.example"] }, ["legal"]],
+    [{ role: ["legal", "user"], roles: ["legal", "user"] }, ["legal"]],
+    [{ roles: { legal: true } }, []],
+  ])("with %j have the further roles %j", async (changes, roles) => {
+    expect(await verify(sign(changes))).toMatchObject({ role: "user", roles });
+  });
+
+  test.each([
     { exp: undefined },
     { exp: 1 },
     { iss: undefined },
