@@ -106,7 +106,7 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
     await textOf(card(page, "Before it stopped")).toMatch(/does not undo.*Send Before to bo@acme\.example\s+sent$/s);
     await button(page, "Deny").click();
     await textOf(status(page)).toMatch(/^1 not done, denied\./);
-    await textOf(card(await open("user", `runs/${plan_id}`), "Calls")).toMatch(/sent.*not done, denied/s);
+    await textOf(card(await open("user", `runs/${plan_id}`), "Actions")).toMatch(/sent.*not done, denied/s);
     expect(smtp.subjects()).toEqual(["Before"]);
   });
 

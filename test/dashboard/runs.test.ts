@@ -32,7 +32,7 @@ describe.skipIf(skipBrowser)("a mailbox's owner", () => {
     await button(page, "Approve").click();
     await page.getByRole("link", { name: "See the run" }).click();
     await textOf(card(page, "Output").locator("[data-untrusted=true]")).toContain(shown);
-    await textOf(card(page, "Calls")).toMatch(/email\.send[\s\S]*not sent, held in the outbox\s+Flagged/);
+    await textOf(card(page, "Actions")).toMatch(/Send[\s\S]*not sent, held in the outbox\s+Flagged/);
 
     const researcher = await open("researcher", page.url().split("#/")[1]);
     await researcher.locator("summary", { hasText: "mail Object" }).click();

@@ -1,7 +1,7 @@
 /** Calls in plain words. Whatever a sentence quotes is set in a box, so that no subject can pass for our own words. */
 import type { VNode } from "preact";
 import type { Call, Description, RunReply } from "../../../client/index.ts";
-import { fateOf } from "../words/actions.ts";
+import { fateOf, type KnownCall, type RunState } from "../words/actions.ts";
 import { Badge } from "./badges.tsx";
 import { Excerpt } from "./excerpt.tsx";
 import { MailAddress, Verbatim } from "./text.tsx";
@@ -20,6 +20,16 @@ export const Sentence = ({ of, audience }: { of: Description; audience: Call["au
   </span>
 );
 
+export function FateBadges({ call, run }: { call: KnownCall; run: RunState }): VNode {
+  const { tone, text } = fateOf(call, run);
+  return (
+    <>
+      {call.edited && <Badge tone="plain">edited</Badge>}
+      <Badge tone={tone}>{text}</Badge>
+    </>
+  );
+}
+
 /** Each with what has become of it. */
 export const Actions = ({
   calls,
@@ -35,8 +45,7 @@ export const Actions = ({
           <li key={index}>
             {call.description ? <Sentence of={call.description} audience={call.audience} /> : <code>{call.tool}</code>}
             <span class="badges">
-              {call.edited && <Badge tone="plain">edited</Badge>}
-              <Badge tone={fateOf(call, run).tone}>{fateOf(call, run).text}</Badge>
+              <FateBadges call={call} run={run} />
             </span>
           </li>
         ))}

@@ -1,11 +1,9 @@
 import type { VNode } from "preact";
-import type { Call, OutputPart, Run } from "../../../client/index.ts";
-import { Badge, OutcomeBadge } from "../parts/badges.tsx";
+import type { OutputPart, Run } from "../../../client/index.ts";
+import { Badge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
-import { MailAddress, Verbatim } from "../parts/text.tsx";
-import { argumentsOf, Value } from "../parts/value.tsx";
-import { fateOf, isAction } from "../words/actions.ts";
+import { Value } from "../parts/value.tsx";
 import { NumberedList } from "./numbered-list.tsx";
 
 function doubtOf({ trusted, list }: OutputPart, untouched: boolean | undefined): string | undefined {
@@ -43,49 +41,3 @@ export function Output({ run: { output, untouched } }: { run: Run }): VNode {
     </Card>
   );
 }
-
-const CallRow = ({
-  call,
-  call: { tool, args, audience, outcome, reason, notice, edited },
-  run,
-}: {
-  call: Call;
-  run: Run;
-}): VNode => (
-  <details class="call">
-    <summary>
-      <code>{tool}</code>
-      <span class="muted small">
-        {audience === "public" ? "public" : audience.map((address) => <MailAddress key={address} address={address} />)}
-      </span>
-      <span class="badges">
-        {edited && <Badge tone="plain">edited</Badge>}
-        {isAction(call) && <Badge tone={fateOf(call, run).tone}>{fateOf(call, run).text}</Badge>}
-        <OutcomeBadge outcome={outcome} />
-      </span>
-    </summary>
-    <dl class="arguments">
-      {[...argumentsOf(args), ["Verdict", reason ?? "No rule objected."], ...(notice ? [["Notice", notice]] : [])].map(
-        ([name, value], index) => (
-          <div key={index}>
-            <dt>
-              <Verbatim text={String(name)} />
-            </dt>
-            <dd>
-              <Value of={value} />
-            </dd>
-          </div>
-        ),
-      )}
-    </dl>
-  </details>
-);
-
-export const Calls = ({ run, run: { calls } }: { run: Run }): VNode => (
-  <Card title="Calls">
-    {calls.length === 0 && <p class="card-body muted">The run has called no tool.</p>}
-    <Excerpt items={calls}>
-      {(shown) => shown.map((call, index) => <CallRow key={index} call={call} run={run} />)}
-    </Excerpt>
-  </Card>
-);

@@ -1,79 +1,85 @@
-import { Download } from "lucide-preact";
+import { Download, Square } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Run } from "../../../client/index.ts";
 import { download } from "../data/download.ts";
+import { explain, nullIfMissing } from "../data/errors.ts";
 import { useAction } from "../data/use-action.ts";
-import { useLoad } from "../data/use-load.ts";
-import { StatusBadge } from "../parts/badges.tsx";
-import { Button } from "../parts/controls.tsx";
+import { type Loaded, useLoad } from "../data/use-load.ts";
+import { Button, Refresh } from "../parts/controls.tsx";
 import { Card, Page } from "../parts/layout.tsx";
 import { Await, Notice, Problem } from "../parts/states.tsx";
 import { Id, Time, Verbatim } from "../parts/text.tsx";
 import { Workbench } from "../researcher/workbench.tsx";
-import { linkTo } from "../shell/address.ts";
+import { linkKeepingQuery } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
-import { nameOf } from "./list.tsx";
+import { Calls } from "./calls.tsx";
+import { nameOf, RunBadge } from "./list.tsx";
 import { Plans } from "./plans.tsx";
-import { Calls, Output } from "./results.tsx";
+import { Output } from "./results.tsx";
+import { Standing } from "./standing.tsx";
 
-const BACK = { href: linkTo("runs"), label: "Runs" };
 const POLL_MS = 2000;
 
-function Standing({ run: { expired, status, error, tool_name, blocked_reason, limit } }: { run: Run }): VNode | null {
-  const { me } = useSession();
-  if (expired) return <Notice tone="info">This run's request, plan and output have expired, and were deleted.</Notice>;
-  if (error) {
-    const line = error.round ? `Plan ${error.round + 1}, line` : "Line";
-    return (
-      <Notice tone="danger">
-        <Verbatim text={`${error.line ? `${line} ${error.line}: ` : ""}${error.message}`} />
-      </Notice>
-    );
-  }
-  const waits = status === "awaiting_approval";
-  if (!waits && !blocked_reason) return null;
-  return (
-    <Notice tone={waits ? "warn" : "danger"}>
-      {blocked_reason ? (
-        <Verbatim text={`${tool_name} was blocked. ${blocked_reason}`} />
-      ) : (
-        (limit?.message ?? "The run waits for a decision on the calls that it has not made yet.")
-      )}{" "}
-      {waits && me.role === "user" && <a href={linkTo("approvals")}>Approve or deny</a>}
-    </Notice>
-  );
-}
+const backToList = (): { href: string; label: string } => ({ href: linkKeepingQuery("runs"), label: "Runs" });
 
-function RunView({ run }: { run: Run }): VNode {
+function RunView({ run, loaded }: { run: Run; loaded: Loaded<unknown> }): VNode {
   const { client, me } = useSession();
-  const studies = me.role === "researcher" && run.status !== "running";
+  const isRunning = run.status === "running";
+  const studies = me.role === "researcher" && !isRunning;
   const exporting = useAction(async () => {
     download(new Blob([JSON.stringify(await client.journal(run.plan_id))]), `${run.plan_id}.journal.json`);
   });
+  const cancelling = useAction(() => client.cancel(run.plan_id).finally(loaded.reload));
   return (
     <Page
       title="Run"
       heading={<Verbatim text={nameOf(run)} />}
-      back={BACK}
+      back={backToList()}
       about={
         <span class="row">
-          <StatusBadge status={run.status} /> <Time at={run.created_at} /> <Id id={run.plan_id} />
+          <RunBadge run={run} /> <Time at={run.created_at} /> <Id id={run.plan_id} />
         </span>
       }
       actions={
-        studies &&
-        !run.expired && (
-          <Button icon={Download} busy={exporting.busy} onClick={exporting.run}>
-            Export journal
+        isRunning ? (
+          <Button icon={Square} look="danger" busy={cancelling.busy} onClick={cancelling.run}>
+            Cancel run
           </Button>
+        ) : (
+          <>
+            {studies && !run.expired && (
+              <Button icon={Download} busy={exporting.busy} onClick={exporting.run}>
+                Export journal
+              </Button>
+            )}
+            <Refresh of={loaded} />
+          </>
         )
       }
     >
-      <Problem error={exporting.error} />
+      <Problem error={exporting.error ?? cancelling.error} />
+      {loaded.error !== undefined && (
+        <Notice tone="warn">
+          This may be out of date. {explain(loaded.error)} {isRunning && "The page will keep trying."}
+        </Notice>
+      )}
+      {isRunning && cancelling.result?.status === "running" && (
+        <Notice tone="info">
+          The run is stopping. It will finish the action that it has begun, and start no other.
+        </Notice>
+      )}
       <Standing run={run} />
+      {run.expired && (
+        <Notice tone="info">
+          This run's request, plan and output have expired, and were deleted. Its calls are listed without their
+          contents.
+        </Notice>
+      )}
       {studies && <Workbench run={run} />}
-      {!run.expired && (
+      {run.expired ? (
+        <Calls run={run} />
+      ) : (
         <div class="halves loose">
           <Output run={run} />
           <Calls run={run} />
@@ -85,18 +91,22 @@ function RunView({ run }: { run: Run }): VNode {
 }
 
 export function RunPage({ id }: { id: string }): VNode {
-  const loaded = useLoad((client) => client.run(id), id);
+  const loaded = useLoad((client) => client.run(id).catch(nullIfMissing), id);
+  // It stays on screen, and polling goes on, when a later request fails.
+  const latest = useRef<Run>(undefined);
+  const run = loaded.data ?? latest.current;
+  latest.current = run;
   useEffect(() => {
-    if (loaded.data?.status !== "running") return;
+    if (loaded.loading || run?.status !== "running") return;
     const timer = setTimeout(loaded.reload, POLL_MS);
     return () => clearTimeout(timer);
-  }, [loaded.data]);
+  }, [loaded.loading, loaded.data, loaded.error]);
 
-  if (loaded.data) return <RunView run={loaded.data} />;
+  if (run) return <RunView run={run} loaded={loaded} />;
   return (
-    <Page title="Run" back={BACK}>
+    <Page title="Run" back={backToList()}>
       <Card>
-        <Await of={loaded}>{() => null}</Await>
+        <Await of={loaded}>{() => <p class="card-body muted">You have no run with this id.</p>}</Await>
       </Card>
     </Page>
   );

@@ -1,7 +1,11 @@
 /** What has become of a call, in words that are true whatever the run's status. */
-import type { Call, RunReply } from "../../../client/index.ts";
+import type { Call, Run, TracedCall } from "../../../client/index.ts";
 import { DELIVERY_WORDS } from "../../../tools/delivery.ts";
 import type { Tone } from "./outcomes.ts";
+
+/** With its values, or as an expired run's trace has it. */
+export type KnownCall = Call | TracedCall;
+export type RunState = Pick<Run, "status"> & Partial<Pick<Run, "approval_id" | "expired" | "error_code">>;
 
 export interface Fate {
   readonly text: string;
@@ -15,19 +19,30 @@ const WRITES: Record<NonNullable<Call["write"]>, Fate> = {
 };
 
 /** A call that changes something, that someone else sees, or that was stopped. */
-export const isAction = ({ write, held, outcome, audience }: Call): boolean =>
-  write !== undefined || held === true || outcome === "hard_blocked" || outcome === "error" || audience.length > 0;
+export const isAction = ({ write, held, outcome, audience }: KnownCall): boolean =>
+  write !== undefined ||
+  held === true ||
+  outcome === "hard_blocked" ||
+  outcome === "error" ||
+  (typeof audience === "number" ? audience : audience.length) > 0;
 
-export const isParked = ({ status, approval_id }: Pick<RunReply, "status" | "approval_id">): boolean =>
+export const isParked = ({ status, approval_id }: RunState): boolean =>
   status === "awaiting_approval" || (status === "blocked" && approval_id !== undefined);
 
-export function fateOf(call: Call, run: Pick<RunReply, "status" | "approval_id">): Fate {
+export const hasLapsed = ({ status, expired, error_code }: RunState): boolean =>
+  error_code === "approval-expired" || (status === "awaiting_approval" && expired === true);
+
+export function fateOf(call: KnownCall, run: RunState): Fate {
   const { delivery, write, skipped, held, approvable, outcome } = call;
   if (delivery) return { text: DELIVERY_WORDS[delivery.state], tone: delivery.state === "sent" ? "good" : "warn" };
   if (write) return WRITES[write];
-  if (skipped === "denied") return { text: "not done, denied", tone: "plain" };
+  const wasAsked = !skipped && (outcome === "hard_blocked" ? approvable : held && outcome !== "error");
+  // A trace does not mark the calls of a run that was denied as a whole.
+  if (skipped === "denied" || (wasAsked && run.expired && run.status === "denied"))
+    return { text: "not done, denied", tone: "plain" };
   if (skipped) return { text: "not done, dropped after a denial", tone: "warn" };
-  if ((held || approvable) && isParked(run)) return { text: "not done yet, waits for a decision", tone: "warn" };
+  if (wasAsked && hasLapsed(run)) return { text: "not done, its approval lapsed", tone: "plain" };
+  if (wasAsked && isParked(run)) return { text: "not done yet, waits for a decision", tone: "warn" };
   if (outcome === "hard_blocked") return { text: "not done, blocked", tone: "danger" };
   if (held || outcome === "error") return { text: "not done", tone: "warn" };
   // A read, or a write whose end is not on record yet.
