@@ -145,6 +145,14 @@ describe.each(ENGINES)("decisions on %s", (engine) => {
     expect([await subjects(), await votesKept(id)]).toEqual([["Offer", "Edited"], null]);
   });
 
+  test("a vote that never settles goes with the run's values", async () => {
+    const { id } = await park(send("Offer"));
+    await world.as.user.decide(id, [APPROVE]);
+    expect(await votesKept(id)).not.toBeNull();
+    await world.ageByADay();
+    await expect.poll(() => votesKept(id), POLL).toBeNull();
+  });
+
   test("of votes that come at once none is lost, and the run goes on once", async () => {
     const { id } = await park(send("Offer"), { propose: true });
     const replies = await Promise.all([world.as.user, await approver()].map((each) => each.decide(id, "approve")));

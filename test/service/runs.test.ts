@@ -115,8 +115,10 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
       idempotencyKey: "k",
     });
     const before = await world.as.ciso.trace(plan_id);
+    // The audit chain's columns hold digests and its key, which stay.
     const columns = await world.service.admin(
-      "SELECT table_name, column_name FROM information_schema.columns WHERE table_name LIKE 'camel%' AND data_type = 'bytea'",
+      `SELECT table_name, column_name FROM information_schema.columns
+       WHERE table_name LIKE 'camel%' AND table_name !~ '^camel_(audit_|keys$)' AND data_type = 'bytea'`,
     );
     const filled = columns.map(
       (it) => `SELECT 1 FROM ${it.table_name} WHERE tenant_id = $1 AND ${it.column_name} IS NOT NULL`,

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import Postgrator from "postgrator";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { defaultPolicy } from "../../policies/index.ts";
 import * as Api from "../../src/client/schemas/index.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
@@ -81,6 +81,23 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
   test.each(["finished", "proposed"])("the journal file of a %s run replays", (name) =>
     expectToReplay(readJournal(pathOf(`${name}.journal.json`)), replies[name]),
   );
+
+  test("a parked proposal is shown in words, and can be decided call by call", async () => {
+    const environment = { ...(await emptyDatabase(ENGINES.at(-1) as EngineName)), CAMEL_SECRET };
+    await fill(environment, migration, readFileSync(pathOf("rows.sql"), "utf8"));
+    const service = await startTestService(ENGINES.at(-1) as EngineName, { environment });
+    onTestFinished(() => service.stop());
+    const { user } = await service.callers(TENANT);
+    const { approval_id } = replies.proposed;
+    const listed = (await user.approvals()).items.find((each) => each.approval_id === approval_id);
+    expect(listed?.calls.map(({ preview }) => preview.summary)).toEqual([
+      `Send "Thanks" to "${CUSTOMER}" and "${COPIED}"`,
+      "Archive a mail",
+    ]);
+    const { calls } = await user.decide(approval_id, [{ decision: "deny" }, { decision: "approve" }]);
+    expect(calls.slice(-2)).toMatchObject([{ skipped: "denied" }, { write: "done" }]);
+    expect(await user.decide(replies.blocked.approval_id, "deny")).toMatchObject({ status: "denied" });
+  });
 
   describe.each(ENGINES)("on %s", (engine) => {
     let service: TestService;
