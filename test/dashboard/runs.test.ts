@@ -18,7 +18,7 @@ describe.skipIf(skipBrowser)("a mailbox's owner", () => {
     const subject = `${MARKUP} \u202Efdp\u200B \u001B \u{E0041}`;
     const shown = `${MARKUP} U+202EfdpU+200B U+001B U+E0041`;
     await world.as.genie.execute(world.intent(PASS_ON, { to: "Ana <\u0430na@EVIL.example>", subject }));
-    const page = await open("user");
+    const page = await open("user", "approvals");
 
     await textOf(page.locator(".recipients")).toMatch(
       /^U\+0430na@evil\.example\s+from an untrusted field\s+It is not written in/,
@@ -71,7 +71,7 @@ replan({});`,
   test("an approval clicked twice, or in two tabs, sends one mail and decides nothing else", async () => {
     const older = await redirect("other@evil.example");
     await redirect();
-    const [page, otherTab] = [await open("user"), await open("user")];
+    const [page, otherTab] = [await open("user", "approvals"), await open("user", "approvals")];
     for (const each of [page, otherTab]) await textOf(each.getByRole("article")).toContain(STRANGER);
     const decisions: string[] = [];
     page.on("request", (request) => request.method() === "POST" && decisions.push(request.url()));
@@ -99,7 +99,7 @@ replan({});`,
 
   test("a proposal shows the recipient that the tool fills in", async () => {
     await world.as.genie.execute(world.intent(PLANS.thank, "Thanks!", { propose: true }));
-    const page = await open("user");
+    const page = await open("user", "approvals");
     await textOf(page.locator(".recipients")).toMatch(/^carl@customer\.example\s+filled in by the tool$/);
     await textOf(page.getByRole("article")).toContain("Proposal");
   });

@@ -22,7 +22,7 @@ describe.skipIf(skipBrowser)("the dashboard", () => {
     await textOf(page.locator("main")).toContain("No calls in this period");
 
     await page.goto(`${world.service.url}/dashboard/#token=${world.as.tokens.user}`);
-    await page.getByRole("heading", { name: "Approvals" }).waitFor();
+    await page.getByRole("heading", { name: "Assistant" }).waitFor();
     expect(page.url()).not.toContain("token");
     await page.goto(`${world.service.url}/dashboard/#/log`);
     await heading(page).toBe("Page not found");

@@ -1,14 +1,28 @@
 /** What the runtime vouches for has a line to itself, so that no title or note can pass for it. */
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import type { ListRow } from "../../../client/index.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
 import { MailAddress, Time, Verbatim } from "../parts/text.tsx";
+import { MailDialog } from "./mail-dialog.tsx";
 
 /** A pack may name any field as the date. */
 const isInstant = (text: string): boolean => /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(text) && !Number.isNaN(Date.parse(text));
 
-const Row = ({ row: { number, author, verified, title, date, note } }: { row: ListRow }): VNode => (
+function MailTitle({ id, number, title }: { id: string; number: number; title: string }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="value row-title" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {title.trim() ? <Verbatim text={title} /> : <i>No subject</i>}
+      </button>
+      {isOpen && <MailDialog id={id} title={`Mail ${number}`} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+const Row = ({ row: { number, kind, id, author, verified, title, date, note } }: { row: ListRow }): VNode => (
   <li class="list-row" value={number}>
     <span class="row-number">{number}</span>
     <div>
@@ -18,9 +32,13 @@ const Row = ({ row: { number, author, verified, title, date, note } }: { row: Li
           <MailAddress address={author} />
         </p>
       )}
-      <p class="value row-title">
-        <Verbatim text={title} />
-      </p>
+      {kind === "mail" && id ? (
+        <MailTitle id={id} number={number} title={title} />
+      ) : (
+        <p class="value row-title">
+          <Verbatim text={title} />
+        </p>
+      )}
       {date && <p class="value muted small">{isInstant(date) ? <Time at={date} /> : <Verbatim text={date} />}</p>}
       {note && (
         <p class="value row-note">

@@ -12,32 +12,36 @@ function doubtOf({ trusted, list }: OutputPart, untouched: boolean | undefined):
   return untouched ? undefined : "The words are the plan's own, but an outsider had a say in their being shown.";
 }
 
-export function Output({ run: { output, untouched } }: { run: Run }): VNode {
+export function OutputParts({ run: { output, untouched } }: { run: Pick<Run, "output" | "untouched"> }): VNode {
   const parts = output.map((part, index) => ({ ...part, doubt: doubtOf(part, untouched[index]) }));
   return (
-    <Card title="Output">
-      {parts.length === 0 && <p class="card-body muted">The run has printed nothing.</p>}
-      <Excerpt items={parts}>
-        {(shown) => (
-          <ol class="output">
-            {shown.map(({ text, trusted, list, doubt, provisional }, index) => (
-              <li key={index} data-untrusted={!trusted}>
-                {provisional && (
-                  <p class="doubt">
-                    <Badge tone="warn">not true yet</Badge> It was written as if the waiting calls had been made.
-                  </p>
-                )}
-                {doubt && (
-                  <p class="doubt">
-                    {!trusted && <Badge tone="warn">untrusted</Badge>} {doubt}
-                  </p>
-                )}
-                {list ? <NumberedList rows={list} /> : <Value of={text} />}
-              </li>
-            ))}
-          </ol>
-        )}
-      </Excerpt>
-    </Card>
+    <Excerpt items={parts}>
+      {(shown) => (
+        <ol class="output">
+          {shown.map(({ text, trusted, list, doubt, provisional }, index) => (
+            <li key={index} data-untrusted={!trusted}>
+              {provisional && (
+                <p class="doubt">
+                  <Badge tone="warn">not true yet</Badge> It was written as if the waiting calls had been made.
+                </p>
+              )}
+              {doubt && (
+                <p class="doubt">
+                  {!trusted && <Badge tone="warn">untrusted</Badge>} {doubt}
+                </p>
+              )}
+              {list ? <NumberedList rows={list} /> : <Value of={text} />}
+            </li>
+          ))}
+        </ol>
+      )}
+    </Excerpt>
   );
 }
+
+export const Output = ({ run }: { run: Run }): VNode => (
+  <Card title="Output">
+    {run.output.length === 0 && <p class="card-body muted">The run has printed nothing.</p>}
+    <OutputParts run={run} />
+  </Card>
+);

@@ -8,7 +8,7 @@ import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { hasLapsed, isAction, type KnownCall } from "../words/actions.ts";
 import { counted } from "../words/format.ts";
-import { plainReason } from "../words/reasons.ts";
+import { modelFailure, plainReason } from "../words/reasons.ts";
 import { callsOf } from "./calls.tsx";
 
 /** Opening a web page is no write, but its site hears of it. */
@@ -22,8 +22,7 @@ function soFar(run: Run): string {
 
 /** The messages that this replaces are for whoever runs the service. */
 function failureOf({ error, expired }: Run): string {
-  if (error?.code === "model-not-configured") return "No model is connected, so this request could not be answered.";
-  if (error?.code.startsWith("model-")) return "The model did not give an answer that could be used.";
+  if (error?.code.startsWith("model-")) return modelFailure(error.code);
   if (!error || expired || error.code === "internal") return "The run could not be finished.";
   const line = error.round ? `Plan ${error.round + 1}, line` : "Line";
   return `${error.line ? `${line} ${error.line}: ` : ""}${error.message}`;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { forgetDrafts } from "../assistant/drafts.ts";
 import { explain } from "../data/errors.ts";
 import { Frame } from "./frame.tsx";
 import { openSession, type Session, SessionContext } from "./session.ts";
@@ -44,6 +45,7 @@ export function App(): VNode | null {
       <Frame
         onSignOut={() => {
           history.replaceState(null, "", "#/");
+          forgetDrafts();
           signOut();
         }}
       />

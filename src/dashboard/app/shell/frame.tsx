@@ -35,7 +35,7 @@ export function Frame({ onSignOut }: { onSignOut(): void }): VNode {
   const address = useAddress();
   const sections = SECTIONS.filter(({ roles }) => roles.includes(me.role));
   const current = address.section ? sections.find(({ path }) => path === address.section) : sections[0];
-  const page = `${address.section}/${address.id}`;
+  const page = `${current?.path}/${address.id}`;
 
   // A new page starts at its top, for the keyboard and a screen reader as well as the eye.
   const main = useRef<HTMLElement>(null);

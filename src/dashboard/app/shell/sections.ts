@@ -1,6 +1,16 @@
-import { BookOpen, Inbox, LayoutDashboard, type LucideIcon, Play, ScrollText, ShieldCheck } from "lucide-preact";
+import {
+  BookOpen,
+  Inbox,
+  LayoutDashboard,
+  type LucideIcon,
+  MessagesSquare,
+  Play,
+  ScrollText,
+  ShieldCheck,
+} from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Role } from "../../../client/index.ts";
+import { AssistantPage } from "../assistant/page.tsx";
 import { EventPage } from "../ciso/event.tsx";
 import { LogPage } from "../ciso/log.tsx";
 import { OverviewPage } from "../ciso/overview.tsx";
@@ -27,6 +37,7 @@ export const SECTIONS: readonly Section[] = [
   { path: "overview", label: "Overview", icon: LayoutDashboard, roles: ["ciso"], page: OverviewPage },
   { path: "log", label: "Audit log", icon: ScrollText, roles: ["ciso"], page: LogPage, detail: EventPage },
   { path: "trust", label: "Trust list", icon: ShieldCheck, roles: ["ciso"], page: TrustPage, detail: TrustEntryPage },
+  { path: "assistant", label: "Assistant", icon: MessagesSquare, roles: ["user"], page: AssistantPage },
   { path: "approvals", label: "Approvals", icon: Inbox, roles: ["user"], page: ApprovalsPage },
   { path: "runs", label: "Runs", icon: Play, roles: ["user", "researcher", "genie"], page: RunsPage, detail: RunPage },
   { path: "rules", label: "Rules", icon: BookOpen, roles: ["ciso", "researcher"], page: RulesPage },
