@@ -1,10 +1,16 @@
 /** The CISO's queries over a million audit rows of one tenant, through HTTP, and what many senders add to the log. */
 import { createHash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { AuditQuery } from "../../src/client/index.ts";
+import { receiveExistingRows } from "../../src/service/audit/chain/receipts.ts";
+import { verifyChain } from "../../src/service/audit/chain/verify.ts";
+import { openAuditKeys } from "../../src/service/audit/keys.ts";
+import { Keyring } from "../../src/service/keys/keyring.ts";
+import { openStorage } from "../../src/storage/index.ts";
 import { insertingAuditRows } from "../support/audit-rows.ts";
 import { queryOnce } from "../support/postgres-server.ts";
 import { type Callers, mailFrom } from "../support/service-callers.ts";
-import { completed, rounded } from "./measure.ts";
+import { completed, milliseconds, rounded } from "./measure.ts";
 import { load } from "./service-load.ts";
 
 const ROWS = 1_000_000;
@@ -102,4 +108,26 @@ export async function auditFigures(url: string, as: Callers) {
     figures[name] = { ...(await timed(() => ciso.auditLog(filter))), rows: (await ciso.auditLog(filter)).items.length };
   figures.overview = await timed(() => ciso.overview());
   return figures;
+}
+
+/** As after an upgrade: every row gets a receipt, and the running replica seals them. */
+export async function chainFigures(url: string, secret: string, { tenantId }: Callers) {
+  await fillAuditLog(url, tenantId);
+  const storage = await openStorage({ url });
+  const keys = await openAuditKeys(storage, new Keyring([secret]));
+  const seconds = async (work: () => Promise<unknown>) => ({ seconds: rounded((await milliseconds(work)) / 1000) });
+  try {
+    return {
+      "list the rows": await seconds(() => storage.asWorker((sql) => receiveExistingRows(sql, keys))),
+      "seal them": await seconds(async () => {
+        while ((await queryOnce(url, "SELECT FROM camel_receipts LIMIT 1")).length > 0) await sleep(500);
+      }),
+      verify: await seconds(async () => {
+        const { intact, problems } = await verifyChain(storage, tenantId, keys.of(tenantId));
+        if (intact !== ROWS || problems.length > 0) throw new Error(`${intact} rows are intact.`);
+      }),
+    };
+  } finally {
+    await storage.close();
+  }
 }

@@ -1,4 +1,4 @@
-/** `npm run bench -- service [throughput] [events] [waiting] [overload] [soak] [audit] [dashboard]`, on a durable PostgreSQL server. */
+/** `npm run bench -- service [throughput] [events] [waiting] [overload] [soak] [audit] [chain] [dashboard]`, on a durable PostgreSQL server. */
 import { randomUUID } from "node:crypto";
 import { chmod, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -10,7 +10,7 @@ import { killSpawned, type Replica, spawnReplica } from "../support/processes.ts
 import { AUTHSERV_ID, callersOf } from "../support/service-callers.ts";
 import { dashboardFigures } from "./dashboard.ts";
 import { ownProcessorMs, processorMs } from "./processor.ts";
-import { auditFigures } from "./service-audit.ts";
+import { auditFigures, chainFigures } from "./service-audit.ts";
 import { bareInserts, load, residentMegabytes, SAMPLE_PLAN, sampleSender } from "./service-load.ts";
 import { startInstantModels } from "./service-wire.ts";
 
@@ -121,6 +121,7 @@ const benchmarks: Record<string, () => Promise<object>> = {
     return figures;
   },
   audit: async () => auditFigures(url, await newTenant()),
+  chain: async () => chainFigures(url, environment.CAMEL_SECRET, await newTenant()),
   dashboard: async () => dashboardFigures(url, first.url, await newTenant()),
 };
 
