@@ -47,19 +47,20 @@ CREATE TABLE camel_audit_terms (
   tenant_id UUID NOT NULL,
   term TEXT COLLATE "C" NOT NULL,
   created_at TIMESTAMPTZ NOT NULL,
-  -- 0 for a group.
+  -- For a group, 0 and an empty outcome.
   seq BIGINT NOT NULL,
+  outcome TEXT NOT NULL,
   id UUID NOT NULL
 );
 
 -- An older row is found by its rule and its trust-list entries. The table's owner must see every tenant's to list them.
 ALTER TABLE camel_audit_log NO FORCE ROW LEVEL SECURITY;
 INSERT INTO camel_audit_terms
-SELECT DISTINCT tenant_id, term, created_at, seq, log_id
+SELECT DISTINCT tenant_id, term, created_at, seq, outcome, log_id
 FROM camel_audit_log, unnest(ARRAY['rule ' || rule] || ARRAY(SELECT 'trust ' || unnest(ciso_audit_ids))) term
 WHERE rule IS NOT NULL AND term IS NOT NULL;
 ALTER TABLE camel_audit_log FORCE ROW LEVEL SECURITY;
-CREATE INDEX camel_terms_idx ON camel_audit_terms (term, tenant_id, created_at, seq) INCLUDE (id);
+CREATE INDEX camel_terms_idx ON camel_audit_terms (term, tenant_id, created_at, seq) INCLUDE (outcome, id);
 
 -- The ids of the rows that one transaction wrote, until they are sealed. `tag` shows that the service wrote them.
 CREATE TABLE camel_receipts (
@@ -122,7 +123,7 @@ BEGIN
       SELECT tenant, group_id, senders, terms FROM json_populate_recordset(NULL::camel_audit_groups, new_groups)
       RETURNING terms, created_at, group_id
     )
-    INSERT INTO camel_audit_terms SELECT tenant, unnest(terms), created_at, 0, group_id FROM written;
+    INSERT INTO camel_audit_terms SELECT tenant, unnest(terms), created_at, 0, '', group_id FROM written;
   END IF;
   IF new_log::text <> '[]' THEN
     WITH written AS (
@@ -137,9 +138,9 @@ BEGIN
         ciso_audit_ids, approval_id, held, variable_count, findings, journal_entry, follows_entry, record_kind, record_id,
         sender_hash, sender_verified, decided_by, attributed_domain, attributed_verified, skipped, edited, signatures, terms
       FROM json_populate_recordset(NULL::camel_audit_log, new_log)
-      RETURNING terms, created_at, seq, log_id
+      RETURNING terms, created_at, seq, outcome, log_id
     )
-    INSERT INTO camel_audit_terms SELECT tenant, unnest(terms), created_at, seq, log_id FROM written;
+    INSERT INTO camel_audit_terms SELECT tenant, unnest(terms), created_at, seq, outcome, log_id FROM written;
   END IF;
   IF new_events::text <> '[]' THEN
     INSERT INTO camel_audit_events (tenant_id, plan_id, trace_id, user_address, event_id, kind, body, about_entry)

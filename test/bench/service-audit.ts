@@ -51,14 +51,12 @@ async function manySenders(url: string, { researcher }: Callers, mails: number, 
       + pg_total_relation_size('camel_audit_groups') + pg_total_relation_size('camel_audit_terms') AS bytes`,
     );
   const [before] = await stored();
-  const started = performance.now();
   completed(await researcher.execute({ program, tools_available: ["email.search", "email.thread"] }));
-  const ms = Math.round(performance.now() - started);
   const [after] = await stored();
-  return { ms, groups: after.groups - before.groups, MB: rounded((after.bytes - before.bytes) / 1e6) };
+  return { groups: after.groups - before.groups, MB: rounded((after.bytes - before.bytes) / 1e6) };
 }
 
-export async function auditFigures(url: string, as: Callers) {
+export async function auditFigures(url: string, as: Callers, spentMs: () => number) {
   const { ciso, tenantId } = as;
   const figures: Record<string, object> = {};
   let next = 0;
@@ -101,8 +99,9 @@ export async function auditFigures(url: string, as: Callers) {
     "rule, tool and sender": { rule: "P3", tool_name: "email.tool3", sender_domain: "sender7.example" },
   };
   const timed = async (ask: () => Promise<unknown>) => {
+    const before = spentMs();
     const [{ p50, p99 }] = await load(1, { count: 11 }, () => ask().then(() => "ok"));
-    return { "median ms": p50, "second worst ms": p99 };
+    return { "median ms": p50, "second worst ms": p99, "processor ms": rounded((spentMs() - before) / 11) };
   };
   for (const [name, filter] of Object.entries(filters))
     figures[name] = { ...(await timed(() => ciso.auditLog(filter))), rows: (await ciso.auditLog(filter)).items.length };

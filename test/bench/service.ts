@@ -120,7 +120,8 @@ const benchmarks: Record<string, () => Promise<object>> = {
     }
     return figures;
   },
-  audit: async () => auditFigures(url, await newTenant()),
+  audit: async () =>
+    auditFigures(url, await newTenant(), () => processorMs(postmaster) + processorMs(Number(first.child.pid))),
   chain: async () => chainFigures(url, environment.CAMEL_SECRET, await newTenant()),
   dashboard: async () => dashboardFigures(url, first.url, await newTenant()),
 };

@@ -22,10 +22,10 @@ const LOG: Listing<Row> = {
     findings, journal_entry, follows_entry, skipped, terms`,
 };
 
-/** The same rows, once for each of their terms. The index of terms comes first, and gives the order and the period. */
+/** The same rows, once for each of their terms. The index of terms comes first, and gives the order and the outcome. */
 const LOG_BY_TERM: Listing<Row> = {
   ...LOG,
-  table: "(camel_audit_terms JOIN camel_audit_log USING (tenant_id, created_at, seq))",
+  table: "(camel_audit_terms JOIN camel_audit_log USING (tenant_id, created_at, seq, outcome))",
   where: "log_id = id",
   cursorTable: LOG.table,
 };

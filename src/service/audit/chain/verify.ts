@@ -138,13 +138,13 @@ const unsealedRows = (receipts: readonly number[]): string => `
 /** A row whose terms are not those in the index would be missed by a search, though it is as it was sealed. */
 const MISINDEXED_ROWS = `
   WITH wanted AS (
-    SELECT log_id AS id, created_at, seq, unnest(${TERMS_OF_ROW}) COLLATE "C" AS term FROM camel_audit_log
-    UNION ALL SELECT group_id, created_at, 0, unnest(terms) COLLATE "C" FROM camel_audit_groups
+    SELECT log_id AS id, created_at, seq, outcome, unnest(${TERMS_OF_ROW}) COLLATE "C" AS term FROM camel_audit_log
+    UNION ALL SELECT group_id, created_at, 0, '', unnest(terms) COLLATE "C" FROM camel_audit_groups
   ), indexed AS (
-    SELECT id, created_at, seq, term FROM camel_audit_terms
+    SELECT id, created_at, seq, outcome, term FROM camel_audit_terms
   )
   SELECT 'misindexed' AS kind, * FROM (${ALL_ROWS}) every WHERE id IN (
-    SELECT id FROM wanted FULL JOIN indexed USING (id, created_at, seq, term) WHERE wanted.id IS NULL OR indexed.id IS NULL
+    SELECT id FROM wanted FULL JOIN indexed USING (id, created_at, seq, outcome, term) WHERE wanted.id IS NULL OR indexed.id IS NULL
   )`;
 
 /** These read whole tables, so they go as scripts, which have no time limit. */
