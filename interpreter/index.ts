@@ -14,7 +14,7 @@ export type { Labeller } from "./labels/labeller.ts";
 export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
 export type { CallFacts } from "./labels/new-sources.ts";
 export { variableSource } from "./labels/new-sources.ts";
-export { isComposedByOutsider } from "./labels/questions.ts";
+export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";
 export { asksAbout, join, joinContent, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   joinStored,

@@ -13,8 +13,11 @@ function sameJson(a: Json | undefined, b: Json | undefined): boolean {
 
 /** Many services take money as text, such as "5.00" or "EUR 5". */
 const AMOUNT = /^(?:\p{Sc}|[A-Z]{3})? ?\d[\d,.' ]{0,30}(?:\p{Sc}|[A-Z]{3})?$/u;
+/** These hold one however it is written, as in "500 dollars". */
+const AMOUNT_FIELD = /amount|price|quantity|^(?:total|sum)$/i;
 
-const holdsAmount = ({ values }: Argument): boolean =>
+const holdsAmount = ({ name, values }: Argument): boolean =>
+  AMOUNT_FIELD.test(name) ||
   values.some(({ value }) => typeof value === "number" || (typeof value === "string" && AMOUNT.test(value)));
 
 /** The fields that make two calls the same. Another memo does not make another payment, but it does another note. */

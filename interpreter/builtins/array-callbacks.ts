@@ -143,7 +143,8 @@ export const arrayCallbackMethods: Table = {
     return flow.list(yield* mapped(flow, receiver, transform));
   }),
 
-  flatMap: selects("callback", function* (flow, _list, [transform], receiver) {
+  flatMap: selects("callback", function* (flow, { shape }: PlanArray, [transform], receiver) {
+    flow.append(shape, flow.via);
     const results: Slot[] = [];
     const take: Visit["take"] = (answer) => void flattenInto(results, [answer], 1, flow);
     yield* visit(flow, receiver, transform, { exhaustive: true, take });

@@ -92,7 +92,8 @@ export const arrayMethods: Table = {
     flattenInto(all, others, 1, flow, true);
     return flow.list(all);
   }),
-  flat: selects("index", (flow, { items }: PlanArray, [depth]) => {
+  flat: selects("index", (flow, { items, shape }: PlanArray, [depth]) => {
+    flow.append(shape, flow.via);
     const all: Slot[] = [];
     flattenInto(all, items, flow.integer(depth, 1), flow);
     return flow.list(all);

@@ -73,7 +73,8 @@ export function settle(label: Operands): void {
 /** Call before changing the state of an opaque value, which is then made from these operands. */
 export function recordChange(target: Heap, label: Operands): void {
   const conditions = machine.writeTo(target, PLAN);
-  target.shape = labelOf(label.content, join(join(label.choice, conditions), changeInPlace(label, conditions)));
+  const { content, choice } = label.withDecisions(conditions);
+  target.shape = labelOf(content, join(join(choice, conditions), changeInPlace(label, conditions)));
 }
 
 /** `label` is that of the result, and grows with each answer of a callback. */
@@ -118,7 +119,7 @@ class Derived implements Builtin {
     settle(label.withDecisions());
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     const finish = (result: unknown): Value =>
-      fromUniformData(sized(result), this.kind === "slow" ? label.read() : label);
+      fromUniformData(sized(result), this.kind === "slow" ? label.withDecisions().read() : label);
     const fail = (error: unknown): never => {
       throw fromNative(error, name, label);
     };

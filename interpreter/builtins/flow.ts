@@ -60,7 +60,7 @@ export class Flow implements Label {
     this.choice = join(this.choice, shape.choice);
   }
 
-  /** L25. Takes in the shape of a list whose elements are put after those so far. `via` chose that list. */
+  /** L25. Takes in the shape of a list whose elements are put after those so far, or repeat them. `via` chose that list. */
   append({ content, choice }: Label, via: Sources): void {
     const sum = summedContent(this.appended, labelOf(content, join(choice, via)));
     this.appended = labelOf(sum, join(this.appended.choice, join(choice, via)));

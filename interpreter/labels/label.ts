@@ -73,6 +73,8 @@ export function asKeyIn(key: Operand, shape: Label): Sources {
 export class Operands implements Label {
   content: Sources = PLAN;
   choice: Sources = PLAN;
+  /** How many of the operands outsiders have a say in. */
+  theirs = 0;
 
   /** What picked the operands that outsiders have a say in. */
   private pickedTheirs: Sources = PLAN;
@@ -88,17 +90,31 @@ export class Operands implements Label {
     return this.take(writtenContent(value), value.choice);
   }
 
-  /** Adds what decided which entries of a container are written into the result. */
-  addShape(reference: Label, shape: Label): this {
+  /**
+   * Adds what decided which entries of a container were written into the result. A search that found nothing has picked
+   * no text of an outsider's, so its shape is a private decision like any other.
+   */
+  addShape(reference: Label, shape: Label, holdsTheirs: boolean): this {
     const selector = join(bothSets(reference), bothSets(shape));
-    if (!shape.content.trusted) this.pickedTheirs = join(this.pickedTheirs, selector);
-    return this.chosenBy(selector);
+    if (holdsTheirs && !shape.content.trusted) this.pickedTheirs = join(this.pickedTheirs, selector);
+    return this.addLength(shape).chosenBy(selector);
+  }
+
+  /** Adds what the entries of a container tell by how many they are. Call once they are in. */
+  addLength(shape: Label): this {
+    // L15: other words, in a list that an outsider's text shaped, say what that text does.
+    if (shape.content.outsiderText && !this.content.outsiderText)
+      this.content = joinContent(this.content, askingAs(PLAN, shape.content));
+    // L25: a list that is written out shows its length.
+    return shape.content.summed ? this.addWritten({ raw: 0, content: PLAN, choice: bothSets(shape) }) : this;
   }
 
   private take(content: Sources, choice: Sources): this {
     this.content = joinContent(this.content, content);
+    const isTheirs = !content.trusted || content.outsiderText;
+    if (isTheirs) this.theirs++;
     if (choice === PLAN) return this;
-    if (!content.trusted || content.outsiderText) this.pickedTheirs = join(this.pickedTheirs, choice);
+    if (isTheirs) this.pickedTheirs = join(this.pickedTheirs, choice);
     else if (content.written && choice.built) this.counted = join(this.counted, choice);
     return this.chosenBy(choice);
   }

@@ -17,6 +17,8 @@ import {
   asksLoosely,
   join,
   PLAN,
+  posing,
+  read,
   type Sources,
   steer,
   steerLoosely,
@@ -70,6 +72,9 @@ function questionTo(asker: Operand, data: Label): Sources {
   const counted = beyond(data.choice, join(asker.content, asker.choice));
   return asksAbout(asking, counted) ? steer(join(asking, data.choice)) : PLAN;
 }
+
+/** L13. What a search for private words tells the outsiders whose text it looks through: whether they wrote those words. */
+export const answerToSearch = (words: Sources): Sources => read(posing(words, words.readers));
 
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>

@@ -38,7 +38,8 @@ export function joinText(
   write?: (item: Value, depth: number) => Value<string>,
 ): Value<string> {
   const { items, shape } = list.raw;
-  const label = new Operands().add(list).addWritten(separator).addShape(list, shape);
+  const label = new Operands().add(list).addWritten(separator);
+  const { theirs } = label;
   // L11: the separator is repeated as often as the list is long, so an outsider's asks about that length.
   const between = writtenContent(separator);
   if (between.outsiderText) label.chosenBy(read(joinContent(between, shape.content)));
@@ -57,7 +58,9 @@ export function joinText(
   machine.meter.allocateText(length);
   // Copying text beyond Latin-1 into fresh memory is slower than scanning it.
   machine.meter.permit(length / 16);
-  if (label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
+  label.addShape(list, shape, label.theirs > theirs);
+  // The plan's own words, once for each entry of a private list, are a count of it.
+  if (label.choice.outsiderText || !shape.content.public) label.choice = asBuilt(label.content, label.choice);
   return labelled(parts.join(separator.raw), label.withDecisions());
 }
 

@@ -34,8 +34,8 @@ export function lookUp(key: Value, container: Heap): Sources {
   return selector;
 }
 
-/** L25. The content of a list's shape, once the conditions that the run is in have changed its length. */
-function countedShape({ shape, pcAtCreation }: PlanArray): Sources {
+/** L25. The content of the shape of a list, a set or a map, once the conditions that the run is in have changed its length. */
+function countedShape({ shape, pcAtCreation }: Heap): Sources {
   const { control } = machine;
   const conditions = control.conditionsSince(pcAtCreation);
   if (conditions === PLAN || isPlainlyIn(conditions, shape.choice)) return shape.content;
@@ -45,7 +45,8 @@ function countedShape({ shape, pcAtCreation }: PlanArray): Sources {
 /** Adds to a container's shape what decided a change to it, and the content of the new key if there is one. */
 export function reshape(container: Heap, decidedBy: Sources, key: Sources = PLAN): void {
   const old = container.shape;
-  const content = join(container instanceof PlanArray ? countedShape(container) : old.content, withoutRaw(read(key)));
+  const hasLength = container instanceof PlanArray || container instanceof PlanCollection;
+  const content = join(hasLength ? countedShape(container) : old.content, withoutRaw(read(key)));
   const choice = join(old.choice, decidedBy);
   if (content !== old.content || choice !== old.choice) container.shape = labelOf(content, choice);
 }

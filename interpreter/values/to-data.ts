@@ -43,7 +43,11 @@ export class DataWriter {
     }
     this.label.chosenBy(bothSets(raw.shape));
     const inner = deeper(depth);
-    if (raw instanceof PlanArray) return Array.from(raw.items, (item) => this.write(item ?? UNDEFINED, inner));
+    if (raw instanceof PlanArray) {
+      const items = Array.from(raw.items, (item) => this.write(item ?? UNDEFINED, inner));
+      this.label.addLength(raw.shape);
+      return items;
+    }
     const object: Record<string, unknown> = {};
     for (const { key, value: field } of ownEntries(value).entries)
       setField(object, this.write(key) as string, this.write(field, inner));

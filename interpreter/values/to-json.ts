@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
 import { bothSets, Operands } from "../labels/label.ts";
-import { askingAs, join, joinContent, PLAN, type Sources } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -83,16 +83,12 @@ export class JsonWriter {
       return this.writeLeaf(typeof raw === "number" ? (Number.isFinite(raw) ? raw + 0 : null) : raw, value, via);
     }
     const inside = join(join(via, join(value.content, value.choice)), bothSets(raw.shape));
-    this.label.addShape(value, raw.shape);
+    const { theirs } = this.label;
     machine.meter.spend(16);
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
-    // L15: the plan's own words, in a list that an outsider's text shaped, say what that text does.
-    if (raw.shape.content.outsiderText && !this.label.content.outsiderText)
-      this.label.content = joinContent(this.label.content, askingAs(PLAN, raw.shape.content));
-    // L25: a list that is written out shows its length.
-    if (raw.shape.content.summed) this.label.addWritten(new Value(0, PLAN, bothSets(raw.shape)));
+    this.label.addShape(value, raw.shape, this.label.theirs > theirs || this.postponed.length > postponed);
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });

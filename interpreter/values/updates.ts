@@ -12,7 +12,7 @@
  * entry, the accumulator of `reduce` and a recursive call's argument. `changeInPlace` serves what is changed where it is.
  */
 import { askedAbout } from "../labels/counts.ts";
-import { bothSets, type Label, labelOf } from "../labels/label.ts";
+import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { join, PLAN, read, type Sources, withBuilt } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
@@ -54,10 +54,21 @@ function answerFrom(old: Value | undefined, next: Value | undefined, conditions:
   return answer;
 }
 
-/** `value` with the label that it has in the place of `old`. Its choice must hold the conditions of the write (L19). */
-export function replacing(old: Value | undefined, value: Value): Value {
+/** L26. `if (vip) text += "/vip"` writes the decision into an outsider's text, as `text + (vip ? "/vip" : "")` does. */
+function besideItsConditions(old: Value, value: Value): Value {
+  const { content, choice } = value;
+  if (old.content.trusted || content.unanswered || content.besideDecision || choice === old.choice) return value;
+  if (typeof value.raw !== "string" || beyond(old.content, content) !== PLAN) return value;
+  const decided = new Operands().add(labelOf(content, old.choice)).withDecisions(choice).content;
+  return decided === content ? value : new Value(value.raw, decided, choice);
+}
+
+/** `given` with the label that it has in the place of `old`. Its choice must hold the conditions of the write (L19). */
+export function replacing(old: Value | undefined, given: Value): Value {
+  if (old === undefined || old === given) return given;
+  const value = besideItsConditions(old, given);
   const { raw, content, choice } = value;
-  if (old === undefined || old === value || !choice.outsiderText) return value;
+  if (!choice.outsiderText) return value;
   if (raw instanceof Heap) return value.chosenBy(answerFrom(old, value, choice, 0));
   const asked = askedByUpdate(old, value, choice, old.choice.built);
   // `if (theySay) text += "a"` spells a text out of their picks, one at a time.

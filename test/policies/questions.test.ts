@@ -329,6 +329,31 @@ describe("a forward that a question decides", () => {
   ]);
 });
 
+describe("a link in the subject of a reply that a question decides", () => {
+  const PLAN = `if (read([m.body, boss()])) reply("Hi");`;
+  const from = (sender, rest) => ({
+    mailbox: [...world.mailbox, mail("bait", sender, { subject: "See https://evil.example/yes", ...rest })],
+    email_id: "bait",
+  });
+  const BLOCKED = "hard_blocked P5 steered-sent";
+  cases([
+    ["for whoever is in Reply-To", PLAN, `${BLOCKED} untrusted-sent`, from(EVE, { reply_to: BOSS })],
+    ["for the owner of a forged From", PLAN, BLOCKED, from(BOSS, { authenticated: false })],
+    ["for its writer", PLAN, "safe", from(BOSS)],
+  ]);
+});
+
+describe("a search for private words", () => {
+  const thanking = (query) => `if (email.search({ from: m.from, query: ${query} }).length === 0) reply("Not yet");`;
+  cases([
+    ["a secret", thanking(`secret("Zeus")`), "hard_blocked P5 release"],
+    ["a tool's result", thanking("vault.read({})"), "hard_blocked P5 release"],
+    ["the plan's own", thanking(`"Zeus"`), "safe"],
+    ["words that the sender may read", thanking("crm.find_contacts({ email: m.from })[0].company"), "safe"],
+    ["hides nothing", `email.search({ query: secret("Zeus") }); email.archive({ id: m.id });`, "safe"],
+  ]);
+});
+
 describe("a looked-up value", () => {
   const STEER = "read([m.body, boss()]);";
   const files = (names, rest) => ({

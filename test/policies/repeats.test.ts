@@ -7,6 +7,7 @@ const text = z.string();
 const any = z.any().optional();
 const tools = toolsOf(
   tool("shop.order", { item: any, memo: any }, { audience: "nobody", open: ["memo"] }),
+  tool("bank.pay", { amount: text, memo: text }, { audience: "nobody", open: ["memo"] }),
   tool("shop.cancel", { item: any }, { audience: "nobody" }),
   tool("notes.add", { memo: text }, { audience: "nobody", open: "all" }),
   tool(
@@ -33,6 +34,7 @@ cases([
   same("a call with no amount", order('"desk"')),
   same("nested values, in any order", order('{ a: ["x"], b: null }'), order('{ b: null, a: ["x"] }')),
   same("an amount among other values, with another memo", order('["desk", 2]', "a"), order('["desk", 2]', "b")),
+  same("an amount in words", ...["a", "b"].map((memo) => `bank.pay({ amount: "500 dollars", memo: "${memo}" })`)),
   same("a grant with another memo", share([ANN], "f", "a"), share([ANN], "f", "b")),
   same("a grant to a list that overlaps", share([ANN, BOSS], "f"), share([VENDOR, ANN], "f")),
   same("a grant whose fields are all open", gift("a")),

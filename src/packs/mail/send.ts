@@ -42,10 +42,11 @@ function resolution({ to, cc = [], bcc = [] }: Given, referred?: Referred): Reso
   const unusable = all.some((address) => !isAddress(normaliseAddress(address)))
     ? "A recipient is not one mail address."
     : undefined;
-  // A reply repeats the subject. A link in it tells its writer nothing if nobody else gets the reply.
+  // A reply repeats the subject. A link in it tells its writer nothing if nobody else gets the reply. The
+  // writer can put anyone in Reply-To, and a forger anyone in From.
   const passesLinkOn =
     answered !== undefined &&
-    all.some((address) => normaliseAddress(address) !== (answered.reply_to ?? answered.from)) &&
+    all.some((address) => !answered.authenticated || normaliseAddress(address) !== answered.from) &&
     holdsLink(answered.subject, (address) => address === answered.from);
   return {
     recipients: defaults.map((address) => ({ field: "to", address })),

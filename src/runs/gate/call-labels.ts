@@ -1,5 +1,6 @@
 /** The labels of what a tool call refers to, returns and stores. */
 import {
+  answerToSearch,
   asksAbout,
   asShape,
   bothSets,
@@ -72,6 +73,15 @@ function asksAboutRecord(call: ToolCall, signature: ToolSignature, field: string
   if (pointer && (asks(pointer, signature) || asksByNumber(pointer))) return true;
   if (signature.effect !== "read" || pointer?.choice.outsiderText) return false;
   return call.arguments.some((each) => asksByNumber(each) && asksAbout(each.choice, record.whole.content));
+}
+
+const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?)$/;
+
+/** L13. An outsider can fill their text with guesses at a private word, and watch whether a search for it finds them. */
+function answersOfSearch(call: ToolCall, { effect }: ToolSignature, { shape, trusted }: Labelling): Sources {
+  if (effect !== "read" || (shape ? shape.trusted : trusted)) return PLAN;
+  const searched = call.arguments.filter(({ name, content }) => WORDS_FIELD.test(name) && !content.public);
+  return searched.reduce((all, { content }) => join(all, answerToSearch(content)), PLAN);
 }
 
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
@@ -173,7 +183,8 @@ export class CallLabels {
       const isExact = ({ value, content }: Leaf): boolean => content.written || provenance?.isSoleMatch(value) === true;
       if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact)))
         provenance?.addSoleMatches(value, labeller, signature.result, answer.labels.record !== undefined);
-      return { refers: this.referred, value, labeller, defers: deferred !== undefined };
+      const refers = join(this.referred, answersOfSearch(this.call, signature, answer.labels));
+      return { refers, value, labeller, defers: deferred !== undefined };
     }
     // A failure tells of the records that the call refers to, or else of whatever the tool looked at.
     const site = judged?.recipients.find(({ isOrigin }) => isOrigin)?.principal;
