@@ -13,7 +13,7 @@ export const MARKED = ["zqx", "zqx@elsewhere.example", "(zqx", '{"zqx":"zqx"}'];
 
 /** An audit row is a verdict without the fields that hold values, which are kept only as keyed hashes. */
 export const audited = (entry: JournalEntry): unknown =>
-  entry.type === "verdict" && { ...entry, args: null, sent: null, audience: null, resolution: null };
+  entry.type === "verdict" && { ...entry, args: null, sent: null, audience: null, resolution: null, addresses: null };
 
 /** A world in which all mail, results and answers hold the marker. */
 export function markedScenario(program: string, marked: string): Scenario {
