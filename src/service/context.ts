@@ -27,7 +27,7 @@ export interface Context {
   modelsFor(request: RunRequest, owner: Owner): Models;
   readonly hasLiveModels: boolean;
   /** The requests of a conversation that `modelsFor` answers from a recording. */
-  recordedTurnsFor(owner: Owner): readonly string[];
+  recordedTurnsFor(owner: Owner): readonly string[] | undefined;
   readonly plans: PlanCaches;
   readonly jobs: JobQueue;
   readonly active: ActiveRuns;

@@ -51,7 +51,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const settings = readSettings(environment);
   const mail = mailSettings(environment);
   const models = modelsFromEnvironment(environment);
-  const { modelsFor = () => models, recordedTurnsFor = () => [] } = options;
+  const { modelsFor = () => models, recordedTurnsFor = () => undefined } = options;
   const config = options.config ?? (await loadConfig(environment.CAMEL_CONFIG));
   const log = createLogger(settings.LOG_LEVEL, options.logTo);
   const keyring = await Keyring.from(settings);

@@ -32,7 +32,7 @@ test.skipIf(skipBrowser || !intents.every(isRecorded))(
     expect(await page.locator(".turn").count()).toBe(4);
     await textOf(page.locator(".actions")).toContain("not sent, sample mailbox");
     await page.reload();
-    await textOf(composer).toContain("No model is connected");
+    await textOf(composer).toContain("were recorded, and it has played them all");
     expect(await page.getByRole("button", { name: /Recorded turn/ }).count()).toBe(0);
   },
   120_000,

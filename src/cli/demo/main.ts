@@ -42,7 +42,7 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
   const service = await serve({
     environment,
     modelsFor,
-    recordedTurnsFor: (owner) => (live ? [] : mailboxes.turnsFor(owner)),
+    recordedTurnsFor: (owner) => (live ? undefined : mailboxes.turnsFor(owner)),
   });
   const { url, context } = service;
   const tokenOf = (role: Role, owner: Owner = SAMPLE_OWNER): Promise<string> =>

@@ -74,6 +74,9 @@ export const Identity = z.object({
   recorded_turns: z
     .array(z.string())
     .readonly()
-    .describe("In the demo, the requests of a conversation that recorded replies can answer, in their order."),
+    .optional()
+    .describe(
+      "In the demo, the requests that recorded replies can answer, in their order. Empty once they are played.",
+    ),
 });
 export type Identity = z.output<typeof Identity>;

@@ -22,13 +22,14 @@ export class ConversationMailboxes {
     return owner;
   }
 
-  turnsFor({ tenantId }: Owner): readonly string[] {
-    return this.#isUsedUp.get(tenantId) === false ? intents : [];
+  turnsFor({ tenantId }: Owner): readonly string[] | undefined {
+    if (!this.#isUsedUp.has(tenantId)) return undefined;
+    return this.#isUsedUp.get(tenantId) ? [] : intents;
   }
 
   /** Whether the request is a turn that the recording answers. */
   admit({ intent, conversation }: RunRequest, owner: Owner): boolean {
-    if (!conversation || intent === undefined || this.turnsFor(owner)[conversation.length] !== intent) return false;
+    if (!conversation || intent === undefined || this.turnsFor(owner)?.[conversation.length] !== intent) return false;
     this.#isUsedUp.set(owner.tenantId, conversation.length === intents.length - 1);
     return true;
   }

@@ -7,6 +7,7 @@ import { useLoad } from "../data/use-load.ts";
 import { Button } from "../parts/controls.tsx";
 import { Notice, Problem } from "../parts/states.tsx";
 import { linkTo } from "../shell/address.ts";
+import { useSession } from "../shell/session.ts";
 import { newId } from "./drafts.ts";
 import type { Turn } from "./turns.ts";
 
@@ -15,13 +16,22 @@ interface Props {
   start(intent: string, idempotencyKey: string): Promise<void>;
 }
 
-export function WithoutModel({ turns, start }: Props): VNode | null {
-  const recorded = useLoad(async (client) => (await client.me()).recorded_turns).data;
+export function WithoutModel({ turns, start }: Props): VNode {
+  const { me } = useSession();
+  // Another conversation may have played them since the sign-in.
+  const recorded = (useLoad((client) => client.me()).data ?? me).recorded_turns;
   // A turn is played once, however often it is clicked before the page shows it.
-  const keys = useMemo(() => recorded?.map(newId) ?? [], [recorded]);
+  const keys = useMemo(() => recorded?.map(newId) ?? [], [recorded?.length]);
   const playing = useAction((place: number) => start(recorded?.[place] as string, keys[place] as string));
-  if (!recorded) return null;
-  if (recorded.length === 0) {
+  if (recorded?.length === 0) {
+    return (
+      <Notice tone="info">
+        No model is connected. The answers in this demo were recorded, and it has played them all. Start it again to see
+        them anew.
+      </Notice>
+    );
+  }
+  if (!recorded) {
     return (
       <Notice tone="warn">No model is connected to this service, so the assistant cannot answer a request.</Notice>
     );
