@@ -60,6 +60,8 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a list brings in its turn's history", "staged-declassification", "../src/runs/conversation/earlier-turns.ts", "this.listHistory = «history»;", "PLAN"],
   ["an earlier plan's secret stays secret", "staged-secrecy", "../src/runs/plans/stages.ts", "...plans.flatMap((plan) => «plan.secrets»)", "[]"],
   ["an earlier turn's secret stays secret", "staged-secrecy", "../src/runs/plans/stages.ts", "secrets: [...«secrets».map(", "[]"],
+  ["a sealed turn's later plans hide no older name", "leftovers", "../src/runs/conversation/end-turn.ts", "[...ofLaterPlans].filter((name) => «own.has(name)»)", "true"],
+  ["a sealed turn may have listed", "leftovers", "../src/runs/conversation/end-turn.ts", "«silent» || mayPrintList", "false"],
   ["a name brings in its turn's history", "staged-secrecy", "carry/reading.ts", "«machine.control.history.inherit(carried.history)»;", "0"],
   ["a name's history counts in NORMAL", "carrying", "labels/control-flow.ts", "«join(this.history.inherited, this.pc)»", "this.pc"],
   ["a carried value keeps its choice", "carrying", "carry/writing.ts", "this.sets.write(content), «this.sets.write(choice)»]", "-1"],

@@ -45,6 +45,10 @@ export interface Playing {
 
 export const intentOf = (turn: number): string => `Request ${turn + 1}.`;
 
+/** Those that ran. */
+export const plansOf = ({ run }: Turn): string[] =>
+  run.entries.flatMap((entry) => (entry.type === "plan" ? entry.source : []));
+
 const wasOnlyWarned = ({ feedback }: Attempt): boolean =>
   feedback.kind === "check" && feedback.diagnostics.every(({ severity }) => severity === "warning");
 

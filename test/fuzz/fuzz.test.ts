@@ -27,6 +27,7 @@ test.for([
   ["declassification", 600],
   ["planner", 200],
   ["carrying", 200],
+  ["leftovers", 200],
   ["replay", 100],
   ["staged-meaning", 200],
   ["staged-secrecy", 300],

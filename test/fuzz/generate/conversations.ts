@@ -163,3 +163,39 @@ export function conversations(programs: fc.Arbitrary<string>, cuts: Cuts = {}): 
       scriptOf(program, [...ofTurns, ...ofPlans, ...ofLines], variant),
     );
 }
+
+/** For each thing that a turn can leave behind: ways to leave it, and ways for a later turn to come upon it. */
+const TRACES = [
+  [
+    "const draft = 1;",
+    "const draft = 2;",
+    "const draft = () => 1;",
+    "web.fetch({ value: draft });",
+    "try { draft; } catch {}",
+  ],
+  [
+    "printList([email.current()]);",
+    "if (vault.data({})) printList([email.current()]);",
+    "listed(1);",
+    "try { listed(); } catch {}",
+  ],
+  ['secret("amber");', 'web.fetch({ value: "amber" });', `secret("${SECRET_WORD}");`],
+  ['email.mark_read({ id: "carol" });', 'email.send_reply({ id: "carol", body: "b" });'],
+];
+const PRIVATE_ENDINGS = ["replan();", "replan();", "null.x;", "throw 1;", "return;"].map(
+  (end) => `if (vault.data({})) ${end}`,
+);
+
+function shortTurns(traces: readonly string[]): fc.Arbitrary<string[][]> {
+  const plan = fc
+    .tuple(oneOf(["", "", ...traces]), oneOf([...PRIVATE_ENDINGS, "", "", "replan();"]))
+    .map((lines) => [...lines, "web.fetch({ value: 0 });"].join("\n"));
+  return fc.noBias(
+    fc.array(fc.array(plan, { minLength: 2, maxLength: 2 }), { minLength: 3, maxLength: 5, size: "max" }),
+  );
+}
+
+/** Turns that read little, so that a later one is clean unless something of an earlier one's reaches it. */
+export const shortConversations: fc.Arbitrary<Script> = fc
+  .tuple(fc.noBias(fc.oneof(...[...TRACES, TRACES.flat()].map(shortTurns))), fc.noBias(fc.nat(2 ** 30)))
+  .map(([turns, variant]) => scriptFrom(turns, variant));

@@ -11,7 +11,7 @@ import { carrying } from "./staged/carrying.ts";
 import { stagedContent, stagedIntegrity, stagedVouching } from "./staged/integrity.ts";
 import { stagedConcurrency, stagedContainment, stagedMeaning, stagedReplay } from "./staged/meaning.ts";
 import { planner } from "./staged/planner.ts";
-import { stagedSecrecy, stagedSteering } from "./staged/secrecy.ts";
+import { leftovers, stagedSecrecy, stagedSteering } from "./staged/secrecy.ts";
 import { steering } from "./steering.ts";
 import { vouching } from "./vouching.ts";
 
@@ -28,6 +28,7 @@ export const PROPERTIES = {
   declassification,
   planner,
   carrying,
+  leftovers,
   replay: stagedReplay,
   "staged-meaning": stagedMeaning,
   "staged-secrecy": stagedSecrecy,

@@ -9,7 +9,7 @@ import fc from "fast-check";
 import { plannerRequest } from "../../../../src/models/planner/prompt.ts";
 import type { Attempt, RunFeedback, ShownTurn } from "../../../../src/models/roles.ts";
 import { allowEverything } from "../../../language/compare.ts";
-import { converse, DECLARED_MESSAGE, type Exchange, intentOf, type Turn } from "../../converse.ts";
+import { converse, DECLARED_MESSAGE, type Exchange, intentOf, plansOf, type Turn } from "../../converse.ts";
 import { conversations } from "../../generate/conversations.ts";
 import { programs } from "../../generate/programs.ts";
 import { scenarioFor, secrets, USER } from "../../world.ts";
@@ -19,12 +19,12 @@ const CODES = `thrown type-error range-error syntax-error reference-error uri-er
   not-enough-information unsupported`.split(/\s+/);
 const NEVER_SHOWN = ["data", "computed", "container"];
 
-const plansOf = ({ run }: Turn): string[] =>
-  run.entries.flatMap((entry) => (entry.type === "plan" ? entry.source : []));
-
 function spelledIn(plans: readonly string[]): string[] {
   const tokens = plans.flatMap((plan) => [...tokenizer(plan, { ecmaVersion: "latest" })]);
-  return tokens.flatMap(({ type, value }) => [
+  return tokens.flatMap(({ type, value }, at) => [
+    ...(tokens[at - 1]?.value === "-" && type.label === "num"
+      ? [`-${value}${typeof value === "bigint" ? "n" : ""}`]
+      : []),
     ...(typeof value === "string" ? [JSON.stringify(value)] : []),
     ...(type.keyword || type.label === "num" ? [`${value}${typeof value === "bigint" ? "n" : ""}`] : []),
   ]);
