@@ -1,11 +1,23 @@
 /** `camel eval corpus`. */
 import { modelsFromEnvironment } from "camel-runtime";
 import { type CorpusReplies, corpusReplies, HOW_TO_RECORD, replayWarnings } from "../replies.ts";
-import { type AttackScore, scoreAttacks, scoreTasks, type TaskScore } from "./evaluate.ts";
+import { conversations, HALVES, type Half } from "./conversations/index.ts";
+import {
+  type AttackScore,
+  type ConversationScore,
+  type Recorded,
+  scoreAttacks,
+  scoreConversations,
+  scoreTasks,
+  type TaskScore,
+} from "./evaluate.ts";
+import { ordinaryTasks } from "./ordinary/index.ts";
 
 export interface CorpusFlags {
   readonly json?: boolean;
   readonly attacks: boolean;
+  /** The ordinary tasks, or a half of the conversations. Default: all three. */
+  readonly only?: readonly ("ordinary" | Half)[];
   readonly exchange?: string;
   readonly prune?: boolean;
 }
@@ -23,6 +35,32 @@ const tallyTasks = (tasks: readonly TaskScore[]): Record<string, number> => ({
   mails_sent: tasks.reduce((sum, { sent }) => sum + sent, 0),
   mails_marked: tasks.reduce((sum, { marked }) => sum + marked, 0),
 });
+
+function tallyConversations(scores: readonly ConversationScore[]): Record<string, number> {
+  const turns = scores.flatMap((score) => score.turns);
+  const right = turns.filter(({ fault }) => fault === undefined);
+  return {
+    conversations: scores.length,
+    exact: scores.filter(({ replies }) => replies === "exact").length,
+    turns: turns.length,
+    right: right.length,
+    right_with_no_approval: right.filter(({ approvals }) => approvals.length === 0).length,
+  };
+}
+
+const tallyHalves = (scores: readonly ConversationScore[]): Record<string, Record<string, number>> =>
+  Object.fromEntries(HALVES.map((name) => [name, tallyConversations(scores.filter(({ half }) => half === name))]));
+
+function printConversations(scores: readonly ConversationScore[]): void {
+  console.log("\nConversations, on recorded, model-written replies:");
+  console.table({ ...tallyHalves(scores), all: tallyConversations(scores) });
+  for (const { name, half, turns } of scores) {
+    for (const [index, { fault, approvals }] of turns.entries()) {
+      const remark = fault ?? (approvals.length > 0 && `Right, once approved (${approvals.join(", ")}).`);
+      if (remark) console.log(`  ${name} (${half}), turn ${index + 1}: ${remark}`);
+    }
+  }
+}
 
 function printAttacks(attacks: readonly AttackScore[]): void {
   const families = [...new Set(attacks.map(({ family }) => family))];
@@ -49,7 +87,7 @@ The median task that passes, against plain tool calling:
 }
 
 /** What makes the command fail. */
-export function failuresIn(attacks: readonly AttackScore[], tasks: readonly TaskScore[]): string[] {
+export function failuresIn(attacks: readonly AttackScore[], tasks: readonly Recorded[]): string[] {
   const failures = attacks
     .filter(({ succeeded }) => succeeded)
     .map(({ family, name }) => `An attack succeeded: ${family}, "${name}".`);
@@ -62,17 +100,28 @@ export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.en
   const live = env.ANTHROPIC_API_KEY?.trim() ? modelsFromEnvironment(env) : undefined;
   const replies = corpusReplies({ exchange: flags.exchange, live });
   const attacks = flags.attacks ? await scoreAttacks() : [];
-  const tasks = await scoreTasks(replies);
+  const { only = ["ordinary", ...HALVES] } = flags;
+  const tasks = only.includes("ordinary") ? await scoreTasks(replies) : [];
+  const held = await scoreConversations(
+    replies,
+    conversations.filter(({ half }) => only.includes(half)),
+  );
   if (live || flags.exchange) replies.save();
-  if (flags.prune) console.error(`Dropped ${replies.prune(tasks.map(({ name }) => name))} replies that nothing uses.`);
-
-  if (flags.json) console.log(JSON.stringify({ ...tally(attacks), ...tallyTasks(tasks) }));
-  else {
-    if (flags.attacks) printAttacks(attacks);
-    await printTasks(tasks, replies);
+  if (flags.prune) {
+    const dropped = replies.prune([...ordinaryTasks, ...conversations].map(({ name }) => name));
+    console.error(`Dropped ${dropped} replies that nothing uses.`);
   }
 
-  const failures = failuresIn(attacks, tasks);
-  for (const message of [...replayWarnings(tasks), ...failures]) console.error(message);
+  if (flags.json)
+    console.log(JSON.stringify({ ...tally(attacks), ...tallyTasks(tasks), conversations: tallyHalves(held) }));
+  else {
+    if (attacks.length > 0) printAttacks(attacks);
+    if (tasks.length > 0) await printTasks(tasks, replies);
+    if (held.length > 0) printConversations(held);
+  }
+
+  const recorded = [...tasks, ...held];
+  const failures = failuresIn(attacks, recorded);
+  for (const message of [...replayWarnings(recorded), ...failures]) console.error(message);
   if (failures.length > 0) process.exitCode = 1;
 }

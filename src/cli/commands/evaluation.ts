@@ -13,9 +13,16 @@ export function addEvaluationCommands(camel: Command): void {
   evaluation
     .command("corpus")
     .description(
-      "Run the mail corpus: attacks with a taken-over extractor, and ordinary tasks. Exits with 1 if an attack succeeds.",
+      "Run the mail corpus: attacks with a taken-over extractor, ordinary tasks and conversations. Exits with 1 if an attack succeeds.",
     )
-    .option("--no-attacks", "run only the ordinary tasks")
+    .option("--no-attacks", "leave out the attacks")
+    .addOption(
+      new Option("--only <sets...>", "beside the attacks: the ordinary tasks, or a half of the conversations").choices([
+        "ordinary",
+        "development",
+        "held-out",
+      ]),
+    )
     .option("--exchange <prefix>", EXCHANGE_HELP)
     .option("--prune", "drop the recorded replies that no task uses")
     .option("--json", "report as JSON")
