@@ -35,12 +35,16 @@ export const SAMPLE_CONVERSATION = {
   intents: ["What needs my attention?", "Answer the second one. Show me first.", "Shorter.", "Send it."],
 } as const;
 
-/** A mail gets a new id in each new database. */
-const withFixedIds = (request: ModelRequest): ModelRequest => ({
+/** A time as `new Date().toString()` starts it, and the morning after the last sample mail. */
+const CLOCK = /\w{3} \w{3} \d\d \d{4} \d\d:\d\d:\d\d/g;
+const SAMPLE_TIME = "Wed Mar 04 2026 10:00:00";
+
+/** A mail gets a new id in each new database, and a plan may pass on the time. No reply would ever fit such a request. */
+const madeRepeatable = (request: ModelRequest): ModelRequest => ({
   ...request,
   messages: request.messages.map((message) => ({
     ...message,
-    content: message.content.replace(UUID, SAMPLE_OWNER.tenantId),
+    content: message.content.replace(UUID, SAMPLE_OWNER.tenantId).replace(CLOCK, SAMPLE_TIME),
   })),
 });
 
@@ -55,14 +59,14 @@ export const isRecorded = (intent: string): boolean =>
 
 /**
  * Replies that a model wrote earlier, for one run of this sample. With `exchange`, a request that has none is written to that
- * folder, as it would be sent but for its ids, and the answer that is put beside it is recorded.
+ * folder, as it would be sent but for its ids and its clock, and the answer that is put beside it is recorded.
  */
 export function recordedModels(sample: Pick<Sample, "intent">, exchange?: string): Models {
   const asked = { planner: 0, extractor: 0 };
   const modelOf = (role: keyof Models): Model => ({
     complete(request, signal) {
       const exact = exchange ? recordedModel({ file: join(exchange, "exact.jsonl"), exchange }) : undefined;
-      const live = exact && { complete: () => exact.complete(withFixedIds(request), signal) };
+      const live = exact && { complete: () => exact.complete(madeRepeatable(request), signal) };
       return recordedModel({ file: REPLIES, live }).complete(keyOf(sample, role, ++asked[role]), signal);
     },
   });
