@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { isRecorded, SAMPLE_CONVERSATION } from "../../src/service/demo/samples.ts";
+import { SAMPLE_CONVERSATION } from "../../src/service/demo/samples.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { freshLocation } from "../support/databases.ts";
 import { spawnBuilt } from "../support/processes.ts";
@@ -7,7 +7,7 @@ import { button, skipBrowser, textOf } from "./support.ts";
 
 const { intents } = SAMPLE_CONVERSATION;
 
-test.skipIf(skipBrowser || !intents.every(isRecorded))(
+test.skipIf(skipBrowser)(
   "with no key, the demo's user is offered the recorded turns, as recorded",
   async () => {
     const demo = spawnBuilt([], { ...(await freshLocation("pglite")).environment, PORT: "0" }, "cli/demo/main.js");

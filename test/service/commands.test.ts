@@ -72,6 +72,7 @@ test("the demo runs both samples from recorded replies, and its curl line works"
   const { stdout } = demo.output;
   expect(stdout).toContain("recorded, model-written");
   expect(stdout).toMatch(/Status\n +completed[\s\S]*hard_blocked +email.send_reply[\s\S]*\/dashboard\/#token=ey/);
+  expect(stdout).toMatch(/A recorded conversation[\s\S]*> Send it\.[\s\S]*email.send_reply to dora@fernhill.example/);
   const curl = await demo.printed(/^(curl .*)$/m);
   const run = (line: string) =>
     execFileSync("sh", ["-c", `${line} -s --noproxy '*' -w ' %{http_code}'`], { encoding: "utf8" });

@@ -7,10 +7,8 @@ import { type Models, modelsFromEnvironment } from "../../models/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import { ConversationMailboxes } from "../../service/demo/recorded-conversation.ts";
 import {
-  isRecorded,
   recordedModels,
   SAMPLE_AUTHSERV_ID,
-  SAMPLE_CONVERSATION,
   SAMPLE_OWNER,
   SAMPLE_TOOLS,
   SAMPLES,
@@ -64,11 +62,8 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
     console.log(describeRun(sample.title, await genie.waitForRun(plan_id), (await ciso.auditLog({ plan_id })).items));
   }
 
-  const canConverse = live || Boolean(environment.CAMEL_EXCHANGE) || SAMPLE_CONVERSATION.intents.every(isRecorded);
   const title = live ? "A conversation" : "A recorded conversation";
-  if (canConverse) await playConversation(service, await mailboxes.create(context.storage), title);
-  else
-    console.log("\nThe sample conversation has no recorded replies. corpus/samples/README.md says how to record them.");
+  await playConversation(service, await mailboxes.create(context.storage), title);
   if (environment.CAMEL_EXCHANGE) return service.stop();
 
   console.log("\nSend the first request yourself:\n");
@@ -79,8 +74,8 @@ async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
   console.log("\nOpen the dashboard:\n");
   const links = {
     ciso: await tokenOf("ciso"),
-    user: await tokenOf("user", canConverse ? await mailboxes.create(context.storage) : SAMPLE_OWNER),
-    ...(canConverse && { "user, to decide the blocked reply": await tokenOf("user") }),
+    user: await tokenOf("user", await mailboxes.create(context.storage)),
+    "user, to decide the blocked reply": await tokenOf("user"),
     researcher: await tokenOf("researcher"),
   };
   for (const [who, signIn] of Object.entries(links)) console.log(`as ${who}: ${url}/dashboard/#token=${signIn}`);

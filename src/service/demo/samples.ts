@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { type Model, type ModelRequest, type Models, recordedModel } from "../../models/index.ts";
-import { requestHash } from "../../models/providers/recorded.ts";
 import { PACKAGE_ROOT } from "../../util/package-root.ts";
 
 const FOLDER = join(PACKAGE_ROOT, "corpus", "samples");
@@ -53,9 +52,6 @@ const keyOf = (sample: Pick<Sample, "intent">, role: keyof Models, place: number
   system: `${role}: ${sample.intent}`,
   messages: [{ role: "user", content: `${place}` }],
 });
-
-export const isRecorded = (intent: string): boolean =>
-  recordedModel({ file: REPLIES }).replyTo(requestHash(keyOf({ intent }, "planner", 1))) !== undefined;
 
 /**
  * Replies that a model wrote earlier, for one run of this sample. With `exchange`, a request that has none is written to that

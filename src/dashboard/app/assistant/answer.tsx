@@ -1,11 +1,12 @@
 /** The plan's words come first, and then the service's account of what happened, which those words cannot change. */
 import { LoaderCircle } from "lucide-preact";
 import type { VNode } from "preact";
+import { isAction } from "../../../client/actions.ts";
 import type { Call, Run } from "../../../client/index.ts";
 import { Actions } from "../parts/actions.tsx";
 import { Time, Verbatim } from "../parts/text.tsx";
 import { OutputParts } from "../runs/results.tsx";
-import { fateOf, isAction } from "../words/actions.ts";
+import { fateOf } from "../words/actions.ts";
 import { plainReason } from "../words/reasons.ts";
 import type { Turn } from "./turns.ts";
 import { standingOf, stepsOf } from "./words.ts";

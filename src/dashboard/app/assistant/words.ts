@@ -1,7 +1,9 @@
 /** How a turn stands, in the user's words. None of this says that anything was sent: only a call's own fate does. */
+
+import { isAction } from "../../../client/actions.ts";
 import { CamelApiError, type Run } from "../../../client/index.ts";
 import { explain } from "../data/errors.ts";
-import { hasLapsed, isAction } from "../words/actions.ts";
+import { hasLapsed } from "../words/actions.ts";
 import { counted } from "../words/format.ts";
 import { modelFailure } from "../words/reasons.ts";
 

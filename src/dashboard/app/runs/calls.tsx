@@ -1,5 +1,6 @@
 /** A run's calls: first those that change something or reach someone, and then the reads, which may be thousands. */
 import type { VNode } from "preact";
+import { isAction } from "../../../client/actions.ts";
 import type { Run } from "../../../client/index.ts";
 import { FateBadges, Sentence } from "../parts/actions.tsx";
 import { OutcomeBadge } from "../parts/badges.tsx";
@@ -7,7 +8,7 @@ import { Excerpt } from "../parts/excerpt.tsx";
 import { Card } from "../parts/layout.tsx";
 import { MailAddress, Verbatim } from "../parts/text.tsx";
 import { argumentsOf, Value } from "../parts/value.tsx";
-import { isAction, type KnownCall } from "../words/actions.ts";
+import type { KnownCall } from "../words/actions.ts";
 import { counted } from "../words/format.ts";
 import { plainReason } from "../words/reasons.ts";
 

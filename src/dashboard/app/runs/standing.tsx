@@ -1,12 +1,13 @@
 /** Why a run has not simply completed, and whether it had done anything by then. */
 import type { VNode } from "preact";
 import { isAllowed } from "../../../../policies/verdict.ts";
+import { isAction } from "../../../client/actions.ts";
 import type { Run } from "../../../client/index.ts";
 import { Notice } from "../parts/states.tsx";
 import { Time, Verbatim } from "../parts/text.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
-import { hasLapsed, isAction, type KnownCall } from "../words/actions.ts";
+import { hasLapsed, type KnownCall } from "../words/actions.ts";
 import { counted } from "../words/format.ts";
 import { modelFailure, plainReason } from "../words/reasons.ts";
 import { callsOf } from "./calls.tsx";

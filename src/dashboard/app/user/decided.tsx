@@ -1,6 +1,7 @@
 /** What came of a decision. It says what became of each call, and lets no status stand for "it was sent". */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { isAction } from "../../../client/actions.ts";
 import type { Approval, Call, RunReply, WaitingFor } from "../../../client/index.ts";
 import { isUnderWay } from "../../../tools/delivery.ts";
 import { Actions } from "../parts/actions.tsx";
@@ -8,7 +9,7 @@ import { Notice } from "../parts/states.tsx";
 import { Verbatim } from "../parts/text.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
-import { fateOf, isAction, isParked } from "../words/actions.ts";
+import { fateOf, isParked } from "../words/actions.ts";
 import { count } from "../words/format.ts";
 
 /** Each wait is this much longer than the last, since a run or a mail can take hours. */

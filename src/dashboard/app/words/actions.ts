@@ -18,14 +18,6 @@ const WRITES: Record<NonNullable<Call["write"]>, Fate> = {
   unknown: { text: "may have been done", tone: "fault" },
 };
 
-/** A call that changes something, that someone else sees, or that was stopped. */
-export const isAction = ({ write, held, outcome, audience }: KnownCall): boolean =>
-  write !== undefined ||
-  held === true ||
-  outcome === "hard_blocked" ||
-  outcome === "error" ||
-  (typeof audience === "number" ? audience : audience.length) > 0;
-
 export const isParked = ({ status, approval_id }: RunState): boolean =>
   status === "awaiting_approval" || (status === "blocked" && approval_id !== undefined);
 

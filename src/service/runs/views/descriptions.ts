@@ -2,7 +2,9 @@
  * Puts a run's actions into plain words, for a person. A sentence quotes a mail's own subject, so it is never stored with
  * the reply, and never given to an assistant's token, whose holder may pass the whole reply to a model.
  */
+
 import { isDeepStrictEqual } from "node:util";
+import { isAction } from "../../../client/actions.ts";
 import type { Call } from "../../../client/schemas/index.ts";
 import { previewOf } from "../../../runs/approvals/preview.ts";
 import type { JournalEntry, VerdictEntry } from "../../../runs/journal/entries.ts";
@@ -13,9 +15,6 @@ export function withDescription(call: Call, tools: readonly Tool[], resolution?:
   const { summary, sentence } = previewOf({ ...call, args: call.args as Json, resolution }, tools);
   return { ...call, description: { summary, sentence } };
 }
-
-const isAction = ({ write, held, outcome, audience }: Call): boolean =>
-  write !== undefined || held === true || outcome === "hard_blocked" || outcome === "error" || audience.length > 0;
 
 const refersAlike = (call: Call, { tool, args, sent = args, resolution: { refers = [] } }: VerdictEntry): boolean =>
   call.tool === tool &&
