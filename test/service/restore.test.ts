@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { verifyChain } from "../../src/service/audit/chain/verify.ts";
 import { type EngineName, scratchPath, sharedPostgres, skipPostgres } from "../support/databases.ts";
 import { answer, plan } from "../support/model-server.ts";
 import { freePort, PostgresServer, queryOnce } from "../support/postgres-server.ts";
@@ -41,6 +42,10 @@ async function parkedSend(engine: EngineName, environment: Record<string, string
     await expect(approve()).rejects.toMatchObject({ status: 409 });
     await expect.poll(async () => (await as.user.run(plan_id)).status, POLL).toBe("cancelled");
     expect(await service.outbox(as.tenantId)).toMatchObject([{ state: "unknown" }]);
+    const { storage, auditKeys } = service.context;
+    await expect
+      .poll(() => verifyChain(storage, as.tenantId, auditKeys.of(as.tenantId)), POLL)
+      .toMatchObject({ intact: expect.toSatisfy((count) => count > 10), waiting: 0, problems: [] });
   }
   return { service, approve, restored, expectNoRepeat };
 }

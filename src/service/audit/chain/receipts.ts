@@ -8,7 +8,6 @@ import type { AuditKeys, AuditMac } from "../keys.ts";
 import { SEALED_TABLES } from "./tables.ts";
 
 const EXISTING_ROWS_AT_ONCE = 2000;
-const NO_UUID = "00000000-0000-0000-0000-000000000000";
 
 export interface Receipt {
   readonly ids: readonly string[];
@@ -29,16 +28,15 @@ export async function storeReceipt(sql: Sql, tenantId: string, { ids, tag }: Rec
 /** As the worker, and only when the key is made. The rows that are older than it are taken as they are. */
 export async function receiveExistingRows(sql: Sql, keys: AuditKeys): Promise<void> {
   for (const { table, id } of SEALED_TABLES) {
-    for (let after: string | undefined = NO_UUID; after !== undefined; ) {
-      const rows: { tenant_id: string; id: string }[] = await sql.query(
-        `SELECT tenant_id, ${id} AS id FROM ${table} WHERE ${id} > $1 ORDER BY ${id} LIMIT ${EXISTING_ROWS_AT_ONCE}`,
-        [after],
-      );
+    await sql.query(`DECLARE existing CURSOR FOR SELECT tenant_id, ${id} AS id FROM ${table}`);
+    for (let more = true; more; ) {
+      const rows = await sql.query<{ tenant_id: string; id: string }>(`FETCH ${EXISTING_ROWS_AT_ONCE} FROM existing`);
       for (const tenantId of new Set(rows.map((row) => row.tenant_id))) {
         const ids = rows.filter((row) => row.tenant_id === tenantId).map((row) => row.id);
         await storeReceipt(sql, tenantId, receiptFor(keys.of(tenantId), ids));
       }
-      after = rows.at(-1)?.id;
+      more = rows.length > 0;
     }
+    await sql.query("CLOSE existing");
   }
 }
