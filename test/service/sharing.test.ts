@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { API_PREFIX } from "../../src/client/paths.ts";
+import { RunShare } from "../../src/service/sharing/share.ts";
 import { skipPostgres } from "../support/databases.ts";
 import { answer } from "../support/model-server.ts";
 import { callersOf, USER } from "../support/service.ts";
@@ -83,6 +84,16 @@ describe.skipIf(skipPostgres)("tenants on one replica", () => {
     expect(counted()).toBeGreaterThan(2 * 18e6);
     socket.destroy();
     await expect.poll(counted, POLL).toBe(0);
+  });
+
+  test("a share that is ended twice takes no other share's place with it", async () => {
+    const { scheduler } = world.service.context;
+    const tenantId = randomUUID();
+    const [ended, other] = [new RunShare(scheduler, tenantId), new RunShare(scheduler, tenantId)];
+    ended.end();
+    ended.end();
+    await expect(other.turn()).resolves.toBeUndefined();
+    other.end();
   });
 
   test("a page of large approvals ends early, and its cursor leads to the rest", async () => {

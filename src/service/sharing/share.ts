@@ -140,7 +140,9 @@ export class RunShare implements Share {
     }
   }
 
+  /** A broken connection ends a reply's share twice, once for the socket and once for the reply. */
   end(): void {
+    if (this.#ended) return;
     this.#ended = true;
     this.probation?.end();
     this.#scheduler.remove(this.#account);
