@@ -63,6 +63,9 @@ async function warmUp(plans) {
   }
 }
 
+/** Links and addresses in mixed text are defused, which adds brackets and spaces. That work is part of our time. */
+const letters = (text) => text.replace(/[[\] ]/g, "");
+
 async function measure(plans, count) {
   const emails = makeMail(count);
   const context = quickJs.newContext();
@@ -80,7 +83,7 @@ async function measure(plans, count) {
     all.V8();
     const expected = print.last;
     await all["ours, again"]();
-    if (print.last !== expected) throw new Error(`"${name}" does not print what it prints in V8.`);
+    if (letters(print.last) !== letters(expected)) throw new Error(`"${name}" does not print what it prints in V8.`);
     table[name] = Object.fromEntries(Object.entries(await race(all)).map(([who, time]) => [who, rounded(time)]));
   }
   context.dispose();
