@@ -96,12 +96,14 @@ export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }
         const recorded = lastExact.get(task)?.[role] ?? [];
         const asked: string[] = [];
         return {
-          async complete(request) {
+          async complete(request, signal) {
             const hash = requestHash(request);
             const inItsPlace = recorded[positionOf(hash, asked)] ?? hash;
             const reply = recordings[role].replyTo(recorded.includes(hash) ? hash : inItsPlace);
-            if (!reply) throw new MissingReplyError(hash);
-            return reply;
+            if (reply) return reply;
+            // The run has gone further than the recorded one did, as when a plan now follows a failure.
+            today.get(task)?.[role].push(hash);
+            return recordings[role].complete(request, signal);
           },
         };
       }),
