@@ -61,9 +61,10 @@ function pendingIn(
   return block?.approvable ? [block] : [];
 }
 
-function resultOf(run: RunState, stop: Stop | undefined): RunResult {
+async function resultOf(run: RunState, stop: Stop | undefined): Promise<RunResult> {
   const { variables, decisions, journal, log, stages } = run;
-  const { parts: output, untouched } = run.output;
+  const output = await run.output.finish();
+  const { untouched } = run.output;
   const status = statusOf(run, stop);
   const calls = decisions.isAfterDenial(journal.steps) ? [...log.calls, ...decisions.neverReached] : log.calls;
   const pending = pendingIn(run, status, stop);
@@ -97,7 +98,7 @@ async function execute(run: RunState): Promise<RunResult | RunState> {
   let outcome: RunResult | RunState;
   try {
     run.interruption.check();
-    outcome = resultOf(run, await runPlans(run, session).then(() => undefined, asStop));
+    outcome = await resultOf(run, await runPlans(run, session).then(() => undefined, asStop));
     if (mayResume(outcome)) await run.answers.saveUnused();
   } catch (error) {
     if (error instanceof Parked) await run.answers.saveUnused();

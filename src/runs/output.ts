@@ -6,13 +6,15 @@ import type { Label, Labelling, ListItem, Sources, ToolCall } from "../../interp
 import { KnownAddresses } from "../../policies/known-addresses.ts";
 import { wordsIn } from "../../policies/links.ts";
 import type { LinkSources, ShownText, ShownTogether } from "../../policies/shown-together.ts";
-import { atOnce, type Work } from "../../policies/work.ts";
+import type { Work } from "../../policies/work.ts";
 import type { KeptRow } from "./conversation/kept.ts";
 import { type Row, rowOf, textOfRow } from "./conversation/rows.ts";
+import { inSlices } from "./in-slices.ts";
 import type { ListRow, OutputPart } from "./run.ts";
 import type { RunState } from "./state.ts";
 
 const STEPS_PER_ROW = 200;
+const STEPS_PER_PART = 4;
 
 interface Printed {
   readonly shown: ShownText;
@@ -102,13 +104,22 @@ export class Output implements LinkSources {
     return this.printed.map(({ shown }) => isUntouched(shown));
   }
 
-  /** To be read when the run has ended. */
-  get parts(): OutputPart[] {
+  /** Call when the run has ended. That can treat every part again, so other runs get their turns meanwhile. */
+  async finish(): Promise<OutputPart[]> {
     const { run, together, printed } = this;
     // A steered test may have kept a part from being printed. Whether the others' links are live must not tell of that.
     together.decidedBy(run.history.sources);
     together.keepFirst(printed.length);
-    atOnce(together.finishing());
-    return printed.map(partOf);
+    await inSlices(together.finishing());
+    return inSlices(this.listing());
+  }
+
+  private *listing(): Work<OutputPart[]> {
+    const parts: OutputPart[] = [];
+    for (const each of this.printed) {
+      parts.push(partOf(each));
+      yield STEPS_PER_PART;
+    }
+    return parts;
   }
 }
