@@ -104,7 +104,7 @@ describe.skipIf(skipBrowser)("the dashboard", () => {
       for (const [path, text] of Object.entries(pages[role])) {
         await page.goto(`${world.service.url}/dashboard/#/${path}`);
         await page.getByText(text).first().waitFor({ state: "attached" });
-        await page.waitForFunction("!document.querySelector('[aria-busy=true]')");
+        await expect.poll(() => page.locator("[aria-busy=true]").count(), { timeout: 15_000 }).toBe(0);
         expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(360);
       }
     }
