@@ -17,7 +17,8 @@ const bytesIn = (folder: string) =>
 describe("the embedded service", () => {
   const world = useService("pglite");
 
-  test("takes expired values off the disk while it runs, log included", async () => {
+  /** Makes two runs, and gives a piece of each encrypted value that is then stored. */
+  async function storeValues() {
     await world.as.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER));
     await world.as.genie.execute(world.intent(PLANS.summarise, randomBytes(20_000).toString("hex")));
     const sealed = await world.service.admin(
@@ -25,9 +26,19 @@ describe("the embedded service", () => {
          SELECT request FROM camel_runs UNION SELECT reply FROM camel_runs UNION SELECT entries FROM camel_journal
          UNION SELECT variable FROM camel_variables UNION SELECT calls FROM camel_approvals) AS stored (value)`,
     );
+    return sealed.map(({ piece }) => piece);
+  }
+
+  test("takes expired values off the disk while it runs, log included", async () => {
     const folder = world.service.environment.CAMEL_DATA_DIR;
-    const pieces = sealed.map(({ piece }) => piece);
-    expect(filesHolding(folder, pieces).join()).toMatch(/pg_wal/);
+    // The service purges once soon after it starts, which may drop the log of the first values.
+    let pieces = [];
+    await expect
+      .poll(async () => {
+        pieces = await storeValues();
+        return filesHolding(folder, pieces).join();
+      }, POLL)
+      .toMatch(/pg_wal/);
     await world.ageByADay();
     await expect.poll(() => filesHolding(folder, pieces), { timeout: 90_000, interval: 1000 }).toEqual([]);
     expect((await world.as.ciso.auditLog()).items).not.toEqual([]);
