@@ -1,4 +1,6 @@
 /** The approvals page, in a browser, with a real SMTP server that accepts, defers and refuses. */
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, test } from "vitest";
 import { allow, block, defaultPolicy, policy, rule } from "../../policies/index.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
@@ -36,6 +38,30 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
     const subjects = () => smtp.received.map(({ bytes }) => /^Subject: (.*)\r$/m.exec(String(bytes))?.[1]);
     return { ...smtp, subjects };
   }
+
+  test("the links that `camel mcp` gives open the withheld output, and that one approval, after signing in", async () => {
+    const host = new Client({ name: "host", version: "1.0.0" });
+    const env = { CAMEL_URL: world.service.url, CAMEL_TOKEN: world.as.tokens.genie };
+    await host.connect(
+      new StdioClientTransport({ command: process.execPath, args: ["dist/src/cli/main.js", "mcp"], env }),
+    );
+    const { user_intent, email_id } = world.intent(`${WHO} print(who); ${send(USER, "Linked")}`, STRANGER);
+    const reply = await host.callTool({ name: "execute", arguments: { user_intent, email_id } });
+    await host.close();
+    await park(send(USER, "Other"), { propose: true });
+    const { output_url, approval_url, approval_id } = reply.structuredContent;
+
+    const page = await visit(output_url.replace(`${world.service.url}/dashboard/`, ""));
+    await page.getByLabel("Token").fill(world.as.tokens.user);
+    await page.keyboard.press("Enter");
+    await textOf(card(page, "Output")).toContain(STRANGER);
+    await page.goto(approval_url);
+    await textOf(page.getByRole("article")).toContain("Linked");
+    expect(await page.getByRole("article").count()).toBe(1);
+    await world.as.user.decide(approval_id, "deny");
+    await page.reload();
+    await textOf(page.getByRole("main")).toContain("This approval is not waiting for you");
+  });
 
   test("a forward shows its mail and where the address stands, and no subject passes for our words", async () => {
     const subject = `Payroll to ${USER} ${MARKUP}`;

@@ -72,6 +72,22 @@ describe("camel mcp, called by the official client", () => {
     expect(await service.outbox(callers.tenantId)).toHaveLength(1);
   });
 
+  test("says how much it withheld, but no number that an outsider could spell", async () => {
+    const printing = async (times) => {
+      const source = `print("Yours:"); for (const c of email.current().body.slice(0, ${times})) print(extract("Say.", c, z.string()));`;
+      const { plan_id, withheld, output, note, variables } = (await execute(`Print ${times}.`, source))
+        .structuredContent;
+      return { withheld, output, variables: variables.length, note: note?.replace(plan_id, "ID") };
+    };
+    const link = `${service.url}/dashboard/#/runs/ID`;
+    const note = expect.stringMatching(`^2 parts .* ${link}$`);
+    expect(await printing(2)).toEqual({ withheld: 2, output: ["Yours:"], variables: 2, note });
+    expect(await printing(0)).toMatchObject({ withheld: 0, note: undefined });
+    const many = await printing(12);
+    expect(many.note).toMatch(/^10 or more parts/);
+    expect(await printing(17)).toEqual(many);
+  });
+
   test("goes on with a conversation, in which a list that it withheld has no rows", async () => {
     const listed = await execute("List.", "printList(email.search({}));");
     const { conversation_id, output, plan_id } = listed.structuredContent;
@@ -92,6 +108,7 @@ describe("camel mcp, called by the official client", () => {
       status: "failed",
       error_code: expect.stringMatching(/mail|found/),
       output: [],
+      withheld: 0,
     });
   });
 });

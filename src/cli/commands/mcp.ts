@@ -5,6 +5,7 @@ export function addMcpCommands(camel: Command): void {
     .command("mcp")
     .description("Offer the service to an MCP host, over standard input and output, as one `execute` tool.")
     .option("--tools <names>", "the tools that plans may call, separated by commas (default: the built-in ones)")
+    .option("--dashboard <url>", "the dashboard in the user's browser, for links (default: CAMEL_URL/dashboard/)")
     .addHelpText(
       "after",
       `
