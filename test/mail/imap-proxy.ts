@@ -12,6 +12,8 @@ export interface Faults {
   reject?: { when: RegExp; answer: string };
   /** Claims Gmail's extension, and makes the folder `Everything` its All Mail. */
   gmail?: boolean;
+  /** Gets what the client sends. */
+  commands?: string[];
 }
 
 /** Gives the account's URL through the proxy. `faults` may change at any time. */
@@ -21,6 +23,7 @@ export async function startImapProxy(target: URL, faults: Faults) {
     const answers = new Map<string, string>();
     client.setEncoding("latin1").on("data", (chunk: string) => {
       const { withhold, reject } = faults;
+      faults.commands?.push(chunk);
       const listed = withhold ? chunk.replace("FETCH 1:*", "FETCH 1,2,3,4,5,6,7,8,9") : chunk;
       const [, tag = "", uids] = /^(\w+) (?:UID FETCH ([\d,]+))?/.exec(listed) ?? [];
       if (tag && reject?.when.test(chunk)) return client.write(`${tag} ${reject.answer}\r\n`);

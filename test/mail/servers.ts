@@ -100,7 +100,9 @@ export function useDovecot() {
         flags: [...flags].filter((flag) => flag !== "\\Recent").sort(),
       }));
     };
-    return { client, messagesIn, account: { url: new URL(`imap://${user}@127.0.0.1:${port}`), password: auth.pass } };
+    const url = new URL(`imap://${user}@127.0.0.1:${port}`);
+    const account = { url, password: auth.pass, credentials: async () => ({ password: auth.pass }) };
+    return { client, messagesIn, account };
   };
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { mailboxOf } from "../../src/mail/database/keys.ts";
-import { follow, syncOnce } from "../../src/mail/imap/index.ts";
+import { follow, type SyncRequest, type SyncState, syncOnce } from "../../src/mail/imap/index.ts";
 import { DatabaseStore } from "../../src/mail/index.ts";
 import type { MailState } from "../../src/packs/mail/store.ts";
 import { ENGINES } from "../support/databases.ts";
@@ -11,6 +11,34 @@ import { eml } from "./messages.ts";
 import { IMAP_PASSWORD, skipDovecot, startSmtp, useDovecot } from "./servers.ts";
 
 const NOTHING = { received: 0, pulled: 0, pushed: 0, uploaded: 0, failed: [] };
+
+const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
+
+function following(request: SyncRequest, intervalSeconds: number, onState = (_state: SyncState) => {}) {
+  const stopping = new AbortController();
+  const states: SyncState[] = [];
+  const follower = follow(
+    { ...request, signal: stopping.signal },
+    {
+      intervalSeconds,
+      onState(state) {
+        states.push(state);
+        onState(state);
+      },
+    },
+  );
+  const ended = follower.ended.catch((error) => error);
+  onTestFinished(async () => {
+    stopping.abort();
+    await ended;
+  });
+  return {
+    states,
+    ended,
+    wake: follower.wake,
+    idle: () => eventually(() => expect(states.at(-1)?.status).toBe("idle")),
+  };
+}
 
 describe.skipIf(skipDovecot)("IMAP", () => {
   const newAccount = useDovecot();
@@ -24,11 +52,10 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       const server = await newAccount();
       const store = new DatabaseStore(database, tenant, user, { smtpUrl });
       const request = { database, mailbox: mailboxOf(tenant, user.address), account: server.account };
-      const quiet = new Map();
       const find = async (query: string) => (await store.searchMail({ query }))[0];
       const change = async (query: string, fields: Partial<MailState>) =>
         store.updateMail((await find(query))?.email.id ?? "", (state) => ({ ...state, ...fields }));
-      return { ...server, store, request, find, change, sync: () => syncOnce(request, quiet) };
+      return { ...server, store, request, find, change, sync: () => syncOnce(request) };
     }
 
     test("reads without marking read, resumes, passes a bad message, and survives a new UIDVALIDITY", async () => {
@@ -106,8 +133,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       const direct = await setUp(smtpUrl);
       const { account } = direct.request;
       const request = { ...direct.request, account: { ...account, url: await startImapProxy(account.url, faults) } };
-      const quiet = new Map();
-      return { ...direct, request, sync: () => syncOnce(request, quiet) };
+      return { ...direct, request, sync: () => syncOnce(request) };
     }
 
     const GMAIL_NO = "NO Some messages could not be FETCHed (Failure)";
@@ -169,12 +195,14 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       await change("one", { unread: false });
       await client.append("INBOX", eml({ Subject: "two" }));
       faults.reject = { when, answer };
-      const waits: number[] = [];
-      const passes = follow(request, 0.01, (seconds) => waits.push(seconds));
-      for (const _ of [1, 2]) expect((await passes.next()).value).toMatchObject({ name: "ThrottledError" });
-      faults.reject = undefined;
-      expect((await passes.next()).value).toMatchObject({ failed: [] });
-      expect(waits).toEqual(answer.includes("Backoff") ? [1, 1, 0.01] : [0.01, 0.02, 0.01]);
+      const { states, idle } = following(request, 0.01, () => {
+        if (states.length === 2) faults.reject = undefined;
+      });
+      await idle();
+      const waits = answer.includes("Backoff") ? [1, 1] : [0.01, 0.02];
+      expect(states.slice(0, 2)).toMatchObject(
+        waits.map((retrySeconds) => ({ error: { name: "ThrottledError" }, retrySeconds })),
+      );
       expect(await find("two")).toBeDefined();
       expect((await messagesIn("INBOX"))[0]?.flags).toEqual(["\\Seen"]);
     });
@@ -208,14 +236,61 @@ describe.skipIf(skipDovecot)("IMAP", () => {
     });
 
     test("follows with an OAuth2 token, goes on after a fault, and stops at a refused login", async () => {
-      const { client, request } = await setUp();
+      const faults: Faults = {};
+      const { client, request } = await behindProxy(faults);
       await client.append("INBOX", eml());
       const tokens = [Promise.reject.bind(Promise, new Error("No token")), () => IMAP_PASSWORD, () => "expired"];
-      const account = { url: request.account.url, accessToken: async () => String(await tokens.shift()?.()) };
-      const passes = follow({ ...request, account }, 0);
-      expect((await passes.next()).value).toEqual(new Error("No token"));
-      expect((await passes.next()).value).toMatchObject({ received: 1 });
-      await expect(passes.next()).rejects.toThrow("refused the login");
+      const credentials = async () => ({ accessToken: String(await tokens.shift()?.()) });
+      const { states, idle, ended } = following({ ...request, account: { ...request.account, credentials } }, 0.05);
+      await idle();
+      expect(states).toMatchObject([{ error: new Error("No token") }, { report: { received: 1 } }]);
+      faults.hangUpAt = 2;
+      await client.append("INBOX", eml({ day: 2 }));
+      expect((await ended).message).toContain("refused the login");
+    });
+
+    test("one login hears of new mail at once, and pushes when it is woken", async () => {
+      const { client, messagesIn, request, find, change } = await setUp();
+      const credentials = vi.fn(request.account.credentials);
+      const { idle, wake } = following({ ...request, account: { ...request.account, credentials } }, 3600);
+      await idle();
+      await client.append("INBOX", eml({ Subject: "one" }));
+      await eventually(async () => expect(await find("one")).toBeDefined());
+      await change("one", { unread: false });
+      wake();
+      await eventually(async () => expect(await messagesIn("INBOX")).toMatchObject([{ flags: ["\\Seen"] }]));
+      expect(credentials).toHaveBeenCalledTimes(1);
+    });
+
+    test("an idle account does no database work, and notices another folder", async () => {
+      const faults: Faults = { commands: [] };
+      const { client, request, find } = await behindProxy(faults);
+      await client.mailboxCreate("Archive");
+      await client.append("INBOX", eml({ Subject: "one" }));
+      let queries = 0;
+      const counted = () => {
+        queries += 1;
+        return request.database;
+      };
+      const database: SyncRequest["database"] = {
+        asTenant: (tenant, work) => counted().asTenant(tenant, work),
+        tenant: (tenant) => ({
+          query: (...given) =>
+            counted()
+              .tenant(tenant)
+              .query(...given),
+        }),
+        close: async () => {},
+      };
+      const { idle } = following({ ...request, database }, 0.02);
+      const looks = () => faults.commands?.filter((command) => / IDLE/.test(command)).length ?? 0;
+      await idle();
+      await eventually(() => expect(looks()).toBeGreaterThan(2));
+      const before = { queries, looks: looks() };
+      await eventually(() => expect(looks()).toBeGreaterThan(before.looks + 3));
+      expect(queries).toBe(before.queries);
+      await client.append("Archive", eml({ Subject: "two" }));
+      await eventually(async () => expect(await find("two")).toBeDefined());
     });
   });
 });

@@ -22,10 +22,12 @@ function accountFrom(flags: SyncFlags): Account {
   url.username ||= encodeURIComponent(flags.user);
   const { tokenCommand } = flags;
   if (tokenCommand) {
-    return { url, accessToken: async () => (await promisify(exec)(tokenCommand, { timeout: 60_000 })).stdout.trim() };
+    const run = (): Promise<{ stdout: string }> => promisify(exec)(tokenCommand, { timeout: 60_000 });
+    return { url, credentials: async () => ({ accessToken: (await run()).stdout.trim() }) };
   }
-  if (token) return { url, accessToken: async () => token };
-  if (password || url.password) return { url, password: password || undefined };
+  if (token) return { url, credentials: async () => ({ accessToken: token }) };
+  const given = password || decodeURIComponent(url.password);
+  if (given) return { url, credentials: async () => ({ password: given }) };
   throw new UsageError("Set CAMEL_IMAP_PASSWORD or CAMEL_IMAP_TOKEN, or pass --token-command.");
 }
 
@@ -51,10 +53,15 @@ export async function runSync(flags: SyncFlags): Promise<void> {
     const stopping = new AbortController();
     for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => stopping.abort());
     const request = { database, mailbox, account, authservId, signal: stopping.signal };
-    let wait = interval;
-    for await (const outcome of follow(request, interval, (seconds) => (wait = seconds))) {
-      if (outcome instanceof Error) warn(oneLine(`${outcome.message} Trying again in ${wait} s.`));
-      else print(outcome, flags);
-    }
+    const follower = follow(request, {
+      intervalSeconds: interval,
+      onState(state) {
+        if (state.status !== "failing") print(state.report, flags);
+        else warn(oneLine(`${state.error.message} Trying again in ${state.retrySeconds} s.`));
+      },
+    });
+    // Runs change the mailbox in other processes, which cannot say so.
+    const waking = setInterval(follower.wake, interval * 1000);
+    await follower.ended.finally(() => clearInterval(waking));
   });
 }

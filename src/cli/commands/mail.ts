@@ -34,8 +34,8 @@ export function addMailCommands(camel: Command): void {
     `CAMEL_IMAP_URL=imaps://imap.home.example CAMEL_IMAP_PASSWORD=... camel sync ${MAILBOX}`,
   )
     .option("--once", "make one pass and stop; exits with 1 if anything in it fails")
-    .option("--interval <seconds>", "the wait between passes", "30")
-    .option("--token-command <command>", "prints an OAuth2 access token; run before each pass")
+    .option("--interval <seconds>", "how often to look at folders other than the inbox, and write changes back", "30")
+    .option("--token-command <command>", "prints an OAuth2 access token; run before each login")
     .action(async (flags) => (await import("../actions/sync.ts")).runSync(flags));
 
   const listing = `camel outbox list ${MAILBOX}`;

@@ -5,12 +5,13 @@ import { type Mailbox, scopedId } from "../database/keys.ts";
 import type { Problem } from "../errors.ts";
 import { isLoopback } from "../settings.ts";
 
+export type Credentials = { readonly password: string } | { readonly accessToken: string };
+
 export interface Account {
-  /** `imap://` or `imaps://`, with the user name and perhaps the password. */
+  /** `imap://` or `imaps://`, with the user name. */
   readonly url: URL;
-  readonly password?: string;
-  /** An OAuth2 access token, asked for at each connection. */
-  accessToken?(): Promise<string>;
+  /** Asked at each login. It throws a `LoginRefusedError` if there will be none. */
+  credentials(): Promise<Credentials>;
 }
 
 export type Role = "inbox" | "sent" | "archive" | "drafts";
@@ -92,7 +93,10 @@ export function checkConnection(imap: ImapFlow): void {
   if (!imap.usable) throw new Error("The connection was lost.");
 }
 
-export async function connect({ url, password, accessToken }: Account): Promise<ImapFlow> {
+export async function connect(account: Account, signal?: AbortSignal): Promise<ImapFlow> {
+  const { url } = account;
+  const given = await account.credentials();
+  signal?.throwIfAborted();
   const secure = url.protocol === "imaps:";
   const user = decodeURIComponent(url.username);
   const ignore = (): void => {};
@@ -102,14 +106,17 @@ export async function connect({ url, password, accessToken }: Account): Promise<
     port: Number(url.port) || (secure ? 993 : 143),
     secure,
     doSTARTTLS: secure ? undefined : !isLoopback(url),
-    auth: accessToken
-      ? { user, accessToken: await accessToken() }
-      : { user, pass: password ?? decodeURIComponent(url.password) },
+    auth: "accessToken" in given ? { user, accessToken: given.accessToken } : { user, pass: given.password },
     disableAutoIdle: true,
+    // Its buffers would be most of what an idle account costs.
+    disableCompression: true,
     logger: { trace: ignore, debug: ignore, info: ignore, warn: remember, error: remember, fatal: remember },
   });
   // A broken connection also fails the command in hand, which is where it is reported.
   imap.on("error", () => {});
+  const hangUp = (): void => imap.close();
+  signal?.addEventListener("abort", hangUp);
+  imap.once("close", () => signal?.removeEventListener("abort", hangUp));
   await imap.connect().catch((error: ImapFault) => {
     imap.close();
     if (isThrottling(error)) throw new ThrottledError(error);
@@ -132,6 +139,7 @@ const NAMES = { inbox: "INBOX", sent: "Sent", archive: "Archive", drafts: "Draft
 
 export class Folders {
   private readonly paths = new Map<Role, string>();
+  private counters = new Map<string, string>();
   private readonly imap: ImapFlow;
   private readonly idOf: (path: string) => string;
 
@@ -141,11 +149,18 @@ export class Folders {
   }
 
   async list(): Promise<void> {
-    const listed = await this.imap.list();
+    const statusQuery = { messages: true, uidNext: true, uidValidity: true, unseen: true, highestModseq: true };
+    const listed = await this.imap.list({ statusQuery });
+    this.counters = new Map(listed.map(({ path, status }) => [path, Object.values(status ?? {}).join()]));
     for (const role of Object.keys(NAMES) as Role[]) {
       const folder = listed.find(({ specialUse = "" }) => usesOf(role, this.imap).includes(specialUse));
       if (folder) this.paths.set(role, folder.path);
     }
+  }
+
+  /** As of the last listing. They change when the folder does. */
+  countersOf(folder: Folder): string | undefined {
+    return this.counters.get(folder.path);
   }
 
   /** The folders that mail is read from. Sent is first, so that a mail to oneself is stored as one's own. */
@@ -163,3 +178,5 @@ export class Folders {
     return path;
   }
 }
+
+export const emptyReport = (): SyncReport => ({ received: 0, pulled: 0, pushed: 0, uploaded: 0, failed: [] });
