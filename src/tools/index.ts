@@ -3,7 +3,7 @@
 export { joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
 export type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
 export type { Author, Facts, Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
-export { parseDate } from "../../interpreter/time/index.ts";
+export { fromWallClock, isTimeZone, parseDate, toWallClock } from "../../interpreter/time/index.ts";
 export { Deferred, deferrable } from "./deferred.ts";
 export { type ArgumentsByName, defineTool } from "./define.ts";
 export type { Delivery, DeliveryState } from "./delivery.ts";

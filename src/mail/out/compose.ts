@@ -15,9 +15,20 @@ export interface Message extends Omit<OutgoingMail, "written"> {
 }
 
 export function messageOf(mail: OutgoingMail, user: User): Message {
-  const { to, cc, bcc, subject, body, date } = mail;
+  const { to, cc, bcc, subject, body, date, calendar } = mail;
   const [repliesTo, forwards] = [mail.repliesTo, mail.forwards].map((id) => (id && isUuid(id) ? id : undefined));
-  return { from: { name: user.name, address: user.address }, to, cc, bcc, subject, body, date, repliesTo, forwards };
+  return {
+    from: { name: user.name, address: user.address },
+    to,
+    cc,
+    bcc,
+    subject,
+    body,
+    date,
+    repliesTo,
+    forwards,
+    calendar,
+  };
 }
 
 export const recipientsOf = (message: Message): string[] => [
@@ -66,6 +77,7 @@ export async function compose(
     inReplyTo: parent?.message_id ?? undefined,
     references: shortened(parent?.lineage.match(/\S+/g) ?? []),
     attachments: files.map(attachmentOf),
+    icalEvent: message.calendar,
     newline: "\r\n",
     disableFileAccess: true,
     disableUrlAccess: true,

@@ -89,6 +89,8 @@ export interface OutgoingMail {
   readonly repliesTo?: string;
   /** The id of the mail whose attachments it carries. */
   readonly forwards?: string;
+  /** An invitation, an answer or a cancellation, to be sent as a `text/calendar` part with this method. */
+  readonly calendar?: { readonly method: "REQUEST" | "REPLY" | "CANCEL"; readonly content: string };
   readonly written: WrittenMail;
 }
 
