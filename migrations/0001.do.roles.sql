@@ -17,7 +17,8 @@ BEGIN
     END IF;
     -- From PostgreSQL 16 on, whoever creates a role is a member of it but may not yet become it.
     IF NOT pg_has_role(role_name, CASE WHEN current_setting('server_version_num')::int < 160000 THEN 'MEMBER' ELSE 'SET' END) THEN
-      EXECUTE format('GRANT %I TO CURRENT_USER', role_name);
+      -- By name, because the keyword in its place crashes the server on some Supabase images.
+      EXECUTE format('GRANT %I TO %I', role_name, current_user);
     END IF;
     EXECUTE format('GRANT USAGE ON SCHEMA %I TO %I', current_schema(), role_name);
   END LOOP;

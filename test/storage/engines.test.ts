@@ -1,7 +1,17 @@
 import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openStorage } from "../../src/storage/index.ts";
-import { ENGINES, freshDatabase, sharedPostgres, skipPostgres } from "../support/databases.ts";
+import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
+import {
+  ENGINES,
+  freshDatabase,
+  freshLocation,
+  sharedPostgres,
+  skipPostgres,
+  throughPgBouncer,
+} from "../support/databases.ts";
 import { queryOnce } from "../support/postgres-server.ts";
 
 describe.each(ENGINES)("storage on %s", (engine) => {
@@ -86,4 +96,44 @@ describe.skipIf(skipPostgres)("migrations on postgres", () => {
     expect(replicas.filter((replica) => replica.migrated.applied.length > 0)).toHaveLength(1);
     await Promise.all(replicas.map((replica) => replica.close()));
   });
+
+  test("an owner who is in neither role joins both, whatever its name", async () => {
+    const [server, owner] = [await sharedPostgres(), "Owner.of-it"];
+    const admin = async (text: string) => queryOnce(await server.url(), text);
+    await admin(`CREATE ROLE "${owner}" LOGIN CREATEROLE`);
+    const [{ server_version_num }] = await admin("SHOW server_version_num");
+    // What creating the roles would have given it there.
+    if (server_version_num >= 160_000)
+      await admin(`GRANT cyberos_app, camel_worker TO "${owner}" WITH ADMIN TRUE, SET FALSE`);
+    await admin(`CREATE DATABASE joining OWNER "${owner}"`);
+    const storage = await openStorage({ url: await server.url("joining", owner) });
+    const who = "SELECT current_user::text AS name";
+    expect(await storage.tenant(randomUUID()).query(who)).toEqual([{ name: "cyberos_app" }]);
+    expect(await storage.asWorker((sql) => sql.query(who))).toEqual([{ name: "camel_worker" }]);
+    await storage.close();
+  });
+
+  test("the first migration's released checksum is accepted and left as it is, and no other", async () => {
+    const { location, environment } = await freshLocation("postgres");
+    const admin = (text: string) => queryOnce(environment.DATABASE_URL, text);
+    const released = "fc06db372170eaed6b2912a01df8adc4";
+    await admin(`UPDATE schemaversion SET md5 = '${released}' WHERE version = 1`);
+    await (await openStorage(location)).close();
+    expect(await admin("SELECT md5 FROM schemaversion WHERE version = 1")).toEqual([{ md5: released }]);
+    await admin(`UPDATE schemaversion SET md5 = '${released}' WHERE version = 10`);
+    await expect(openStorage(location)).rejects.toThrow(/Migration 10 \(mail\).*checksum/);
+  });
+});
+
+test("no migration names a role by a keyword, which crashes some Supabase images", () => {
+  const byKeyword = /\b(TO|FROM|ROLE|BY|AUTHORIZATION)\s+([\w%"]+\s*,\s*)*(CURRENT_USER|CURRENT_ROLE|SESSION_USER)\b/i;
+  expect("GRANT %I TO CURRENT_USER").toMatch(byKeyword);
+  for (const name of readdirSync(MIGRATIONS_FOLDER)) {
+    expect(readFileSync(join(MIGRATIONS_FOLDER, name), "utf8"), name).not.toMatch(byKeyword);
+  }
+});
+
+test.runIf(throughPgBouncer)("the pooler is really there, and refuses a start-up parameter", async () => {
+  const { DATABASE_URL } = (await freshLocation("postgres")).environment;
+  await expect(queryOnce(`${DATABASE_URL}?statement_timeout=1000`, "SELECT")).rejects.toThrow(/startup parameter/);
 });

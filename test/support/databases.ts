@@ -8,13 +8,17 @@ import { inject } from "vitest";
 import { openEngine, openStorage, type StorageLocation, storageOn } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import { PACKAGE_ROOT } from "../../src/util/package-root.ts";
+import { PgBouncer } from "./pgbouncer.ts";
 import { hasPostgres, PostgresServer, queryOnce } from "./postgres-server.ts";
 
 export type EngineName = "pglite" | "postgres";
 
 export const skipPostgres = !hasPostgres && process.env.CI !== "true";
+/** With `CAMEL_TEST_PGBOUNCER=1`, tests reach the shared server through PgBouncer, and leave out the other engine. */
+export const throughPgBouncer = Boolean(process.env.CAMEL_TEST_PGBOUNCER);
+const BOTH: EngineName[] = skipPostgres ? ["pglite"] : ["pglite", "postgres"];
 /** For `describe.each(ENGINES)`. */
-export const ENGINES: EngineName[] = skipPostgres ? ["pglite"] : ["pglite", "postgres"];
+export const ENGINES: EngineName[] = throughPgBouncer ? ["postgres"] : BOTH;
 
 export const scratchPath = (name: string = randomUUID()) => join(inject("scratchFolder"), name);
 
@@ -27,15 +31,17 @@ async function exclusively<T>(path: string, work: () => Promise<T>) {
 }
 
 /** The server that all of this run's tests share. A test that stops a server makes its own. */
-export function sharedPostgres() {
+export async function sharedPostgres(): Promise<Pick<PostgresServer, "url">> {
   const server = new PostgresServer(scratchPath("shared"));
-  return exclusively(server.folder, async () => {
-    if (server.created) return server;
+  const pooler = throughPgBouncer ? new PgBouncer(server) : undefined;
+  await exclusively(server.folder, async () => {
+    if (server.created) return;
     await server.create();
     await queryOnce(await server.url(), "CREATE DATABASE migrated");
     await (await openStorage({ url: await server.url("migrated") })).close();
-    return server;
+    await pooler?.start();
   });
+  return pooler ?? server;
 }
 
 /** PGlite's first start takes seconds, so its template is kept between runs for as long as the schema stays. */

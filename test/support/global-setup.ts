@@ -2,6 +2,7 @@ import { chmod, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
+import { PgBouncer } from "./pgbouncer.ts";
 import { hasPostgres, PostgresServer } from "./postgres-server.ts";
 
 declare module "vitest" {
@@ -17,7 +18,9 @@ export default async function setup(project: TestProject) {
   project.provide("scratchFolder", folder);
   if (!hasPostgres) console.warn("PostgreSQL is not installed: its tests are skipped, or fail when CI=true.");
   return async () => {
-    await new PostgresServer(join(folder, "shared")).stop();
+    const shared = new PostgresServer(join(folder, "shared"));
+    await new PgBouncer(shared).stop();
+    await shared.stop();
     await rm(folder, { recursive: true, force: true });
   };
 }

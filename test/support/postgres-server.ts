@@ -17,8 +17,8 @@ const binaries = [...debianFolders, ...(process.env.PATH ?? "").split(delimiter)
 
 export const hasPostgres = binaries !== undefined;
 
-/** PostgreSQL refuses to run as root. */
-function serverUser() {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function serverUser() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
