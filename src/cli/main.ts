@@ -22,6 +22,17 @@ Examples:
   camel run "Reply to this mail with thanks" --mail order.eml
   camel help run`;
 
+// A reader such as `head` may leave early. The command still finishes, since it may be in the middle of a write.
+process.stdout.on("error", () => {});
+process.stderr.on("error", () => {});
+process.stdout.once("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  warn(`camel: The output could not be written: ${error.message}`);
+  process.once("exit", () => {
+    process.exitCode ||= EXIT.failed;
+  });
+});
+
 const camel = new Command("camel")
   .description("Run a user's intent over untrusted mail, with a label on every value and a policy on every call.")
   .addHelpText("after", HELP)

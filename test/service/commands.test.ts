@@ -39,6 +39,23 @@ test("`camel token` prints a token and nothing else, and opens no database", asy
   expect(wrong).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("role") });
 });
 
+test("a command whose reader has left ends as it would have, and one whose output is lost says so", async () => {
+  for (const [args, stream, code] of [
+    [["--help"], "stdout", 0],
+    [tokenFlags, "stdout", 0],
+    [["no-such-command"], "stderr", 2],
+  ] as const) {
+    const command = spawnBuilt([...args], { CAMEL_DATA_DIR: scratchPath() });
+    command.child[stream].destroy();
+    expect(await command.exited).toMatchObject({ code, stderr: "" });
+  }
+  const readOnlyOutput = ["sh", "-c", '"$@" 1</dev/null', "sh"];
+  expect(await spawnBuilt(["--help"], {}, undefined, readOnlyOutput).exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^camel: The output could not be written: .*\n$/),
+  });
+});
+
 test("a second process on one data folder is refused by name, and the folder is free after a kill", async () => {
   const { environment } = await freshLocation("pglite");
   const first = await spawnReplica(environment);
