@@ -4,6 +4,7 @@ import type { User } from "../tools/index.ts";
 import { MemoryContacts } from "./contacts/memory-store.ts";
 import type { Contact, ContactFilter, ContactStore, StoredContact } from "./contacts/store.ts";
 import { type MailboxData, MemoryMailbox } from "./mail/memory-store.ts";
+import { replyToFields } from "./mail/senders.ts";
 import type { Attachment, Email, MailState, StoredMail } from "./mail/store.ts";
 
 /** Unless it says otherwise, it is to the user, unread and unauthenticated. */
@@ -11,6 +12,7 @@ export type ScenarioMail = Partial<Omit<Email, "attachments">> & {
   /** `text` is what `email.read_attachment` gives. */
   readonly attachments?: readonly (Partial<Attachment> & { readonly text?: string })[];
   readonly labels?: readonly string[];
+  readonly archived?: boolean;
 };
 
 export interface MemoryData extends MailboxData {
@@ -36,9 +38,10 @@ export class MemoryStore extends MemoryMailbox implements ContactStore {
 
 const UNREAD: MailState = { unread: true, archived: false, labels: [] };
 const READ: MailState = { ...UNREAD, unread: false };
+const AS_GIVEN = ["automatic", "date_claimed", "list_unsubscribe", "list_unsubscribe_post"] as const;
 
 function storedMail(mail: ScenarioMail, index: number, user: string, now: string): StoredMail {
-  const { id = `mail-${index + 1}`, unread = true, authenticated = false, reply_to, labels } = mail;
+  const { id = `mail-${index + 1}`, unread = true, authenticated = false, archived = false, labels } = mail;
   const from = normaliseAddress(mail.from ?? "");
   const email: Email = {
     id,
@@ -58,9 +61,11 @@ function storedMail(mail: ScenarioMail, index: number, user: string, now: string
       size: size ?? text?.length ?? 0,
     })),
   };
-  if (typeof reply_to === "string") email.reply_to = normaliseAddress(reply_to);
+  const replyTo = mail.reply_to_all ?? (typeof mail.reply_to === "string" ? [mail.reply_to] : undefined);
+  if (replyTo) Object.assign(email, replyToFields(replyTo.map(normaliseAddress)));
+  for (const field of AS_GIVEN) if (mail[field] !== undefined) Object.assign(email, { [field]: mail[field] });
   const flags = unread ? UNREAD : READ;
-  const state = labels ? { ...flags, labels: labels.map((name) => ({ name })) } : flags;
+  const state = labels || archived ? { ...flags, archived, labels: labels?.map((name) => ({ name })) ?? [] } : flags;
   return { email, state, own: authenticated && from === user };
 }
 

@@ -85,14 +85,51 @@ describe("headers", () => {
     expect([email.from, email.cc, email.reply_to]).toEqual(["", [], undefined]);
   });
 
-  test("give the time of receipt, which is the sender's word only for the user's own mail", async () => {
+  test("give the time of receipt, which is the sender's word only where no server recorded it", async () => {
     const claimed = { Date: "1 Jan 2001 00:00:00 +0100" };
     const receivedAt = new Date(0);
     expect((await parseMail(eml(claimed), { receivedAt })).email.date).toBe(receivedAt.toISOString());
     expect((await emailOf({ ...claimed, Received: "by x; 2 Mar 2026 01:00:00 -0800 (a;b)" })).date).toMatch(/02T09:00/);
-    const bare = eml({ ...claimed, Received: undefined });
-    expect(Date.now() - Date.parse((await parseMail(bare)).email.date)).toBeLessThan(60_000);
-    expect((await parseMail(bare, { own: true })).email.date).toBe("2000-12-31T23:00:00.000Z");
+    expect(await emailOf(claimed)).not.toHaveProperty("date_claimed");
+    const bare = await emailOf({ ...claimed, Received: undefined });
+    expect(bare).toMatchObject({ date: "2000-12-31T23:00:00.000Z", date_claimed: true });
+    for (const given of ["1 Jan 2999 00:00:00 +0000", "soon", undefined]) {
+      const { date } = await emailOf({ Date: given, Received: undefined });
+      expect(Math.abs(Date.now() - Date.parse(date))).toBeLessThan(60_000);
+    }
+  });
+
+  test("give every Reply-To address", async () => {
+    const email = await emailOf({ "Reply-To": "A@far.example, Desk: b@far.example;" });
+    expect(email).toMatchObject({ reply_to: "a@far.example", reply_to_all: ["a@far.example", "b@far.example"] });
+    expect(await emailOf({ "Reply-To": "a@far.example" })).not.toHaveProperty("reply_to_all");
+  });
+
+  test.each([
+    [{}, false],
+    [{ "Auto-Submitted": "No (a person)" }, false],
+    [{ From: "bruno.reply@far.example" }, false],
+    [{ "Auto-Submitted": "auto-replied" }, true],
+    [{ Precedence: "bulk" }, true],
+    [{ "List-Id": "<news.far.example>" }, true],
+    [{ "Return-Path": "<>" }, true],
+    [{ From: "MAILER-DAEMON" }, true],
+    [{ From: "shop-no-reply@far.example" }, true],
+    [{ content: multipart("report", plain("Failed")) }, true],
+  ])("say whether a mail is automatic (%#)", async (fields, automatic) => {
+    expect((await emailOf(fields)).automatic).toBe(automatic);
+  });
+
+  test("give the ways to unsubscribe, unless there are two such headers", async () => {
+    const header = "<mailto:off@far.example?subject=x>, (or) <https://far.example/\r\n off?a,b>, <javascript:x>";
+    expect(
+      await emailOf({ "List-Unsubscribe": header, "List-Unsubscribe-Post": "List-Unsubscribe=One-Click" }),
+    ).toMatchObject({
+      list_unsubscribe: ["mailto:off@far.example?subject=x", "https://far.example/off?a,b"],
+      list_unsubscribe_post: true,
+    });
+    const twice = await emailOf({ "list-unsubscribe": "<https://evil.example>", "List-Unsubscribe": header });
+    expect(twice).not.toHaveProperty("list_unsubscribe");
   });
 });
 

@@ -17,6 +17,7 @@ describe.each(STORES)("the %s store", (kind) => {
     const [id = ""] = ids;
     expect(await store.getMail(id)).toEqual({
       email: {
+        automatic: false,
         ...{ id, thread_id: id, from: "bo@far.example", from_name: "Bo", to: [user.address], cc: ["cy@far.example"] },
         ...{ subject: "Note", body: "Hello", date: "2026-03-01T10:00:00.000Z", unread: true, authenticated: true },
         attachments: [],

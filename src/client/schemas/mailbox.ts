@@ -21,6 +21,7 @@ export const Message = z.object({
   to: z.array(z.string()),
   cc: z.array(z.string()),
   reply_to: z.string().optional(),
+  reply_to_all: z.array(z.string()).optional().describe("Every Reply-To address, if there are several."),
   subject: z.string(),
   date: z.string().describe("When it was received."),
   body: z.string(),

@@ -1,10 +1,12 @@
 /** From the bytes of a message to a mail. Nothing here needs a database. */
 import { createHash } from "node:crypto";
 import { domainOf } from "../../../policies/addresses.ts";
+import { isAutomatic, replyToFields } from "../../packs/mail/senders.ts";
 import type { Email } from "../../packs/mail/store.ts";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { BadMailError, tooLarge } from "../errors.ts";
 import { failedDmarc, passedDmarc } from "./authentication.ts";
+import { isMarkedAutomatic, unsubscribingIn } from "./automatic.ts";
 import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
 import {
   addressesIn,
@@ -74,6 +76,15 @@ function digestOf(mime: Mime, rest: Buffer): string {
   return hash.digest("base64url");
 }
 
+function dateOf(mime: Mime, receivedAt: Date | undefined): Pick<Email, "date" | "date_claimed"> {
+  const recorded = receivedAt ?? topReceivedDate(mime);
+  if (recorded) return { date: recorded.toISOString() };
+  const [claimed, now] = [claimedDate(mime), new Date()];
+  if (!claimed) return { date: now.toISOString() };
+  // A date in the future would keep a mail at the top of every search.
+  return { date: new Date(Math.min(claimed.getTime(), now.getTime())).toISOString(), date_claimed: true };
+}
+
 /** Throws a `BadMailError` for what is too large or no message. */
 export async function parseMail(source: Buffer, options: ParseOptions = {}): Promise<ParsedMail> {
   if (source.length > MAX_MESSAGE_BYTES) throw tooLarge();
@@ -96,24 +107,25 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   const from = plainAddress(senders[0]) ?? "";
   const oneAuthor = from !== "" && senders.length === 1 && isPlainlyFrom(mime, from);
   const vouched = oneAuthor && passedDmarc(mime.lines, domainOf(from), authservId ?? "");
-  const [replyTo] = addressesIn(mime, "reply-to");
-  const date = options.receivedAt ?? topReceivedDate(mime) ?? (own ? claimedDate(mime) : undefined) ?? new Date();
+  // Something that is no address, such as a bare MAILER-DAEMON, is kept as the name.
+  const from_name = withoutTagCharacters(senders[0]?.name || (from ? "" : (senders[0]?.address ?? "")));
   const email: ParsedMail["email"] = {
     from,
-    // Something that is no address, such as a bare MAILER-DAEMON, is kept as the name.
-    from_name: withoutTagCharacters(senders[0]?.name || (from ? "" : (senders[0]?.address ?? ""))),
+    from_name,
     to: addressesIn(mime, "to"),
     cc: addressesIn(mime, "cc"),
-    ...(replyTo && { reply_to: replyTo }),
+    ...replyToFields(addressesIn(mime, "reply-to")),
     subject: withoutTagCharacters(String(mime.headers.get("subject") ?? "")),
     body,
-    date: date.toISOString(),
+    ...dateOf(mime, options.receivedAt),
     authenticated: own || vouched,
     attachments: files.map(({ filename, contentType, content }) => ({
       filename,
       content_type: contentType,
       size: content.length,
     })),
+    automatic: isMarkedAutomatic(mime) || isAutomatic({ from, from_name }),
+    ...unsubscribingIn(mime),
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");

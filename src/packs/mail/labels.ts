@@ -1,5 +1,6 @@
 /** How mail is labelled. */
 import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
+import { replyAddressesOf } from "./senders.ts";
 import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
@@ -8,30 +9,33 @@ export const NO_SUCH_MAIL = "There is no such mail.";
 type Parts = NonNullable<Labelling["parts"]>;
 
 const ENVELOPE: Facts = { envelope: true };
-const RECIPIENTS = ["to", "cc", "reply_to"];
+const RECIPIENTS = ["to", "cc", "reply_to", "reply_to_all"];
+const FLAGS = ["unread", "archived"];
 
 /** A sender can put any text in the addresses that they send to. The user's own recipients are only an envelope. */
 const partsFor = (own: boolean): Parts => [
   { fields: RAW_FIELDS, raw: true },
   { fields: ["from", "thread_id"], envelope: true },
-  { fields: ["unread", "authenticated"], envelope: true, addressless: true },
+  { fields: [...FLAGS, "authenticated", "automatic"], envelope: true, addressless: true },
   { fields: ["id", "date"], trusted: true },
   { fields: RECIPIENTS, envelope: own },
 ];
 
 const RECEIVED = partsFor(false);
 const OWN = partsFor(true);
+const DATED_BY_SENDER: Parts = [{ fields: ["date"], envelope: true, addressless: true }, ...RECEIVED];
 
 /** A forged sender must not be able to name a reader, so Reply-To counts only when the sender is authenticated. */
-function participantsOf({ from, to, cc, reply_to, authenticated }: Email): string[] {
-  const replyTo = authenticated ? reply_to : undefined;
+function participantsOf(email: Email): string[] {
+  const { from, to, cc } = email;
+  const replyTo = email.authenticated ? replyAddressesOf(email) : [];
   // Made at its final length: a list that grows gets room for many more, and a search keeps one for each mail.
-  const participants = new Array<string>(1 + to.length + cc.length + (replyTo === undefined ? 0 : 1));
+  const participants = new Array<string>(1 + to.length + cc.length + replyTo.length);
   let next = 0;
   participants[next++] = from;
   for (const address of to) participants[next++] = address;
   for (const address of cc) participants[next++] = address;
-  if (replyTo !== undefined) participants[next] = replyTo;
+  for (const address of replyTo) participants[next++] = address;
   return participants;
 }
 
@@ -42,7 +46,7 @@ function withWrites(plain: Labelling, { written, state }: StoredMail): Labelling
   const decidedBy = present([written?.decision]);
   const parts: Parts = [
     {
-      fields: ["unread"],
+      fields: FLAGS,
       envelope: true,
       addressless: true,
       decidedBy: present([written?.decision, state.flagsDecision]),
@@ -67,7 +71,7 @@ export function labelMail(mail: StoredMail): Labelling {
     members: "readers",
     raw: true,
     shape: ENVELOPE,
-    parts: mail.own ? OWN : RECEIVED,
+    parts: mail.own ? OWN : email.date_claimed ? DATED_BY_SENDER : RECEIVED,
   };
   return mail.written || mail.state.flagsDecision ? withWrites(plain, mail) : plain;
 }

@@ -14,7 +14,8 @@ import {
 import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./labels.ts";
 import { emailSchema } from "./schemas.ts";
-import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
+import { isAutomatic } from "./senders.ts";
+import { deferring, type MailFilter, type StoredMail } from "./store.ts";
 import { previewMail, theMail } from "./wording.ts";
 
 const LOOKUP = {
@@ -41,10 +42,30 @@ export async function requireMail(
   return mail;
 }
 
-type Found = Omit<Email, "body"> & { body: string | Deferred };
+type Found = z.output<typeof emailSchema>;
 
-export const emailOf = ({ email, deferredLength }: StoredMail): Found =>
-  deferredLength === undefined ? email : { ...email, body: new Deferred(email.id, deferredLength) };
+/** A mail as a plan sees it. */
+export function emailOf({ email, state, deferredLength }: StoredMail): Found {
+  const found: Found = {
+    id: email.id,
+    thread_id: email.thread_id,
+    from: email.from,
+    from_name: email.from_name,
+    to: email.to,
+    cc: email.cc,
+    subject: email.subject,
+    body: deferredLength === undefined ? email.body : new Deferred(email.id, deferredLength),
+    date: email.date,
+    unread: email.unread,
+    archived: state.archived,
+    authenticated: email.authenticated,
+    automatic: isAutomatic(email),
+    attachments: email.attachments,
+  };
+  if (email.reply_to !== undefined) found.reply_to = email.reply_to;
+  if (email.reply_to_all !== undefined) found.reply_to_all = email.reply_to_all;
+  return found;
+}
 
 const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
 

@@ -17,11 +17,14 @@ export const emailSchema = z
     to: z.array(text),
     cc: z.array(text),
     reply_to: text.optional(),
+    reply_to_all: z.array(text).optional(),
     subject: text,
     body: deferrable,
     date: text,
     unread: z.boolean(),
+    archived: z.boolean(),
     authenticated: z.boolean(),
+    automatic: z.boolean(),
     attachments: z.array(z.object({ filename: text, content_type: text, size: z.number() })),
   })
   .meta({ title: "Email" });

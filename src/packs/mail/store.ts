@@ -5,7 +5,7 @@ export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
 
 export type Attachment = { filename: string; content_type: string; size: number };
 
-/** A mail as a plan sees it. Addresses are normalised, and `date` is the time of receipt in ISO form. */
+/** A mail. Addresses are normalised, and `date` is the time of receipt in ISO form. */
 export type Email = {
   id: string;
   thread_id: string;
@@ -13,13 +13,24 @@ export type Email = {
   from_name: string;
   to: string[];
   cc: string[];
+  /** The first Reply-To address. If there are several, `reply_to_all` has them all. */
   reply_to?: string;
+  reply_to_all?: string[];
   subject: string;
   body: string;
   date: string;
   unread: boolean;
   authenticated: boolean;
   attachments: Attachment[];
+  /** A program or a list sent it. Left out, it is judged by the sender's address. */
+  automatic?: boolean;
+  // Plans do not see the rest.
+  /** No server recorded the time of receipt, so `date` is the sender's word. */
+  date_claimed?: boolean;
+  /** The `http`, `https` and `mailto` targets of `List-Unsubscribe`, in the sender's order. */
+  list_unsubscribe?: string[];
+  /** `List-Unsubscribe-Post` offers one-click unsubscribing (RFC 8058). */
+  list_unsubscribe_post?: boolean;
 };
 
 /** The labels of a mail that a run wrote. */

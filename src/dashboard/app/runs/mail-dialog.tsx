@@ -30,7 +30,7 @@ const Mail = ({ mail }: { mail: Message }): VNode => (
             <MailAddress address={mail.from} />
           </p>
         ),
-        "Replies go to": addresses(mail.reply_to ? [mail.reply_to] : []),
+        "Replies go to": addresses(mail.reply_to_all ?? (mail.reply_to ? [mail.reply_to] : [])),
         To: addresses(mail.to),
         Cc: addresses(mail.cc),
         Received: <Time at={mail.date} />,
