@@ -15,7 +15,7 @@ export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
 export type { CallFacts } from "./labels/new-sources.ts";
 export { variableSource } from "./labels/new-sources.ts";
 export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";
-export { asksAbout, join, joinContent, PLAN, type Source, type Sources } from "./labels/sources.ts";
+export { asksAbout, join, joinContent, meetsOtherRecord, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   joinStored,
   restore,

@@ -6,11 +6,13 @@
  * | Among the texts                                  | An untrusted text   | A trusted one                 |
  * | one is mixed or steered, or the context steered  | links made inert    | markup broken, if it is open  |
  * | each is clean, but joined they would be mixed    | markup broken       | the same                      |
- * | neither                                          | as it is            | as it is                      |
+ * | the context holds another private record         | markup broken       | the same                      |
+ * | none of these                                    | as it is            | as it is                      |
  *
- * In the first two cases, a space also goes between two texts that would make or extend a link if they touched.
+ * The third case is `if (vip) print(summary)`. An image loads with no click, and would tell its sender that it was shown.
+ * In all but the last, a space also goes between two texts that would make or extend a link if they touched.
  */
-import { type Label, Operands, PLAN, type Sources } from "../interpreter/index.ts";
+import { type Label, meetsOtherRecord, Operands, PLAN, type Sources } from "../interpreter/index.ts";
 import type { KnownAddresses } from "./known-addresses.ts";
 import { makingLinksInert, mayCarrySecret, NOTHING_VOUCHED, wordEnd, wordStart } from "./links.ts";
 import { breakingMarkupAroundLinks, isSelfContained } from "./markup.ts";
@@ -73,7 +75,7 @@ export class ShownTogether {
   private readonly sources: LinkSources;
   private readonly joined = new Operands();
   private inSteeredContext = false;
-  private danger: "none" | "mixed if joined" | "mixed or steered" = "none";
+  private danger: "none" | "through markup" | "mixed or steered" = "none";
   /** How many of the texts have been treated for the present danger. */
   private treated = 0;
 
@@ -95,7 +97,8 @@ export class ShownTogether {
     this.inSteeredContext ||= context.answersOutsider;
     const isSteered = (this.inSteeredContext || joined.choice.answersOutsider) && !joined.content.trusted;
     if (carriesSecret || isSteered) this.danger = "mixed or steered";
-    else if (danger === "none" && mayCarrySecret(joined, PLAN)) this.danger = "mixed if joined";
+    else if (danger === "none" && (mayCarrySecret(joined, PLAN) || meetsOtherRecord(joined.content, context)))
+      this.danger = "through markup";
     if (this.danger !== danger) this.treated = 0;
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { blockedBy, printed, READ, reply, STEERED, world, written } from "./support.ts";
+import { blockedBy, mail, printed, READ, reply, STEERED, world, written } from "./support.ts";
 
 describe("the planner", () => {
   test("sees the earlier intents, their plans and their endings, and no output", async () => {
@@ -15,6 +15,11 @@ describe("the planner", () => {
 
   test.each([
     ["steered", {}, STEERED],
+    [
+      "loosely steered",
+      { mailbox: [mail("one", "form@shop.example", "Hello."), mail("two", "form@shop.example", "My code is 4817.")] },
+      `extract("Alike?", [email.get({ id: "one" }).body, email.get({ id: "two" }).body], z.boolean())`,
+    ],
     ["sealed", { policy: "sealed" }, `extract("So?", "", z.boolean())`],
   ])("cannot tell how a %s turn went", async (_name, options, question) => {
     const toldAfter = async (answer) => {

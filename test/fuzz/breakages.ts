@@ -55,7 +55,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["the planner is not told how often a line wrote", "planner", "../src/runs/plans/stages.ts", "done: «distinctPlaces(done)»", "done.map(({ round, line }) => ({ round, line }))"],
   ["a plan under P10 is not shown", "planner", "../src/runs/conversation/end-turn.ts", "silent ? 1 : «stages.plansBeforeP10»", "Infinity"],
   ["a sealed turn's ending is not shown", "staged-secrecy", "../src/runs/conversation/end-turn.ts", '«rules.includes("sealed")»', "false"],
-  ["a steered turn's ending is not shown", "staged-steering", "../src/runs/conversation/end-turn.ts", 'return «steered || steeredReaders !== "public"» ||', "false"],
+  ["a steered turn's ending is not shown", "staged-steering", "../src/runs/conversation/end-turn.ts", 'return «answersOutsider» ||', "false"],
   ["a turn's ending answers no outsider", "staged-declassification", "../src/runs/conversation/end-turn.ts", "...(«!silent» && { ending })", "true"],
   ["a list brings in its turn's history", "staged-declassification", "../src/runs/conversation/earlier-turns.ts", "this.listHistory = «history»;", "PLAN"],
   ["an earlier plan's secret stays secret", "staged-secrecy", "../src/runs/plans/stages.ts", "...plans.flatMap((plan) => «plan.secrets»)", "[]"],

@@ -39,6 +39,9 @@ const RENDERERS: Readonly<Record<string, (text: string) => string[]>> = {
 /** Where each link and image in the text leads, in any of the renderers. */
 export const linksIn = (text: string): string[] => Object.values(RENDERERS).flatMap((render) => render(text));
 
+/** The images that Markdown, with any HTML in it, has a browser load. */
+export const imagesIn = (text: string): string[] => markdownIt.render(text).match(/<img [^>]*>/g) ?? [];
+
 /** The ways to show texts: joined in their order or the reverse, with each of these between them, and one by one. */
 export const waysToShow = (
   texts: readonly string[],

@@ -16,8 +16,8 @@ const LINKS = { records: 16, each: 500 };
 const CHARACTERS_PER_SLICE = 200_000;
 
 /** Whether how the turn went could tell the planner, and so anyone that a later turn reaches, what they must not learn. */
-function isSilent({ steered, steeredReaders, restrictedTo }: Sources, rules: readonly string[] = []): boolean {
-  return steered || steeredReaders !== "public" || restrictedTo !== "public" || rules.includes("sealed");
+function isSilent({ answersOutsider, restrictedTo }: Sources, rules: readonly string[] = []): boolean {
+  return answersOutsider || restrictedTo !== "public" || rules.includes("sealed");
 }
 
 /** The part of a turn's summary that its plans' texts settle. The first `shownCount` are shown to later planners. */
