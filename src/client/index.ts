@@ -155,6 +155,23 @@ export class CamelClient {
     return this.#json("PUT", "/contacts", { json: contacts });
   }
 
+  accounts(): Promise<Api.Accounts> {
+    return this.#json("GET", "/accounts");
+  }
+
+  /** Send the user to the URL, and give `connectAccount` the query with which they come back. */
+  authorizeAccount(provider: string): Promise<Api.Authorization> {
+    return this.#json("POST", "/accounts/authorizations", { json: { provider } });
+  }
+
+  connectAccount(account: Api.NewAccount): Promise<Api.Account> {
+    return this.#json("POST", "/accounts", { json: account });
+  }
+
+  disconnectAccount(accountId: string): Promise<Api.Disconnected> {
+    return this.#json("DELETE", `/accounts/${encodeURIComponent(accountId)}`);
+  }
+
   auditLog(query?: Api.AuditQuery): Promise<Api.Page<Api.AuditRow>> {
     return this.#json("GET", "/audit-log", { query });
   }

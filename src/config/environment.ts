@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_DATA_DIR, type StorageLocation, storageLocation } from "../storage/location.ts";
+import { SECURE_URL } from "../util/secure-url.ts";
 import { parseSettings } from "./schema.ts";
-import { SECURE_URL } from "./secure-url.ts";
 
 const whole = (least: number, most: number): z.ZodNumber => {
   const message = `must be a whole number from ${least} to ${most}`;

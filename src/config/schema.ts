@@ -6,6 +6,7 @@ import { count, mode, timeZone, tuning } from "../runs/settings.ts";
 import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { mailProvidersSchema } from "./accounts.ts";
 import { webhooksSchema } from "./webhooks.ts";
 
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
@@ -20,6 +21,7 @@ const tenant = z
     tools: z.array(z.custom<string | Tool | Pack>(isToolEntry, "must be a tool, its name or a pack")),
     timeZone,
     users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
+    mailProviders: mailProvidersSchema,
     ...tuning.shape,
     budgets: z
       .strictObject({ requestsPerMinute: count, concurrentRuns: count, waitingRuns: count, tokensPerDay: count })

@@ -8,6 +8,7 @@ import { isPack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { type MailProvider, resolveMailProvider } from "./accounts.ts";
 
 const DEFAULT_BUDGETS: Budgets = { requestsPerMinute: 60_000, concurrentRuns: 128, waitingRuns: 1000 };
 
@@ -21,6 +22,7 @@ export interface Tenant {
   readonly sharedProviders: readonly string[];
   /** What it has beside the built-in tools. Nothing means all of the configuration's. */
   readonly tools: readonly (string | Tool)[] | undefined;
+  readonly mailProviders: ReadonlyMap<string, MailProvider>;
   /** `address` is normalised. */
   user(address: string): User;
 }
@@ -76,6 +78,9 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
       tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits, ceilings },
       sharedProviders,
       tools: settings.tools?.flatMap((entry) => (isPack(entry) ? entry.tools : entry)),
+      mailProviders: new Map(
+        Object.entries(settings.mailProviders ?? {}).map(([name, given]) => [name, resolveMailProvider(name, given)]),
+      ),
       user: (address) => ({
         address,
         name: users.get(address)?.name ?? address.slice(0, address.lastIndexOf("@")),

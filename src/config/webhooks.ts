@@ -1,7 +1,7 @@
 /** A tenant's webhook endpoints, as the operator writes them. */
 import { z } from "zod";
 import { WEBHOOK_EVENTS } from "../library/config.ts";
-import { SECURE_URL } from "./secure-url.ts";
+import { SECURE_URL } from "../util/secure-url.ts";
 
 const secret = z
   .string()

@@ -4,6 +4,7 @@ import type { McpServers } from "../mcp/config.ts";
 import type { CallLimits, Mode } from "../runs/run.ts";
 import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { OAuthClient } from "../util/oauth-client.ts";
 
 export interface Budgets {
   /** On each replica. Default: 60,000. */
@@ -34,6 +35,36 @@ export interface WebhookConfig {
   readonly events?: readonly WebhookEvent[];
 }
 
+interface MailPreset {
+  /** What users see. */
+  readonly label?: string;
+  readonly clientId: string;
+  readonly clientSecret: string;
+  readonly redirectUri?: OAuthClient["redirectUri"];
+}
+
+export type MailProviderConfig =
+  | (MailPreset & { readonly preset: "google" })
+  | (MailPreset & {
+      readonly preset: "microsoft";
+      /** The id of your Entra directory. */
+      readonly directory: string;
+    })
+  | {
+      readonly preset?: undefined;
+      readonly label?: string;
+      /** Such as `imaps://mail.example.com`. */
+      readonly imap: string;
+      readonly smtp: string;
+      readonly caldav?: string;
+      /** Whose `Authentication-Results` to believe. Default: `CAMEL_AUTHSERV_ID`. */
+      readonly authservId?: string;
+      /** Without it, users give a password. */
+      readonly oauth?: OAuthClient;
+      /** The login name of a user's own mailbox. Default: their address. */
+      readonly username?: (address: string) => string;
+    };
+
 export interface TenantConfig {
   /** Default: STRICT. */
   readonly mode?: Mode;
@@ -62,6 +93,8 @@ export interface TenantConfig {
   /** How far a user's approval may raise each limit on calls that `limits` leaves unset. Default: ten times the limit. */
   readonly ceilings?: Partial<CallLimits>;
   readonly budgets?: Partial<Budgets>;
+  /** Where users may connect their mail accounts, by a name of your choice. */
+  readonly mailProviders?: Readonly<Record<string, MailProviderConfig>>;
   /** Where the service tells of its approvals, runs and mail. */
   readonly webhooks?: readonly WebhookConfig[];
 }

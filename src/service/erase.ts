@@ -113,6 +113,9 @@ export async function eraseUser(storage: Storage, keys: AuditKeys, user: Owner):
     // A turn that started meanwhile would take the text of the earlier ones along.
     await lockConversations(sql, address);
     await stopRuns(sql, address);
+    // Before the mail, since a sync that has lost its account can store no more.
+    await deleteRows(sql, { table: "accounts", column: "user_address" }, address);
+    await deleteRows(sql, { table: "account_authorizations", column: "user_address" }, address);
     const erased: Erased = {
       runs: await eraseValues(sql, address),
       variables: await deleteRows(sql, { table: "camel_variables", column: "user_address" }, address),

@@ -84,6 +84,11 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
       "INSERT INTO camel_webhooks (tenant_id, endpoint, user_address, type, data) VALUES ($1, $1, $2, 'run.finished', '{}')",
       [tenantId, USER],
     );
+    await world.service.admin(
+      `WITH begun AS (INSERT INTO account_authorizations VALUES ($1, $2, 'state', '', now()))
+       INSERT INTO accounts VALUES ($1, $1, $2, $3, 'notes', 'notes')`,
+      [tenantId, USER, `${tenantId}/${USER}`],
+    );
     expect(Object.entries(await rowCounts(tenantId)).filter(([, count]) => count === 0)).toEqual([]);
     const verdicts = await ciso.auditLog();
 

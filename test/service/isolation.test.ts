@@ -19,10 +19,10 @@ const OFTEN_EMPTY = ["camel_receipts", "camel_audit_groups"];
 
 /** What each role must never reach, whatever the routes say of themselves. */
 const FORBIDDEN: Record<Role, RegExp> = {
-  genie: /audit|trust-list|overview|approvals|contacts|trace|journal|timeline/,
+  genie: /audit|trust-list|overview|approvals|contacts|trace|journal|timeline|accounts\//,
   user: /audit|trust-list|overview|trace|journal|timeline/,
   researcher: /audit|trust-list|overview|approvals|contacts/,
-  ciso: /execute|\/events|messages|contacts|approvals|journal|timeline|cancel|runs(\/\{plan_id\})?$/,
+  ciso: /accounts|execute|\/events|messages|contacts|approvals|journal|timeline|cancel|runs(\/\{plan_id\})?$/,
 };
 
 describe.each(ENGINES)("isolation on %s", (engine) => {
@@ -48,6 +48,13 @@ describe.each(ENGINES)("isolation on %s", (engine) => {
     const { plan_id, trace_id } = run;
     const [{ log_id }] = (await owners.ciso.auditLog({ plan_id })).items;
     ids = { plan_id, trace_id, log_id, ciso_audit_id, id: run.approval_id as string, email_id: world.emailId };
+    ids.account_id = randomUUID();
+    await world.service.admin("INSERT INTO accounts VALUES ($1, $2, $3, $4, 'notes', 'notes')", [
+      ids.account_id,
+      OWNERS,
+      owners.address,
+      `${OWNERS}/${owners.address}`,
+    ]);
 
     const { paths } = await (await fetch(`${world.service.url}/openapi.json`)).json();
     for (const [path, methods] of Object.entries<Record<string, { "x-roles"?: Role[] }>>(paths)) {

@@ -1,3 +1,4 @@
+export * from "./accounts.ts";
 export * from "./approvals.ts";
 export * from "./audit.ts";
 export * from "./common.ts";

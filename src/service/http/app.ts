@@ -10,6 +10,7 @@ import { guardRoutes } from "./access.ts";
 import { refusalOfIssues, sendRefusal } from "./errors.ts";
 import { countLargeReplies } from "./large-replies.ts";
 import { describeRoutes } from "./openapi.ts";
+import { accountCallback, accountRoutes } from "./routes/accounts.ts";
 import type { Routes } from "./routes/api.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { mailboxRoutes } from "./routes/mailbox.ts";
@@ -53,12 +54,13 @@ export async function createApp(context: Context): Promise<FastifyInstance> {
 
   await describeRoutes(app);
   operationRoutes(app, context);
+  accountCallback(app);
   await app.register(dashboard);
   await app.register(
     async (api: Routes) => {
       await guardRoutes(api, context);
       countLargeReplies(api, context);
-      for (const declare of [runRoutes, approvalRoutes, progressRoutes, mailboxRoutes, auditRoutes])
+      for (const declare of [runRoutes, approvalRoutes, progressRoutes, mailboxRoutes, accountRoutes, auditRoutes])
         declare(api, context);
     },
     { prefix: API_PREFIX },

@@ -1,5 +1,6 @@
 /** What each replica does beside answering requests: it resumes runs, finds orphans, seals the log and erases what has expired. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { resealAccounts } from "../accounts/rows.ts";
 import { sealAuditTrail } from "../audit/chain/seal.ts";
 import type { Context } from "../context.ts";
 import { KEY_USE_INTERVAL_MS, recordKeyUse } from "../keys/registry.ts";
@@ -98,6 +99,7 @@ export function startWorker(context: Context): () => Promise<void> {
     repeat(POLL_MS, () => resumeWoken(context)),
     repeat(upkeepSeconds * 1000, () => context.jobs.oncePer(upkeepSeconds, () => upkeep(context))),
     repeat(KEY_USE_INTERVAL_MS, () => recordKeyUse(context.storage, context.keyring)),
+    repeat(KEY_USE_INTERVAL_MS, () => resealAccounts(context)),
     repeat(RENEWAL_INTERVAL_MS, () => renewEndpoints(context)),
   ];
   return async () => {
