@@ -15,6 +15,8 @@ CREATE TABLE accounts (
   -- The replica that syncs it. With none, `held_until` is when it is next due.
   holder UUID,
   held_until TIMESTAMPTZ NOT NULL DEFAULT now(),
+  -- Counts the writes to the mailbox, so that its holder knows when to write back.
+  changes BIGINT NOT NULL DEFAULT 0,
   synced_at TIMESTAMPTZ,
   problem TEXT,
   failures INTEGER NOT NULL DEFAULT 0,
@@ -23,8 +25,22 @@ CREATE TABLE accounts (
 CALL camel_isolate('accounts');
 GRANT SELECT, INSERT, UPDATE, DELETE ON accounts TO cyberos_app;
 CREATE POLICY worker_rls ON accounts TO camel_worker USING (current_user = 'camel_worker');
-GRANT SELECT (account_id, tenant_id, name, key_id, holder, held_until), UPDATE (holder, held_until) ON accounts
+GRANT SELECT (account_id, tenant_id, name, key_id, holder, held_until, changes), UPDATE (holder, held_until) ON accounts
   TO camel_worker;
+
+-- A mail is retried through its own user's account.
+GRANT SELECT (owner) ON outbox TO camel_worker;
+
+-- A mail that has left, at whichever attempt, has a copy to be put in the Sent folder.
+CREATE FUNCTION camel_wake_sync() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  UPDATE accounts SET changes = changes + 1 WHERE mailbox = NEW.owner AND name = 'mail';
+  RETURN NULL;
+END
+$$;
+CREATE TRIGGER camel_mail_left AFTER UPDATE OF state ON outbox FOR EACH ROW
+  WHEN (OLD.state = 'sending' AND NEW.state IN ('sent', 'partly_sent'))
+  EXECUTE FUNCTION camel_wake_sync();
 
 -- The OAuth authorization that a user has begun and not yet finished. Beginning another replaces it.
 CREATE TABLE account_authorizations (

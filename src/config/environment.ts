@@ -24,6 +24,7 @@ const environmentSchema = z
     CAMEL_SECRET: secret.optional(),
     CAMEL_SECRET_FALLBACK: secret.optional(),
     CAMEL_MAX_RUNS: whole(1, 100_000).default(256),
+    CAMEL_MAX_ACCOUNTS: whole(0, 100_000).default(1000),
     CAMEL_LEASE_SECONDS: whole(1, 600).default(15),
     CAMEL_QUEUE_SECONDS: whole(0, 43_200).default(600),
     CAMEL_SHUTDOWN_SECONDS: whole(0, 3600).default(20),

@@ -1,11 +1,21 @@
 import { UsageError } from "../util/usage-error.ts";
+import type { Mailbox } from "./database/keys.ts";
+import type { OwnSmtp, Smtp } from "./out/smtp.ts";
 
 export interface MailSettings {
   /** Whose `Authentication-Results` to believe: `gmail`, `microsoft365`, `fastmail` or a server id. */
   readonly authservId?: string;
   /** `smtp://` or `smtps://`. Without it, mail is held in the outbox. */
   readonly smtpUrl?: string;
+  /** Nothing for a user who has no account of their own, and so sends through `smtpUrl`. */
+  ownSmtpOf?(sender: Sender): Promise<OwnSmtp | undefined>;
 }
+
+type Sender = Pick<Mailbox, "tenantId" | "owner">;
+
+/** What this user's mail leaves by, if by anything. */
+export const smtpFor = async (settings: MailSettings, sender: Sender): Promise<Smtp | undefined> =>
+  (await settings.ownSmtpOf?.(sender)) ?? settings.smtpUrl;
 
 /** Checks a server's URL without repeating it, since it may hold a password. */
 export function serverUrl(text: string, variable: string, protocol: "smtp" | "imap"): URL {

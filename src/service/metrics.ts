@@ -20,6 +20,11 @@ export class Metrics {
     help: "Memory that the runs here are counted as holding.",
     registers: [this.registry],
   });
+  readonly accounts = new Gauge({
+    name: "camel_accounts_held",
+    help: "Mail accounts that are synced here.",
+    registers: [this.registry],
+  });
   readonly runs = this.counter("camel_runs_total", "Runs that ended or parked, by status.", "status");
   readonly verdicts = this.counter("camel_verdicts_total", "Audit rows committed, by outcome.", "outcome");
   readonly tokens = this.counter("camel_model_tokens_total", "Model tokens used.", "role", "kind");

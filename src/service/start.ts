@@ -9,6 +9,7 @@ import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
 import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { ownSmtpOf } from "./accounts/sending.ts";
 import { openAuditKeys } from "./audit/keys.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
@@ -81,7 +82,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
     ...sharing,
     settings,
     config,
-    mail,
+    mail: { ...mail, ownSmtpOf: (sender) => ownSmtpOf({ storage, keyring, config, log }, sender) },
     storage,
     keyring,
     auditKeys,

@@ -20,6 +20,8 @@ export interface Storage extends Database {
    * that commits also marks the run's row with `step`.
    */
   fenced(planId: string, token: string, step?: number): Database;
+  /** The same for a replica that holds an account. All syncs together wait for connections as one tenant does. */
+  holding(accountId: string, holder: string): Database;
   /** As `tenant`, but ahead of that tenant's other work in the wait for a connection. It is for renewing a lease. */
   urgent(tenantId: string): Sql;
   /** One transaction as the role that runs the job queue. It can read no tenant's data. */
@@ -33,10 +35,10 @@ function enterTenant(tenantId: string): Prelude {
   return [setLocal(`ROLE ${SERVICE_ROLE}`), setLocal(`auth.tenant_id = '${tenantId}'`)];
 }
 
-function databaseOn(engine: Engine, ...guards: Statement[]): Pick<Storage, keyof Database> {
+function databaseOn(engine: Engine, guards: Statement[] = [], waitsAs?: string): Pick<Storage, keyof Database> {
   return {
-    asTenant: async (owner, work) => engine.transaction([...enterTenant(owner), ...guards], work, { owner }),
-    tenant: (owner) => engine.statements([...enterTenant(owner), ...guards], { owner }),
+    asTenant: async (id, work) => engine.transaction([...enterTenant(id), ...guards], work, { owner: waitsAs ?? id }),
+    tenant: (id) => engine.statements([...enterTenant(id), ...guards], { owner: waitsAs ?? id }),
     close: () => engine.close(),
   };
 }
@@ -58,7 +60,9 @@ export async function storageOn(engine: Engine): Promise<Storage> {
     migrated,
     purger: engine.purger,
     fenced: (planId, token, step) =>
-      databaseOn(engine, { text: "SELECT camel_begin_write($1, $2, $3)", parameters: [planId, token, step] }),
+      databaseOn(engine, [{ text: "SELECT camel_begin_write($1, $2, $3)", parameters: [planId, token, step] }]),
+    holding: (accountId, holder) =>
+      databaseOn(engine, [{ text: "SELECT camel_hold_account($1, $2)", parameters: [accountId, holder] }], "sync"),
     urgent: (owner) => engine.statements(enterTenant(owner), { owner, urgent: true }),
     asWorker: (work) => engine.transaction([setLocal(`ROLE ${WORKER_ROLE}`)], work),
   };

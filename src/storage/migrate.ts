@@ -6,7 +6,12 @@ import type { Engine, Session } from "./engine.ts";
 import { revokeDefaultGrants } from "./grants.ts";
 
 export const MIGRATIONS_FOLDER: string = join(PACKAGE_ROOT, "migrations");
-export const QUEUES = { runs: "camel-runs", upkeep: "camel-upkeep", webhooks: "camel-webhooks" } as const;
+export const QUEUES = {
+  runs: "camel-runs",
+  upkeep: "camel-upkeep",
+  webhooks: "camel-webhooks",
+  accounts: "camel-accounts",
+} as const;
 
 export interface Migrated {
   readonly version: number;

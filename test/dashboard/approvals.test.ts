@@ -121,7 +121,7 @@ describe.skipIf(skipBrowser)("the approvals page", () => {
 
     smtp.behaviour.recipient = () => undefined;
     await world.service.admin("UPDATE outbox SET due_at = now() WHERE tenant_id = $1", [world.as.tenantId]);
-    await deliverDue(world.service.context.storage, smtp.url);
+    await deliverDue(world.service.context.storage, { smtpUrl: smtp.url });
     await textOf(fates).toBe("sent\nsent\nnot sent, refused");
   });
 

@@ -29,7 +29,7 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
       /** Two replicas look for due mail, a day later. */
       async retry() {
         await admin.query("UPDATE outbox SET due_at = due_at - interval '1 day' WHERE tenant_id = $1", [tenant]);
-        await Promise.all([deliverDue(database, smtp.url), deliverDue(database, smtp.url)]);
+        await Promise.all([deliverDue(database, { smtpUrl: smtp.url }), deliverDue(database, { smtpUrl: smtp.url })]);
       },
     };
   }
@@ -117,7 +117,7 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
     expect((await store.send(outgoing())).notice).toContain("(451)");
     expect((await storeWith(smtp.url.replace("p%40ss", "wrong")).send(outgoing())).notice).toContain("(535)");
     smtp.behaviour.afterData = "accept";
-    await deliverDue(opened.database, smtp.url);
+    await deliverDue(opened.database, { smtpUrl: smtp.url });
     expect(smtp.received).toHaveLength(0);
     await retry();
     await retry();
@@ -218,7 +218,7 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
     const queue = "UPDATE outbox SET state = 'queued', due_at = $2, message = coalesce($3, message) WHERE id = $1";
     await opened.admin.query(queue, [broken.id, "2001-01-01", "{}"]);
     await opened.admin.query(queue, [sound.id, "2002-01-01", null]);
-    await expect(deliverDue(opened.database, smtp.url)).rejects.toThrow(TypeError);
+    await expect(deliverDue(opened.database, { smtpUrl: smtp.url })).rejects.toThrow(TypeError);
     await opened.admin.query("DELETE FROM outbox WHERE id = $1", [broken.id]);
     expect(smtp.received).toHaveLength(1);
   });

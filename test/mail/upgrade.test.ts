@@ -73,8 +73,8 @@ test.skipIf(skipPostgres)("mail from migration 13 is sent once, and its copies h
   expect(links.map(({ mail_id }) => mail_id)).toEqual([sent, copy]);
 
   const smtp = await startSmtp();
-  await deliverDue(database, smtp.url);
-  await deliverDue(database, smtp.url);
+  await deliverDue(database, { smtpUrl: smtp.url });
+  await deliverDue(database, { smtpUrl: smtp.url });
   expect(smtp.received.map(({ to }) => to)).toEqual([mail.to]);
   const filed = eml({ From: user.address, To: mail.to[0], Subject: mail.subject, Date: mail.date, body: mail.body });
   expect(await ingestMessage(database, tenant, user.address, filed)).toEqual({ id: sent, added: false });

@@ -95,7 +95,7 @@ describe.each(ENGINES)("fates in the audit log on %s", (engine) => {
     const { storage, auditKeys } = world.service.context;
     smtp.behaviour.recipient = () => undefined;
     await world.service.admin("UPDATE outbox SET due_at = now()");
-    await deliverDue(storage, smtp.url);
+    await deliverDue(storage, { smtpUrl: smtp.url });
     await expect.poll(deliveries).toEqual(["made sent", "made sent", "failed refused"]);
     await eraseUser(storage, auditKeys, world.as);
     expect(await deliveries()).toEqual(["made sent", "made unknown", "failed refused"]);

@@ -149,8 +149,8 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
 
     test("the unsent mail is sent, once", async () => {
       const smtp = await startSmtp();
-      await deliverDue(service.context.storage, smtp.url);
-      await deliverDue(service.context.storage, smtp.url);
+      await deliverDue(service.context.storage, { smtpUrl: smtp.url });
+      await deliverDue(service.context.storage, { smtpUrl: smtp.url });
       expect(smtp.received.map(({ to }) => to)).toEqual([[CUSTOMER]]);
       expect(String(smtp.received[0].bytes)).toContain("We have your number.");
     });

@@ -63,5 +63,6 @@ export function turnLines(turn: Turn, before?: Turn): string[] {
     ...writes.flatMap(writeLines),
     ...endingLines(turn),
   ];
-  return all.length === 0 && turn.status === "completed" ? ["Done, with nothing to show."] : all;
+  const answer = all.length === 0 && turn.status === "completed" ? ["Done, with nothing to show."] : all;
+  return turn.account_notice ? [...answer, ...remark(turn.account_notice)] : answer;
 }

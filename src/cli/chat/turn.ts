@@ -22,7 +22,8 @@ export interface Question {
 }
 
 /** A turn that has ended or parked. Its output and calls are those from its start. */
-export interface Turn extends Pick<RunReply, "status" | "output" | "calls" | "tool_name" | "blocked_reason" | "error"> {
+export interface Turn
+  extends Pick<RunReply, "status" | "output" | "calls" | "tool_name" | "blocked_reason" | "error" | "account_notice"> {
   readonly isParked: boolean;
   /** Absent if it is parked, but this caller may not decide. */
   readonly question?: Question;

@@ -3,7 +3,14 @@ import { Id, storableText, Timestamp } from "./common.ts";
 
 const providerName = storableText(200).describe("One of `providers` in `GET /accounts`.");
 
-export const AccountProblem = z.enum(["revoked", "unlisted", "login-refused", "throttled", "unreachable"]);
+export const AccountProblem = z.enum([
+  "revoked",
+  "unlisted",
+  "login-refused",
+  "throttled",
+  "unattended",
+  "unreachable",
+]);
 export type AccountProblem = z.output<typeof AccountProblem>;
 
 export const Account = z.object({
@@ -15,7 +22,7 @@ export const Account = z.object({
     .describe("`syncing` until mail's first pass ends. `failing` is tried again. `revoked` must be connected again."),
   problem: z.object({ code: AccountProblem, message: z.string() }).optional(),
   connected_at: Timestamp,
-  synced_at: Timestamp.optional().describe("When the last pass over its mail ended."),
+  synced_at: Timestamp.optional().describe("When the sync last caught up with a change."),
 });
 export type Account = z.output<typeof Account>;
 

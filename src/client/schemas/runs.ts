@@ -136,6 +136,7 @@ export const RunReply = z.object({
     .describe("For each part of `output`, whether no outsider had a say in its content or in its being printed."),
   calls: z.array(Call).readonly(),
   variables: z.array(z.string()).readonly(),
+  account_notice: z.string().optional().describe("Show it: your mail account is not in step with its server now."),
   approval_id: Id.optional(),
   waiting_for: WaitingFor.optional(),
   limit: LimitReached.optional(),

@@ -11,7 +11,7 @@ import { isUuid } from "../ids.ts";
 import { messageOf } from "../out/compose.ts";
 import { deliver, enqueue, noticeOf } from "../out/outbox.ts";
 import { fatesOf } from "../out/review.ts";
-import type { MailSettings } from "../settings.ts";
+import { type MailSettings, smtpFor } from "../settings.ts";
 import { changeContacts, findContacts } from "./contacts.ts";
 import { loadFiles } from "./files.ts";
 import { type Mailbox, mailboxOf } from "./keys.ts";
@@ -87,9 +87,9 @@ export class DatabaseStore implements MailStore {
     const forwards =
       mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards, { deferBodies: true }))?.email;
     const copy = sentMail(id, mail, this.user, { forwards });
-    const { smtpUrl } = this.settings;
-    const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtpUrl !== undefined);
-    const attempted = smtpUrl && state === "queued" ? await deliver(this.sql(), id, smtpUrl) : undefined;
+    const smtp = await smtpFor(this.settings, this.mailbox);
+    const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtp !== undefined);
+    const attempted = smtp && state === "queued" ? await deliver(this.sql(), id, smtp) : undefined;
     // A run that was taken over can find its mail in the outbox already, in any state.
     const isUntried = state === "held" || state === "sample";
     const fate = attempted ?? (isUntried ? undefined : (await fatesOf(this.sql(), this.mailbox, [id])).get(id));

@@ -16,7 +16,7 @@ import { mailboxTerm, termsOfMail } from "../database/terms.ts";
 import { messageIdFor } from "../ids.ts";
 import { compose, type Message, recipientsOf } from "./compose.ts";
 import { after, givenUp, type Report, recipientsWith, stateOf } from "./progress.ts";
-import { submit } from "./smtp.ts";
+import { NO_LOGIN, type Smtp, submit } from "./smtp.ts";
 
 export type OutboxState = DeliveryState;
 export type Fate = Report & { readonly state: OutboxState };
@@ -59,7 +59,7 @@ export async function enqueue(
 }
 
 /** Tries once to send a waiting mail that is due. Nothing, if there is none such or another process has taken it. */
-export async function deliver(sql: Sql, id: string, smtpUrl: string): Promise<Fate | undefined> {
+export async function deliver(sql: Sql, id: string, smtp: Smtp): Promise<Fate | undefined> {
   const due = "id = $1 AND state IN ('queued', 'partly_queued') AND due_at <= now()";
   const [row] = await sql.query<{ id: string; owner: string; message: string }>(
     `SELECT id, owner, message FROM outbox WHERE ${due}`,
@@ -81,7 +81,7 @@ export async function deliver(sql: Sql, id: string, smtpUrl: string): Promise<Fa
   let next = report.waiting ?? [];
   let { tries } = claimed;
   while (next.length > 0) {
-    const transaction = await submit(smtpUrl, message.from.address, next, bytes);
+    const transaction = await submit(smtp, message.from.address, next, bytes);
     report = after(report, transaction);
     if (recipientsWith(transaction, "accepted").length === 0) break;
     tries = 1;
@@ -113,6 +113,8 @@ export const fateOf = (state: OutboxState, report: Report): Fate => ({
 
 /** For the caller of a run. It holds no data. */
 export function noticeOf({ state, code, refused = [], waiting = [] }: Fate): string | undefined {
+  if (code === NO_LOGIN && state === "queued")
+    return "Your mail account cannot be used at present, so the mail is waiting in the outbox, and will be tried again. The Accounts page says why.";
   const reason = code === undefined ? "" : ` (${code})`;
   return {
     sent: undefined,

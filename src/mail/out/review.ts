@@ -55,12 +55,12 @@ export async function fatesOf(sql: Sql, mailbox: Mailbox, ids: readonly string[]
   return new Map(rows.map(({ id, state, report }) => [id, fateOf(state, JSON.parse(report ?? "{}"))]));
 }
 
-/** Sends a held mail, or tries a deferred one now. A mail in any other state is left alone. */
-export async function release(sql: Sql, mailbox: Mailbox, id: string, smtpUrl: string): Promise<void> {
+/** Sends a held mail, or tries a deferred one now. With no URL, it leaves that to the service. A mail in any other state is left alone. */
+export async function release(sql: Sql, mailbox: Mailbox, id: string, smtpUrl?: string): Promise<void> {
   const released = await sql.query(
     `UPDATE outbox SET state = CASE state WHEN 'held' THEN 'queued' ELSE state END, due_at = now()
      WHERE id = $1 AND owner = $2 AND state IN ('held', 'queued', 'partly_queued') RETURNING id`,
     [id, mailbox.owner],
   );
-  if (released.length > 0) await deliver(sql, id, smtpUrl);
+  if (released.length > 0 && smtpUrl) await deliver(sql, id, smtpUrl);
 }

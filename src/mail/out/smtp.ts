@@ -19,6 +19,20 @@ export interface Transaction {
   readonly code?: string;
 }
 
+type Login = { readonly url: string; readonly user: string } & (
+  | { readonly password: string }
+  | { readonly accessToken: string }
+);
+
+/** A user's own account. It gives the login for one connection, with another token if the server refused the last. */
+export type OwnSmtp = (refusedToken?: string) => Promise<Login>;
+
+/** The URL of the shared account, or a user's own. */
+export type Smtp = string | OwnSmtp;
+
+/** The code when a user's own account had no login to give. */
+export const NO_LOGIN = "EACCOUNT";
+
 interface Fault {
   readonly code?: string;
   readonly responseCode?: number;
@@ -42,8 +56,24 @@ function* chunksOf(bytes: Buffer): Generator<Buffer> {
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) yield bytes.subarray(start, start + CHUNK_BYTES);
 }
 
+function sharedLogin(url: string): Login {
+  const { username, password } = new URL(url);
+  return { url, user: decodeURIComponent(username), password: decodeURIComponent(password) };
+}
+
+async function authenticationOf(login: Login): Promise<Parameters<SMTPConnection["login"]>[0]> {
+  const { user } = login;
+  if ("password" in login) return { user, pass: login.password };
+  const { default: XOAuth2 } = await import("nodemailer/lib/xoauth2");
+  return { type: "OAUTH2", user, oauth2: new XOAuth2({ user, accessToken: login.accessToken }) };
+}
+
+type Failure = [Fault, Outcome];
+
 /** Nothing, if the server took the mail. Otherwise the fault, and what it means for those whom it had not answered. */
-async function converse(url: URL, envelope: Envelope, bytes: Buffer): Promise<[Fault, Outcome] | undefined> {
+async function converse(login: Login, envelope: Envelope, bytes: Buffer): Promise<Failure | undefined> {
+  const url = new URL(login.url);
+  const authentication = await authenticationOf(login);
   const { default: Connection } = await import("nodemailer/lib/smtp-connection");
   const secure = url.protocol === "smtps:";
   const connection: SMTPConnection = new Connection({
@@ -66,8 +96,7 @@ async function converse(url: URL, envelope: Envelope, bytes: Buffer): Promise<[F
   let loggedIn = false;
   try {
     await step((done) => connection.connect(done));
-    const login = { user: decodeURIComponent(url.username), pass: decodeURIComponent(url.password) };
-    if (login.user && connection.allowsAuth) await step((done) => connection.login(login, done));
+    if (login.user && connection.allowsAuth) await step((done) => connection.login(authentication, done));
     loggedIn = true;
     await step((done) => connection.send(envelope, data, done));
     return undefined;
@@ -84,12 +113,21 @@ async function converse(url: URL, envelope: Envelope, bytes: Buffer): Promise<[F
   }
 }
 
+/** A refused token gets one more try, with another. Nothing has been sent by then. */
+async function handOver(smtp: Smtp, envelope: Envelope, bytes: Buffer, refused?: string): Promise<Failure | undefined> {
+  const login = typeof smtp === "string" ? sharedLogin(smtp) : await smtp(refused).catch(() => undefined);
+  if (!login) return [{ code: NO_LOGIN }, "deferred"];
+  const failure = await converse(login, envelope, bytes);
+  const mayHelp = failure?.[0].code === "EAUTH" && "accessToken" in login && refused === undefined;
+  return mayHelp ? handOver(smtp, envelope, bytes, login.accessToken) : failure;
+}
+
 /** RFC 5321, 4.5.3.1.10: the reply is 452, and older servers say 552. RFC 3463 calls it X.5.3. */
 const saysTooMany = ({ response = "" }: Fault): boolean =>
   /^[45]52|^\d+[ -][45]\.5\.3|too many recipients/i.test(response);
 
 export async function submit(
-  smtpUrl: string,
+  smtp: Smtp,
   from: string,
   audience: readonly string[],
   bytes: Buffer,
@@ -106,7 +144,7 @@ export async function submit(
   if (usable.length === 0) return { outcomes, code: "EENVELOPE" };
 
   const envelope: Envelope = { from: spelled(from), to: usable.map(spelled) };
-  const [fault, outcome = "accepted"] = (await converse(new URL(smtpUrl), envelope, bytes)) ?? [];
+  const [fault, outcome = "accepted"] = (await handOver(smtp, envelope, bytes)) ?? [];
   const accepted = (envelope.accepted ?? []).map(normaliseAddress);
   // Once the sender is turned down, the answers to the recipients only say that there is no transaction.
   const rejections = fault?.command === "MAIL FROM" ? [] : (envelope.rejectedErrors ?? []);
@@ -118,7 +156,7 @@ export async function submit(
   }
   // Some servers hang up on a client that goes on past their limit, so only a shorter list can ever get through.
   if (full && outcome === "deferred") {
-    const shorter = await submit(smtpUrl, from, accepted, bytes);
+    const shorter = await submit(smtp, from, accepted, bytes);
     return { outcomes: new Map([...outcomes, ...shorter.outcomes]), code: shorter.code ?? "452" };
   }
   const cause = fault ?? rejections[0] ?? (usable.length < audience.length ? { code: "EENVELOPE" } : undefined);

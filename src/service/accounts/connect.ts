@@ -11,7 +11,7 @@ import type { Owner } from "../identity/tokens.ts";
 import { invalid, notFound, Refused } from "../refusal.ts";
 import { refuseOthersAccount, tryLogin } from "./mail-login.ts";
 import { authorizationUrl, type Checks, exchangeCode, revokeTokens } from "./oauth.ts";
-import { findProvider, type Provider } from "./providers.ts";
+import { findProvider, MAIL, type Provider } from "./providers.ts";
 import { type AccountContext, type AccountRow, openSecret, type Secret, sealSecret } from "./rows.ts";
 
 type Begun = Checks & { readonly provider: string };
@@ -23,7 +23,11 @@ const BEGIN = `
 const FINISH = `
   DELETE FROM account_authorizations WHERE user_address = $1 AND state = $2 AND expires_at > now() RETURNING secret`;
 
+/** Mail that has been waiting for the account is due at once. */
 const STORE = `
+  WITH waiting AS (
+    UPDATE outbox SET due_at = now() WHERE owner = $3 AND $4 = '${MAIL}' AND state IN ('queued', 'partly_queued')
+  )
   INSERT INTO accounts (account_id, tenant_id, user_address, mailbox, name, provider, secret)
   VALUES ($1, camel_tenant(), $2, $3, $4, $5, $6)
   ON CONFLICT (mailbox, name) DO UPDATE SET account_id = $1, provider = $5, secret = $6, connected_at = now(),

@@ -6,6 +6,7 @@ export const PROBLEMS: Readonly<Record<AccountProblem, string>> = {
   unlisted: "This account's provider is no longer in the service's configuration.",
   "login-refused": "The server refused the login, although the provider still grants access.",
   throttled: "The server is throttling this account.",
+  unattended: "No replica of the service has room to sync this account.",
   unreachable: "The provider could not be reached, or failed.",
 };
 

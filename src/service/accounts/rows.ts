@@ -20,7 +20,7 @@ export interface AccountRow {
   readonly secret: Buffer | null;
   readonly synced_at: Date | null;
   readonly problem: AccountProblem | null;
-  readonly failures: number;
+  readonly held_until: Date;
 }
 
 export type AccountId = Pick<AccountRow, "tenant_id" | "account_id">;

@@ -10,7 +10,7 @@ export interface RunJob {
   readonly planId: string;
 }
 
-/** A lost job costs only time: the run's row says that it is due, and upkeep sends another. */
+/** A lost job costs only time: the run's or the account's row says that it is due, and upkeep sends another. */
 const JOB_OPTIONS = { retryLimit: 0, expireInSeconds: 300 };
 
 /**
@@ -47,10 +47,24 @@ export class JobQueue {
     await this.#boss.send(QUEUES.runs, job, { ...JOB_OPTIONS, singletonKey: job.planId, startAfter: waitSeconds });
   }
 
-  async takeRuns(most: number): Promise<RunJob[]> {
-    const jobs = await this.#boss.fetch<RunJob>(QUEUES.runs, { batchSize: most });
+  takeRuns(most: number): Promise<RunJob[]> {
+    return this.#take(QUEUES.runs, most);
+  }
+
+  /** Asks for a replica to hold each of these accounts. */
+  async syncAccounts(accountIds: readonly string[]): Promise<void> {
+    const jobs = accountIds.map((id) => ({ name: QUEUES.accounts, data: { id }, singletonKey: id, ...JOB_OPTIONS }));
+    if (jobs.length > 0) await this.#boss.insert(jobs);
+  }
+
+  async takeAccounts(most: number): Promise<string[]> {
+    return (await this.#take<{ id: string }>(QUEUES.accounts, most)).map(({ id }) => id);
+  }
+
+  async #take<Job>(queue: string, most: number): Promise<Job[]> {
+    const jobs = await this.#boss.fetch<Job>(queue, { batchSize: most });
     const ids = jobs.map((job) => job.id);
-    if (ids.length > 0) await this.#boss.deleteJob(QUEUES.runs, ids);
+    if (ids.length > 0) await this.#boss.deleteJob(queue, ids);
     return jobs.map((job) => job.data);
   }
 

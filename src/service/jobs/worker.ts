@@ -1,5 +1,6 @@
-/** What each replica does beside answering requests: it resumes runs, finds orphans, seals the log and erases what has expired. */
+/** What each replica does beside answering requests: it resumes runs, finds orphans, syncs accounts, seals the log and erases what has expired. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { AccountHolder, queueDueAccounts } from "../accounts/holder.ts";
 import { resealAccounts } from "../accounts/rows.ts";
 import { sealAuditTrail } from "../audit/chain/seal.ts";
 import type { Context } from "../context.ts";
@@ -65,7 +66,8 @@ async function resumeWoken(context: Context): Promise<void> {
   await Promise.all(woken.map((job) => resume(context, job)));
 }
 
-async function upkeep({ storage, jobs }: Context): Promise<void> {
+async function upkeep(context: Context): Promise<void> {
+  const { storage, jobs } = context;
   // Each tenant's first run comes before any tenant's second.
   const orphans = await storage.asWorker((sql) =>
     sql.query<RunJob>(`
@@ -73,6 +75,7 @@ async function upkeep({ storage, jobs }: Context): Promise<void> {
       WHERE ${DUE} ORDER BY row_number() OVER (PARTITION BY tenant_id ORDER BY lease_until) LIMIT 1000`),
   );
   for (const orphan of orphans) await jobs.resumeLater(orphan);
+  await queueDueAccounts(context);
   await eraseExpired(storage);
   await followFailover(storage);
 }
@@ -93,7 +96,9 @@ export function startWorker(context: Context): () => Promise<void> {
 
   const upkeepSeconds = Math.min(LONGEST_UPKEEP_SECONDS, context.settings.CAMEL_LEASE_SECONDS);
   const seal = (): Promise<void> => sealAuditTrail(context.storage, context.auditKeys, context.log);
+  const accounts = new AccountHolder(context);
   const loops = [
+    repeat(POLL_MS, () => accounts.poll()),
     repeat(POLL_MS, seal),
     repeat(POLL_MS, () => resumeQueued(context)),
     repeat(POLL_MS, () => resumeWoken(context)),
@@ -105,6 +110,7 @@ export function startWorker(context: Context): () => Promise<void> {
   return async () => {
     stopping.abort();
     await Promise.all(loops);
+    await accounts.stop();
     // If the database is down, the receipts wait for the next replica.
     await seal().catch(() => {});
   };

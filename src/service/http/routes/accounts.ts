@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import * as Api from "../../../client/schemas/index.ts";
 import { beginAuthorization, connectByPassword, disconnect, finishAuthorization } from "../../accounts/connect.ts";
+import { MAIL } from "../../accounts/providers.ts";
 import { accountView, listAccounts } from "../../accounts/views.ts";
 import type { Context } from "../../context.ts";
 import { MAILBOX_ROLES } from "../access.ts";
@@ -58,6 +59,7 @@ export function accountRoutes(api: Routes, context: Context): void {
       const row = await ("password" in body
         ? connectByPassword(context, caller, body.provider, body.password)
         : finishAuthorization(context, caller, new URLSearchParams(body.authorization_response)));
+      if (row.name === MAIL) await context.jobs.syncAccounts([row.account_id]);
       return reply.code(201).send(accountView(context, row));
     },
   );

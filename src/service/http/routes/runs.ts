@@ -2,6 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { API_PREFIX } from "../../../client/paths.ts";
 import * as Api from "../../../client/schemas/index.ts";
+import { withAccountNotice } from "../../accounts/views.ts";
 import type { Context } from "../../context.ts";
 import { decideApproval } from "../../runs/approvals/decide.ts";
 import { listApprovals } from "../../runs/approvals/list.ts";
@@ -56,7 +57,8 @@ export function runRoutes(api: Routes, context: Context): void {
         hasHungUp: () => request.socket.destroyed,
       });
       const mayBeStored = request.headers["idempotency-key"] !== undefined;
-      return answer(reply, mayBeStored ? await withCurrentDeliveries(context, request.caller, run) : run);
+      const current = mayBeStored ? await withCurrentDeliveries(context, request.caller, run) : run;
+      return answer(reply, await withAccountNotice(context, request.caller, current));
     },
   );
 
@@ -85,7 +87,7 @@ export function runRoutes(api: Routes, context: Context): void {
   api.get(
     "/runs/:plan_id",
     { config, schema: { summary: "A run's progress or result", params, response: { 200: Api.Run } } },
-    ({ caller, params }) => showRun(context, caller, params.plan_id),
+    async ({ caller, params }) => withAccountNotice(context, caller, await showRun(context, caller, params.plan_id)),
   );
 
   api.post(
@@ -173,7 +175,7 @@ export function approvalRoutes(api: Routes, context: Context): void {
       const { caller, params, body } = request;
       const { reply: run, isOwnRun } = await decideApproval(context, caller, params.id, body, prefersAsync(request));
       // An approver's decision has been taken, however the run then ends, and they cannot follow the run.
-      return isOwnRun ? answer(reply, run) : run;
+      return isOwnRun ? answer(reply, await withAccountNotice(context, caller, run)) : run;
     },
   );
 }

@@ -4,6 +4,7 @@ import { DatabaseStore } from "../../../mail/index.ts";
 import type { MailStore } from "../../../packs/index.ts";
 import { type Database, DatabaseUnavailableError } from "../../../storage/index.ts";
 import { ToolError } from "../../../tools/tool.ts";
+import { wakeSync } from "../../accounts/holder.ts";
 import type { Context } from "../../context.ts";
 import { COPIES_IN_TRANSIT, sizeOf } from "../../sharing/share.ts";
 import type { HeldRun } from "../persistence/records.ts";
@@ -29,7 +30,8 @@ export function interruptingOnOutage(database: Database, lease: Lease): Database
   };
 }
 
-export function mailStoreOf({ storage, mail, log }: Context, run: HeldRun, lease: Lease): MailStore {
+export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailStore {
+  const { storage, mail, log } = context;
   const { tenantId } = run.owner;
   const planId = run.ids.plan_id;
   const reading = interruptingOnOutage(storage, lease);
@@ -50,8 +52,12 @@ export function mailStoreOf({ storage, mail, log }: Context, run: HeldRun, lease
     // A forward reads its mail first, and that must not mark the write as made.
     writer.getMail = (id, options) => reader.getMail(id, options);
     try {
-      return await change(writer);
+      const result = await change(writer);
+      await wakeSync(context, run.owner);
+      return result;
     } catch (error) {
+      // The user's account is looked up outside the fence.
+      if (error instanceof DatabaseUnavailableError) lease.fail(error);
       const isFault = !(error instanceof ToolError || error instanceof DatabaseUnavailableError);
       if (!isFault || !open || (await hasCommitted(open.step))) throw error;
       log.warn({ ...run.ids, err: error }, "A write was refused by the database.");
