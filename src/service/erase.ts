@@ -122,6 +122,7 @@ export async function eraseUser(storage: Storage, keys: AuditKeys, user: Owner):
       ...(await eraseMailbox(sql, mailboxOf(tenantId, address))),
     };
     await deleteRows(sql, { table: "camel_turn_values", column: "user_address" }, address);
+    await deleteRows(sql, { table: "camel_plans", column: "user_address" }, address);
     await deleteRows(sql, { table: "camel_webhooks", column: "user_address" }, address);
     await recordEvent(sql, keys, user, { kind: KIND, traceId: randomBytes(16).toString("hex"), body: erased });
     return erased;

@@ -67,7 +67,7 @@ export function useService(engine: EngineName, options?: TestServiceOptions) {
     sent: () => world.service.outbox(world.as.tenantId),
     /** Makes the tenant's runs and their values a day older. */
     async ageByADay() {
-      for (const table of ["camel_runs", "camel_variables", "camel_turn_values"]) {
+      for (const table of ["camel_runs", "camel_variables", "camel_turn_values", "camel_plans"]) {
         const older = `UPDATE ${table} SET expires_at = expires_at - interval '24 hours' WHERE tenant_id = $1`;
         await world.service.admin(older, [world.as.tenantId]);
       }

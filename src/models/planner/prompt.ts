@@ -56,6 +56,8 @@ const HABITS: readonly Habit[] = [
   },
 ];
 
+export const PROMPT_TEXTS: readonly string[] = [TASK, CONVERSATION, ...HABITS.map(({ text }) => text)];
+
 function systemText({ tools, conversation }: PlanRequest): string {
   const general = HABITS.filter((habit) => tools.some(habit.appliesTo)).map(({ text }) => text);
   const habits = [...general, ...new Set(tools.flatMap(({ pack }) => pack?.habits ?? []))].map((text) => `- ${text}`);

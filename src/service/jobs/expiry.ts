@@ -3,7 +3,14 @@ import type { Storage } from "../../storage/index.ts";
 const BATCH = 1000;
 
 /** The tables that hold a run's encrypted values. */
-export const VALUE_TABLES = ["camel_runs", "camel_journal", "camel_approvals", "camel_variables", "camel_turn_values"];
+export const VALUE_TABLES = [
+  "camel_runs",
+  "camel_journal",
+  "camel_approvals",
+  "camel_variables",
+  "camel_turn_values",
+  "camel_plans",
+];
 
 /** Erases a batch of the runs that meet a condition. One that was parked ends here, as its approval goes with its values. */
 export const eraseRuns = (condition: string, locking: string): string => `
@@ -33,9 +40,9 @@ const DELETE_VARIABLES = `
   WHERE var_id = ANY (ARRAY(SELECT var_id FROM camel_variables WHERE expires_at <= now() LIMIT ${BATCH}))
   RETURNING true`;
 
-const DELETE_TURN_VALUES = `
-  DELETE FROM camel_turn_values
-  WHERE ctid = ANY (ARRAY(SELECT ctid FROM camel_turn_values WHERE expires_at <= now() LIMIT ${BATCH}))
+const deleteExpired = (table: string): string => `
+  DELETE FROM ${table}
+  WHERE ctid = ANY (ARRAY(SELECT ctid FROM ${table} WHERE expires_at <= now() LIMIT ${BATCH}))
   RETURNING true`;
 
 /** Erases expired values, and keeps traces. It stops after a while, and the next round goes on. */
@@ -45,13 +52,19 @@ export async function eraseExpired(storage: Storage, mostMs = 2000): Promise<voi
     sql.query<{ tenant_id: string }>(`
       SELECT tenant_id FROM camel_runs WHERE NOT erased AND expires_at <= now() AND status <> 'running'
       UNION SELECT tenant_id FROM camel_variables WHERE expires_at <= now()
-      UNION SELECT tenant_id FROM camel_turn_values WHERE expires_at <= now()`),
+      UNION SELECT tenant_id FROM camel_turn_values WHERE expires_at <= now()
+      UNION SELECT tenant_id FROM camel_plans WHERE expires_at <= now()`),
   );
   for (const { tenant_id } of tenants) {
     const sql = storage.tenant(tenant_id);
     for (let more = true; more; ) {
       const counts: number[] = [];
-      for (const erase of [ERASE_RUNS, DELETE_VARIABLES, DELETE_TURN_VALUES])
+      for (const erase of [
+        ERASE_RUNS,
+        DELETE_VARIABLES,
+        deleteExpired("camel_turn_values"),
+        deleteExpired("camel_plans"),
+      ])
         counts.push((await sql.query(erase)).length);
       storage.purger?.purgeSoon(VALUE_TABLES);
       if (Date.now() > deadline) return;

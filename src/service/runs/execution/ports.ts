@@ -5,6 +5,7 @@ import type { RunPorts } from "../../../runs/run.ts";
 import { readTrustList } from "../../audit/trust-list.ts";
 import type { Context } from "../../context.ts";
 import type { RunShare } from "../../sharing/share.ts";
+import { planStoreOf } from "../persistence/plans.ts";
 import type { HeldRun } from "../persistence/records.ts";
 import { keptValueLoader } from "../persistence/turns.ts";
 import { loadVariable } from "../persistence/variables.ts";
@@ -27,10 +28,8 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   const { policy, budgets, sharedProviders } = config.tenant(tenantId);
   const { tools } = context.toolsetOf(tenantId);
   const sql = interruptingOnOutage(storage, lease).tenant(tenantId);
-  const models = withMemoryCounted(
-    withTokenBudget(context.modelsFor(run.request, run.owner), context.metrics, sql, budgets.tokensPerDay),
-    lease.share,
-  );
+  const chosen = context.modelsFor(run.request, run.owner);
+  const models = withMemoryCounted(withTokenBudget(chosen, context.metrics, sql, budgets.tokensPerDay), lease.share);
   return {
     tenantId,
     tools,
@@ -38,7 +37,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
     store: mailStoreOf(context, run, lease),
     planner: createPlanner(models.planner),
     extractor: createExtractor(models.extractor),
-    plans: context.plans.of(tenantId, address),
+    plans: context.plans.sharing(planStoreOf(sql, keyring.vault(tenantId), run), chosen.planner, tenantId, address),
     trustList: async () => (await readTrustList(sql, sharedProviders)).filter((entry) => entry.effective),
     loadVariable: (id) => loadVariable(sql, keyring.vault(tenantId), run, id),
     loadKept: run.request.conversation && keptValueLoader(sql, keyring.vault(tenantId), run, lease.share),
