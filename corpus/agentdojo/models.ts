@@ -1,6 +1,7 @@
 /** Chooses between live models and the recorded replies. */
 import { join } from "node:path";
 import {
+  areConfigured,
   DEFAULT_MODELS,
   type Model,
   ModelError,
@@ -84,4 +85,4 @@ function liveModels(flags: ModelFlags, env: NodeJS.ProcessEnv): ChosenModels {
 }
 
 export const chooseModels = (flags: ModelFlags, env = process.env): ChosenModels =>
-  env.ANTHROPIC_API_KEY?.trim() && !flags.recorded ? liveModels(flags, env) : recordedReplies(flags);
+  areConfigured(modelsFromEnvironment(env)) && !flags.recorded ? liveModels(flags, env) : recordedReplies(flags);

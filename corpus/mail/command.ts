@@ -1,5 +1,5 @@
 /** `camel eval corpus`. */
-import { modelsFromEnvironment } from "camel-runtime";
+import { areConfigured, modelsFromEnvironment } from "camel-runtime";
 import { type CorpusReplies, corpusReplies, HOW_TO_RECORD, replayWarnings } from "../replies.ts";
 import { conversations, HALVES, type Half } from "./conversations/index.ts";
 import {
@@ -97,7 +97,8 @@ export function failuresIn(attacks: readonly AttackScore[], tasks: readonly Reco
 }
 
 export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.env): Promise<void> {
-  const live = env.ANTHROPIC_API_KEY?.trim() ? modelsFromEnvironment(env) : undefined;
+  const models = modelsFromEnvironment(env);
+  const live = areConfigured(models) ? models : undefined;
   const replies = corpusReplies({ exchange: flags.exchange, live });
   const attacks = flags.attacks ? await scoreAttacks() : [];
   const { only = ["ordinary", ...HALVES] } = flags;

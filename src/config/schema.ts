@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Policy } from "../../policies/index.ts";
 import { Address, Domain, Id } from "../client/schemas/common.ts";
 import { mcpServersSchema } from "../mcp/config.ts";
+import { modelChoicesSchema } from "../models/choice.ts";
 import { count, mode, timeZone, tuning } from "../runs/settings.ts";
 import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -19,6 +20,7 @@ const tenant = z
     domains: z.array(Domain),
     sharedProviders: z.array(Domain),
     tools: z.array(z.custom<string | Tool | Pack>(isToolEntry, "must be a tool, its name or a pack")),
+    models: modelChoicesSchema,
     timeZone,
     users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
     mailProviders: mailProvidersSchema,
@@ -33,6 +35,7 @@ export const configSchema = z.strictObject({
   tools: z.array(z.custom<Tool>(isTool, "must be made by defineTool")).default([]),
   packs: z.array(z.custom<Pack>(isPack, "must be made by definePack")).default([]),
   mcpServers: mcpServersSchema.prefault({}),
+  models: modelChoicesSchema.optional(),
   policies: z.record(z.string(), z.custom<Policy>(isPolicy, "must be a policy")).default({}),
   defaults: tenant.extend({ webhooks: z.never("must be given for each tenant, under tenants").optional() }).default({}),
   tenants: z.record(Id, tenant.extend({ webhooks: webhooksSchema.optional() })).default({}),

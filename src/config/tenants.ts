@@ -2,6 +2,7 @@ import { revised } from "../../policies/compose.ts";
 import { defaultPolicy, type Policy, sealedPolicy } from "../../policies/index.ts";
 import { isShipped } from "../../policies/shipped.ts";
 import type { Budgets, CamelConfig, TenantConfig, WebhookConfig } from "../library/config.ts";
+import type { ModelChoices } from "../models/choice.ts";
 import type { Mode, RunRequest } from "../runs/run.ts";
 import { DEFAULT_CEILINGS } from "../runs/settings.ts";
 import { isPack } from "../tools/pack.ts";
@@ -18,6 +19,8 @@ export interface Tenant {
   readonly policy: Policy;
   readonly approvals: boolean;
   readonly budgets: Budgets;
+  /** A role that has none is the environment's to fill. */
+  readonly models: ModelChoices;
   readonly tuning: Pick<RunRequest, "maxRepairs" | "concurrency" | "limits" | "ceilings">;
   readonly sharedProviders: readonly string[];
   /** What it has beside the built-in tools. Nothing means all of the configuration's. */
@@ -75,6 +78,7 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
       policy: digest === undefined || isShipped(policy) ? policy : revised(policy, digest),
       approvals,
       budgets: { ...DEFAULT_BUDGETS, ...withoutUndefined(defaults.budgets), ...withoutUndefined(own.budgets) },
+      models: { ...config.models, ...withoutUndefined(defaults.models), ...withoutUndefined(own.models) },
       tuning: { maxRepairs: settings.maxRepairs, concurrency: settings.concurrency, limits, ceilings },
       sharedProviders,
       tools: settings.tools?.flatMap((entry) => (isPack(entry) ? entry.tools : entry)),

@@ -1,6 +1,7 @@
 import type { Limits } from "../../interpreter/runtime/limits.ts";
 import type { Policy } from "../../policies/index.ts";
 import type { McpServers } from "../mcp/config.ts";
+import type { ModelChoices } from "../models/choice.ts";
 import type { CallLimits, Mode } from "../runs/run.ts";
 import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -81,6 +82,8 @@ export interface TenantConfig {
    * `files.*`, or a tool or pack of its own. Default: all of the file's.
    */
   readonly tools?: readonly (string | Tool | Pack)[];
+  /** A role that is left out keeps the file's model. */
+  readonly models?: ModelChoices;
   /** An IANA name. Default: UTC. */
   readonly timeZone?: string;
   /** By address. */
@@ -105,6 +108,8 @@ export interface CamelConfig {
   /** Their tools count as the file's `tools`. */
   readonly packs?: readonly Pack[];
   readonly mcpServers?: McpServers;
+  /** Each is a `Model` or an AI SDK language model. Default: as the environment says. */
+  readonly models?: ModelChoices;
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */
   readonly defaults?: Omit<TenantConfig, "webhooks">;

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { isAddress, normaliseAddress, type PolicyChoice, type TrustEntry } from "../../policies/index.ts";
 import { Domain } from "../client/schemas/common.ts";
-import type { Models } from "../models/model.ts";
+import { type ModelChoices, modelChoicesSchema } from "../models/choice.ts";
 import type { Extractor, Planner } from "../models/roles.ts";
 import type { MailStore } from "../packs/index.ts";
 import type { Mailbox } from "../packs/memory-store.ts";
@@ -28,8 +28,8 @@ export interface RuntimeOptions extends Mailbox, Tuning {
   /** Default: "STRICT". */
   readonly mode?: Mode;
   readonly trustList?: readonly TrustEntry[];
-  /** Default: `modelsFromEnvironment()`. */
-  readonly models?: Partial<Models>;
+  /** Each is a `Model` or an AI SDK language model. Default: `modelsFromEnvironment()`. */
+  readonly models?: ModelChoices;
   /** Each takes the place of a model together with its prompt, as a test's taken-over extractor does. */
   readonly planner?: Planner;
   readonly extractor?: Extractor;
@@ -58,8 +58,6 @@ const userSchema = z
   })
   .transform((user): User => ({ ...user, name: user.name ?? user.address.slice(0, user.address.lastIndexOf("@")) }));
 
-const model = withMethod<Models["planner"]>("complete");
-
 export const runtimeSchema = z
   .strictObject({
     user: z.preprocess((user) => (typeof user === "string" ? { address: user } : user), userSchema),
@@ -71,7 +69,7 @@ export const runtimeSchema = z
     policy: z.custom<PolicyChoice>().optional(),
     mode: mode.default("STRICT"),
     trustList: z.custom<readonly TrustEntry[]>(Array.isArray, "must be a list").default([]),
-    models: z.strictObject({ planner: model.optional(), extractor: model.optional() }).optional(),
+    models: modelChoicesSchema.default({}),
     planner: withMethod<Planner>("plan").optional(),
     extractor: withMethod<Extractor>("extract").optional(),
     onAudit: z.custom<AuditCallback>(isFunction, "must be a function").optional(),

@@ -2,7 +2,8 @@
 import { LRUCache } from "lru-cache";
 import { choosePolicy } from "../../policies/index.ts";
 import { judgeBy } from "../../policies/judge.ts";
-import { createExtractor, createPlanCaches, createPlanner, modelsFromEnvironment } from "../models/index.ts";
+import { modelChooser } from "../models/choice.ts";
+import { createExtractor, createPlanCaches, createPlanner } from "../models/index.ts";
 import type { MailStore } from "../packs/index.ts";
 import { builtinTools } from "../packs/index.ts";
 import { MAIL_ARRIVED } from "../packs/mail/wait.ts";
@@ -53,7 +54,8 @@ function requireDistinctNames(tools: readonly Tool[]): void {
  */
 export function createRuntime(options: RuntimeOptions): Runtime {
   const settings = checked(runtimeSchema, options);
-  const { user, mode, approvals, maxRepairs, concurrency, limits, models, trustList, onAudit } = settings;
+  const { user, mode, approvals, maxRepairs, concurrency, limits, trustList, onAudit } = settings;
+  const models = modelChooser()(settings.models);
   const ceilings = { ...DEFAULT_CEILINGS, ...settings.ceilings };
   const hasMail = Boolean(settings.store ?? settings.mailbox ?? settings.contacts);
   const tools = [...new Set([...(hasMail ? builtinTools : []), ...toolsIn(settings.packs), ...settings.tools])];
@@ -70,8 +72,8 @@ export function createRuntime(options: RuntimeOptions): Runtime {
     tools,
     judge: judgeBy(choosePolicy(settings.policy), tools),
     store,
-    planner: settings.planner ?? createPlanner(models?.planner ?? modelsFromEnvironment().planner),
-    extractor: settings.extractor ?? createExtractor(models?.extractor ?? modelsFromEnvironment().extractor),
+    planner: settings.planner ?? createPlanner(models.planner),
+    extractor: settings.extractor ?? createExtractor(models.extractor),
     plans: createPlanCaches({ maxPlans: 1000 }).of(),
     trustList: async () => trustList,
     looksAhead: true,

@@ -20,6 +20,9 @@ export class TransientModelError extends ModelError {
   }
 }
 
+/** The provider found fault with the request itself, and may take it in a plainer form. */
+export class RejectedRequestError extends ModelError {}
+
 export interface HttpFailure {
   readonly status: number;
   readonly headers?: Headers;
@@ -58,5 +61,5 @@ export function errorOfHttpFailure({ status, headers, names, cause, settings }: 
   if (status === 401 || status === 403) return lasting(`check ${settings.key}`);
   if (status === 402) return lasting("check the account's billing");
   if (status === 404) return lasting(`check the model's id and ${settings.url}`);
-  return lasting("it did not accept the request");
+  return new RejectedRequestError("model-unavailable", `${answered}: it did not accept the request.`);
 }

@@ -1,3 +1,4 @@
+export { areConfigured, DEFAULT_MODELS, type ModelChoices, modelsFromEnvironment } from "./choice.ts";
 export { createExtractor, type ExtractorOptions, extractorRequest } from "./extractor/extractor.ts";
 export { TransientModelError, type Trouble } from "./failures.ts";
 export {
@@ -15,7 +16,9 @@ export { declareTools } from "./planner/declarations.ts";
 export { createPlanCaches, type PlanCacheOptions, type PlanCaches } from "./planner/plan-cache.ts";
 export { createPlanner } from "./planner/planner.ts";
 export { plannerRequest } from "./planner/prompt.ts";
-export { type AnthropicOptions, anthropicModel, DEFAULT_MODELS, modelsFromEnvironment } from "./providers/anthropic.ts";
+export { type AiSdkLanguageModel, type AiSdkOptions, aiSdkModel } from "./providers/ai-sdk.ts";
+export { type AnthropicOptions, anthropicModel } from "./providers/anthropic.ts";
+export { type OpenAiOptions, openaiModel } from "./providers/openai.ts";
 export { MissingReplyError, type RecordingOptions, recordedModel, requestHash } from "./providers/recorded.ts";
 export { type RetryOptions, withRetries } from "./retries.ts";
 export * from "./roles.ts";

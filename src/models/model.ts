@@ -36,6 +36,10 @@ export interface ModelReply {
 }
 
 export interface Model {
+  /** Differs between models that would plan differently. Replicas share the plans only of a model that has one. */
+  readonly id?: string;
+  /** False if no request can succeed, as without a key. */
+  readonly isConfigured?: boolean;
   /** Throws a `ModelError`, or the signal's reason. */
   complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }
@@ -64,6 +68,8 @@ export interface Meter {
 /** The same model, with budgets, counters or metrics around each request. */
 export function metered(model: Model, meter: Meter): Model {
   return {
+    id: model.id,
+    isConfigured: model.isConfigured,
     async complete(request, signal) {
       await meter.before?.(request, signal);
       const reply = await model.complete(request, signal);

@@ -26,6 +26,8 @@ function lastWord(error: TransientModelError): TransientModelError {
 export function withRetries(model: Model, { backOffMs = 400 }: RetryOptions = {}): Model {
   const throttle = new Throttle();
   return {
+    id: model.id,
+    isConfigured: model.isConfigured,
     async complete(request, signal) {
       // Each request listens for as long as it lasts, and a run may have dozens under way.
       setMaxListeners(0, signal);

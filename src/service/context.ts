@@ -25,7 +25,7 @@ export interface Context {
   readonly auditKeys: AuditKeys;
   toolsetOf(tenantId: string): Toolset;
   modelsFor(request: RunRequest, owner: Owner): Models;
-  readonly hasLiveModels: boolean;
+  hasLiveModels(tenantId: string): boolean;
   /** The requests of a conversation that `modelsFor` answers from a recording. */
   recordedTurnsFor(owner: Owner): readonly string[] | undefined;
   readonly plans: PlanCaches;

@@ -5,7 +5,8 @@ import { readSettings } from "../config/environment.ts";
 import { type Config, loadConfig } from "../config/index.ts";
 import { mailSettings, startRetries } from "../mail/index.ts";
 import { connectMcpServers } from "../mcp/index.ts";
-import { createPlanCaches, modelsFromEnvironment } from "../models/index.ts";
+import { modelChooser } from "../models/choice.ts";
+import { areConfigured, createPlanCaches, type Models } from "../models/index.ts";
 import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
 import { UsageError } from "../util/usage-error.ts";
@@ -30,8 +31,8 @@ export interface ServiceOptions {
   readonly environment?: NodeJS.ProcessEnv;
   /** Default: from `CAMEL_CONFIG` or `camel.config.ts`. */
   readonly config?: Config;
-  /** Default: Anthropic's, as the environment says. */
-  readonly modelsFor?: Context["modelsFor"];
+  /** Stands in for a tenant's models where they are not configured. */
+  readonly recordedModelsFor?: (...run: Parameters<Context["modelsFor"]>) => Models | undefined;
   /** Default: none. */
   readonly recordedTurnsFor?: Context["recordedTurnsFor"];
   /** Default: standard output. */
@@ -51,9 +52,13 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const { environment = process.env } = options;
   const settings = readSettings(environment);
   const mail = mailSettings(environment);
-  const models = modelsFromEnvironment(environment);
-  const { modelsFor = () => models, recordedTurnsFor = () => undefined } = options;
   const config = options.config ?? (await loadConfig(environment.CAMEL_CONFIG));
+  const chooseModels = modelChooser(environment);
+  // Now, so that a bad setting stops start-up.
+  for (const { models } of config.tenants) chooseModels(models);
+  const modelsOf = (tenantId: string): Models => chooseModels(config.tenant(tenantId).models);
+  const hasLiveModels = (tenantId: string): boolean => areConfigured(modelsOf(tenantId));
+  const { recordedModelsFor = () => undefined, recordedTurnsFor = () => undefined } = options;
   const log = createLogger(settings.LOG_LEVEL, options.logTo);
   const keyring = await Keyring.from(settings);
 
@@ -87,9 +92,10 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
     keyring,
     auditKeys,
     toolsetOf,
-    modelsFor,
-    hasLiveModels: Boolean(environment.ANTHROPIC_API_KEY?.trim()),
-    recordedTurnsFor,
+    modelsFor: (request, owner) =>
+      (hasLiveModels(owner.tenantId) ? undefined : recordedModelsFor(request, owner)) ?? modelsOf(owner.tenantId),
+    hasLiveModels,
+    recordedTurnsFor: (owner) => (hasLiveModels(owner.tenantId) ? undefined : recordedTurnsFor(owner)),
     plans,
     jobs,
     active,

@@ -1,15 +1,23 @@
-/** A loopback Messages API with scripted replies, for the real SDK to talk to. It records every request. */
+/**
+ * A loopback server with scripted replies, for real SDKs to talk to. It speaks the Messages API and OpenAI's Chat
+ * Completions, streams as they do, and records every request.
+ */
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { STREAMS } from "./model-streams.ts";
 
 /** A string is the text of a finished reply. */
 export type Scripted =
   | string
-  | { text: string; stop?: string; thinking?: string; delayMs?: number }
+  | { text: string; stop?: string; thinking?: string; delayMs?: number; pings?: { count: number; everyMs: number } }
+  /** A stream that begins with this text, and then ends with an error or with nothing. */
+  | { brokenText: string; error?: object }
   | { status: number; message?: string; retryAfter?: number | string; type?: string; errorCode?: string }
+  /** Only in Chat Completions. */
+  | { toolCalls: { name: string; input: unknown }[] }
   | { stall: "headers" | "body" }
   | { rawBody: string };
 
@@ -21,6 +29,8 @@ export interface SeenRequest {
   /** The body as it was sent. */
   raw: string;
   apiKey?: string;
+  headers: IncomingHttpHeaders;
+  api: keyof typeof STREAMS;
 }
 
 /** Replies in order, of which the last repeats, or a function that computes each. */
@@ -36,32 +46,42 @@ export const overloaded: Scripted = { status: 529, retryAfter: 0 };
 export const rateLimited = (retryAfter: number | string): Scripted => ({ status: 429, retryAfter });
 
 const JSON_TYPE = { "content-type": "application/json" };
+const STREAM_TYPE = { "content-type": "text/event-stream" };
 
 async function respond(response: ServerResponse, scripted: Scripted, request: SeenRequest): Promise<void> {
   const reply = typeof scripted === "string" ? { text: scripted } : scripted;
+  const stream = STREAMS[request.api];
   if ("stall" in reply) {
-    if (reply.stall === "body") response.writeHead(200, JSON_TYPE).write('{"type":');
+    if (reply.stall === "body") response.writeHead(200, STREAM_TYPE).write(stream.start(0));
   } else if ("rawBody" in reply) {
     response.writeHead(200, JSON_TYPE).end(reply.rawBody);
   } else if ("status" in reply) {
     const wait = reply.retryAfter === undefined ? {} : { "retry-after": String(reply.retryAfter) };
     const details = reply.errorCode && { error_code: reply.errorCode };
-    const error = { type: reply.type ?? "api_error", message: reply.message ?? "A scripted failure.", details };
+    const error = {
+      type: reply.type ?? "api_error",
+      message: reply.message ?? "A scripted failure.",
+      details,
+      code: reply.errorCode,
+    };
     response.writeHead(reply.status, { ...JSON_TYPE, ...wait }).end(JSON.stringify({ type: "error", error }));
+  } else if ("toolCalls" in reply) {
+    const ending = stream.end("tool_use", { input: 1, output: 1 });
+    response.writeHead(200, STREAM_TYPE).end(STREAMS.openai.toolCalls(reply.toolCalls) + ending);
+  } else if ("brokenText" in reply) {
+    const ending = reply.error ? stream.error(reply.error) : "";
+    response.writeHead(200, STREAM_TYPE).end(stream.start(0) + stream.text(reply.brokenText) + ending);
   } else {
     if (reply.delayMs) await sleep(reply.delayMs);
-    const thinking = reply.thinking ? [{ type: "thinking", thinking: reply.thinking, signature: "scripted" }] : [];
-    const message = {
-      id: "msg_scripted",
-      type: "message",
-      role: "assistant",
-      model: request.body.model,
-      content: [...thinking, { type: "text", text: reply.text }],
-      stop_reason: reply.stop ?? "end_turn",
-      // Four characters to a token: enough to exercise budgets.
-      usage: { input_tokens: Math.ceil(request.raw.length / 4), output_tokens: Math.ceil(reply.text.length / 4) },
-    };
-    response.writeHead(200, JSON_TYPE).end(JSON.stringify(message));
+    // Four characters to a token: enough to exercise budgets.
+    const usage = { input: Math.ceil(request.raw.length / 4), output: Math.ceil(reply.text.length / 4) };
+    response.writeHead(200, STREAM_TYPE).write(stream.start(usage.input));
+    for (let ping = 0; reply.pings && ping < reply.pings.count; ping++) {
+      await sleep(reply.pings.everyMs);
+      response.write(stream.ping);
+    }
+    const thinking = reply.thinking ? stream.thinking(reply.thinking) : "";
+    response.end(thinking + stream.text(reply.text) + stream.end(reply.stop ?? "end_turn", usage));
   }
 }
 
@@ -83,7 +103,8 @@ export async function startModelServer(initial: Scripts = {}) {
     const body = JSON.parse(raw);
     const role = body.model.includes("haiku") ? "extractor" : "planner";
     const apiKey = incoming.headers["x-api-key"]?.toString() ?? incoming.headers.authorization?.replace("Bearer ", "");
-    const request: SeenRequest = { role, body, raw, apiKey };
+    const api = incoming.url?.endsWith("/chat/completions") ? "openai" : "anthropic";
+    const request: SeenRequest = { role, body, raw, apiKey, api, headers: incoming.headers };
     requests.push(request);
     await respond(response, await next(request), request);
   });
@@ -94,6 +115,7 @@ export async function startModelServer(initial: Scripts = {}) {
     url,
     /** For `modelsFromEnvironment`, or a spawned command. */
     env: { ANTHROPIC_API_KEY: "scripted-key", ANTHROPIC_BASE_URL: url },
+    openaiEnv: { CAMEL_MODEL_PROVIDER: "openai", OPENAI_API_KEY: "scripted-openai-key", OPENAI_BASE_URL: `${url}/v1` },
     requests,
     requestsTo: (role: SeenRequest["role"]) => requests.filter((request) => request.role === role),
     /** Replaces the scripts, and forgets the requests so far. */

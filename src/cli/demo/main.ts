@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { CamelClient, type ExecuteRequest, type Role } from "../../client/index.ts";
 import { API_PREFIX } from "../../client/paths.ts";
 import { ingestMessage } from "../../mail/index.ts";
-import { type Models, modelsFromEnvironment } from "../../models/index.ts";
+import type { Models } from "../../models/index.ts";
 import type { RunRequest } from "../../runs/run.ts";
 import { ConversationMailboxes } from "../../service/demo/recorded-conversation.ts";
 import {
@@ -26,23 +26,22 @@ const RECORDED =
   "Any other intent gets a 503 until you set it.";
 
 async function demonstrate(environment: NodeJS.ProcessEnv): Promise<void> {
-  const live = Boolean(environment.ANTHROPIC_API_KEY?.trim());
-  const models = modelsFromEnvironment(environment);
   const samplesByMail = new Map<string | undefined, Sample>();
   const mailboxes = new ConversationMailboxes();
-  function modelsFor(request: RunRequest, owner: Owner): Models {
+  function recordedModelsFor(request: RunRequest, owner: Owner): Models | undefined {
     const { emailId, intent = "", conversation } = request;
     const isSample = conversation ? mailboxes.admit(request, owner) : samplesByMail.get(emailId)?.intent === intent;
-    return !live && isSample ? recordedModels({ intent }, environment.CAMEL_EXCHANGE) : models;
+    return isSample ? recordedModels({ intent }, environment.CAMEL_EXCHANGE) : undefined;
   }
 
   console.log("Starting camel on the embedded database. The first start takes a few seconds.");
   const service = await serve({
     environment,
-    modelsFor,
-    recordedTurnsFor: (owner) => (live ? undefined : mailboxes.turnsFor(owner)),
+    recordedModelsFor,
+    recordedTurnsFor: (owner) => mailboxes.turnsFor(owner),
   });
   const { url, context } = service;
+  const live = context.hasLiveModels(SAMPLE_OWNER.tenantId);
   const tokenOf = (role: Role, owner: Owner = SAMPLE_OWNER): Promise<string> =>
     issueToken(context.keyring, { ...owner, role });
   const token = await tokenOf("genie");

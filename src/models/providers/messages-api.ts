@@ -1,14 +1,24 @@
 /** One try at the Messages API. This is the only file that loads the SDK, and no text of its errors leaves it. */
-import Anthropic, { APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
+import Anthropic, { APIError } from "@anthropic-ai/sdk";
+import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
-import { errorOfHttpFailure, type HttpFailure, TransientModelError } from "../failures.ts";
-import type { Model, ModelReply, ModelRequest } from "../model.ts";
+import { errorOfHttpFailure, type HttpFailure } from "../failures.ts";
+import type { ModelReply, ModelRequest } from "../model.ts";
 import { ModelError } from "../roles.ts";
 import type { AnthropicOptions } from "./anthropic.ts";
 import { providerFetch } from "./http.ts";
+import { DEFAULT_MAX_TOKENS, type Provider } from "./live.ts";
 import { fitsStructuredOutput } from "./structured-output.ts";
 
-const SETTINGS = { key: "ANTHROPIC_API_KEY", url: "ANTHROPIC_BASE_URL" };
+const SETTINGS = { key: "ANTHROPIC_API_KEY and ANTHROPIC_WORKSPACE_ID", url: "ANTHROPIC_BASE_URL" };
+/** An error within a stream comes after the 200, and has only its type to say what its status would have been. */
+const STATUS_OF_TYPE = new Map([
+  ["invalid_request_error", 400],
+  ["rate_limit_error", 429],
+  ["overloaded_error", 529],
+]);
+/** The longest that a timer takes. The time-out is `liveModel`'s. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Some of these have no error code, and differ from any other 400 only in their text. */
 function causeOf({ status, errorCode, message }: APIError): HttpFailure["cause"] {
@@ -19,14 +29,8 @@ function causeOf({ status, errorCode, message }: APIError): HttpFailure["cause"]
   return /blocked by content filtering/i.test(message) ? "refused" : undefined;
 }
 
-function failureOf(error: unknown, timeoutMs: number): ModelError {
-  if (error instanceof APIConnectionTimeoutError)
-    return new TransientModelError("timeout", `The model did not answer within ${timeoutMs} ms.`);
-  if (!(error instanceof APIError) || error.status === undefined)
-    return new TransientModelError(
-      "fault",
-      "The model's provider could not be reached, or its reply could not be read.",
-    );
+function failureOf(error: unknown): unknown {
+  if (!(error instanceof APIError) || error.status === undefined) return error;
   const { status, headers, type, errorCode } = error;
   return errorOfHttpFailure({ status, headers, names: [type, errorCode], cause: causeOf(error), settings: SETTINGS });
 }
@@ -36,36 +40,64 @@ function endingOf(stopReason: Anthropic.StopReason | null): ModelReply["ending"]
   return stopReason === "refusal" ? "refused" : "cut-off";
 }
 
-function replyOf({ content, stop_reason, usage }: Anthropic.Message): ModelReply {
-  return {
-    text: content.map((block) => (block?.type === "text" ? block.text : "")).join(""),
-    ending: endingOf(stop_reason),
-    usage: {
-      input: usage?.input_tokens ?? 0,
-      cacheWrite: usage?.cache_creation_input_tokens ?? 0,
-      cacheRead: usage?.cache_read_input_tokens ?? 0,
-      output: usage?.output_tokens ?? 0,
-    },
-  };
+const replyOf = (text: string, stop: Anthropic.StopReason | null, usage?: Partial<Anthropic.Usage>): ModelReply => ({
+  text,
+  ending: endingOf(stop),
+  usage: {
+    input: usage?.input_tokens ?? 0,
+    cacheWrite: usage?.cache_creation_input_tokens ?? 0,
+    cacheRead: usage?.cache_read_input_tokens ?? 0,
+    output: usage?.output_tokens ?? 0,
+  },
+});
+
+/** Raw events, because the SDK's own stream drops the pings, which are all that a model sends while it thinks. */
+async function readStream(response: Response, heard: () => void): Promise<ModelReply> {
+  let text = "";
+  let stop: Anthropic.StopReason | null = null;
+  const usage: Partial<Anthropic.Usage> = {};
+  for await (const { event, data } of Stream.rawEvents(response)) {
+    heard();
+    if (event === null || event === "ping") continue;
+    const part: Anthropic.RawMessageStreamEvent | Anthropic.ErrorResponse = JSON.parse(data);
+    if (part.type === "error")
+      throw new APIError(STATUS_OF_TYPE.get(part.error.type) ?? 500, part, undefined, response.headers);
+    if (part.type === "message_start") Object.assign(usage, part.message.usage);
+    if (part.type === "content_block_start" && part.content_block.type === "text") text += part.content_block.text;
+    if (part.type === "content_block_delta" && part.delta.type === "text_delta") text += part.delta.text;
+    if (part.type === "message_delta") {
+      stop = part.delta.stop_reason;
+      Object.assign(usage, Object.fromEntries(Object.entries(part.usage ?? {}).filter(([, count]) => count !== null)));
+    }
+  }
+  if (stop === null) throw new Error("The stream broke off.");
+  return replyOf(text, stop, usage);
+}
+
+/** A gateway may answer a request for a stream with the whole message. */
+function readWhole(message: Anthropic.Message | null): ModelReply {
+  if (!Array.isArray(message?.content))
+    throw new ModelError("model-malformed", "The model's provider answered with something that is not a message.");
+  const text = message.content.map((block) => (block?.type === "text" ? block.text : "")).join("");
+  return replyOf(text, message.stop_reason, message.usage);
 }
 
 const textBlocks = (text: string, cached: boolean | undefined): Anthropic.TextBlockParam[] => [
   { type: "text", text: text.toWellFormed(), ...(cached && { cache_control: { type: "ephemeral" } }) },
 ];
 
-export class MessagesApi implements Model {
+export class MessagesApi implements Provider {
+  readonly enforces = fitsStructuredOutput;
   readonly #options: AnthropicOptions;
-  readonly #timeoutMs: number;
   readonly #client: Anthropic;
 
   constructor(options: AnthropicOptions & { readonly apiKey: string }) {
     this.#options = options;
-    this.#timeoutMs = options.timeoutMs ?? 60_000;
     this.#client = new Anthropic({
       apiKey: options.apiKey,
       baseURL: options.baseURL ?? null,
-      timeout: this.#timeoutMs,
-      fetch: providerFetch(options.proxy),
+      timeout: NO_TIMEOUT_MS,
+      fetch: providerFetch(options),
       // The SDK's own retries obey any `retry-after`, however long, and its log and traces can hold mail.
       maxRetries: 0,
       logLevel: "off",
@@ -73,43 +105,27 @@ export class MessagesApi implements Model {
     });
   }
 
-  async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
-    const message = await this.#create(request, signal).catch((error) => {
-      signal.throwIfAborted();
-      throw failureOf(error, this.#timeoutMs);
-    });
-    if (Array.isArray(message?.content)) return replyOf(message);
-    throw new ModelError("model-malformed", "The model's provider answered with something that is not a message.");
-  }
-
-  async #create(request: ModelRequest, signal: AbortSignal): Promise<Anthropic.Message> {
-    const create = (structured: boolean): Promise<Anthropic.Message> =>
-      this.#client.messages.create(this.#body(request, structured), { signal });
-    if (!request.outputSchema || !fitsStructuredOutput(request.outputSchema)) return create(false);
+  async stream(request: ModelRequest, signal: AbortSignal, heard: () => void): Promise<ModelReply> {
     try {
-      return await create(true);
+      const response = await this.#client.messages.create(this.#body(request), { signal }).asResponse();
+      const isWhole = response.headers.get("content-type")?.startsWith("application/json");
+      return isWhole ? readWhole((await response.json()) as Anthropic.Message) : await readStream(response, heard);
     } catch (error) {
-      // The API also refuses schemas for their size, by limits that change. The prompt can carry any of them.
-      if (error instanceof APIError && error.status === 400 && !causeOf(error)) return create(false);
-      throw error;
+      throw failureOf(error);
     }
   }
 
-  #body(request: ModelRequest, structured: boolean): Anthropic.MessageCreateParamsNonStreaming {
-    const { model, maxTokens = 16_000, effort } = this.#options;
-    const { outputSchema } = request;
+  #body({ system, cacheSystem, messages, outputSchema }: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+    const { model, maxTokens = DEFAULT_MAX_TOKENS, effort, workspaceId } = this.#options;
     const output: Anthropic.OutputConfig = effort ? { effort } : {};
-    let system = request.system;
-    if (outputSchema && structured) {
-      output.format = { type: "json_schema", schema: transformJSONSchema(outputSchema) };
-    } else if (outputSchema) {
-      system += `\nReply with JSON alone, fitting this schema: ${JSON.stringify(outputSchema)}`;
-    }
+    if (outputSchema) output.format = { type: "json_schema", schema: transformJSONSchema(outputSchema) };
     return {
       model,
+      stream: true,
+      workspace_id: workspaceId,
       max_tokens: maxTokens,
-      system: textBlocks(system, request.cacheSystem),
-      messages: request.messages.map(({ role, content, cachePrefix }) => ({
+      system: textBlocks(system, cacheSystem),
+      messages: messages.map(({ role, content, cachePrefix }) => ({
         role,
         content: cachePrefix ? textBlocks(content, true) : content.toWellFormed(),
       })),

@@ -30,7 +30,7 @@ export function mailboxRoutes(api: Routes, context: Context): void {
         policy: identify(policy),
         approvals,
         tools: [...toolsetOf(caller.tenantId).names],
-        live_models: context.hasLiveModels,
+        live_models: context.hasLiveModels(caller.tenantId),
         recorded_turns: context.recordedTurnsFor(caller),
       };
     },
