@@ -3,6 +3,7 @@ export {
   type Budgets,
   type CamelConfig,
   defineConfig,
+  type OrganisationConfig,
   type TenantConfig,
   type WebhookConfig,
 } from "./library/config.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_DATA_DIR, type StorageLocation, storageLocation } from "../storage/location.ts";
 import { SECURE_URL } from "../util/secure-url.ts";
+import { IDENTITY_VARIABLES } from "./identity.ts";
 import { parseSettings } from "./schema.ts";
 
 const whole = (least: number, most: number): z.ZodNumber => {
@@ -8,7 +9,12 @@ const whole = (least: number, most: number): z.ZodNumber => {
   return z.coerce.number<number>(message).int(message).min(least, message).max(most, message) as z.ZodNumber;
 };
 const secret = z.string().min(16, "must have at least 16 characters; `openssl rand -hex 32` makes a good one");
-const OIDC_SETTINGS = ["CAMEL_OIDC_JWKS_URL", "CAMEL_OIDC_ISSUER", "CAMEL_OIDC_AUDIENCE"] as const;
+const OIDC_SETTINGS = [
+  "CAMEL_OIDC_ISSUER",
+  "CAMEL_OIDC_AUDIENCE",
+  "CAMEL_OIDC_JWKS_URL",
+  "CAMEL_OIDC_CLIENT_ID",
+] as const;
 
 const environmentSchema = z
   .object({
@@ -32,13 +38,7 @@ const environmentSchema = z
       .url()
       .regex(/^https?:\/\/[^?#@]+$/, "must be an http or https URL, with no query")
       .optional(),
-    CAMEL_OIDC_JWKS_URL: SECURE_URL.optional(),
-    CAMEL_OIDC_ISSUER: z.string().optional(),
-    CAMEL_OIDC_AUDIENCE: z.string().optional(),
-    CAMEL_OIDC_TENANT_CLAIM: z.string().default("tenant_id"),
-    CAMEL_OIDC_USER_CLAIM: z.string().default("email"),
-    CAMEL_OIDC_ROLE_CLAIM: z.string().default("role"),
-    CAMEL_OIDC_APPROVER_CLAIM: z.string().default("roles"),
+    ...IDENTITY_VARIABLES,
   })
   .superRefine((settings, context) => {
     const require = (name: keyof typeof settings, cause: string): void => {
@@ -46,7 +46,13 @@ const environmentSchema = z
     };
     if (settings.DATABASE_URL) require("CAMEL_SECRET", "DATABASE_URL");
     const oidc = OIDC_SETTINGS.find((name) => settings[name]);
-    if (oidc) for (const name of OIDC_SETTINGS) require(name, oidc);
+    if (oidc) for (const name of ["CAMEL_OIDC_ISSUER", "CAMEL_OIDC_AUDIENCE"] as const) require(name, oidc);
+    if (settings.CAMEL_OIDC_CLIENT_SECRET) require("CAMEL_OIDC_CLIENT_ID", "CAMEL_OIDC_CLIENT_SECRET");
+    const isFetched = settings.CAMEL_OIDC_ISSUER && (settings.CAMEL_OIDC_CLIENT_ID || !settings.CAMEL_OIDC_JWKS_URL);
+    if (isFetched && !SECURE_URL.safeParse(settings.CAMEL_OIDC_ISSUER).success) {
+      const message = "must be an https URL, unless it is loopback";
+      context.addIssue({ code: "custom", path: ["CAMEL_OIDC_ISSUER"], message });
+    }
   });
 
 export type Settings = z.output<typeof environmentSchema> & { readonly storage: StorageLocation };

@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { toolsIn } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { UsageError } from "../util/usage-error.ts";
+import type { Organisations } from "./identity.ts";
 import { configSchema, parseSettings } from "./schema.ts";
 import { resolveTenants, type Tenant, type Tenants } from "./tenants.ts";
 
@@ -17,14 +18,21 @@ export interface Config extends Tenants {
   /** The operator's own. */
   readonly tools: readonly Tool[];
   readonly mcpServers: z.output<typeof configSchema>["mcpServers"];
+  readonly organisations?: Organisations;
 }
 
 /** `digest` is that of the file's text, and joins the revision of each policy of the operator's. */
 export function resolveConfig(input: unknown, file: string = DEFAULT_FILE, digest?: string): Config {
-  const config = parseSettings(configSchema, input, file);
+  const { organisations, ...config } = parseSettings(configSchema, input, file);
   const { mcpServers } = config;
   const tools = [...toolsIn(config.packs), ...config.tools];
-  return { folder: dirname(resolve(file)), tools, mcpServers, ...resolveTenants({ ...config, tools }, file, digest) };
+  return {
+    folder: dirname(resolve(file)),
+    tools,
+    mcpServers,
+    organisations,
+    ...resolveTenants({ ...config, tools }, file, digest),
+  };
 }
 
 /** Reads `path`, else `CAMEL_CONFIG`, else `camel.config.ts` if there is one. */

@@ -8,6 +8,7 @@ import { isPack, isTool, type Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import { UsageError } from "../util/usage-error.ts";
 import { mailProvidersSchema } from "./accounts.ts";
+import { organisationsSchema } from "./identity.ts";
 import { webhooksSchema } from "./webhooks.ts";
 
 const isPolicy = (policy: unknown): boolean => typeof policy === "function";
@@ -38,6 +39,7 @@ export const configSchema = z.strictObject({
   models: modelChoicesSchema.optional(),
   policies: z.record(z.string(), z.custom<Policy>(isPolicy, "must be a policy")).default({}),
   defaults: tenant.extend({ webhooks: z.never("must be given for each tenant, under tenants").optional() }).default({}),
+  organisations: organisationsSchema.optional(),
   tenants: z.record(Id, tenant.extend({ webhooks: webhooksSchema.optional() })).default({}),
 });
 

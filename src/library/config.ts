@@ -102,6 +102,16 @@ export interface TenantConfig {
   readonly webhooks?: readonly WebhookConfig[];
 }
 
+/** One organisation at the identity provider. A role is `user`, `ciso`, `researcher`, `genie`, or an approver's. */
+export interface OrganisationConfig {
+  /** The UUID of its people's tenant. */
+  readonly tenant: string;
+  /** By the provider's name for a role or a group. Default: the names in the token are the roles. */
+  readonly roles?: Readonly<Record<string, string | readonly string[]>>;
+  /** More roles, by address, or by domain as `@acme.example`. */
+  readonly people?: Readonly<Record<string, string | readonly string[]>>;
+}
+
 export interface CamelConfig {
   /** Beside the built-in ones. */
   readonly tools?: readonly Tool[];
@@ -113,6 +123,8 @@ export interface CamelConfig {
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */
   readonly defaults?: Omit<TenantConfig, "webhooks">;
+  /** By the value of `CAMEL_OIDC_TENANT_CLAIM`. With this, the provider's tokens for any other are refused. */
+  readonly organisations?: Readonly<Record<string, OrganisationConfig>>;
   /** By UUID. Once there is an entry, a tenant that has none gets only the built-in tools. */
   readonly tenants?: Readonly<Record<string, TenantConfig>>;
 }

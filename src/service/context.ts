@@ -7,6 +7,7 @@ import type { RunRequest } from "../runs/run.ts";
 import type { FairSemaphore } from "../storage/fair-semaphore.ts";
 import type { Storage } from "../storage/index.ts";
 import type { AuditKeys } from "./audit/keys.ts";
+import type { Provider } from "./identity/provider.ts";
 import type { Owner } from "./identity/tokens.ts";
 import type { JobQueue } from "./jobs/queue.ts";
 import type { Keyring } from "./keys/keyring.ts";
@@ -22,6 +23,7 @@ export interface Context {
   readonly mail: MailSettings;
   readonly storage: Storage;
   readonly keyring: Keyring;
+  readonly provider: Provider | undefined;
   readonly auditKeys: AuditKeys;
   toolsetOf(tenantId: string): Toolset;
   modelsFor(request: RunRequest, owner: Owner): Models;

@@ -14,6 +14,7 @@ import { ownSmtpOf } from "./accounts/sending.ts";
 import { openAuditKeys } from "./audit/keys.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
+import { providerOf } from "./identity/provider.ts";
 import { VALUE_TABLES } from "./jobs/expiry.ts";
 import { JobQueue } from "./jobs/queue.ts";
 import { startWorker } from "./jobs/worker.ts";
@@ -60,6 +61,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const hasLiveModels = (tenantId: string): boolean => areConfigured(modelsOf(tenantId));
   const { recordedModelsFor = () => undefined, recordedTurnsFor = () => undefined } = options;
   const log = createLogger(settings.LOG_LEVEL, options.logTo);
+  const provider = providerOf(settings, config.organisations);
   const keyring = await Keyring.from(settings);
 
   const storage = await openStorage(settings.storage);
@@ -90,6 +92,7 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
     mail: { ...mail, ownSmtpOf: (sender) => ownSmtpOf({ storage, keyring, config, log }, sender) },
     storage,
     keyring,
+    provider,
     auditKeys,
     toolsetOf,
     modelsFor: (request, owner) =>

@@ -5,6 +5,7 @@ import type { Role } from "../../src/client/index.ts";
 import { useService } from "../service/support.ts";
 import { hasChromium, launchChromium } from "../support/chromium.ts";
 import { ENGINES, type EngineName } from "../support/databases.ts";
+import type { TestServiceOptions } from "../support/service.ts";
 
 export const skipBrowser = !hasChromium && process.env.CI !== "true";
 if (skipBrowser) console.warn("Chromium is not installed: the dashboard's tests are skipped, or fail when CI=true.");
@@ -25,10 +26,10 @@ export async function downloadBy(page: Page, name: string) {
 
 /**
  * The real service and a real browser. After each test, the browser must have logged nothing (a breach of the
- * Content-Security-Policy is logged), thrown nothing and asked no other host for anything.
+ * Content-Security-Policy is logged), thrown nothing and asked no other host than `provider` for anything.
  */
-export function useDashboard() {
-  const world = useService(ENGINES.at(-1) as EngineName);
+export function useDashboard(options?: TestServiceOptions, provider?: string) {
+  const world = useService(ENGINES.at(-1) as EngineName, options);
   let browser: Browser;
   let complaints: string[] = [];
   let expected: RegExp[] = [];
@@ -51,7 +52,8 @@ export function useDashboard() {
     page.on("console", (message) => complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(String(error)));
     page.on("request", (request) => {
-      if (new URL(request.url()).origin !== world.service.url) complaints.push(`Asked for ${request.url()}`);
+      if (![world.service.url, provider].includes(new URL(request.url()).origin))
+        complaints.push(`Asked for ${request.url()}`);
     });
     await page.goto(`${world.service.url}/dashboard/${fragment}`);
     return page;

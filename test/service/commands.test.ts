@@ -19,7 +19,7 @@ afterEach(killSpawned);
 test("`camel token` gives further roles to a user, and to nobody else", async () => {
   const token = (role: string, roles: string) =>
     spawnBuilt([...tokenFlags.with(-1, role), "--roles", roles], { CAMEL_DATA_DIR: scratchPath() }).exited;
-  const { stdout } = await token("user", "finance-lead, legal");
+  const { stdout } = await token("user,ciso", "finance-lead, legal");
   expect(JSON.parse(Buffer.from(stdout.split(".")[1], "base64url").toString()).roles).toEqual([
     "finance-lead",
     "legal",
@@ -139,6 +139,9 @@ describe("configuration", () => {
     ["CAMEL_SECRET", { CAMEL_SECRET: "short" }],
     ["DATABASE_URL", { DATABASE_URL: "mysql://db.example", CAMEL_SECRET: randomUUID() }],
     ["CAMEL_OIDC_AUDIENCE", { CAMEL_OIDC_JWKS_URL: "https://id.example/keys", CAMEL_OIDC_ISSUER: "id" }],
+    ["CAMEL_OIDC_ISSUER", { CAMEL_OIDC_ISSUER: "http://id.example", CAMEL_OIDC_AUDIENCE: "camel" }],
+    ["CAMEL_CORS_ORIGINS", { CAMEL_CORS_ORIGINS: "https://*.acme.example" }],
+    ["CAMEL_CORS_ORIGINS", { CAMEL_CORS_ORIGINS: "https://app.example/" }],
     ["CAMEL_OIDC_JWKS_URL", { CAMEL_OIDC_JWKS_URL: "http://id.example/keys" }],
   ])("a bad environment names %s", (name, environment) => {
     expect(() => readSettings(environment)).toThrow(`${name}: `);

@@ -11,13 +11,15 @@ import type { Storage } from "../../storage/index.ts";
 import { storageLocation } from "../../storage/location.ts";
 import { UsageError } from "../../util/usage-error.ts";
 
+const names = z.string().transform((list) => list.split(",").map((name) => name.trim()));
+
 const tokenFlags = z.object({
   tenant: Id,
   user: Address,
-  role: Role,
-  roles: z
-    .string()
-    .transform((list) => list.split(",").map((name) => name.trim()))
+  role: names
+    .pipe(z.array(Role))
+    .refine((list) => list.length === 1 || !list.includes("genie"), "genie cannot go with another role"),
+  roles: names
     .pipe(z.array(FurtherRole.refine((name) => !Role.safeParse(name).success, "must not be a built-in role")))
     .optional(),
   expires: z.string().regex(/^[1-9]\d{0,5}[smhd]$/, "must be a number and s, m, h or d, like 30m"),
@@ -25,9 +27,11 @@ const tokenFlags = z.object({
 
 export async function printToken(flags: unknown): Promise<void> {
   const { tenant, user, role, roles, expires } = parseSettings(tokenFlags, flags, "the flags");
-  if (roles && role !== "user") throw new UsageError("Only a person can be an approver, so --roles needs --role user.");
+  if (roles && !role.includes("user"))
+    throw new UsageError("Only a person can be an approver, so --roles needs --role user.");
   const keyring = await Keyring.from(readSettings(process.env));
-  console.log(await issueToken(keyring, { tenantId: tenant, address: user, role, roles }, expires));
+  const holder = { tenantId: tenant, address: user, role: role.length > 1 ? role : (role[0] as Role), roles };
+  console.log(await issueToken(keyring, holder, expires));
 }
 
 export async function migrateDatabase({ json }: { json?: boolean }): Promise<void> {

@@ -96,7 +96,11 @@ export async function chatWithService(camel: CamelClient, options: ServiceChatOp
 
   async function turnOf(run: Run): Promise<Turn> {
     const isParked = run.status === "awaiting_approval";
-    return { ...run, isParked, question: isParked && me.role === "user" ? await questionOf(run) : undefined };
+    return {
+      ...run,
+      isParked,
+      question: isParked && me.built_in_roles.includes("user") ? await questionOf(run) : undefined,
+    };
   }
 
   const waiting =

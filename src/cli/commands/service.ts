@@ -53,7 +53,7 @@ export function addServiceCommands(camel: Command): void {
     .description("Print a bearer token, signed with the service's secret.")
     .requiredOption("--tenant <uuid>", "any UUID: a tenant needs no set-up")
     .requiredOption("--user <address>", "whose mailbox it acts on")
-    .requiredOption("--role <role>", "genie, user, researcher or ciso")
+    .requiredOption("--role <role>", "genie, or any of user, researcher and ciso, like user,ciso")
     .option("--roles <names>", "further roles that make a user an approver, like finance-lead,legal")
     .option("--expires <time>", "how long it lasts, like 30m or 90d", "24h")
     .addHelpText("after", TOKEN_HELP)

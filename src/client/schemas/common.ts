@@ -63,7 +63,8 @@ export type Refusal = z.output<typeof Refusal>;
 export const Identity = z.object({
   tenant_id: Id,
   user: z.object({ address: z.string(), name: z.string(), time_zone: z.string() }),
-  role: Role,
+  role: Role.describe("The first of `built_in_roles`."),
+  built_in_roles: z.array(Role).readonly(),
   roles: z.array(z.string()).readonly().describe("The token's further roles, for which you are an approver."),
   expires_at: Timestamp.describe("When the token expires."),
   mode: Mode,

@@ -2,12 +2,13 @@ import rateLimit from "@fastify/rate-limit";
 import type { FastifyInstance } from "fastify";
 import type { Role } from "../../client/schemas/common.ts";
 import type { Context } from "../context.ts";
+import type { Caller } from "../identity/tokens.ts";
 import { type Bearer, createVerifier } from "../identity/verifier.ts";
 import { Refused } from "../refusal.ts";
 
 declare module "fastify" {
   interface FastifyRequest {
-    caller: Bearer;
+    caller: Bearer & Caller;
   }
   interface FastifyContextConfig {
     /** Who may use the route. Without it, nobody may. */
@@ -18,9 +19,14 @@ declare module "fastify" {
 /** The roles that have a mailbox, and so runs. */
 export const MAILBOX_ROLES: readonly Role[] = ["genie", "user", "researcher"];
 
+function wrongRole(needed: readonly Role[], held: readonly Role[]): Refused {
+  const has = held.includes("genie") ? "genie, which rules out any other" : held.join(" and ");
+  return new Refused(403, "wrong-role", `This needs the role ${needed.join(" or ")}. The token has ${has}.`);
+}
+
 /** Checks the token, the role and the tenant's rate for every route of `api`, before a body is read. */
-export async function guardRoutes(api: FastifyInstance, { keyring, settings, config }: Context): Promise<void> {
-  const verify = createVerifier(keyring, settings);
+export async function guardRoutes(api: FastifyInstance, { keyring, provider, config }: Context): Promise<void> {
+  const verify = createVerifier(keyring, provider);
   await api.register(rateLimit, { global: false });
   const countRequest = api.createRateLimit({
     timeWindow: 60_000,
@@ -32,11 +38,11 @@ export async function guardRoutes(api: FastifyInstance, { keyring, settings, con
   api.decorateRequest("caller");
   api.addHook("onRequest", async (request, reply) => {
     reply.header("cache-control", "no-store");
-    request.caller = await verify(request.headers.authorization);
+    const bearer = await verify(request.headers.authorization);
     const { roles = [] } = request.routeOptions.config;
-    if (!roles.includes(request.caller.role)) {
-      throw new Refused(403, "wrong-role", `This needs the role ${roles.join(" or ")}.`);
-    }
+    const role = bearer.builtInRoles.find((held) => roles.includes(held));
+    if (!role) throw wrongRole(roles, bearer.builtInRoles);
+    request.caller = { ...bearer, role };
     const rate = await countRequest(request);
     if (!rate.isAllowed && rate.isExceeded) {
       const message = `This tenant may make ${rate.max} requests a minute.`;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage } from "node:http";
+import cors from "@fastify/cors";
 import fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import type { z } from "zod";
 import { API_PREFIX } from "../../client/paths.ts";
@@ -17,8 +18,16 @@ import { mailboxRoutes } from "./routes/mailbox.ts";
 import { operationRoutes } from "./routes/operations.ts";
 import { progressRoutes } from "./routes/progress.ts";
 import { approvalRoutes, runRoutes } from "./routes/runs.ts";
+import { signInRoutes } from "./routes/sign-in.ts";
 
 const TRACEPARENT = /^(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}($|-)/;
+
+/** What a page on a listed origin may do. It sends a token, so it needs no cookies. */
+const CROSS_ORIGIN = {
+  methods: ["GET", "POST", "PUT", "DELETE"],
+  exposedHeaders: ["content-disposition", "location", "retry-after"],
+  maxAge: 600,
+};
 
 /** From a W3C `traceparent`, or else new. It is the request's id, so every log line has it. */
 const traceIdOf = ({ headers }: IncomingMessage): string =>
@@ -48,14 +57,20 @@ export async function createApp(context: Context): Promise<FastifyInstance> {
     // The route, and not the URL, which holds what the caller typed.
     const labels = { method: request.method, route: request.routeOptions.url ?? "none", status: reply.statusCode };
     context.metrics.requests.observe(labels, reply.elapsedTime / 1000);
-    request.log[request.caller ? "info" : "debug"]({ ms: Math.round(reply.elapsedTime), ...labels }, "request");
+    request.log[request.caller || reply.statusCode === 403 ? "info" : "debug"](
+      { ms: Math.round(reply.elapsedTime), ...labels },
+      "request",
+    );
     done();
   });
 
+  const origin = context.settings.CAMEL_CORS_ORIGINS;
+  if (origin) await app.register(cors, { origin, ...CROSS_ORIGIN });
   await describeRoutes(app);
   operationRoutes(app, context);
   accountCallback(app);
   await app.register(dashboard);
+  await app.register((routes: Routes) => signInRoutes(routes, context), { prefix: "/dashboard" });
   await app.register(
     async (api: Routes) => {
       await guardRoutes(api, context);

@@ -12,12 +12,15 @@ export interface Owner {
 }
 
 export interface Caller extends Owner {
+  /** The one that they act in: of those that they hold, the widest that the route admits. */
   readonly role: Role;
   /** Further roles, such as `finance-lead`. They make a `user` an approver, and open nothing else. */
   readonly roles?: readonly string[];
 }
 
-export function issueToken(keyring: Keyring, caller: Caller, lifetime = "24h"): Promise<string> {
+type Holder = Omit<Caller, "role"> & { readonly role: Role | readonly Role[] };
+
+export function issueToken(keyring: Keyring, caller: Holder, lifetime = "24h"): Promise<string> {
   return new SignJWT({ tenant_id: caller.tenantId, role: caller.role, roles: caller.roles })
     .setProtectedHeader({ alg: "HS256", kid: keyring.currentId })
     .setSubject(caller.address)

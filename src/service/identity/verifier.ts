@@ -1,88 +1,63 @@
-import { createRemoteJWKSet, decodeJwt, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
+/** Checks a bearer token's signature, issuer, audience and times. `claims.ts` then says whose it is. */
+import { decodeJwt, errors, type JWTPayload, jwtVerify } from "jose";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
-import { Address, FurtherRole, Id, Role } from "../../client/schemas/common.ts";
-import type { Settings } from "../../config/environment.ts";
 import type { Keyring } from "../keys/keyring.ts";
 import { Refused } from "../refusal.ts";
-import { type Caller, OWN_NAME } from "./tokens.ts";
+import { badToken, type ClaimRules, type Person, personOf, quoted } from "./claims.ts";
+import type { Provider } from "./provider.ts";
+import { OWN_NAME } from "./tokens.ts";
 
-export interface Bearer extends Caller {
+export interface Bearer extends Person {
   readonly expiresAt: number;
 }
 
 export type Verifier = (authorization: string | undefined) => Promise<Bearer>;
 
 const PROVIDER_ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"];
+const OWN_CLAIMS: ClaimRules = { tenant: "tenant_id", user: "sub", roles: ["role"], furtherRoles: ["roles"] };
 /** So long, at most, a token outlives the withdrawal of its key from a key set that we have fetched. */
 const REMEMBER_MS = 60_000;
+/** The issuer's clock may be this far ahead of ours. No token gets longer to live for it. */
+const CLOCK_TOLERANCE_SECONDS = 60;
+const LATEST_DATE_MS = 8e15;
+const EXPIRED = "The token has expired.";
 
-const bearerSchema = z.object({
-  tenantId: Id,
-  address: Address,
-  // With several built-in roles there is no telling which is meant.
-  role: z.tuple([Role]).transform(([role]) => role),
-  roles: z.array(FurtherRole),
-  expiresAt: z.number().max(8e15),
-});
-
-const badToken = (message: string): Refused => new Refused(401, "bad-token", message);
-
-/** Providers give a flag as a boolean, a number or text. One that is there and is no plain yes counts as a no. */
-const isDenied = (flag: unknown): boolean => flag !== undefined && !/^(true|1)$/i.test(String(flag));
-
-/** Entra sends no `email_verified`. Its `xms_edov` says whether the owner of the email's domain is verified. */
-function isUnverified(claims: JWTPayload, userClaim: string, address: string): boolean {
-  if (userClaim === "email" && isDenied(claims.email_verified)) return true;
-  return isDenied(claims.xms_edov) && Address.safeParse(claims.email).data === address;
-}
-
-const isBuiltIn = (role: unknown): boolean => Role.safeParse(role).success;
-const isFurther = (role: unknown): boolean => !isBuiltIn(role) && FurtherRole.safeParse(role).success;
-
-/** Some providers give all of a person's roles as one list. */
-function bearerOf(claims: JWTPayload, tenant: string, user: string, role: string, furtherRoles: string): Bearer {
+function bearerOf(claims: JWTPayload, rules: ClaimRules): Bearer {
   const expiresAt = Number(claims.exp) * 1000;
-  const parsed = bearerSchema.safeParse({
-    tenantId: claims[tenant],
-    address: claims[user],
-    role: [claims[role]].flat().filter(isBuiltIn),
-    roles: [...new Set([claims[role], claims[furtherRoles]].flat().filter(isFurther))],
-    expiresAt,
-  });
-  if (!parsed.success)
-    throw badToken(`The token needs a UUID in ${tenant}, an address in ${user} and a role in ${role}.`);
-  if (isUnverified(claims, user, parsed.data.address)) throw badToken("The token's email is unverified.");
-  return parsed.data;
+  if (expiresAt <= Date.now()) throw badToken(EXPIRED);
+  if (expiresAt > LATEST_DATE_MS) throw badToken("The token's exp is no date.");
+  return { ...personOf(claims, rules), expiresAt };
 }
 
-function providerKeys(url: string): JWTVerifyGetKey {
-  const keys = createRemoteJWKSet(new URL(url));
-  return (header, token) =>
-    keys(header, token).catch((cause) => {
-      if (cause instanceof errors.JWKSNoMatchingKey || cause instanceof errors.JWKSMultipleMatchingKeys) throw cause;
-      const message = "The keys at CAMEL_OIDC_JWKS_URL could not be fetched.";
-      throw new Refused(503, "identity-provider-unavailable", message, { cause, retryAfterSeconds: 5 });
-    });
+function causeOf(error: unknown): string {
+  if (error instanceof errors.JWTExpired) return EXPIRED;
+  if (error instanceof errors.JWTClaimValidationFailed) {
+    const { claim, reason, payload } = error;
+    if (reason !== "check_failed") return `The token has no valid ${claim}.`;
+    if (claim === "aud") return `The token is meant for ${quoted([payload.aud].flat())}, and not for this service.`;
+    if (claim === "nbf") return "The token is not valid yet. Check the clocks of the service and the provider.";
+  }
+  if (error instanceof errors.JWTInvalid) return "The token is not a JWT.";
+  if (error instanceof errors.JOSEAlgNotAllowed) return "The token is signed with an algorithm that is not allowed.";
+  return "The token is not signed with a key that is valid here.";
 }
 
-/** Accepts the tokens of `camel token`, and those of the OIDC provider if there is one. */
-export function createVerifier(keyring: Keyring, settings: Settings): Verifier {
-  const { CAMEL_OIDC_JWKS_URL: url, CAMEL_OIDC_ISSUER: issuer, CAMEL_OIDC_AUDIENCE: audience } = settings;
-  const provider = url ? providerKeys(url) : undefined;
+/** Accepts the tokens of `camel token`, and those of the provider if there is one. */
+export function createVerifier(keyring: Keyring, provider: Provider | undefined): Verifier {
   const verified = new LRUCache<string, Bearer>({ max: 5000, ttl: REMEMBER_MS });
-  const requiredClaims = ["exp"];
+  const times = { requiredClaims: ["exp"], clockTolerance: CLOCK_TOLERANCE_SECONDS };
 
   async function verify(token: string): Promise<Bearer> {
-    if (provider && decodeJwt(token).iss === issuer) {
-      const rules = { issuer, audience, requiredClaims, algorithms: PROVIDER_ALGORITHMS };
-      const { payload } = await jwtVerify(token, provider, rules);
-      const { CAMEL_OIDC_TENANT_CLAIM: tenant, CAMEL_OIDC_USER_CLAIM: user } = settings;
-      return bearerOf(payload, tenant, user, settings.CAMEL_OIDC_ROLE_CLAIM, settings.CAMEL_OIDC_APPROVER_CLAIM);
+    const unchecked = decodeJwt(token);
+    if (provider?.isIssuerOf(unchecked)) {
+      const checks = { ...times, audience: provider.audience, algorithms: PROVIDER_ALGORITHMS };
+      return bearerOf((await jwtVerify(token, provider.keys, checks)).payload, provider.rules);
     }
-    const rules = { issuer: OWN_NAME, audience: OWN_NAME, requiredClaims, algorithms: ["HS256"] };
-    const { payload } = await jwtVerify(token, ({ kid = "" }) => keyring.signingKey(kid), rules);
-    return bearerOf(payload, "tenant_id", "sub", "role", "roles");
+    if (unchecked.iss !== OWN_NAME) {
+      throw badToken(`The token's issuer, ${quoted([unchecked.iss ?? ""])}, is not the service's CAMEL_OIDC_ISSUER.`);
+    }
+    const checks = { ...times, audience: OWN_NAME, algorithms: ["HS256"] };
+    return bearerOf((await jwtVerify(token, ({ kid = "" }) => keyring.signingKey(kid), checks)).payload, OWN_CLAIMS);
   }
 
   return async (authorization) => {
@@ -91,8 +66,7 @@ export function createVerifier(keyring: Keyring, settings: Settings): Verifier {
     const known = verified.get(token);
     if (known && known.expiresAt > Date.now()) return known;
     const bearer = await verify(token).catch((error) => {
-      if (error instanceof Refused) throw error;
-      throw badToken(error instanceof errors.JWTExpired ? "The token has expired." : "The token is not valid here.");
+      throw error instanceof Refused ? error : badToken(causeOf(error));
     });
     verified.set(token, bearer);
     return bearer;

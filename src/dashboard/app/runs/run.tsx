@@ -26,7 +26,7 @@ const backToList = (): { href: string; label: string } => ({ href: linkKeepingQu
 function RunView({ run, loaded }: { run: Run; loaded: Loaded<unknown> }): VNode {
   const { client, me } = useSession();
   const isRunning = run.status === "running";
-  const studies = me.role === "researcher" && !isRunning;
+  const studies = me.built_in_roles.includes("researcher") && !isRunning;
   const exporting = useAction(async () => {
     download(new Blob([JSON.stringify(await client.journal(run.plan_id))]), `${run.plan_id}.journal.json`);
   });

@@ -59,7 +59,7 @@ export function Standing({ run }: { run: Run }): VNode | null {
         <Verbatim text={causeOf(run)} />
       </p>
       <p>
-        {soFar(run)} {waits && me.role === "user" && <a href={linkTo("approvals")}>Approve or deny</a>}
+        {soFar(run)} {waits && me.built_in_roles.includes("user") && <a href={linkTo("approvals")}>Approve or deny</a>}
       </p>
     </Notice>
   );

@@ -33,7 +33,7 @@ function Content({ section, address }: { section?: Section; address: Address }):
 export function Frame({ onSignOut }: { onSignOut(): void }): VNode {
   const { me } = useSession();
   const address = useAddress();
-  const sections = SECTIONS.filter(({ roles }) => roles.includes(me.role));
+  const sections = SECTIONS.filter(({ roles }) => roles.some((role) => me.built_in_roles.includes(role)));
   const current = address.section ? sections.find(({ path }) => path === address.section) : sections[0];
   const page = `${current?.path}/${address.id}`;
 
@@ -65,7 +65,7 @@ export function Frame({ onSignOut }: { onSignOut(): void }): VNode {
         <div class="account">
           <p>
             <strong title={me.user.address}>{me.user.address}</strong>
-            {ROLE_NAMES[me.role]}
+            {me.built_in_roles.map((role) => ROLE_NAMES[role]).join(", ")}
           </p>
           <ThemeSwitch />
           <IconButton icon={LogOut} label="Sign out" onClick={onSignOut} />

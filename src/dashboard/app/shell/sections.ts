@@ -32,7 +32,7 @@ export interface Section {
   readonly detail?: ComponentType<{ id: string }>;
 }
 
-/** A role's first section is its home. */
+/** The first section that someone's roles allow is their home. */
 export const SECTIONS: readonly Section[] = [
   { path: "overview", label: "Overview", icon: LayoutDashboard, roles: ["ciso"], page: OverviewPage },
   { path: "log", label: "Audit log", icon: ScrollText, roles: ["ciso"], page: LogPage, detail: EventPage },

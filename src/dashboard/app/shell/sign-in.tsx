@@ -1,19 +1,53 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { explain } from "../data/errors.ts";
 import { onSubmit } from "../data/forms.ts";
 import { Button, Field } from "../parts/controls.tsx";
 import { useTitle } from "../parts/layout.tsx";
 import { Notice } from "../parts/states.tsx";
 import { Brand } from "./brand.tsx";
+import { canLeaveProvider, goToProvider, hasProvider } from "./provider.ts";
 import { tokenIn } from "./token.ts";
 
 interface Props {
   readonly checking: boolean;
   readonly problem?: string;
   onToken(token: string): void;
+  onProblem(problem: string): void;
+  onSignOut(): void;
 }
 
-export function SignIn({ checking, problem, onToken }: Props): VNode {
+export function SignIn({ checking, problem, onToken, onProblem, onSignOut }: Props): VNode | null {
   useTitle("Sign in");
+  const [way, setWay] = useState<"provider" | "token">();
+  useLayoutEffect(() => {
+    hasProvider().then(
+      (has) => setWay(has ? "provider" : "token"),
+      () => setWay("token"),
+    );
+  }, []);
+
+  if (!way) return null;
+  const notice = problem && <Notice tone="danger">{problem}</Notice>;
+  if (way === "provider") {
+    return (
+      <main class="sign-in">
+        <Brand />
+        <div class="card card-body stack">
+          <header>
+            <h1>Sign in</h1>
+            <p class="muted">You stay signed in for this tab only.</p>
+          </header>
+          {notice}
+          <Button look="primary" onClick={() => goToProvider().catch((error) => onProblem(explain(error)))}>
+            Sign in with your organisation
+          </Button>
+          {canLeaveProvider() && <Button onClick={onSignOut}>Sign out, to use another account</Button>}
+          <Button onClick={() => setWay("token")}>Paste a token</Button>
+        </div>
+      </main>
+    );
+  }
   return (
     <main class="sign-in">
       <Brand />
@@ -22,7 +56,7 @@ export function SignIn({ checking, problem, onToken }: Props): VNode {
           <h1>Sign in</h1>
           <p class="muted">Paste a token or a sign-in link. It is kept for this tab only.</p>
         </header>
-        {problem && <Notice tone="danger">{problem}</Notice>}
+        {notice}
         <Field label="Token">
           <input name="token" type="password" autocomplete="off" required />
         </Field>

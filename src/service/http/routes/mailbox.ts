@@ -24,6 +24,7 @@ export function mailboxRoutes(api: Routes, context: Context): void {
         tenant_id: caller.tenantId,
         user: { address, name, time_zone: timeZone },
         role: caller.role,
+        built_in_roles: caller.builtInRoles,
         roles: caller.roles ?? [],
         expires_at: new Date(caller.expiresAt).toISOString(),
         mode,
