@@ -77,6 +77,33 @@ describe.each(ENGINES)("on %s", (engine) => {
     expect(await run([folder])).toMatchObject({ imported: 0, duplicates: 7 });
   });
 
+  test("spam, drafts and deleted mail stay out, and the archive is told from the inbox", async () => {
+    const labelled = (labels: string) => eml({ Subject: labels.replace(/\W/g, ""), "X-Gmail-Labels": labels });
+    const folder = await folderOf({
+      "All.mbox": mbox(
+        ...["Inbox,Unread", "Inbox", 'Archived,"a,Spam,b",Trash day', "Posteingang,Ungelesen", "Own"].map(labelled),
+        ...["Unread,\r\n Spam", "Trash,Opened", "Draft", "=?UTF-8?Q?Entw=C3=BCrfe?="].map(labelled),
+        eml({ "X-Mozilla-Status": "0009" }),
+      ),
+      Junk: mbox(eml({ Subject: "junk" })),
+      "Maildir/cur/1:2,S": eml({ Subject: "kept" }),
+      "Maildir/.Trash/cur/2:2,S": eml({ Subject: "binned" }),
+      "Maildir/.Archive.2025/cur/3:2,S": eml({ Subject: "old" }),
+    });
+    const { store, run } = mailbox();
+    const report = await run([folder]);
+    expect([report.skipped.length, report.failed]).toEqual([7, []]);
+    const states = (await store.searchMail({})).map(({ email, state }) => [
+      email.subject,
+      [state.unread, state.archived],
+    ]);
+    expect(Object.fromEntries(states)).toEqual({
+      ...{ InboxUnread: [true, false], Inbox: [false, false], ArchivedaSpambTrashday: [false, true] },
+      ...{ PosteingangUngelesen: [true, false], Own: [true, false], kept: [false, false], old: [false, true] },
+    });
+    expect(await run([join(folder, "Junk")])).toMatchObject({ imported: 1 });
+  });
+
   test("a search of a large mailbox finds old mail through the index", async () => {
     const messages = Array.from({ length: 1100 }, (_, n) =>
       eml({

@@ -15,7 +15,20 @@ const inner = eml({ From: "Cy <cy@near.example>", Subject: "Inner", body: "Inner
 
 describe("the body", () => {
   test.each([
-    ["the plain alternative", multipart("alternative", html("<p>Rich</p>"), plain("Plain")), "Plain"],
+    ["the alternative that a reader sees", multipart("alternative", html("<p>Rich</p>"), plain("Plain")), "Rich"],
+    ["text beside empty HTML", multipart("alternative", plain("Plain"), html("<p> </p>")), "Plain"],
+    [
+      "text beside a picture",
+      multipart("alternative", plain("Plain"), html('<a href="https://x.example"><img alt="Poster"></a>')),
+      "Plain",
+    ],
+    ["flowed text", typed("text/plain; format=flowed", "One \r\nline"), "One line"],
+    [
+      "not a named text that comes first",
+      multipart("mixed", typed("text/plain; name=a.txt", "Log"), plain("Outer")),
+      "Outer",
+    ],
+    ["a named text that is all there is", typed("text/plain; name=a.txt", "Log"), "Log"],
     ["HTML beside an empty text part", multipart("alternative", plain(" \r\n"), html("<p>Rich</p>")), "Rich"],
     ["HTML alone, nested", multipart("mixed", multipart("related", html("<h1>Rich</h1>"), image)), "Rich"],
     ["text around an image", multipart("mixed", plain("Before"), image, plain("After")), "Before\n\nAfter"],
@@ -31,7 +44,7 @@ describe("the body", () => {
       multipart("report", plain("Failed"), typed("message/delivery-status", "Status: 5.1.1")),
       "Failed\n\nStatus: 5.1.1",
     ],
-    ["an invitation with no text", typed("text/calendar", "SUMMARY:Lunch"), "SUMMARY:Lunch"],
+    ["a calendar part that is no calendar", typed("text/calendar", "SUMMARY:Lunch"), "SUMMARY:Lunch"],
     ["a multipart whose boundary never comes", typed("multipart/mixed; boundary=x", "Lost?"), "Lost?"],
     [
       "windows-1252 in quoted-printable",
@@ -48,7 +61,18 @@ describe("the body", () => {
 
   test.each([
     ['<a href="https://far.example/?a=1&amp;b=2">Pay</a> &lt;now&gt;', "Pay <https://far.example/?a=1&b=2> <now>"],
-    ["<table><tr><td>Tea</td><td>3</td></tr><tr><td>Jam</td><td>4</td></tr></table>", "Tea 3\nJam 4"],
+    ["<table><tr><td>Tea</td><td>3</td></tr><tr><td>Jam</td><td>4</td></tr></table>", "Tea | 3\nJam | 4"],
+    [
+      "<table><tr><td><p>A</p><td><p>&nbsp;</p><td><p>1</p><tr><td>B<td>2<td><tr><td><td><td>3</table>",
+      "A | | 1\n\nB | 2 |\n| | 3",
+    ],
+    [
+      "<table><tr><th rowspan=2>A<td>1<td>2<tr><td>3<td>4<tr><td colspan=2>Sum<td>6</table>",
+      "A | 1 | 2\n| 3 | 4\nSum | | 6",
+    ],
+    ["<table><tr><td></td><td><p>One</p><p>Two</p></td><td></td></tr></table>", "One\n\nTwo"],
+    ['$9<sup><b>99</b></sup> 10<span style="vertical-align: super">3</span>5 1<sup>st</sup>', "$9^99 10^3 5 1st"],
+    ["H<sub>2</sub>O 101<sub>2</sub> <s>&euro;30</s>25", "H2O 101_2 ~~€30~~25"],
     ["<head><title>x</title><style>p{}</style></head><body>a<!-- x --><script>x</script><br>b</body>c", "a\nbc"],
     ['a<p hidden>x</p><div style="DISPLAY : none !important"><b>x</b></div><i style="opacity:0.0">x</i>b', "ab"],
     ['a<div style="max-height:0;overflow:hidden">x</div><i style="visibility:hidden">x</i>', "a"],
@@ -59,6 +83,55 @@ describe("the body", () => {
     [`a${"<div>".repeat(20_000)}<a href="https://far.example">deep</a>`, "a\nhttps://far.example deep"],
   ])("of HTML case %# is what a reader sees", (markup, text) => {
     expect(htmlToVisibleText(markup).trim()).toBe(text);
+  });
+});
+
+test("a text file inside an alternative that is not read is still an attachment", async () => {
+  const content = multipart(
+    "alternative",
+    multipart("mixed", plain("a"), typed("text/plain; name=a.txt", "Log")),
+    html("b"),
+  );
+  expect(await emailOf({ content })).toMatchObject({ body: "b", attachments: [{ filename: "a.txt" }] });
+});
+
+test("an invitation reads as a mail program shows it", async () => {
+  const lines = [
+    ...["BEGIN:VCALENDAR", "METHOD:CANCEL", "BEGIN:VEVENT", "SUMMARY:Plan\\, then lunch"],
+    ...["DTSTART;TZID=Europe/Oslo:20270301T090000", "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"],
+    ...["ATTENDEE;CN=Cy;PARTSTAT=DECLINED:mailto:cy@near.example", "DESCRIPTION:Join\\nhttps://far.exa", " mple/1"],
+    ...["BEGIN:VALARM", "DESCRIPTION:Reminder", "END:VALARM", "END:VEVENT", "END:VCALENDAR"],
+  ];
+  expect((await emailOf({ content: typed("text/calendar", lines.join("\r\n")) })).body.split("\n")).toEqual([
+    ...["Cancellation", "Title: Plan, then lunch", "Start: 2027-03-01T09:00:00 (Europe/Oslo)"],
+    ...["Repeats: freq DAILY; bymonth 2; bymonthday 30", "Attendee: Cy <cy@near.example> (declined)"],
+    ...["Description: Join", "https://far.example/1"],
+  ]);
+});
+
+describe("a charset", () => {
+  const bytes = (hex: string) => Buffer.from(hex, "hex").toString("latin1");
+  const raw = (fields: Parameters<typeof eml>[0]) => parseMail(Buffer.from(eml(fields).toString(), "latin1"));
+
+  test.each([
+    ["text/plain", "Caf\xe9 5 \x80", "Café 5 €"],
+    ["text/plain; charset=us-ascii", "Gr\xfc\xdfe", "Grüße"],
+    ["text/plain; charset=x-what", "Caf\xc3\xa9", "Café"],
+    ["text/plain; charset=utf-8", bytes("feff004800e9"), "Hé"],
+    ["text/plain; charset=unicode-1-1-utf-7", "Caf+AOk-", "Café"],
+    ["text/plain; charset=ibm850", "Caf\x82", "Café"],
+    ["text/plain", bytes("82b182f182c982bf82cd8142".repeat(3)), "こんにちは。".repeat(3)],
+    ["text/html", `<meta charset="koi8-r">${bytes("e4c1")}`, "Да"],
+    ["text/html; charset=utf-8", '<meta charset="koi8-r">\xc3\xa9', "é"],
+  ])("is found for %s (%#)", async (type, content, body) => {
+    expect((await raw({ content: typed(type, content) })).email.body).toBe(body);
+  });
+
+  test("is found for a subject and a name", async () => {
+    const { email } = await raw({ From: "Ren\xe9 <r@far.example>", Subject: "=?UTF-7?Q?Caf+AOk-?=" });
+    expect([email.from_name, email.subject]).toEqual(["René", "Café"]);
+    const russian = await raw({ Subject: bytes("c4e0"), content: typed("text/plain; charset=windows-1251", "") });
+    expect(russian.email.subject).toBe("Да");
   });
 });
 

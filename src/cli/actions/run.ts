@@ -37,7 +37,7 @@ function scenarioFor(subject: string | undefined, world: FileScenario): FileScen
     );
   }
   if (subject.trim() === "") throw new UsageError("Give an intent, or a plan's file.");
-  if (!subject.endsWith(".js")) return { ...withoutPlans(world), program: undefined, intent: subject };
+  if (!/\.js$/i.test(subject)) return { ...withoutPlans(world), program: undefined, intent: subject };
   if (existsSync(subject)) return { ...withoutPlans(world), program: readText(subject) };
   throw new UsageError(`${subject} does not exist. An argument that ends in .js is a plan's file, and not an intent.`);
 }

@@ -8,7 +8,7 @@ import type { Mailbox } from "../database/keys.ts";
 import { type Prepared, prepareBatch } from "../database/prepare.ts";
 import { type Problem, problemOf } from "../errors.ts";
 import { BatchParser } from "../heavy/batch-parser.ts";
-import { type Entry, entriesOf, FileFinder, isDraftOrDeleted, type MailFile } from "./sources.ts";
+import { type Entry, entriesOf, FileFinder, type MailFile } from "./sources.ts";
 
 export interface ImportRequest {
   readonly paths: readonly string[];
@@ -21,7 +21,7 @@ export interface ImportRequest {
 export interface ImportReport {
   imported: number;
   duplicates: number;
-  /** Drafts, deleted mail, and files in a folder that are not mail. */
+  /** Spam, drafts, deleted mail, and files in a folder that are not mail. */
   readonly skipped: Problem[];
   readonly failed: Problem[];
 }
@@ -35,18 +35,16 @@ async function* messagesOf(request: ImportRequest, report: ImportReport): AsyncG
   const finder = new FileFinder((where, error) => report.failed.push(problemOf(where, error)));
   for (const path of request.sent ?? []) finder.add(path, true);
   for (const path of request.paths) finder.add(path, false);
+  report.skipped.push(...finder.passedOver);
   const total = finder.files.reduce((sum, file) => sum + file.size, 0);
   let done = 0;
   for (const file of finder.files) {
-    if (isDraftOrDeleted(file)) {
-      report.skipped.push({ where: file.path, reason: "It is a draft, or was deleted." });
-      continue;
-    }
     try {
       for await (const entry of entriesOf(file)) {
         done += entry.size;
         request.onProgress?.(done, total);
-        yield { file, ...entry };
+        if (entry.marks.unwanted) report.skipped.push({ where: entry.where, reason: entry.marks.unwanted });
+        else yield { file, ...entry };
       }
     } catch (error) {
       report.failed.push(problemOf(file.path, error));
@@ -57,8 +55,8 @@ async function* messagesOf(request: ImportRequest, report: ImportReport): AsyncG
 /** Reports those that could not be parsed, and gives the rest. */
 function arrivalsOf(batch: readonly Found[], prepared: readonly Prepared[], report: ImportReport): Arrival[] {
   return prepared.flatMap((outcome, index) => {
-    const { file, where, seen } = batch[index] as Found;
-    const state = { unread: !seen && !file.own, archived: false, labels: [] };
+    const { file, where, marks } = batch[index] as Found;
+    const state = { unread: !marks.seen && !file.own, archived: marks.archived || file.archived, labels: [] };
     if ("mail" in outcome) return { mail: outcome.mail, state };
     const otherFile = file.kind === "found" && where === file.path && outcome.code === "not-mail";
     (otherFile ? report.skipped : report.failed).push({ where, reason: outcome.reason });

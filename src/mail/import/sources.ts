@@ -2,6 +2,8 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
+import type { Problem } from "../errors.ts";
+import { type Marks, marksInHeaders, marksOfFolder, marksOfMaildirFile } from "./marks.ts";
 import { opensMbox, splitMbox } from "./mbox.ts";
 
 export interface MailFile {
@@ -10,6 +12,7 @@ export interface MailFile {
   /** A file that was only `found` in a folder, without the name of a mail file, may well be something else. */
   readonly kind: "maildir" | "expected" | "found";
   readonly own: boolean;
+  readonly archived: boolean;
 }
 
 export interface Entry {
@@ -18,21 +21,14 @@ export interface Entry {
   readonly size: number;
   /** Nothing, for a message past the limit. */
   readonly bytes: Buffer | undefined;
-  /** Whether the program that kept it says that it was read. */
-  readonly seen: boolean;
+  readonly marks: Marks;
 }
-
-const SEEN_HEADER = /^(?:Status: *R|X-Mozilla-Status: *\w{3}[13579bdf]|X-Gmail-Labels:.*\bOpened\b)/im;
-
-const maildirFlags = (path: string): string => /[:;!]2,([A-Za-z]*)$/.exec(path)?.[1] ?? "";
-
-/** Maildir marks drafts and deleted mail in the file's name. */
-export const isDraftOrDeleted = (file: MailFile): boolean =>
-  file.kind === "maildir" && /[DT]/.test(maildirFlags(file.path));
 
 /** Lists each file once, however many paths and links lead to it. */
 export class FileFinder {
   readonly files: MailFile[] = [];
+  /** Folders of spam, drafts and deleted mail, which are read only if they are asked for by name. */
+  readonly passedOver: Problem[] = [];
   private readonly visited = new Set<string>();
   private readonly onProblem: (where: string, error: unknown) => void;
 
@@ -40,21 +36,22 @@ export class FileFinder {
     this.onProblem = onProblem;
   }
 
-  add(path: string, own: boolean, kind: MailFile["kind"] = "expected"): void {
+  add(path: string, own: boolean, kind: MailFile["kind"] = "expected", inArchive = false): void {
+    const archived = inArchive || marksOfFolder(basename(path)).archived;
     try {
       const real = realpathSync.native(path);
       if (this.visited.has(real)) return;
       this.visited.add(real);
       const stats = statSync(real);
-      if (stats.isDirectory()) this.addFolder(path, own);
-      else if (stats.isFile()) this.files.push({ path, size: stats.size, kind, own });
+      if (stats.isDirectory()) this.addFolder(path, own, archived);
+      else if (stats.isFile()) this.files.push({ path, size: stats.size, kind, own, archived });
       else if (kind === "expected") throw new Error("This is not a file or a folder.");
     } catch (error) {
       this.onProblem(path, error);
     }
   }
 
-  private addFolder(path: string, own: boolean): void {
+  private addFolder(path: string, own: boolean, archived: boolean): void {
     const entries = readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     const isMaildir = entries.some((entry) => entry.isDirectory() && /^(cur|new)$/.test(entry.name));
     const holdsMaildirMail = /^(cur|new)$/.test(basename(path));
@@ -64,7 +61,10 @@ export class FileFinder {
       const housekeeping = isMaildir && (name === "tmp" || /^(dovecot|courier|maildir|subscriptions)/.test(name));
       const hidden = name.startsWith(".") && !(isMaildir && entry.isDirectory());
       const kind = /\.(eml|mbox|mbx)$/i.test(name) ? "expected" : holdsMaildirMail ? "maildir" : "found";
-      if (!housekeeping && !hidden) this.add(join(path, name), own, kind);
+      if (housekeeping || hidden) continue;
+      if (marksOfFolder(name).unwanted) {
+        this.passedOver.push({ where: join(path, name), reason: "It is a folder of spam, drafts or deleted mail." });
+      } else this.add(join(path, name), own, kind, archived);
     }
   }
 }
@@ -79,11 +79,6 @@ function headOf(path: string): Buffer {
   }
 }
 
-function markedSeen(bytes: Buffer | undefined): boolean {
-  const [headers = ""] = (bytes?.toString("latin1", 0, 32 * 1024) ?? "").split(/\n\r?\n/, 1);
-  return SEEN_HEADER.test(headers);
-}
-
 export async function* entriesOf(file: MailFile): AsyncGenerator<Entry> {
   const { path, size, kind } = file;
   // A single message may open with a separator too. Split, its body could pass for further mail from anyone.
@@ -91,10 +86,10 @@ export async function* entriesOf(file: MailFile): AsyncGenerator<Entry> {
   if (!single && opensMbox(headOf(path))) {
     let count = 0;
     for await (const entry of splitMbox(path)) {
-      yield { ...entry, where: `${path}, message ${++count}`, seen: markedSeen(entry.bytes) };
+      yield { ...entry, where: `${path}, message ${++count}`, marks: marksInHeaders(entry.bytes) };
     }
   } else if (size > 0 || !/\.(mbox|mbx)$/i.test(path)) {
     const bytes = size > MAX_MESSAGE_BYTES ? undefined : readFileSync(path);
-    yield { where: path, size, bytes, seen: kind === "maildir" ? maildirFlags(path).includes("S") : markedSeen(bytes) };
+    yield { where: path, size, bytes, marks: kind === "maildir" ? marksOfMaildirFile(path) : marksInHeaders(bytes) };
   }
 }

@@ -3,7 +3,7 @@ import { ToolError } from "../../tools/tool.ts";
 import { type AttachedFile, textOfFile, withoutTagCharacters } from "./content.ts";
 import { parseMail } from "./index.ts";
 
-export const PDF = "application/pdf";
+const OFFICE = "application/vnd.openxmlformats-officedocument";
 
 async function pdfText(content: Buffer): Promise<string> {
   const { extractText, getDocumentProxy } = await import("unpdf");
@@ -17,6 +17,13 @@ async function pdfText(content: Buffer): Promise<string> {
   if (pages === "") throw new ToolError("The PDF holds no text. It may be a scan.");
   return pages;
 }
+
+/** The types whose contents are compressed, so that a small file can unpack to any size. */
+export const PACKED_TYPES = new Map<string, (content: Buffer) => Promise<string>>([
+  ["application/pdf", pdfText],
+  [`${OFFICE}.wordprocessingml.document`, async (content) => (await import("./docx.ts")).docxText(content)],
+  [`${OFFICE}.spreadsheetml.sheet`, async (content) => (await import("./xlsx.ts")).xlsxText(content)],
+]);
 
 async function attachedMailText(content: Buffer): Promise<string> {
   const { email } = await parseMail(content).catch(() => {
@@ -38,12 +45,13 @@ function unreadable(contentType: string): ToolError {
   const known = contentType === "application/octet-stream" || libmime.detectExtension(contentType) !== "bin";
   const named = known && /^[a-z]+\/[\w.+-]+$/.test(contentType) && !/^text\//.test(contentType);
   const type = named ? `type ${contentType}` : "an unregistered type";
-  return new ToolError(`An attachment of ${type} cannot be read. Text, CSV, HTML, mail and PDF can.`);
+  return new ToolError(`An attachment of ${type} cannot be read. Text, CSV, HTML, mail, PDF, docx and xlsx can.`);
 }
 
 /** Does the work in this process, however long it takes. `readAttachedFile` decides where it should run. */
 export async function attachmentText(file: AttachedFile): Promise<string> {
-  if (file.contentType === PDF) return withoutTagCharacters(await pdfText(file.content));
+  const unpack = PACKED_TYPES.get(file.contentType);
+  if (unpack) return withoutTagCharacters(await unpack(file.content));
   if (/^message\/(rfc822|global)$/.test(file.contentType)) return attachedMailText(file.content);
   const text = textOfFile(file);
   if (text === undefined) throw unreadable(file.contentType);

@@ -1,8 +1,10 @@
 /** Chooses which parts of a message are its body, and which are attachments. */
 import libmime from "libmime";
-import { decode } from "libmime/lib/charset";
-import type { AttachmentStream, StructuredHeader } from "mailparser";
+import type { AttachmentStream } from "mailparser";
+import { ID_HEADER } from "../ids.ts";
+import { decodeText } from "./charsets.ts";
 import { htmlToVisibleText } from "./html.ts";
+import { invitationText } from "./invitation.ts";
 import type { Mime, Part } from "./mime.ts";
 
 export interface AttachedFile {
@@ -24,34 +26,69 @@ export function textOfFile(file: Omit<AttachedFile, "filename">): string | undef
   const { contentType, content, charset } = file;
   const textual = /^text\/|^application\/(json|xml|csv|ics)$|\+(json|xml)$|^message\/.*(status|notification|report)$/;
   if (!textual.test(contentType)) return undefined;
-  const text = decode(content, charset).replace(/^\ufeff/, "");
-  return /html/.test(contentType) ? htmlToVisibleText(text) : text.replaceAll("\r\n", "\n");
+  const text = decodeText(content, charset, /html|xml/.test(contentType)).replaceAll("\r\n", "\n");
+  if (/^text\/calendar$|^application\/ics$/.test(contentType)) return invitationText(text);
+  return /html/.test(contentType) ? htmlToVisibleText(text) : text;
 }
 
+const BODY_TYPES = new Set(["text/plain", "text/html", "message/delivery-status"]);
+
+function fileOf({ leaves }: Mime, { headers, node }: Part): (AttachedFile & { readonly inline: boolean }) | undefined {
+  const { about, content } = leaves.get(headers) ?? {};
+  if (!about || !content) return undefined;
+  const inline = (about.contentDisposition ?? "inline") === "inline";
+  return {
+    filename: about.filename ?? "",
+    contentType: typeOf(about),
+    charset: node.charset || undefined,
+    content,
+    inline,
+  };
+}
+
+const isBody = ({ inline, filename, contentType }: NonNullable<ReturnType<typeof fileOf>>): boolean =>
+  inline && filename === "" && BODY_TYPES.has(contentType);
+
+const leavesOf = (part: Part): Part[] => (part.children.length > 0 ? part.children.flatMap(leavesOf) : [part]);
 const hasHtml = (part: Part): boolean => part.contentType === "text/html" || part.children.some(hasHtml);
 
-interface Found {
-  readonly texts: string[];
-  readonly files: AttachedFile[];
+interface Passage {
+  readonly text: string;
+  readonly html?: string;
 }
 
-function collect(part: Part, found: Found): void {
-  const { contentType, textContent, children } = part;
-  if (contentType === "multipart/alternative") {
-    const before = found.texts.length;
-    // The plain form first, and the others only if it is empty.
-    for (const child of children.toSorted((a, b) => Number(hasHtml(a)) - Number(hasHtml(b)))) {
-      if (found.texts.length === before) collect(child, found);
-    }
-  } else if (textContent === undefined) {
-    for (const child of children) collect(child, found);
-  } else if (part.node.filename && found.texts.length > 0) {
-    found.files.push({ filename: part.node.filename, contentType, content: Buffer.from(textContent) });
-  } else {
-    const text = contentType === "text/html" ? htmlToVisibleText(textContent) : textContent;
-    const visible = withoutTagCharacters(text).trim();
-    if (visible !== "") found.texts.push(visible);
+function passageOf({ contentType, content, charset }: AttachedFile, { node }: Part): Passage {
+  const decoded = decodeText(content, charset, contentType === "text/html");
+  if (contentType === "text/html")
+    return { text: withoutTagCharacters(htmlToVisibleText(decoded)).trim(), html: decoded };
+  const text = node.flowed ? libmime.decodeFlowed(decoded, node.delSp) : decoded;
+  return { text: withoutTagCharacters(text.replaceAll("\r\n", "\n")).trim() };
+}
+
+const LONGEST_CAPTIONS = 1000;
+
+/** The words of such a mail are in its pictures, so the plain alternative is the only place to read them. */
+const isOnlyPictures = ({ text, html }: Passage): boolean =>
+  html !== undefined &&
+  text.length < LONGEST_CAPTIONS &&
+  /<img/i.test(html) &&
+  htmlToVisibleText(html.replace(/<\/?(?:img|a)\b[^<>]*>/gi, "")).trim() === "";
+
+/** Of alternatives, a mail program shows the HTML one. What we sent is read as it was written, to be recognised. */
+function passagesOf(mime: Mime, part: Part): Passage[] {
+  const file = fileOf(mime, part);
+  if (file) return isBody(file) ? [passageOf(file, part)].filter(({ text }) => text !== "") : [];
+  if (part.contentType !== "multipart/alternative") return part.children.flatMap((child) => passagesOf(mime, child));
+  const htmlFirst = mime.headers.has(ID_HEADER.toLowerCase()) ? -1 : 1;
+  let fallback: Passage[] = [];
+  for (const child of part.children
+    .toReversed()
+    .sort((a, b) => htmlFirst * (Number(hasHtml(b)) - Number(hasHtml(a))))) {
+    const passages = passagesOf(mime, child);
+    if (!passages.every(isOnlyPictures)) return passages;
+    if (fallback.length === 0) fallback = passages;
   }
+  return fallback;
 }
 
 /** A plan asks for an attachment by name, so each needs one of its own. */
@@ -66,29 +103,42 @@ function withDistinctNames(files: readonly AttachedFile[]): AttachedFile[] {
   });
 }
 
-/** Windows labels a CSV file as a spreadsheet, and some programs have a name of their own for PDF. */
+/** Windows labels a CSV file as a spreadsheet, and some programs have names of their own for documents. */
 function typeOf({ contentType, filename = "" }: AttachmentStream): string {
-  const named = /\.(csv|pdf)$/i.test(filename) && contentType.startsWith("application/");
+  const named = /\.(csv|pdf|docx|xlsx|ics)$/i.test(filename) && contentType.startsWith("application/");
   if (named) return libmime.detectMimeType(filename.toLowerCase());
   // The standard's default for a type that is missing or malformed.
   return /\//.test(contentType) ? contentType : "text/plain";
 }
 
+export interface Content {
+  readonly body: string;
+  /** The markup that `body` was read from, if any was. */
+  readonly html?: string;
+  readonly files: AttachedFile[];
+}
+
 /** `unparsed` is what follows the headers, for a multipart message in which no part can be found. */
-export function contentOf(mime: Mime, unparsed: Buffer): { body: string; files: AttachedFile[] } {
-  const found: Found = { texts: [], files: [] };
-  collect(mime.root, found);
-  for (const { about, content } of mime.files) {
-    const charset = (about.headers.get("content-type") as StructuredHeader | undefined)?.params.charset;
-    const file = { filename: about.filename ?? "", contentType: typeOf(about), charset, content };
-    // Such as an invitation that is only a calendar part.
-    const standsIn = found.texts.length === 0 && about.contentDisposition !== "attachment" && !about.filename;
-    const text = standsIn ? textOfFile(file)?.trim() : undefined;
-    if (text) found.texts.push(withoutTagCharacters(text));
-    found.files.push(file);
+export function contentOf(mime: Mime, unparsed: Buffer): Content {
+  const passages = passagesOf(mime, mime.root);
+  const others = leavesOf(mime.root)
+    .flatMap((part) => fileOf(mime, part) ?? [])
+    .filter((file) => !isBody(file));
+  // Such as an invitation that is only a calendar part, or a text to which its program gave a name.
+  for (const file of others.filter(
+    ({ inline, filename, contentType }) => inline && (!filename || BODY_TYPES.has(contentType)),
+  )) {
+    const text = passages.length === 0 ? withoutTagCharacters(textOfFile(file) ?? "").trim() : "";
+    if (text !== "") passages.push({ text });
   }
   if (mime.root.contentType.startsWith("multipart/") && mime.root.children.length === 0) {
-    found.texts.push(withoutTagCharacters(textOfFile({ contentType: "text/plain", content: unparsed }) ?? "").trim());
+    passages.push({
+      text: withoutTagCharacters(textOfFile({ contentType: "text/plain", content: unparsed }) ?? "").trim(),
+    });
   }
-  return { body: found.texts.join("\n\n"), files: withDistinctNames(found.files) };
+  return {
+    body: passages.map(({ text }) => text).join("\n\n"),
+    html: passages.flatMap(({ html }) => html ?? []).join("\n") || undefined,
+    files: withDistinctNames(others.map(({ inline, ...file }) => file)),
+  };
 }

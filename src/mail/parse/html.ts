@@ -1,6 +1,7 @@
 /** HTML as the text that a reader would see, with its links. This is hygiene: no guarantee rests on it. */
 import { compile } from "html-to-text";
 import { Parser } from "htmlparser2";
+import { formatRow, Grid } from "./tables.ts";
 
 /** Parsing is quadratic in the depth and converting is recursive. Browsers flatten at about the same depth. */
 const MAX_DEPTH = 500;
@@ -21,6 +22,10 @@ const NO_SIZE = declaration(`font-size:${ZERO}`);
 const ABSOLUTE_SIZE = /(?:^|;)font(?:-size)?:[^;]{0,80}?(?:\d(?:px|pt|rem)|small|medium|large)/;
 const INVISIBLE = declaration("visibility:(?:hidden|collapse)");
 const VISIBLE = declaration("visibility:visible");
+const RAISED = declaration("vertical-align:(?:super|top|text-top)");
+const LOWERED = declaration("vertical-align:sub");
+const STRUCK = /(?:^|;)text-decoration(?:-line)?:line-through/;
+const OWN_LINE = declaration("display:block");
 
 interface Look {
   readonly gone: boolean;
@@ -28,6 +33,12 @@ interface Look {
   readonly invisible: boolean;
   readonly indents: number;
   readonly links: number;
+  /** `^` for a superscript and `_` for a subscript. */
+  readonly script?: string;
+  readonly struck?: boolean;
+  readonly ownLine?: boolean;
+  /** Of the nearest table. */
+  readonly grid?: Grid;
 }
 
 const SHOWN: Look = { gone: false, tiny: false, invisible: false, indents: 0, links: 0 };
@@ -53,6 +64,35 @@ function readSheet(sheet: string, hidden: Set<string>): void {
   }
 }
 
+function scriptOf(name: string, css: string): string | undefined {
+  if (name === "sup" || (name === "span" && RAISED.test(css))) return "^";
+  return name === "sub" || (name === "span" && LOWERED.test(css)) ? "_" : undefined;
+}
+
+/** Writes what only the look of text says: `$24^50` is not 2450, and `~~$30~~` is no longer the price. */
+class Typesetter {
+  private script?: string;
+  private last = " ";
+  private striking = false;
+
+  write(text: string, { script, struck }: Look): string {
+    const joinsNumber = /^\d/.test(text) && (script === "^" ? /\S/ : /[\d.,]/).test(this.last);
+    const mark = script !== this.script && joinsNumber ? (script ?? " ") : "";
+    this.script = script;
+    this.last = text.at(-1) ?? this.last;
+    if (!struck || this.striking || text.trim() === "") return mark + text;
+    this.striking = true;
+    return `${mark}~~${text}`;
+  }
+
+  /** An entity comes as a text of its own, so struck text is closed only at the next tag. */
+  atTag(): string {
+    const closing = this.striking ? "~~" : "";
+    this.striking = false;
+    return closing;
+  }
+}
+
 function lookOf(parent: Look, name: string, attributes: Record<string, string>, hidden: Set<string>): Look {
   const css = compact(attributes.style ?? "");
   const classes = (attributes.class ?? "").split(/\s+/).map((word) => `.${word}`);
@@ -63,15 +103,20 @@ function lookOf(parent: Look, name: string, attributes: Record<string, string>, 
     invisible: INVISIBLE.test(css) || (parent.invisible && !VISIBLE.test(css)),
     indents: parent.indents + Number(INDENTING.has(name)),
     links: parent.links + Number(name === "a"),
+    script: scriptOf(name, css) ?? parent.script,
+    struck: parent.struck || /^(s|del|strike)$/.test(name) || STRUCK.test(css),
+    ownLine: name === "span" && OWN_LINE.test(css),
+    grid: name === "table" ? new Grid() : parent.grid,
   };
 }
 
 function tagFor(name: string, look: Look): string {
+  if (look.ownLine) return "div";
   if (name === "a" && look.links > MAX_REPEATS) return "span";
   return INDENTING.has(name) && look.indents > MAX_REPEATS ? "div" : name;
 }
 
-const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
+export const escaped = (text: string): string => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** What lies past the depth limit keeps its text and links, and loses its structure. */
 const flattened = (html: string): string =>
@@ -83,8 +128,10 @@ function visibleMarkup(html: string, onPiece: (markup: string) => void): void {
   const hiddenSelectors = new Set<string>();
   let markup = "";
   let inSheet = false;
+  const typesetter = new Typesetter();
   const parser = new Parser({
     onopentag(name, attributes) {
+      markup += typesetter.atTag();
       if (looks.length === MAX_DEPTH) {
         markup += flattened(html.slice(parser.startIndex));
         return parser.pause();
@@ -98,16 +145,21 @@ function visibleMarkup(html: string, onPiece: (markup: string) => void): void {
         markup = "";
       }
       const tag = tagFor(name, look);
-      if (tag === "img") markup += look.invisible || !attributes.alt ? "" : ` ${escaped(attributes.alt)} `;
+      if (tag === "tr") look.grid?.startRow();
+      const covered = tag === "td" || tag === "th" ? look.grid?.place(attributes) : 0;
+      if (covered) markup += `<${tag} data-covered="${covered}">`;
+      else if (tag === "img") markup += look.invisible || !attributes.alt ? "" : ` ${escaped(attributes.alt)} `;
       else if (tag === "a" && attributes.href && !look.invisible) markup += `<a href="${escaped(attributes.href)}">`;
       else markup += `<${tag}>`;
     },
     ontext(text) {
+      const look = looks.at(-1) ?? SHOWN;
       if (inSheet) readSheet(text, hiddenSelectors);
-      else if (!isHidden(looks.at(-1) ?? SHOWN)) markup += escaped(text);
+      else if (!isHidden(look)) markup += escaped(typesetter.write(text, look));
     },
     onclosetag(name) {
       inSheet = false;
+      markup += typesetter.atTag();
       const look = looks.pop() ?? SHOWN;
       if (!look.gone && name !== "br" && name !== "img") markup += `</${tagFor(name, look)}>`;
     },
@@ -123,6 +175,7 @@ const convert = compile({
   baseElements: { selectors: [] },
   limits: { maxInputLength: Number.POSITIVE_INFINITY },
   formatters: {
+    row: formatRow,
     cell(element, walk, builder) {
       walk(element.children, builder);
       builder.addInline(" ");
@@ -130,7 +183,7 @@ const convert = compile({
   },
   selectors: [
     { selector: "a", options: { hideLinkHrefIfSameAsText: true, linkBrackets: ["<", ">"] } },
-    { selector: "tr", format: "block", options: oneLine },
+    { selector: "tr", format: "row" },
     { selector: "hr", options: { length: 3 } },
     ...["td", "th"].map((selector) => ({ selector, format: "cell" })),
     ...["dt", "dd", "center", "address", "caption"].map((selector) => ({

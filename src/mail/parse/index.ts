@@ -35,6 +35,8 @@ export interface ParsedMail {
   readonly email: Omit<Email, "id" | "thread_id" | "unread">;
   /** In the order of `email.attachments`. */
   readonly files: readonly AttachedFile[];
+  /** The markup that `email.body` was read from, if any was. */
+  readonly html?: string;
   readonly own: boolean;
   /** It is in Sent, but failed DMARC. */
   readonly misfiled: boolean;
@@ -102,7 +104,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   const misfiled = options.own === true && failedDmarc(mime.lines);
   const own = options.own === true && !misfiled;
   const rest = afterHeaders(bytes);
-  const { body, files } = contentOf(mime, rest);
+  const { body, html, files } = contentOf(mime, rest);
   const senders = mailboxesIn(mime, "from");
   const from = plainAddress(senders[0]) ?? "";
   const oneAuthor = from !== "" && senders.length === 1 && isPlainlyFrom(mime, from);
@@ -129,5 +131,15 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");
-  return { email, files, own, misfiled, messageId, references, digest: digestOf(mime, rest), clues: cluesIn(mime) };
+  return {
+    email,
+    html,
+    files,
+    own,
+    misfiled,
+    messageId,
+    references,
+    digest: digestOf(mime, rest),
+    clues: cluesIn(mime),
+  };
 }

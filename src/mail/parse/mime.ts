@@ -1,25 +1,57 @@
-/** Runs mailparser, which does all the decoding. */
+/** Runs mailparser, which takes a message apart and undoes its transfer encodings. */
+import { isUtf8 } from "node:buffer";
 import { finished } from "node:stream/promises";
+import libmime from "libmime";
 import { type AttachmentStream, type HeaderLines, type Headers, MailParser, type MessageText } from "mailparser";
 import { BadMailError } from "../errors.ts";
+import { decodeText } from "./charsets.ts";
 
-/**
- * A node of mailparser's own tree. Its `text` result drops an HTML part that has no text twin and keeps an empty twin,
- * so the body is chosen from the tree. The tree is not in its published types, which is why its version is pinned.
- */
+/** A node of mailparser's own tree. */
 export interface Part {
   readonly contentType: string;
+  readonly headers: Headers;
   readonly children: readonly Part[];
-  /** Decoded, on an inline text part. */
-  readonly textContent?: string;
-  readonly node: { readonly filename: string | false };
+  readonly node: { readonly charset: string | false; readonly flowed: boolean; readonly delSp: boolean };
+}
+
+export interface Leaf {
+  readonly about: AttachmentStream;
+  readonly content: Buffer;
 }
 
 export interface Mime {
   readonly headers: Headers;
   readonly lines: HeaderLines;
   readonly root: Part;
-  readonly files: readonly { readonly about: AttachmentStream; readonly content: Buffer }[];
+  /** The parts that have content, by their `headers`. */
+  readonly leaves: ReadonlyMap<Headers, Leaf>;
+}
+
+/**
+ * mailparser's `text` result is the plain alternative, whatever that says, and it reads what has no declared charset as
+ * UTF-8. So it is made to hand over every part as bytes, and the body is chosen from its tree. These members are not
+ * in its published types, which is why its version is pinned.
+ */
+interface Internals {
+  readonly tree: Part;
+  textTypes: string[];
+  processHeaders(lines: HeaderLines): Headers;
+}
+
+const UTF7_WORD = /=\?(?:unicode-1-1-)?utf-7\?[bq]\?[^?\s]{0,1000}\?=/gi;
+
+/** The subject and the sender in UTF-8. A header has no way to declare its raw bytes, so they are taken to be like the body's. */
+function inUtf8(lines: HeaderLines): HeaderLines {
+  const declared = /charset="?(?!utf)([\w-]+)/i.exec(lines.find(({ key }) => key === "content-type")?.line ?? "")?.[1];
+  const firsts = ["subject", "from"].map((name) => lines.findIndex(({ key }) => key === name));
+  return lines.map(({ key, line }, index) => {
+    if (!firsts.includes(index)) return { key, line };
+    const bytes = Buffer.from(line, "latin1");
+    const readable = isUtf8(bytes) ? line : Buffer.from(decodeText(bytes, declared)).toString("latin1");
+    const recoded = (word: string): string =>
+      libmime.encodeWord(decodeText(Buffer.from(libmime.decodeWords(word)), "utf-7"), "B");
+    return { key, line: readable.replace(UTF7_WORD, recoded) };
+  });
 }
 
 const SLICE_BYTES = 64 * 1024;
@@ -33,14 +65,18 @@ const OPTIONS = {
 
 export async function readMime(bytes: Buffer): Promise<Mime> {
   const parser = new MailParser(OPTIONS);
-  const files: Mime["files"][number][] = [];
+  const internals = parser as unknown as Internals;
+  const processHeaders = internals.processHeaders.bind(parser);
+  internals.processHeaders = (lines) => processHeaders(internals.tree ? lines : inUtf8(lines));
+  internals.textTypes = [];
+  const leaves = new Map<Headers, Leaf>();
   parser.on("data", (about: AttachmentStream | MessageText) => {
     if (about.type !== "attachment") return;
     const chunks: Buffer[] = [];
     about.content.on("data", (chunk) => chunks.push(chunk));
     about.content.on("error", (error) => parser.destroy(error));
     about.content.on("end", () => {
-      files.push({ about, content: Buffer.concat(chunks) });
+      leaves.set(about.headers, { about, content: Buffer.concat(chunks) });
       about.release?.();
     });
   });
@@ -52,8 +88,7 @@ export async function readMime(bytes: Buffer): Promise<Mime> {
     const cause = error.code === "EMAXLEN" ? "has over 1,000 parts or over 1 MB of headers" : "cannot be decoded";
     throw new BadMailError("malformed", `The message ${cause}.`);
   });
-  const root = (parser as unknown as { tree: Part }).tree;
-  return { headers: parser.headers || new Map(), lines: parser.headerLines || [], root, files };
+  return { headers: parser.headers || new Map(), lines: parser.headerLines || [], root: internals.tree, leaves };
 }
 
 /** The undecoded values of a header, from the top down. */
