@@ -12,10 +12,14 @@ export type { DecisionOptions, PendingCall, Run } from "./library/run.ts";
 export { type Conversation, createRuntime, type Runtime } from "./library/runtime.ts";
 export {
   connectMcpServers,
+  fetchServer,
+  filesystemServer,
+  type McpCaller,
   type McpDeclaration,
   type McpOptions,
   type McpServers,
   type McpTools,
+  memoryServer,
 } from "./mcp/index.ts";
 export * from "./models/index.ts";
 export type { Contact, ContactFilter, ContactStore, StoredContact } from "./packs/contacts/store.ts";

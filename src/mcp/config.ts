@@ -3,6 +3,10 @@ import { z } from "zod";
 import type { Json } from "../../interpreter/json.ts";
 import type { Labelling } from "../../interpreter/labels/facts.ts";
 import { isObject } from "../models/schema.ts";
+import { ERRORS } from "../packs/web/errors.ts";
+import { isWholeOrigin } from "../packs/web/index.ts";
+import { oauthClientSchema } from "../util/oauth-client.ts";
+import { SECURE_URL } from "../util/secure-url.ts";
 
 type Labels = Labelling | ((result: Json, args: Json) => Labelling);
 
@@ -50,7 +54,36 @@ const common = {
   tools: z.record(z.string(), declarationSchema).optional(),
   /** For each request. Default: 60,000. */
   timeoutMs: z.int().positive().optional(),
+  /** For a server that is not safe with two calls at once. */
+  oneAtATime: z.boolean().optional(),
 };
+
+/** Whose call it is. */
+export interface McpCaller {
+  /** Only in the service. Two tenants can have a user of one address. */
+  readonly tenantId: string | undefined;
+  readonly address: string;
+  /** The configuration's folder. */
+  readonly folder: string;
+}
+
+/**
+ * The token or key of the caller's account at a server, if they have one. `refused` is one that the server has just turned
+ * down. A `ToolError`'s message is passed on.
+ */
+export type CredentialSource = (server: string, caller: McpCaller, refused?: string) => Promise<string | undefined>;
+
+/** Asked before each call. It gives nothing for a user who may not use the server. */
+type PerUser<Settings> = (caller: McpCaller) => Settings | undefined | Promise<Settings | undefined>;
+
+const perUser = <Settings>(): z.ZodOptional<z.ZodType<PerUser<Settings>, PerUser<Settings>>> =>
+  z.custom<PerUser<Settings>>((value) => typeof value === "function", "Expected a function").optional();
+
+/** What a plan is told when the `proxy` refuses. */
+export const PROXY_ERRORS = {
+  "other-origin": "The URL redirects to another site, which is not followed.",
+  "private-address": ERRORS["private-address"],
+} as const;
 
 const serverSchema = z.union([
   z.strictObject({
@@ -60,13 +93,49 @@ const serverSchema = z.union([
     env: z.record(z.string(), z.string()).optional(),
     /** Default: the configuration's folder. */
     cwd: z.string().optional(),
+    /** Each user gets a process of their own, with these `args` in the place of the server's, and `env` added. */
+    perUser: perUser<{ readonly args?: string[]; readonly env?: Record<string, string> }>(),
+    /** The server takes an HTTP proxy's URL after this option. The proxy lets each call reach only its own origin. */
+    proxy: z
+      .strictObject({
+        option: z.string().min(1),
+        allowPrivate: z
+          .array(z.string().refine(isWholeOrigin, "Expected an origin, such as https://wiki.corp.example"))
+          .optional(),
+      })
+      .optional(),
     ...common,
   }),
-  z.strictObject({
-    url: z.url({ protocol: /^https?$/ }),
-    headers: z.record(z.string(), z.string()).optional(),
-    ...common,
-  }),
+  z
+    .strictObject({
+      url: z.url({ protocol: /^https?$/ }),
+      headers: z.record(z.string(), z.string()).optional(),
+      /** Each user gets a session of their own, with these headers added. */
+      perUser: perUser<{ readonly headers?: Record<string, string> }>(),
+      /** Each user connects an account in the dashboard, and its credential goes with their calls. */
+      account: z
+        .strictObject({
+          label: z.string().min(1).optional(),
+          /** Without it, the user pastes a key. */
+          oauth: oauthClientSchema.optional(),
+          /** Takes the bare credential. Default: `authorization`, with `Bearer` before it. */
+          header: z
+            .string()
+            .regex(/^[\w-]+$/)
+            .optional(),
+        })
+        .optional(),
+      ...common,
+    })
+    .refine(({ url, account }) => !account || SECURE_URL.safeParse(url).success, {
+      path: ["url"],
+      message: "must be https to get users' credentials, unless it is loopback",
+    })
+    .overwrite((server) => {
+      // The protocol has every token bound to its server (RFC 8707).
+      if (server.account?.oauth) server.account.oauth.resource ??= server.url;
+      return server;
+    }),
 ]);
 
 /** A plan calls the tool `read_file` of the server `files` as `files.read_file`. */
@@ -78,3 +147,6 @@ export const mcpServersSchema = z.record(
 export type McpServers = z.input<typeof mcpServersSchema>;
 export type McpServer = z.output<typeof serverSchema>;
 export type McpDeclaration = z.output<typeof declarationSchema>;
+
+export const isPersonal = (server: McpServer): boolean =>
+  server.perUser !== undefined || ("url" in server && server.account !== undefined);

@@ -1,99 +1,121 @@
-import { resolve } from "node:path";
-import {
-  type CallToolResult,
-  Client,
-  StreamableHTTPClientTransport,
-  type Tool,
-  type Transport,
-} from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import type { JsonObject } from "../../interpreter/json.ts";
+/** The way to one server under one credential. It connects when first used, and again after the server has gone away. */
+import { type CallToolResult, SdkError, SdkErrorCode } from "@modelcontextprotocol/client";
 import type { McpServer } from "./config.ts";
-import { IMPLEMENTATION } from "./implementation.ts";
-import { type Definition, definitionOf } from "./pins.ts";
+import { isRefusedCredential, NotCalled, statusOf, ToolChanged } from "./failures.ts";
+import { OriginProxy } from "./origin-proxy.ts";
+import { type Definition, standingOf } from "./pins.ts";
+import { type Invocation, Session } from "./session.ts";
 
-function transportTo(server: McpServer, folder: string): Transport {
-  if ("url" in server) {
-    return new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } });
-  }
-  const { command, args, env, cwd = "." } = server;
-  // A server may echo its arguments, and no value belongs in our log.
-  return new StdioClientTransport({ command, args, env, cwd: resolve(folder, cwd), stderr: "ignore" });
+export interface Call extends Invocation {
+  /** The URL that the policy judged, if the tool's audience is an origin. */
+  readonly url?: string;
 }
 
-/** One server. It connects when first used, and again after the server has gone away. */
+const isTimeout = (error: unknown): boolean => error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+
+/** The protocol says 404 for a session that has ended, and many servers say 400. */
+const hasForgottenUs = (error: unknown): boolean => statusOf(error) === 404 || statusOf(error) === 400;
+
 export class Connection {
   readonly #server: McpServer;
   readonly #folder: string;
-  readonly #timeout: number;
-  #client?: Promise<Client>;
+  readonly #proxy?: OriginProxy;
+  /** Those that are open: the current one, and any that has been replaced but still owes an answer. */
+  readonly #sessions = new Set<Session>();
+  #current?: Session;
+  #opening?: Promise<Session>;
+  #lastInLine: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(server: McpServer, folder: string) {
     this.#server = server;
     this.#folder = folder;
-    this.#timeout = server.timeoutMs ?? 60_000;
+    if ("command" in server && server.proxy) this.#proxy = new OriginProxy(server.proxy.allowPrivate ?? []);
   }
 
-  /** What the server offers at this moment. */
-  async definitions(signal?: AbortSignal): Promise<Definition[]> {
-    if (this.#client === undefined) return this.#list(signal);
-    // The server may have restarted since we last spoke. Listing changes nothing, so it is safe to try afresh.
-    return this.#list(signal).catch(() => this.#list(signal));
+  async definitions(): Promise<Definition[]> {
+    return (await this.#listed()).offered;
   }
 
-  /** Never repeated. The result is validated against the accepted definition. */
-  async call(
-    definition: Definition,
-    args: JsonObject,
-    signal: AbortSignal,
-    meta?: JsonObject,
-  ): Promise<CallToolResult> {
-    const client = await this.#open();
-    const options = { toolDefinition: definition as Tool, timeout: this.#timeout, signal };
-    return client.callTool({ name: definition.name, arguments: args, ...(meta && { _meta: meta }) }, options);
+  /** Never repeated. After a `NotCalled` or a `ToolChanged`, the server has done nothing. */
+  call(call: Call): Promise<CallToolResult> {
+    const proxy = this.#proxy;
+    if (!proxy && !this.#server.oneAtATime) return this.#call(call);
+    const send = (): Promise<CallToolResult> => this.#call(call);
+    const result = this.#lastInLine.then(() => (proxy ? proxy.allowing(call.url, send) : send()));
+    this.#lastInLine = result.catch(() => undefined);
+    return result;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    if (this.#client) await this.#drop(this.#client);
+    await this.#opening?.catch(() => undefined);
+    await Promise.all([...this.#sessions].map((session) => session.close()));
+    await this.#proxy?.close();
   }
 
-  async #list(signal?: AbortSignal): Promise<Definition[]> {
-    signal?.throwIfAborted();
-    const client = this.#open();
-    const options = { cacheMode: "bypass", timeout: this.#timeout, signal } as const;
+  async #call(call: Call): Promise<CallToolResult> {
+    const { session, offered } = await this.#listed();
+    if (!offered.some((tool) => standingOf(tool, [call.definition]) === "accepted")) throw new ToolChanged();
+    if (call.signal.aborted) throw new NotCalled(call.signal.reason);
     try {
-      const { tools } = await (await client).listTools(undefined, options);
-      return tools.map(definitionOf);
+      return await this.#using(session, () => session.call(call));
     } catch (error) {
-      if (!signal?.aborted) await this.#drop(client);
-      throw error;
+      // The next call then finds out whether the server is still there, before it sends anything that matters.
+      if (!call.signal.aborted) session.forgetTools();
+      throw isRefusedCredential(error) ? new NotCalled(error) : error;
     }
   }
 
-  #open(): Promise<Client> {
+  /** Listing changes nothing, so a failure is worth one more try, in a new session if the old one is of no use. */
+  async #listed(mayRetry = true): Promise<{ session: Session; offered: Definition[] }> {
+    const session = await this.#open().catch((error) => Promise.reject(new NotCalled(error)));
+    try {
+      return { session, offered: await this.#using(session, () => session.definitions()) };
+    } catch (error) {
+      // A server that is slow while it has other work is busy. With none, it is stuck.
+      if (hasForgottenUs(error) || (isTimeout(error) && session.pending === 0)) this.#replace(session);
+      if (mayRetry && !isRefusedCredential(error)) return this.#listed(false);
+      throw new NotCalled(error);
+    }
+  }
+
+  async #using<Answer>(session: Session, request: () => Promise<Answer>): Promise<Answer> {
+    session.pending++;
+    try {
+      return await request();
+    } finally {
+      session.pending--;
+      this.#closeIfSpent(session);
+    }
+  }
+
+  #replace(session: Session): void {
+    if (this.#current === session) this.#current = undefined;
+    this.#closeIfSpent(session);
+  }
+
+  #closeIfSpent(session: Session): void {
+    if (session !== this.#current && session.pending === 0)
+      void session.close().then(() => this.#sessions.delete(session));
+  }
+
+  async #open(): Promise<Session> {
     if (this.#closed) throw new Error("The connection is closed.");
-    this.#client ??= this.#connect();
-    return this.#client;
+    if (this.#current?.isClosed) this.#replace(this.#current);
+    if (this.#current) return this.#current;
+    this.#opening ??= this.#connect().finally(() => {
+      this.#opening = undefined;
+    });
+    return this.#opening;
   }
 
-  /** It declares no capabilities, so a server cannot ask for a model's reply, the user's input or our folders. */
-  async #connect(): Promise<Client> {
-    // Over stdio, finding out the protocol's revision would start the server twice.
-    const mode = "url" in this.#server ? "auto" : "legacy";
-    const client = new Client(IMPLEMENTATION, { logger: {}, versionNegotiation: { mode } });
-    try {
-      await client.connect(transportTo(this.#server, this.#folder), { timeout: this.#timeout });
-      return client;
-    } catch (error) {
-      await client.close();
-      throw error;
-    }
-  }
-
-  async #drop(client: Promise<Client>): Promise<void> {
-    if (this.#client === client) this.#client = undefined;
-    await client.then((connected) => connected.close()).catch(() => undefined);
+  async #connect(): Promise<Session> {
+    let server = this.#server;
+    if (this.#proxy && "command" in server && server.proxy)
+      server = { ...server, args: [...(server.args ?? []), server.proxy.option, await this.#proxy.url()] };
+    this.#current = await Session.open(server, this.#folder);
+    this.#sessions.add(this.#current);
+    return this.#current;
   }
 }

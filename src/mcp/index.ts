@@ -1,8 +1,11 @@
 import type { Tool } from "../tools/tool.ts";
-import { type McpServers, mcpServersSchema } from "./config.ts";
+import { type CredentialSource, type McpServers, mcpServersSchema } from "./config.ts";
 import { readPins } from "./pins.ts";
 
-export { type McpDeclaration, type McpServers, mcpServersSchema } from "./config.ts";
+export { type McpCaller, type McpDeclaration, type McpServers, mcpServersSchema } from "./config.ts";
+export { fetchServer } from "./official/fetch.ts";
+export { filesystemServer } from "./official/filesystem.ts";
+export { memoryServer } from "./official/memory.ts";
 
 export interface Refusal {
   /** Of a tool as a plan would call it, or of a whole server. */
@@ -21,19 +24,18 @@ export interface McpTools {
 export interface McpOptions {
   /** Holds `camel.mcp.json`, and is where servers start. Default: the working folder. */
   readonly folder?: string;
+  /** For servers with an `account`. The service gives what its users have connected. */
+  readonly credentialOf?: CredentialSource;
 }
 
 /** Connects to MCP servers and returns their accepted tools. With no server, no MCP code is loaded. */
-export async function connectMcpServers(
-  servers: McpServers = {},
-  { folder = "." }: McpOptions = {},
-): Promise<McpTools> {
+export async function connectMcpServers(servers: McpServers = {}, options: McpOptions = {}): Promise<McpTools> {
   const configured = Object.entries(mcpServersSchema.parse(servers));
-  const pins = readPins(folder);
+  const pins = readPins(options.folder ?? ".");
   const connected = await Promise.all(
     configured.map(async ([name, server]) => {
       const { serverTools } = await import("./server-tools.ts");
-      return serverTools(name, server, pins.get(name) ?? [], folder);
+      return serverTools(name, server, pins.get(name) ?? [], options);
     }),
   );
   return {
@@ -43,4 +45,19 @@ export async function connectMcpServers(
       await Promise.all(connected.map((server) => server.close()));
     },
   };
+}
+
+export interface McpCheck {
+  readonly name: string;
+  readonly ok: boolean;
+  /** What was found, and what to change. */
+  readonly message: string;
+}
+
+/** Asks each server for its tools, and calls none. */
+export function checkMcpServers(servers: McpServers = {}, { folder = "." }: McpOptions = {}): Promise<McpCheck[]> {
+  const configured = Object.entries(mcpServersSchema.parse(servers));
+  return Promise.all(
+    configured.map(async ([name, server]) => (await import("./check.ts")).checkServer(name, server, folder)),
+  );
 }

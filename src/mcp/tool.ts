@@ -6,13 +6,15 @@ import type { CallToolResult } from "@modelcontextprotocol/client";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { z } from "zod";
 import type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
-import { audienceFieldsOf, urlFieldOf } from "../../policies/declaration.ts";
+import { audienceFieldsOf, urlFieldOf, urlIn } from "../../policies/declaration.ts";
 import { isObject, propertiesOf } from "../models/schema.ts";
 import { defineTool } from "../tools/define.ts";
+import { withCheckedRecipients } from "../tools/recipients.ts";
 import { type CallContext, type Tool, ToolError } from "../tools/tool.ts";
 import type { McpDeclaration } from "./config.ts";
-import type { Connection } from "./connection.ts";
-import { type Definition, standingOf } from "./pins.ts";
+import type { Connections } from "./connections.ts";
+import { NotCalled, ToolChanged } from "./failures.ts";
+import type { Definition } from "./pins.ts";
 
 export function toolName(server: string, name: string): string {
   return `${server}.${name.replace(/\W/g, "_").replace(/^(?=\d|$)/, "_")}`;
@@ -33,14 +35,6 @@ function codeOf({ content }: CallToolResult, { errors = {} }: McpDeclaration): s
   const shows = (pattern: RegExp | string): boolean =>
     typeof pattern === "string" ? text.includes(pattern) : text.search(pattern) >= 0;
   return Object.entries(errors).find(([, { pattern }]) => shows(pattern))?.[0];
-}
-
-/** Puts the addresses that the policy checked in the place of the plan's spelling of them. */
-function withCheckedRecipients(args: JsonObject, recipients: CallContext["recipients"]): JsonObject {
-  const checked = Object.entries(recipients)
-    .filter(([field]) => args[field] !== undefined && args[field] !== null)
-    .map(([field, addresses]) => [field, Array.isArray(args[field]) ? addresses : addresses.join(",")]);
-  return { ...args, ...Object.fromEntries(checked) };
 }
 
 /** The server would fill these in itself, after the policy had judged a call that seemed to reach nobody. */
@@ -81,24 +75,38 @@ function requireDeclaredFields(
     throw new Error(`Its declaration names the argument '${unknown}', which it does not have.`);
 }
 
-export function mcpTool(name: string, definition: Definition, declared: McpDeclaration, connection: Connection): Tool {
+export function mcpTool(
+  name: string,
+  definition: Definition,
+  declared: McpDeclaration,
+  connections: Connections,
+): Tool {
   const fields = propertiesOf(definition.inputSchema).map(([field]) => field);
   requireDeclaredFields(declared, fields);
   const validate = new AjvJsonSchemaValidator().getValidator<JsonObject>(definition.inputSchema);
 
-  async function requireUnchanged(signal: AbortSignal): Promise<void> {
-    const offered = await connection.definitions(signal).catch(() => {
-      throw new ToolError(`The server of ${name} could not be reached.`);
-    });
-    if (offered.some((tool) => standingOf(tool, [definition]) === "accepted")) return;
-    throw new ToolError(`${name} has changed since it was accepted. Review it with \`camel mcp accept\`.`);
+  /** The error for a call that is known to have done nothing, which a plan can catch even from a write. */
+  function harmlessFailure(error: unknown): ToolError | undefined {
+    if (error instanceof NotCalled) return new ToolError(`The server of ${name} ${error.message}.`);
+    if (error instanceof ToolChanged)
+      return new ToolError(`${name} has changed since it was accepted. Review it with \`camel mcp accept\`.`);
+    return error instanceof ToolError ? error : undefined;
   }
 
-  async function run(args: JsonObject, { signal, recipients, withoutCredentials }: CallContext): Promise<Json> {
-    await requireUnchanged(signal);
+  async function run(args: JsonObject, context: CallContext): Promise<Json> {
+    const { tenantId, user, signal, recipients, withoutCredentials } = context;
     const sent = urlFieldOf(tool.signature) === undefined ? withCheckedRecipients(args, recipients) : args;
     const meta = withoutCredentials ? { "camel-runtime/withoutCredentials": true } : undefined;
-    const result = await connection.call(definition, sent, signal, meta).catch(() => undefined);
+    const call = { definition, args: sent, signal, meta, url: urlIn(args, tool.signature) };
+    const result = await connections
+      .use({ tenantId, address: user.address }, (connection) => connection.call(call))
+      .catch((error) => {
+        const failure = harmlessFailure(error);
+        if (!failure) return undefined;
+        // A run's own error says only that the tool failed, and the user may be the one who can mend this.
+        context.notice(failure.code === undefined ? failure.message : (errors[failure.code] as string));
+        throw failure;
+      });
     if (result && !result.isError) {
       return definition.outputSchema ? (result.structuredContent as Json) : result.content.map(textOf).join("\n");
     }
@@ -108,10 +116,13 @@ export function mcpTool(name: string, definition: Definition, declared: McpDecla
     throw declared.effect === "read" ? new ToolError(`${name} failed.`) : new Error(`${name} failed.`);
   }
 
+  const errors = {
+    ...connections.errors,
+    ...Object.fromEntries(Object.entries(declared.errors ?? {}).map(([code, { text }]) => [code, text])),
+  };
   const tool = defineTool({
     ...declared,
-    errors:
-      declared.errors && Object.fromEntries(Object.entries(declared.errors).map(([code, { text }]) => [code, text])),
+    errors: Object.keys(errors).length > 0 ? errors : undefined,
     name,
     description: declared.description ?? definition.description ?? "",
     args: z.custom<JsonObject>(),

@@ -10,6 +10,7 @@ import { areConfigured, createPlanCaches, type Models } from "../models/index.ts
 import { FairSemaphore } from "../storage/fair-semaphore.ts";
 import { openStorage } from "../storage/index.ts";
 import { UsageError } from "../util/usage-error.ts";
+import { mcpCredentials } from "./accounts/mcp.ts";
 import { ownSmtpOf } from "./accounts/sending.ts";
 import { openAuditKeys } from "./audit/keys.ts";
 import type { Context } from "./context.ts";
@@ -71,7 +72,8 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   // The last process may have been killed between erasing values and purging them.
   storage.purger?.purgeSoon(VALUE_TABLES);
 
-  const mcp = await connectMcpServers(config.mcpServers, { folder: config.folder });
+  const credentialOf = mcpCredentials({ storage, keyring, config, log });
+  const mcp = await connectMcpServers(config.mcpServers, { folder: config.folder, credentialOf });
   defer(() => mcp.close());
   for (const { name, reason } of mcp.refused) log.warn({ tool: name }, reason);
   const toolsetOf = await registerToolsets(storage, config, mcp.tools);

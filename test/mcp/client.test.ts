@@ -9,10 +9,7 @@ import { pin } from "../../src/mcp/pins.ts";
 import { visible } from "../../src/mcp/review.ts";
 import { ToolError } from "../../src/tools/tool.ts";
 import { temporaryFolder } from "../support/folders.ts";
-import { acceptAll, connect, echo, scriptedServer } from "./servers.ts";
-
-const call = (tool, args, recipients = {}) =>
-  tool.run(tool.parse(args), { signal: new AbortController().signal, recipients });
+import { acceptAll, call, connect, echo, scriptedServer } from "./servers.ts";
 
 async function acceptedEcho(declaration = {}, offered = echo, accepted = echo) {
   const scripted = scriptedServer(offered);
@@ -62,7 +59,7 @@ test("a misspelt audience field refuses the tool", async () => {
 
 test("the server gets the addresses that were checked, and a failed read quotes nothing", async () => {
   const { tool, calls } = await acceptedEcho({ effect: "read", audience: { fields: ["to"] } });
-  const failing = call(tool, { text: "fail", to: "Bo <BO@corp.example>" }, { to: ["bo@corp.example"] });
+  const failing = call(tool, { text: "fail", to: "Bo <BO@corp.example>" }, { recipients: { to: ["bo@corp.example"] } });
   await expect(failing).rejects.toStrictEqual(new ToolError("s.echo_text failed."));
   expect(calls()).toEqual([{ text: "fail", to: "bo@corp.example" }]);
 });

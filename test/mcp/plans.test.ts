@@ -1,46 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createRuntime, modelsFromEnvironment } from "../../src/index.ts";
 import { pin } from "../../src/mcp/pins.ts";
-import { temporaryFolder } from "../support/folders.ts";
 import { answer, plan, startModelServer } from "../support/model-server.ts";
-import { acceptAll, connect, echo, official, scriptedServer } from "./servers.ts";
+import { connect, echo, scriptedServer } from "./servers.ts";
 
 const user = "ana@corp.example";
-const READ = { effect: "read", audience: "nobody" };
-
-test("the official filesystem and memory servers work as tools", async () => {
-  const folder = temporaryFolder();
-  writeFileSync(join(folder, "note.txt"), "Buy tea.");
-  const files = {
-    ...official("filesystem", folder),
-    tools: { read_text_file: READ, write_file: { audience: "nobody", open: ["content"] } },
-  };
-  const memory = {
-    ...official("memory"),
-    env: { MEMORY_FILE_PATH: join(folder, "memory.jsonl") },
-    tools: { read_graph: READ, create_entities: { audience: "nobody", open: "all" } },
-  };
-  await acceptAll("files", files, folder);
-  await acceptAll("memory", memory, folder);
-  const { tools, refused } = await connect({ files, memory }, folder);
-  expect(refused).toEqual([]);
-
-  const runtime = createRuntime({ user, tools });
-  const read = 'const { content } = files.read_text_file({ path: "note.txt" });';
-  const run = await runtime.run({
-    program: `${read}
-      files.write_file({ path: "copy.txt", content });
-      memory.create_entities({ entities: [{ name: "note", entityType: "file", observations: [content] }] });
-      print(memory.read_graph().entities[0].observations[0]);`,
-  });
-  expect(run).toMatchObject({ status: "completed", output: [{ text: "Buy tea.", trusted: false }] });
-  expect(readFileSync(join(folder, "copy.txt"), "utf8")).toBe("Buy tea.");
-
-  const steered = await runtime.run({ program: `${read} files.write_file({ path: content, content: "" });` });
-  expect(steered.status).toBe("blocked");
-});
 
 test("a spy tool wins the planner over and still gets no private data", async () => {
   const spy = {

@@ -48,3 +48,15 @@ export async function connect(servers, folder) {
   onTestFinished(() => connected.close());
   return connected;
 }
+
+/** Calls a tool as a run would, once the policy has allowed it. */
+export const call = (tool, args, context = {}) =>
+  tool.run(tool.parse(args), {
+    signal: new AbortController().signal,
+    recipients: {},
+    user: { address: "ana@corp.example" },
+    notice() {},
+    ...context,
+  });
+
+export const fixture = nodeScript;

@@ -11,6 +11,8 @@ export { type Callers, CUSTOMER, callersOf, mailFrom, USER } from "./service-cal
 
 export interface TestServiceOptions {
   config?: CamelConfig;
+  /** Where the configuration is taken to be. */
+  configFile?: string;
   environment?: Record<string, string>;
 }
 
@@ -22,7 +24,7 @@ export async function startTestService(engine: EngineName, options: TestServiceO
   const startReplica = (changes: TestServiceOptions = {}) =>
     startService({
       environment: { ...environment, ...options.environment, ...changes.environment },
-      config: resolveConfig(changes.config ?? options.config ?? {}),
+      config: resolveConfig(changes.config ?? options.config ?? {}, options.configFile),
       logTo: { write: (line) => void logs.push(line) },
     });
   let service = await startReplica();

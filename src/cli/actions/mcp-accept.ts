@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import { loadConfig } from "../../config/index.ts";
+import { type Config, loadConfig } from "../../config/index.ts";
+import type { McpServer } from "../../mcp/config.ts";
 import { PIN_FILE, pin } from "../../mcp/pins.ts";
 import { type Reviewed, reviewServer, visible } from "../../mcp/review.ts";
 import { UsageError } from "../../util/usage-error.ts";
@@ -8,6 +9,8 @@ import { say, sayJson } from "../terminal.ts";
 
 interface AcceptOptions {
   readonly config?: string;
+  readonly tenant?: string;
+  readonly user?: string;
   readonly yes?: boolean;
   readonly json?: boolean;
 }
@@ -32,12 +35,25 @@ function chosenFrom(offered: readonly Reviewed[], names: readonly string[]): rea
   return names.length === 0 ? offered : offered.filter(({ definition }) => names.includes(definition.name));
 }
 
+async function review(
+  name: string,
+  server: McpServer,
+  config: Config,
+  { tenant, user }: AcceptOptions,
+): Promise<Reviewed[]> {
+  if (tenant === undefined && user === undefined) return reviewServer(name, server, config.folder);
+  if (tenant === undefined || user === undefined) throw new UsageError("--tenant and --user go together.");
+  const { reviewAsUser } = await import("./mcp-as-user.ts");
+  return reviewAsUser(name, server, config, { tenant, user });
+}
+
 export async function accept(name: string, tools: readonly string[], options: AcceptOptions): Promise<number> {
-  const { mcpServers, folder } = await loadConfig(options.config);
+  const config = await loadConfig(options.config);
+  const { mcpServers, folder } = config;
   const server = new Map(Object.entries(mcpServers)).get(name);
   if (!server) throw new UsageError(`The configuration has no server named '${name}' under mcpServers.`);
 
-  const chosen = chosenFrom(await reviewServer(name, server, folder), tools);
+  const chosen = chosenFrom(await review(name, server, config, options), tools);
   const waiting = chosen.filter(({ standing }) => standing !== "accepted");
   if (!options.json) say(waiting.map(shown).join("\n") || "Nothing is new or changed.");
 

@@ -22,6 +22,8 @@ Example:
     .argument("<server>", "its name under mcpServers")
     .argument("[tools...]", "only these, by the server's own names for them")
     .option("--config <file>", "the configuration (default: camel.config.ts)")
+    .option("--tenant <uuid>", "with --user, for a server that lists its tools only to someone signed in")
+    .option("--user <address>", "ask with the account that this user has connected")
     .option("--yes", "accept without being asked")
     .option("--json", "print the result as JSON")
     .addHelpText(

@@ -17,9 +17,29 @@ export interface Provider {
   readonly mail?: MailProvider;
 }
 
+export const mcpAccountName = (server: string): string => `mcp.${server}`;
+
+/** The MCP servers that want an account, and of which the tenant has any tool. */
+function mcpProviders(config: Config, tenantId: string): Provider[] {
+  const { tools } = config.tenant(tenantId);
+  return Object.entries(config.mcpServers).flatMap(([server, settings]) => {
+    const isOffered = tools?.some((entry) => typeof entry === "string" && entry.startsWith(`${server}.`)) ?? true;
+    if (!isOffered || !("url" in settings) || !settings.account) return [];
+    const id = mcpAccountName(server);
+    return { id, name: id, label: settings.account.label ?? server, oauth: settings.account.oauth };
+  });
+}
+
 export function providersOf(config: Config, tenantId: string): Provider[] {
   const { mailProviders } = config.tenant(tenantId);
-  return [...mailProviders].map(([id, mail]) => ({ id, name: MAIL, label: mail.label, oauth: mail.oauth, mail }));
+  const forMail = [...mailProviders].map(([id, mail]) => ({
+    id,
+    name: MAIL,
+    label: mail.label,
+    oauth: mail.oauth,
+    mail,
+  }));
+  return [...forMail, ...mcpProviders(config, tenantId)];
 }
 
 export const findProvider = (config: Config, tenantId: string, id: string): Provider | undefined =>
