@@ -11,6 +11,7 @@ const BENCHMARKS = [
   "service",
   "tenants",
   "mail",
+  "accounts",
   "sizes",
   "debugger",
   "hostile",

@@ -64,10 +64,10 @@ async function startSubmission(oidc: OidcServer) {
   return { received, close, port: (server.server.address() as AddressInfo).port };
 }
 
-export async function startMailProvider() {
+export async function startMailProvider(dovecotSettings = "") {
   const oidc = await startOidcServer();
   const [dovecot, smtp] = await Promise.all([
-    startDovecot((folder) => oauthSettings(oidc, folder)),
+    startDovecot(async (folder) => `${await oauthSettings(oidc, folder)}\n${dovecotSettings}`),
     startSubmission(oidc),
   ]);
   const hosts = { imap: `imap://127.0.0.1:${dovecot.port}`, smtp: `smtp://127.0.0.1:${smtp.port}` };

@@ -8,6 +8,10 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { exportJWK, generateKeyPair } from "jose";
 import Provider from "oidc-provider";
+import { setStorage } from "oidc-provider/lib/adapters/memory_adapter.js";
+
+// Its own store forgets all but the last thousand things.
+setStorage(new Map());
 
 export const CLIENT = { clientId: "camel", clientSecret: "the-client-secret" };
 

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Approval } from "../../../client/index.ts";
 import { Button } from "../parts/controls.tsx";
+import { Notice } from "../parts/states.tsx";
 import { Time, Verbatim } from "../parts/text.tsx";
 import { linkTo } from "../shell/address.ts";
 import { ApprovalCard } from "../user/approval-card.tsx";
@@ -56,6 +57,11 @@ export function TurnView({ turn: { run, approval }, isLast, onReuse, onDecided }
         <Verbatim text={user_intent ?? (run.expired ? "An expired request" : "To run a plan")} />
       </h2>
       <Answer run={run} approval={approval} />
+      {isLast && run.account_notice && (
+        <Notice tone="warn">
+          {run.account_notice} <a href={linkTo("accounts")}>See your accounts</a>
+        </Notice>
+      )}
       <Question approval={approval} onDecided={onDecided} />
       <p class="row muted small">
         <Time at={created_at} />

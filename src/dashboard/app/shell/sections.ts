@@ -5,11 +5,13 @@ import {
   type LucideIcon,
   MessagesSquare,
   Play,
+  Plug,
   ScrollText,
   ShieldCheck,
 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Role } from "../../../client/index.ts";
+import { AccountsPage } from "../accounts/page.tsx";
 import { AssistantPage } from "../assistant/page.tsx";
 import { EventPage } from "../ciso/event.tsx";
 import { LogPage } from "../ciso/log.tsx";
@@ -40,5 +42,6 @@ export const SECTIONS: readonly Section[] = [
   { path: "assistant", label: "Assistant", icon: MessagesSquare, roles: ["user"], page: AssistantPage },
   { path: "approvals", label: "Approvals", icon: Inbox, roles: ["user"], page: ApprovalsPage },
   { path: "runs", label: "Runs", icon: Play, roles: ["user", "researcher", "genie"], page: RunsPage, detail: RunPage },
+  { path: "accounts", label: "Accounts", icon: Plug, roles: ["user"], page: AccountsPage },
   { path: "rules", label: "Rules", icon: BookOpen, roles: ["ciso", "researcher"], page: RulesPage },
 ];

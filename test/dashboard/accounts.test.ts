@@ -1,0 +1,56 @@
+import { afterAll, expect, test } from "vitest";
+import { IMAP_PASSWORD, skipDovecot, startMailProvider } from "../support/mail-provider.ts";
+import { plan } from "../support/model-server.ts";
+import { CUSTOMER, mailFrom, USER } from "../support/service.ts";
+import { button, card, skipBrowser, textOf, useDashboard } from "./support.ts";
+
+if (skipBrowser || skipDovecot) test.skip("connecting an account");
+else {
+  const mail = await startMailProvider();
+  afterAll(() => mail.stop());
+  const { world, open, expectComplaint } = useDashboard({
+    config: { defaults: { mailProviders: mail.mailProviders } },
+  });
+
+  test("a user connects by OAuth, works with their mail, loses access, connects by password and disconnects", async () => {
+    await mail.deliver(USER, mailFrom(CUSTOMER, "Where is it?", "My parcel"));
+    const page = await open("user", "accounts");
+    expectComplaint(new RegExp(`^Asked for ${mail.oidc.issuer}/`));
+    expectComplaint(/status of 422/);
+    async function signIn(address: string, choice = "Allow") {
+      await page.context().clearCookies();
+      await button(page, "Connect Acme Mail").click();
+      await page.getByLabel("Address").fill(address);
+      await button(page, choice).click();
+    }
+    await signIn(USER, "Deny");
+    await textOf(page.getByRole("alert")).toContain("Acme Mail did not grant access");
+    await signIn("eve@acme.example");
+    await textOf(page.getByRole("alert")).toContain(`does not say that this account is ${USER}`);
+    await signIn(USER);
+    await textOf(card(page, "Mail")).toContain("Connected");
+    expect(page.url()).toBe(`${world.service.url}/dashboard/#/accounts`);
+
+    await mail.oidc.revoke(USER);
+    const program = `print(email.search({ query: "Where" })[0].subject);
+      email.send({ to: ["bo@acme.example"], subject: "Hello", body: "Hello." });`;
+    world.service.models.script({ planner: [plan(program)] });
+    await page.getByRole("link", { name: "Assistant" }).click();
+    await page.getByRole("textbox").fill("Find the question, and greet bo@acme.example.");
+    await page.keyboard.press("Enter");
+    await textOf(page.getByRole("main")).toMatch(/My parcel.*Your mail may be out of date/s);
+    await page.getByRole("link", { name: "See your accounts" }).click();
+    await textOf(card(page, "Mail")).toContain("Access lost");
+
+    const password = page.getByLabel("Your password for Acme Mail by password");
+    await password.fill(`${IMAP_PASSWORD} `);
+    await button(page, "Connect").click();
+    await textOf(page.getByRole("alert")).toContain("refused the login");
+    await password.fill(IMAP_PASSWORD);
+    await button(page, "Connect").click();
+    await textOf(card(page, "Mail")).toContain("Connected");
+    await button(page, "Disconnect").click();
+    await textOf(card(page, "Mail")).toContain("Not connected");
+    expect((await world.as.user.accounts()).items).toEqual([]);
+  });
+}
