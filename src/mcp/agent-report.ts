@@ -30,6 +30,8 @@ export interface ReportedRun {
   readonly output: readonly { readonly text: string; readonly trusted: boolean }[];
   readonly untouched: readonly boolean[];
   readonly approval_id?: string;
+  /** The service's own fixed words. */
+  readonly account_notice?: string;
   readonly pending?: readonly unknown[];
 }
 
@@ -58,7 +60,11 @@ export function reportForAgent(run: ReportedRun, pages: UserPages = {}): AgentRe
   const shown = run.output.filter(({ trusted }, index) => trusted && run.untouched[index] === true);
   const withheld = Math.min(run.output.length - shown.length, MOST_COUNTED);
   const waits = run.status === "awaiting_approval" || run.approval_id !== undefined || Boolean(run.pending?.length);
-  const notes = [withheld > 0 && withheldNote(withheld, pages.output), waits && approvalNote(pages.approval)];
+  const notes = [
+    withheld > 0 && withheldNote(withheld, pages.output),
+    waits && approvalNote(pages.approval),
+    run.account_notice,
+  ];
   return {
     status: run.status,
     error_code: run.error?.code,

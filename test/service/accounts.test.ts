@@ -1,9 +1,12 @@
 /** Users' own accounts, against a real OpenID provider, IMAP server and SMTP server. */
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { resolveConfig } from "../../src/config/index.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
 import { credentialFor } from "../../src/service/accounts/credentials.ts";
+import { sealSecret } from "../../src/service/accounts/rows.ts";
 import { eraseUser } from "../../src/service/erase.ts";
 import { ENGINES, type EngineName, skipPostgres } from "../support/databases.ts";
 import { IMAP_PASSWORD, type MailProvider, skipDovecot, startMailProvider } from "../support/mail-provider.ts";
@@ -22,15 +25,18 @@ const stateOf = (as: Callers) => expect.poll(async () => (await accountOf(as))?.
 
 describe.skipIf(skipDovecot)("accounts", () => {
   let mail: MailProvider;
+  const hangsUp = createServer((socket) => socket.destroy());
   beforeAll(async () => {
     mail = await startMailProvider();
+    await once(hangsUp.listen(0, "127.0.0.1"), "listening");
   });
-  afterAll(() => mail.stop());
+  afterAll(() => Promise.all([mail.stop(), hangsUp.close()]));
 
   function start(engine: EngineName, environment = {}) {
     const { mailProviders } = mail;
     const shared = mailProviders.plain.smtp.replace("//", `//shared:${IMAP_PASSWORD}@`);
-    const config = { defaults: { mailProviders } };
+    const down = { ...mailProviders.plain, imap: `imap://127.0.0.1:${hangsUp.address().port}` };
+    const config = { defaults: { mailProviders: { ...mailProviders, down } } };
     return startTestService(engine, {
       config,
       environment: { CAMEL_SMTP_URL: shared, LOG_LEVEL: "debug", ...environment },
@@ -128,6 +134,38 @@ describe.skipIf(skipDovecot)("accounts", () => {
       const ana = await newUser(service);
       expect((await ana.send("user", "POST", "/accounts", body)).status).toBe(status);
       expect(await accountOf(ana)).toBe(undefined);
+    });
+
+    test("a user may try ten passwords a minute", async () => {
+      const [ana, ben] = [await newUser(service), await newUser(service)];
+      for (let tried = 0; tried < 10; tried++) await byPassword(ana);
+      await expect(byPassword(ana)).rejects.toMatchObject({ status: 429, code: "too-many-logins" });
+      await byPassword(ben);
+    });
+
+    test("an account whose server is down says so, and one whose password is refused is not tried again", async () => {
+      const [ana, ben] = [await newUser(service), await newUser(service)];
+      for (const [as, provider] of [
+        [ana, "down"],
+        [ben, "plain"],
+      ]) {
+        const place = { account_id: randomUUID(), tenant_id: as.tenantId, user_address: as.address, provider };
+        await service.admin("INSERT INTO accounts VALUES ($1, $2, $3, $4, 'mail', $5, now(), $6)", [
+          place.account_id,
+          as.tenantId,
+          as.address,
+          `${as.tenantId}/${as.address}`,
+          provider,
+          sealSecret(service.context, place, { password: "changed since" }),
+        ]);
+        await service.context.jobs.syncAccounts([place.account_id]);
+      }
+      await stateOf(ana).toBe("failing");
+      expect((await run(ana, SUBJECTS)).account_notice).toMatch(/out of date.*could not be reached/);
+      await stateOf(ben).toBe("revoked");
+      expect(await service.admin("SELECT secret FROM accounts WHERE user_address = $1", [ben.address])).toEqual([
+        { secret: null },
+      ]);
     });
 
     test("a revoked account tells its user, and its mail waits for it and never takes the shared account", async () => {

@@ -131,6 +131,7 @@ export async function disconnect(context: AccountContext, owner: Owner, accountI
       owner.address,
     ]);
   if (!row) throw notFound("account");
+  context.storage.purger?.purgeSoon(["accounts"]);
   const oauth = findProvider(context.config, owner.tenantId, row.provider)?.oauth;
   try {
     const secret = openSecret(context, row);

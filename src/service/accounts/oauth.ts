@@ -49,6 +49,12 @@ function configurationOf(client: OAuthClient): Promise<Configuration> {
   return configuration;
 }
 
+/** The log has an error's code and not its words, so the provider's own, such as `invalid_client`, is made the code. */
+function withProvidersCode(error: Error & { error?: unknown }): never {
+  const isCode = typeof error.error === "string" && /^[a-z_]{1,40}$/.test(error.error);
+  throw isCode ? Object.assign(error, { code: error.error }) : error;
+}
+
 const resourceOf = ({ resource }: OAuthClient): Record<string, string> => (resource ? { resource } : {});
 
 function tokensOf(response: TokenEndpointResponse, earlierRefreshToken?: string): Tokens {
@@ -91,7 +97,7 @@ export async function exchangeCode(
     new URL(`?${response}`, redirectUri),
     { expectedState: state, pkceCodeVerifier: verifier, idTokenExpected: client.scopes.includes("openid") },
     resourceOf(client),
-  );
+  ).catch(withProvidersCode);
   return { tokens: tokensOf(granted), claims: granted.claims() };
 }
 
@@ -109,7 +115,7 @@ export async function refreshTokens(client: OAuthClient, { refreshToken }: Token
     );
   } catch (error) {
     if (error instanceof ResponseBodyError && NEEDS_THE_USER.includes(error.error)) return undefined;
-    throw error;
+    return withProvidersCode(error as Error);
   }
 }
 

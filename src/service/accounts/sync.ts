@@ -79,8 +79,17 @@ export class AccountSync {
     );
     this.#follower = follower;
     // A credential that is found to be revoked is marked so, which ends this replica's hold.
-    const checks = setInterval(() => credentialOf(context, this.#id).then(follower.wake, () => {}), CHECK_MS);
-    await follower.ended.finally(() => clearInterval(checks));
+    let check: Promise<void> | undefined;
+    const checks = setInterval(() => {
+      check = credentialOf(context, this.#id).then(follower.wake, () => {});
+    }, CHECK_MS);
+    try {
+      await follower.ended;
+    } finally {
+      clearInterval(checks);
+      // A refresh that is under way must be stored before the database is closed.
+      await check;
+    }
   }
 
   async #record({ account_id, tenant_id }: AccountRow, state: SyncState): Promise<void> {

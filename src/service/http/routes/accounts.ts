@@ -5,6 +5,7 @@ import { beginAuthorization, connectByPassword, disconnect, finishAuthorization 
 import { MAIL } from "../../accounts/providers.ts";
 import { accountView, listAccounts } from "../../accounts/views.ts";
 import type { Context } from "../../context.ts";
+import { Refused } from "../../refusal.ts";
 import { MAILBOX_ROLES } from "../access.ts";
 import type { Routes } from "./api.ts";
 
@@ -20,6 +21,13 @@ export function accountCallback(app: FastifyInstance): void {
 }
 
 export function accountRoutes(api: Routes, context: Context): void {
+  // Without it, a stolen token could be used to guess its user's password.
+  const countLogin = api.createRateLimit({
+    timeWindow: 60_000,
+    max: 10,
+    keyGenerator: ({ caller }) => `${caller.tenantId} ${caller.address}`,
+  });
+
   api.get(
     "/accounts",
     {
@@ -55,7 +63,13 @@ export function accountRoutes(api: Routes, context: Context): void {
         response: { 201: Api.Account },
       },
     },
-    async ({ caller, body }, reply) => {
+    async (request, reply) => {
+      const { caller, body } = request;
+      const rate = "password" in body ? await countLogin(request) : undefined;
+      if (rate?.isAllowed === false && rate.isExceeded) {
+        const retryAfterSeconds = Math.max(1, rate.ttlInSeconds);
+        throw new Refused(429, "too-many-logins", "That is too many passwords in a minute.", { retryAfterSeconds });
+      }
       const row = await ("password" in body
         ? connectByPassword(context, caller, body.provider, body.password)
         : finishAuthorization(context, caller, new URLSearchParams(body.authorization_response)));
