@@ -12,10 +12,11 @@ export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export type { Labeller } from "./labels/labeller.ts";
 export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
+export { asksAbout, joinContent, meetsOtherRecord } from "./labels/mixing.ts";
 export type { CallFacts } from "./labels/new-sources.ts";
 export { variableSource } from "./labels/new-sources.ts";
 export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";
-export { asksAbout, join, joinContent, meetsOtherRecord, PLAN, type Source, type Sources } from "./labels/sources.ts";
+export { join, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   joinStored,
   restore,

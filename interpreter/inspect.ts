@@ -1,7 +1,7 @@
 /** Lets a debugger look inside values. Looking changes nothing, and the run is not charged for it. */
 import { ControlFlow } from "./labels/control-flow.ts";
 import { History } from "./labels/history.ts";
-import { PLAN, uncharged } from "./labels/sources.ts";
+import { newNodes, PLAN } from "./labels/sources.ts";
 import { Budget } from "./runtime/budget.ts";
 import { DEFAULT_LIMITS } from "./runtime/limits.ts";
 import { Machine, runAs } from "./runtime/machine.ts";
@@ -30,7 +30,7 @@ const NO_PROPERTIES = new PropertyTable(Layout.ofLiteral(new Map()));
 const copies = new WeakMap<Backing, PropertyTable>();
 
 function copyFrom(backing: Backing): PropertyTable {
-  const { nodes } = uncharged;
+  const { uncharged } = newNodes;
   const session = { emptyLayout: Layout.empty() } as Session;
   const meter = new FreeMeter(new Budget(DEFAULT_LIMITS));
   const copy = runAs(new Machine(session, meter, new ControlFlow(false, new History(), PLAN), false), () => {
@@ -38,7 +38,7 @@ function copyFrom(backing: Backing): PropertyTable {
     backing.fill(object);
     return (object.contents ?? NO_PROPERTIES) as PropertyTable;
   });
-  uncharged.nodes = nodes;
+  newNodes.uncharged = uncharged;
   copies.set(backing, copy);
   return copy;
 }

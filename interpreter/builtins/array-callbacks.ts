@@ -2,7 +2,7 @@
 import { asBuilt } from "../labels/questions.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
-import { isPause, type Paused, type Task } from "../runtime/pause.ts";
+import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
@@ -18,6 +18,8 @@ interface Visit {
   readonly holes?: boolean;
   /** Every element is visited whatever the callback answers, so later calls may run ahead. */
   readonly exhaustive?: boolean;
+  /** Nothing is done with an answer but to test it. */
+  readonly tests?: boolean;
   /** An argument that goes before the element. */
   readonly leading?: { value: Value };
   /** Gets each answer, and ends the visit by returning true. */
@@ -43,6 +45,8 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
     if (next < count) args[next] = receiver;
     return call(callback, args);
   };
+  const takeAt = (index: number, item = UNDEFINED as Value): Paused<boolean | undefined> =>
+    after(callAt(index), take, item, index);
   const ahead = how.exhaustive && callback.raw.mayRunAhead ? new Lookahead(length, callAt) : undefined;
   try {
     for (let step = from; step < length; step++) {
@@ -57,8 +61,9 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
       const item = list.items[index];
       if (item === undefined && !holes) continue;
       ahead?.reach(index);
-      const answer = callAt(index);
-      if (take(isPause(answer) ? yield answer : answer, item ?? UNDEFINED, index)) return index;
+      const ends =
+        how.tests && flow.forgetsAnswers ? machine.inScratch(() => takeAt(index, item)) : takeAt(index, item);
+      if (isPause(ends) ? yield ends : ends) return index;
     }
     return -1;
   } finally {
@@ -100,7 +105,7 @@ const finding = (backwards: boolean): Builtin =>
       if (flow.test(answer)) found = item;
       return found !== undefined;
     };
-    yield* visit(flow, receiver, test, { backwards, holes: true, take });
+    yield* visit(flow, receiver, test, { backwards, holes: true, tests: true, take });
     return found;
   });
 
@@ -157,7 +162,7 @@ export const arrayCallbackMethods: Table = {
       if (flow.test(answer)) kept.push(item);
       return false;
     };
-    yield* visit(flow, receiver, test, { exhaustive: true, take });
+    yield* visit(flow, receiver, test, { exhaustive: true, tests: true, take });
     return flow.list(kept);
   }),
 

@@ -1,7 +1,7 @@
 /** The two builtins that copy a value in depth: `structuredClone` and `secret`. */
 import type { Label } from "../labels/label.ts";
+import { joinContent } from "../labels/mixing.ts";
 import { secretSource } from "../labels/new-sources.ts";
-import { joinContent } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";

@@ -1,8 +1,9 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { contentInLoop, summedContent } from "../labels/counts.ts";
 import { asKeyIn, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
+import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
-import { join, joinContent, PLAN, read, type Sources, withFlag } from "../labels/sources.ts";
+import { join, PLAN, type Sources, standInFor, withFlag } from "../labels/sources.ts";
 import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -15,6 +16,9 @@ import { reshape } from "../values/properties.ts";
 import { changeInPlace } from "../values/updates.ts";
 import { Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
+
+/** A choice that more decisions have added to keeps only what it says, and no longer which sources say it. */
+const DECISIONS_KEPT_APART = 256;
 
 /**
  * What one call of such a builtin has rested on so far. All of it is in the history, encloses any callback, and joins
@@ -32,6 +36,7 @@ export class Flow implements Label {
   decidedBy: Sources = PLAN;
   /** The shapes of the lists that the call has put end to end. */
   private appended: Label = FROM_PLAN;
+  private decisions = 0;
   /** The program counter at the call itself. */
   readonly pc: Sources = machine.control.pc;
   readonly bounds: Sources = machine.control.bounds;
@@ -73,8 +78,20 @@ export class Flow implements Label {
   }
 
   choose(selector: Sources): void {
-    machine.control.history.add(selector);
-    this.choice = join(this.choice, selector);
+    const { history } = machine.control;
+    history.add(selector);
+    const choice = this.isLong ? standInFor(this.choice, selector, history.sources) : join(this.choice, selector);
+    if (choice !== this.choice) this.decisions++;
+    this.choice = choice;
+  }
+
+  private get isLong(): boolean {
+    return this.decisions >= DECISIONS_KEPT_APART;
+  }
+
+  /** Whether it would keep no node of the next answer that it tests. */
+  get forgetsAnswers(): boolean {
+    return this.isLong && this.compared === undefined;
   }
 
   /** Whether a callback's answer is truthy. */

@@ -36,6 +36,7 @@ export function hostCall(context: Sources): HostCall {
   if (machine.pinned > 0)
     throw unsupported("call a tool or `extract` while a value is being converted to text or JSON");
   machine.meter.spend(STEPS_PER_CALL);
+  machine.effects++;
   return {
     ...placeOf(line),
     context,
@@ -188,6 +189,7 @@ function* print(values: Value[]): Task<Value> {
   const label = new Operands();
   const parts: string[] = [];
   for (const value of values) parts.push(yield printed(value, label));
+  machine.effects++;
   machine.meter.allocateSlots(2);
   machine.meter.allocateText(parts.reduce((length, part) => length + part.length, 0));
   for (const steps of machine.session.options.host.print(

@@ -59,6 +59,7 @@ function* printList(records: Value, notes: Value): Task<Value> {
     yield machine.tick(STEPS_PER_ROW);
   }
   if (machine.scouting) return UNDEFINED;
+  machine.effects++;
   machine.meter.allocateSlots(items.length * STEPS_PER_ROW);
   const printing = machine.session.options.host.printList(items, label, machine.control.context);
   let step = printing.next();

@@ -1,7 +1,7 @@
 /** L23. Sets of sources, written out for a later turn and read back there. */
 import type { Readers } from "../labels/facts.ts";
 import { USER_ALONE } from "../labels/readers.ts";
-import { PLAN, type Provenance, Source, Sources } from "../labels/sources.ts";
+import { PLAN, type Provenance, Source, Sources, StandIn } from "../labels/sources.ts";
 import { type Identity, PLACEHOLDER, SEVERAL, type Summary } from "../labels/summary.ts";
 import {
   type CarriedIdentity,
@@ -20,7 +20,9 @@ const MOST_NODES = 128;
 
 function isLarge(set: Sources): boolean {
   const reached = new Set([set]);
-  for (const { left, right } of reached) {
+  for (const node of reached) {
+    if (node instanceof StandIn) return true;
+    const { left, right } = node;
     if (left) reached.add(left);
     if (right) reached.add(right);
     if (reached.size > MOST_NODES) return true;

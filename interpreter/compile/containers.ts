@@ -3,7 +3,8 @@ import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadEle
 import { writtenKey } from "../check/arguments.ts";
 import { summedContent } from "../labels/counts.ts";
 import { labelOf } from "../labels/label.ts";
-import { join, PLAN, read, type Sources } from "../labels/sources.ts";
+import { read } from "../labels/mixing.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { Layout } from "../values/layout.ts";

@@ -8,21 +8,10 @@
  * neither steers at once. Such a count only poses its question, and it is a test that answers it.
  */
 import type { Label } from "./label.ts";
+import { askingAs, asksAbout, asksLoosely, joinContent, posing, steer } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
 import { intersect } from "./readers.ts";
-import {
-  askingAs,
-  asksAbout,
-  asksLoosely,
-  isPlainlyIn,
-  join,
-  joinContent,
-  PLAN,
-  posing,
-  type Sources,
-  steer,
-  withFlag,
-} from "./sources.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withFlag } from "./sources.ts";
 import { STEPPED, SUMMED, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 

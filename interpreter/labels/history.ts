@@ -1,6 +1,10 @@
-import { absorbs, join, PLAN, Source, type Sources } from "./sources.ts";
+import { answersIn, isAnswer } from "./mixing.ts";
+import { absorbs, join, PLAN, Source, type Sources, saysAllOf } from "./sources.ts";
 
 let lastId = 0;
+
+/** Each comparison of two mails can be an answer of its own. Past this many, one source stands for those that add nothing. */
+const ANSWERS_KEPT_APART = 256;
 
 /** L18. Everything that any decision of a run has rested on. It only grows. */
 export class History {
@@ -10,6 +14,9 @@ export class History {
   /** Marks the nodes that are in already, so that adding one again costs a comparison. */
   private id = ++lastId;
   private marks = true;
+  private answers = 0;
+  /** The latest source that stands for many answers. */
+  private folded: Sources = PLAN;
   /** The tools that returned an outsider's text that a decision has rested on. */
   readonly toolsWithText = new Set<string>();
 
@@ -42,14 +49,17 @@ export class History {
       return;
     }
     let waiting: Sources[] | undefined;
+    let hasFolded = false;
     for (let node: Sources | undefined = set; node !== undefined; node ??= waiting?.pop()) {
       const current: Sources = node;
       node = undefined;
       if (current.inHistory === this.id) continue;
       current.inHistory = this.id;
       if (current instanceof Source && current.outsiderText) this.noteText(current);
+      if (isAnswer(current) && ++this.answers > ANSWERS_KEPT_APART && saysAllOf(this.sources, current))
+        hasFolded = true;
       // Joined content that is steered has fewer steered readers than its parts, so it is kept whole if that can matter.
-      if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
+      else if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
         this.sources = join(this.sources, current);
         continue;
       }
@@ -59,5 +69,6 @@ export class History {
         waiting.push(current.right);
       }
     }
+    if (hasFolded && this.sources !== this.folded) this.sources = this.folded = answersIn(this.sources);
   }
 }

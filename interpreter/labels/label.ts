@@ -1,23 +1,9 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { countedContent } from "./counts.ts";
+import { askingAs, asksAbout, asksLoosely, joinContent, meetsOtherRecord, posing, read, steer } from "./mixing.ts";
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
-import {
-  askingAs,
-  asksAbout,
-  asksLoosely,
-  isPlainlyIn,
-  join,
-  joinContent,
-  meetsOtherRecord,
-  PLAN,
-  posing,
-  read,
-  type Sources,
-  steer,
-  withFlag,
-  withoutRaw,
-} from "./sources.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withFlag, withoutRaw } from "./sources.ts";
 import { BESIDE_DECISION } from "./summary.ts";
 import { beyond } from "./walk.ts";
 

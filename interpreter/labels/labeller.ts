@@ -4,8 +4,9 @@
  */
 import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
 import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "./label.ts";
+import { joinContent } from "./mixing.ts";
 import { type CallFacts, DeclaredRecord } from "./new-sources.ts";
-import { join, joinContent, PLAN, type Sources } from "./sources.ts";
+import { join, PLAN, type Sources } from "./sources.ts";
 import { restore } from "./stored.ts";
 
 /** Labels one piece of plain data, and hands out the labellers of its parts. */

@@ -4,21 +4,10 @@
  */
 import { placeOf } from "../syntax/place.ts";
 import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
+import { asSteered, meetsOtherRecord, read, steer } from "./mixing.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
 import { limitsWithin, restrictions } from "./restrictions.ts";
-import {
-  allTools,
-  asSteered,
-  meetsOtherRecord,
-  NO_TOOLS,
-  type Origin,
-  type Provenance,
-  read,
-  Source,
-  type Sources,
-  sourceFrom,
-  steer,
-} from "./sources.ts";
+import { allTools, NO_TOOLS, type Origin, type Provenance, Source, type Sources, sourceFrom } from "./sources.ts";
 import {
   allSteered,
   amended,

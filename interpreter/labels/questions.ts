@@ -11,19 +11,8 @@
  */
 import { countedContent } from "./counts.ts";
 import type { Label } from "./label.ts";
-import {
-  askingAs,
-  asksAbout,
-  asksLoosely,
-  join,
-  PLAN,
-  posing,
-  read,
-  type Sources,
-  steer,
-  steerLoosely,
-  withBuilt,
-} from "./sources.ts";
+import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
+import { join, PLAN, type Sources, withBuilt } from "./sources.ts";
 import { BUILT, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
@@ -80,9 +69,13 @@ export const answerToSearch = (words: Sources): Sources => read(posing(words, wo
 export const questionsBetween = (a: Operand, b: Operand): Sources =>
   a !== b && (mayAsk(a.choice) || mayAsk(b.choice)) ? join(questionTo(a, b), questionTo(b, a)) : PLAN;
 
+/** Each question has an outsider's number or a count of the plan's on one side. */
+const couldTakePart = (operand: Operand): boolean => operand.choice.built || isComposedByOutsider(operand);
+
 /** The same for any number of operands: each asks those before it, and then those after it. */
 export function questionsAmong(operands: readonly Operand[]): Sources {
   let answers = PLAN;
+  if (operands.length < 2 || !operands.some(couldTakePart)) return answers;
   for (const inOrder of [operands, operands.toReversed()]) {
     let [content, choice] = [PLAN, PLAN];
     for (const operand of inOrder) {

@@ -25,7 +25,16 @@ export function intersect(a: Readers, b: Readers): Readers {
   if (a.length === 0 || b.length === 0) return USER_ALONE;
   if (covers(a, b)) return b;
   if (covers(b, a)) return a;
-  const inB = new Set(b);
-  const both = (a as readonly string[]).filter((reader) => inB.has(reader));
+  const both: string[] = [];
+  let next = 0;
+  for (const reader of a) {
+    while (next < b.length && (b[next] as string) < reader) next++;
+    if (b[next] === reader) both.push(reader);
+  }
   return both.length === 0 ? USER_ALONE : both;
+}
+
+export function withReader(readers: readonly string[], added: string): readonly string[] {
+  const place = readers.findLastIndex((reader) => reader <= added);
+  return place >= 0 && readers[place] === added ? readers : readers.toSpliced(place + 1, 0, added);
 }

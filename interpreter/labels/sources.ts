@@ -1,5 +1,5 @@
 /**
- * Sets of sources, and the two ways to join them. test/labels/model.ts says the same with lists and loops.
+ * Sets of sources. test/labels/model.ts says the same with lists and loops.
  *
  * A set is a node in a graph that the whole run shares. The leaves are sources, and a join is one new node that points
  * at its two operands, so it costs the same however large they are. `PLAN` is the empty set.
@@ -8,24 +8,16 @@
  * *summary*, which says who may read it, who wrote it and which record it is from. Both follow from those of its two
  * operands (summary.ts). Where a summary cannot tell, as when a set holds several records, it assumes the worst.
  *
- * `join` puts sets side by side, as in a choice or a history. `joinContent` is for sets that go into one value. It also
- * sees whether an outsider's text now meets data that they may not read, and marks the result as mixed. `read` turns
- * mixed into steered. Take a stranger's mail and a private bid:
- *
- *     mail.body + bid                 joinContent(mail, bid)          mixed: it could ask "is the bid over ten?"
- *     (mail.body + bid).includes(x)   read(joinContent(mail, bid))    steered: this could be the answer
+ * `join` puts sets side by side, as in a choice or a history. mixing.ts joins those that go into one value.
  *
  * Two shortcuts keep a long run small, and neither changes what a set says. A join that was just made is found again
  * through `lastUsedIn`. And a summary is worked out when it is first needed, since most joins only ever go into a set
  * that is already as strict as can be. Both operands have theirs by then, so that is never more than one step.
  */
 import type { Author, Readers, RecordFacts } from "./facts.ts";
-import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
+import { covers, isPublic, USER_ALONE } from "./readers.ts";
 import {
   ANSWER,
-  ANSWERED,
-  allSteered,
-  amended,
   BESIDE_DECISION,
   BUILT,
   DATA,
@@ -54,8 +46,12 @@ import {
 
 export const NO_TOOLS: readonly string[] = [];
 
-/** The nodes made since the running plan was last charged for them. */
-export const uncharged = { nodes: 0 };
+export const newNodes = {
+  /** How many have been made since the running plan was last charged for them. */
+  uncharged: 0,
+  /** Set while they are likely to be thrown away, so that no older node holds on to them. */
+  areScratch: false,
+};
 
 export class Sources {
   readonly flags: number;
@@ -263,6 +259,13 @@ export class Source extends Sources {
   }
 }
 
+/**
+ * A choice that a great many decisions made, such as which of 10,000 mails a filter kept. It has their exact flags and
+ * summary, and so gives every rule the same answers. In place of a node for each decision it points at the run's history,
+ * which holds all their sources, and maybe more. So a walk must not look inside one for a source that excuses something.
+ */
+export class StandIn extends Sources {}
+
 /** L2. The plan is trusted and public, so it adds nothing to a set: it is the empty one. Every run shares it. */
 export const PLAN: Sources = new Sources(0, NO_TOOLS, summaryOf({}));
 
@@ -278,18 +281,20 @@ export const absorbs = (set: Sources, part: Sources): boolean =>
   set.known === STRICTEST && (part.flags & ~set.flags & FLAGS_IN_SUMMARY) === 0;
 
 /** The summary of a join, if that takes no work. If not, it leaves both operands with theirs. */
-function readySummary(a: Sources, b: Sources): Summary | undefined {
+export function readySummary(a: Sources, b: Sources): Summary | undefined {
   if (absorbs(a, b) || absorbs(b, a)) return STRICTEST;
   if (a.summary === b.summary) return a.known;
   return absorbs(a, b) || absorbs(b, a) ? STRICTEST : undefined;
 }
 
+export const summaryOfJoin = (a: Sources, b: Sources): Summary => readySummary(a, b) ?? summarise(a, b);
+
 function counted<Node extends Sources>(node: Node): Node {
-  uncharged.nodes++;
+  newNodes.uncharged++;
   return node;
 }
 
-const link = (a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources =>
+export const unionOf = (a: Sources, b: Sources, flags: number, summary: Summary | undefined): Sources =>
   counted(new Sources(a.flags | b.flags | flags, allTools(a.tools, b.tools), summary, a, b));
 
 /** A node with one operand may have dropped one of its flags, so only a join holds its operands. */
@@ -305,9 +310,14 @@ export const isPlainlyIn = (part: Sources, set: Sources): boolean =>
   part === PLAN || part === set || plainlyHolds(set, part);
 
 /** The node that `part` last went into, if it has this left operand and these flags. That tells each kind of node apart. */
-function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
+export function recall(part: Sources, left: Sources, flags: number): Sources | undefined {
   const { lastUsedIn } = part;
   return lastUsedIn !== undefined && lastUsedIn.left === left && lastUsedIn.flags === flags ? lastUsedIn : undefined;
+}
+
+export function remember(part: Sources, made: Sources): Sources {
+  if (!newNodes.areScratch) part.lastUsedIn = made;
+  return made;
 }
 
 /** L1. Joins sets that merely stand side by side, as in a choice or a history. */
@@ -318,126 +328,31 @@ export function join(a: Sources, b: Sources): Sources {
   if (known !== undefined) return known;
   if (plainlyHolds(a, b)) return a;
   if (plainlyHolds(b, a)) return b;
-  b.lastUsedIn = link(a, b, 0, readySummary(a, b));
-  return b.lastUsedIn;
-}
-
-/** L11. Whether `text` holds an outsider's text, and `data` something that they may not read. */
-export function asksAbout(text: Sources, data: Sources): boolean {
-  if (!text.outsiderText) return false;
-  const asking = text.summary;
-  const asked = data.summary;
-  if (!sameRecord(asking.textRecord, asked.privateRecord)) return !covers(asked.readers, asking.askers);
-  // Even an unknown writer knows their own record, but not a part of it that has fewer readers than their text.
-  return asking !== asked && !covers(asked.readers, isPublic(asking.askers) ? asking.readers : asking.askers);
-}
-
-/** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
-export function asksLoosely(text: Sources, data: Sources): boolean {
-  if (!text.outsiderText) return false;
-  const { textRecord, conversation } = text.summary;
-  const other = data.summary;
-  if (other.privateRecord === undefined) return false;
-  return !sameRecord(textRecord, other.privateRecord) && !sameRecord(conversation, other.conversation);
-}
-
-/** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from. */
-export const meetsOtherRecord = (set: Sources, data: Sources): boolean =>
-  !set.trusted && !data.public && !sameRecord(set.summary.untrustedRecord, data.summary.privateRecord);
-
-/** The flag that two contents gain by meeting, if any. */
-function mixing(a: Sources, b: Sources): number {
-  const flags = a.flags | b.flags;
-  if ((flags & (TEXT | MIXED)) !== TEXT) return 0;
-  if (asksAbout(a, b) || asksAbout(b, a)) return MIXED;
-  return !(flags & LOOSELY_MIXED) && (asksLoosely(a, b) || asksLoosely(b, a)) ? LOOSELY_MIXED : 0;
-}
-
-/** L16. Who may learn what a forged address asks of `data`: its readers, and that address, which the forger does not read. */
-function askedByAddress(address: Sources, data: Sources): Readers {
-  if (!address.unverified || !meetsOtherRecord(address, data)) return "public";
-  const readers = data.readers as readonly string[];
-  const owner = address.author?.address;
-  return owner === undefined || readers.includes(owner) ? readers : [...readers, owner].sort();
-}
-
-/** The same content, posing a question whose answer only these readers may learn. */
-export function posing(content: Sources, readers: Readers): Sources {
-  if (isPublic(readers) || (content.flags & POSED && covers(readers, content.mayLearnAnswer))) return content;
-  const summary = amended(content.summary, { steeredReaders: intersect(content.mayLearnAnswer, readers) });
-  return counted(new Sources(content.flags | POSED, content.tools, summary, content));
-}
-
-/**
- * Joins sets that go into one value. A set meets itself as it would meet an equal one, since which of the two a plan has
- * in hand is an accident of what was remembered.
- */
-export function joinContent(a: Sources, b: Sources): Sources {
-  if (b === PLAN) return a;
-  if (a === PLAN) return b;
-  const joined = joinMixing(a, b);
-  // Where text beside the address asks too, the answer will be steered outright.
-  if ((joined.flags & (UNVERIFIED | MIXED | STEERED)) !== UNVERIFIED) return joined;
-  return posing(joined, intersect(askedByAddress(a, b), askedByAddress(b, a)));
-}
-
-function joinMixing(a: Sources, b: Sources): Sources {
-  const flags = a.flags | b.flags;
-  const gained = mixing(a, b);
-  if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a)) {
-    // L12: one steered part makes all of the content steered.
-    const summary = readySummary(a, b) ?? summarise(a, b);
-    if (!covers(summary.readers, summary.steeredReaders)) return link(a, b, gained, allSteered(summary));
-  }
-  if (!gained) return join(a, b);
-  b.lastUsedIn = recall(b, a, flags | gained) ?? link(a, b, gained, readySummary(a, b));
-  return b.lastUsedIn;
+  return remember(b, unionOf(a, b, 0, readySummary(a, b)));
 }
 
 /** A source that stands for `set`, and remembers it as what it is made from. */
 export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, summary: Summary): Source =>
   counted(new Source(provenance, flags, set.tools, summary, set));
 
-const STEERING: Provenance = { origin: { kind: "steered" } };
+/** Whether `set` says all that it would say with `part` joined to it. */
+export const saysAllOf = (set: Sources, part: Sources): boolean =>
+  (part.flags & ~set.flags) === 0 && set.summary === STRICTEST && covers(set.tools, part.tools);
 
-/** The flags of the answer to an outsider's question. */
-export const asSteered = (flags: number): number => (flags | STEERED) & ~UNANSWERED;
-
-/** The answer to the question that an outsider asks with this set. */
-export function steer(set: Sources): Sources {
-  const flags = asSteered(set.flags);
-  set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, allSteered(set.summary));
-  return set.lastUsedIn;
+/** Stands in for the join of two sets, both of which are in `history`. */
+export function standInFor(a: Sources, b: Sources, history: Sources): Sources {
+  if (a instanceof StandIn && a.left === history && saysAllOf(a, b)) return a;
+  return counted(new StandIn(a.flags | b.flags, allTools(a.tools, b.tools), summaryOfJoin(a, b), history));
 }
 
-/** The answer to the lesser questions in a set, which steer it only in part. */
-function answer(set: Sources, gained: number): Sources {
-  const flags = (set.flags | gained | (set.flags & POSED ? ANSWERED : 0)) & ~UNANSWERED;
-  set.lastUsedIn = recall(set, set, flags) ?? sourceFrom(set, STEERING, flags, set.summary);
-  return set.lastUsedIn;
-}
-
-export const steerLoosely = (set: Sources): Sources => (set.mixed ? steer(set) : answer(set, LOOSELY_STEERED));
-
-/** L12. Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
-export function read(content: Sources): Sources {
-  if ((content.flags & UNANSWERED) === 0) return content;
-  return content.flags & MIXED ? steer(content) : answer(content, content.flags & LOOSELY_MIXED ? LOOSELY_STEERED : 0);
-}
+/** The same sources, with other things to say of them. */
+export const variantOf = (set: Sources, flags: number, summary: Summary): Sources =>
+  counted(new Sources(flags, set.tools, summary, set));
 
 /** The same sources with other flags. */
 function withFlags(set: Sources, flags: number): Sources {
   if (flags === set.flags) return set;
-  set.lastUsedIn = recall(set, set, flags) ?? counted(new Sources(flags, set.tools, set.summary, set));
-  return set.lastUsedIn;
-}
-
-/** L15. Content that asks as the outsider's text in `choice` would. Its trust and its readers stay as they are. */
-export function askingAs(content: Sources, choice: Sources): Sources {
-  const { askers, textRecord } = choice.summary;
-  const { summary } = content;
-  if (content.outsiderText && summary.askers === askers && summary.textRecord === textRecord) return content;
-  return counted(new Sources(content.flags | TEXT, content.tools, amended(summary, { askers, textRecord }), content));
+  return recall(set, set, flags) ?? remember(set, variantOf(set, flags, set.summary));
 }
 
 /** The same sources with one more flag. `PLAN` is shared by every run, so it must not remember the result. */

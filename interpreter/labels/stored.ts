@@ -1,9 +1,10 @@
 /** L10. Labels that outlive their run. */
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
+import { joinContent } from "./mixing.ts";
 import { secretSource, storedSource } from "./new-sources.ts";
 import { isPublic } from "./readers.ts";
-import { join, joinContent, type Origin, PLAN, type Sources } from "./sources.ts";
+import { join, type Origin, PLAN, type Sources } from "./sources.ts";
 import { VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 

@@ -1,6 +1,6 @@
 /** The questions about a set that its summary cannot answer. */
 import type { RecordFacts } from "./facts.ts";
-import { isPlainlyIn, join, PLAN, Source, type Sources } from "./sources.ts";
+import { isPlainlyIn, join, PLAN, Source, type Sources, StandIn } from "./sources.ts";
 
 let lastWalk = 0;
 
@@ -49,7 +49,7 @@ export function beyond(set: Sources, known: Sources): Sources {
   };
   const seen = [known];
   for (const node of seen) {
-    if (node.visited !== walk && seen.length < NODES_COMPARED) open(node, seen);
+    if (node.visited !== walk && seen.length < NODES_COMPARED && !(node instanceof StandIn)) open(node, seen);
     node.visited = walk;
   }
   let rest = PLAN;
@@ -57,7 +57,7 @@ export function beyond(set: Sources, known: Sources): Sources {
   for (const node of waiting) {
     if (node.visited === walk) continue;
     node.visited = walk;
-    if (node instanceof Source || waiting.length >= NODES_COMPARED) rest = join(rest, node);
+    if (node instanceof Source || node instanceof StandIn || waiting.length >= NODES_COMPARED) rest = join(rest, node);
     else open(node, waiting);
   }
   return rest;
@@ -74,5 +74,6 @@ export function recordsOf(sources: readonly Source[]): RecordFacts[] {
   return [...records.values()];
 }
 
-/** The records that a set is made from, looking through `extract()`. */
-export const recordsIn = (set: Sources): RecordFacts[] => recordsOf(sourcesIn(set));
+/** The records that a set is certainly made from, looking through `extract()`. */
+export const recordsIn = (set: Sources): RecordFacts[] =>
+  recordsOf(sourcesIn(set, { where: (node) => !(node instanceof StandIn) }));

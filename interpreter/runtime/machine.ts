@@ -1,12 +1,12 @@
 /** One line of execution: the run itself, or a scout that runs a `map` callback ahead of its turn. */
 import type { ControlFlow } from "../labels/control-flow.ts";
-import { join, type Sources, uncharged } from "../labels/sources.ts";
+import { join, newNodes, type Sources } from "../labels/sources.ts";
 import type { Pattern } from "../regex/index.ts";
 import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
 import { Abandoned } from "./halt.ts";
 import type { Meter } from "./meter.ts";
-import { isPause, type Pause, pauseUntil } from "./pause.ts";
+import { isPause, type Pause, type Paused, pauseUntil } from "./pause.ts";
 import type { Session } from "./session.ts";
 
 const CALLS_ON_STACK = 20;
@@ -37,6 +37,9 @@ export class Machine {
   readonly patterns = new Map<string, Pattern>();
   /** While it is not running: the label nodes that it has made and not yet been charged for. */
   nodes = 0;
+  /** Counts its writes and its calls of the host, which are the ways for a value to outlive the callback that made it. */
+  effects = 0;
+  isInScratch = false;
   private thrownByPlan: WeakSet<object> | undefined = undefined;
 
   constructor(session: Session, meter: Meter, control: ControlFlow, scouting: boolean) {
@@ -50,7 +53,35 @@ export class Machine {
   /** Call before any change. Returns the choice of what is written, with the conditions that the target outlives (L19). */
   writeTo(target: Mutable, choice: Sources, pc = this.control.pc): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
+    this.effects++;
     return join(choice, this.control.conditionsSince(target.pcAtCreation, pc));
+  }
+
+  /** Runs a test of which only the outcome is kept. If nothing else has come of it, its label nodes are garbage, and free. */
+  inScratch(test: () => Paused<boolean | undefined>): Paused<boolean | undefined> {
+    const { effects, control, isInScratch: wasInScratch } = this;
+    const { sources } = control.history;
+    const { uncharged } = newNodes;
+    this.isInScratch = newNodes.areScratch = true;
+    const leave = (): void => {
+      this.isInScratch = newNodes.areScratch = wasInScratch;
+    };
+    const finish = (outcome: unknown): boolean | undefined => {
+      leave();
+      if (this.effects === effects && control.history.sources === sources)
+        newNodes.uncharged = Math.min(newNodes.uncharged, uncharged);
+      return outcome as boolean | undefined;
+    };
+    const fail = (error: unknown): never => {
+      leave();
+      throw error;
+    };
+    try {
+      const outcome = test();
+      return isPause(outcome) ? outcome.andThenOrCatch(finish, fail) : finish(outcome);
+    } catch (error) {
+      return fail(error);
+    }
   }
 
   /** For a `throw` statement. An error of the runtime's that the plan throws again becomes the plan's own. */
@@ -98,11 +129,13 @@ export let machine: Machine;
 export function runAs<T>(current: Machine, work: () => T): T {
   const outer = machine;
   machine = current;
-  uncharged.nodes = current.nodes;
+  newNodes.uncharged = current.nodes;
+  newNodes.areScratch = current.isInScratch;
   try {
     return work();
   } finally {
-    current.nodes = uncharged.nodes;
+    current.nodes = newNodes.uncharged;
+    newNodes.areScratch = outer?.isInScratch ?? false;
     machine = outer;
   }
 }

@@ -1,5 +1,5 @@
 /** Charges a plan for its work and its memory, ahead of each operation, and moves the sums into the run's budget. */
-import { uncharged } from "../labels/sources.ts";
+import { newNodes } from "../labels/sources.ts";
 import type { Budget } from "./budget.ts";
 import { Halt } from "./halt.ts";
 
@@ -114,8 +114,8 @@ export class Meter {
   /** Moves what has been used since the last time into the budget. */
   settle(): void {
     this.budget.chargeSteps(this.granted - this.fuel);
-    this.budget.chargeBytes(uncharged.nodes * BYTES_PER_LABEL_NODE);
-    uncharged.nodes = 0;
+    this.budget.chargeBytes(newNodes.uncharged * BYTES_PER_LABEL_NODE);
+    newNodes.uncharged = 0;
     this.refuel();
   }
 

@@ -3,8 +3,8 @@
  * `print` or a comparison is no decision and adds nothing to the history.
  */
 import { bothSets, Operands } from "../labels/label.ts";
+import { joinContent, read } from "../labels/mixing.ts";
 import { asBuilt, composesText, writtenContent } from "../labels/questions.ts";
-import { joinContent, read } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";

@@ -1,8 +1,9 @@
 /** L3. The operators. A result's label merges those of its operands, set by set. */
 import { countedContent } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
+import { joinContent, read } from "../labels/mixing.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
-import { join, joinContent, PLAN, read, type Sources } from "../labels/sources.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";

@@ -1,8 +1,9 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
 import { summedContent } from "../labels/counts.ts";
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
+import { read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
-import { isPlainlyIn, join, PLAN, read, type Sources, withoutRaw } from "../labels/sources.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";

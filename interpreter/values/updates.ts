@@ -13,7 +13,8 @@
  */
 import { askedAbout } from "../labels/counts.ts";
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
-import { join, PLAN, read, type Sources, withBuilt } from "../labels/sources.ts";
+import { read } from "../labels/mixing.ts";
+import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanObject } from "./containers.ts";

@@ -5,6 +5,7 @@ import { cpus, loadavg, totalmem } from "node:os";
 const BENCHMARKS = [
   "interpreter",
   "growth",
+  "labels",
   "interfaces",
   "command",
   "cost",

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { FROM_PLAN } from "../../interpreter/labels/label.ts";
 import { labellerFor, RecordLabeller } from "../../interpreter/labels/labeller.ts";
+import { joinContent, steer } from "../../interpreter/labels/mixing.ts";
 import { variableSource } from "../../interpreter/labels/new-sources.ts";
-import { join, joinContent, PLAN, steer } from "../../interpreter/labels/sources.ts";
+import { join, PLAN } from "../../interpreter/labels/sources.ts";
 import {
   joinStored,
   restore,

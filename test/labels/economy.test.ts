@@ -2,9 +2,10 @@
 import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
 import { RecordLabeller } from "../../interpreter/labels/labeller.ts";
+import { joinContent, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource } from "../../interpreter/labels/new-sources.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
-import { join, joinContent, PLAN, steer, uncharged } from "../../interpreter/labels/sources.ts";
+import { join, newNodes, PLAN } from "../../interpreter/labels/sources.ts";
 import { storeLabel } from "../../interpreter/labels/stored.ts";
 import { sourcesIn } from "../../interpreter/labels/walk.ts";
 import { call, fact, label, source, text } from "./fixtures.ts";
@@ -40,9 +41,9 @@ test("the history grows by at most one node for each source, however many unions
   const [a, b, c] = [secretSource(1), secretSource(2), secretSource(3)];
   const sets = [join(a, b), join(b, a), join(c, a), join(b, c), join(a, c)];
   const history = new History();
-  const before = uncharged.nodes;
+  const before = newNodes.uncharged;
   for (const set of sets) history.add(set);
-  expect(uncharged.nodes - before).toBeLessThan(3);
+  expect(newNodes.uncharged - before).toBeLessThan(3);
   expect(before).toBeGreaterThan(0);
 });
 

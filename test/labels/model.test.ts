@@ -9,9 +9,10 @@ import { countedContent, summedContent } from "../../interpreter/labels/counts.t
 import { History } from "../../interpreter/labels/history.ts";
 import { asKeyIn, asSelector, Operands } from "../../interpreter/labels/label.ts";
 import { labellerFor } from "../../interpreter/labels/labeller.ts";
+import { joinContent, read, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
 import { asBuilt, questionsBetween } from "../../interpreter/labels/questions.ts";
-import { join, joinContent, PLAN, read, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, PLAN, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { restore, storeLabel } from "../../interpreter/labels/stored.ts";
 import { mayCarrySecret } from "../../policies/links.ts";
 import { by, call, label } from "./fixtures.ts";

@@ -1,8 +1,9 @@
 /** What a set may take over from its operands, and what it may not. */
 import { expect, test } from "vitest";
 import { labellerFor } from "../../interpreter/labels/labeller.ts";
+import { steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
-import { join, PLAN, steer, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, PLAN, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { STRICTEST } from "../../interpreter/labels/summary.ts";
 import { call, fact, source, text } from "./fixtures.ts";
 

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
 import { asKeyIn, asSelector, bothSets, FROM_PLAN, Operands } from "../../interpreter/labels/label.ts";
+import { joinContent, read, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
-import { join, joinContent, PLAN, read, steer, uncharged, withoutRaw } from "../../interpreter/labels/sources.ts";
+import { join, newNodes, PLAN, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { recordsIn, sourcesIn } from "../../interpreter/labels/walk.ts";
 import { by, fact, label, source, text } from "./fixtures.ts";
 
@@ -91,17 +92,17 @@ test("joining the same sets again makes no new node", () => {
   expect(join(b, c)).toBe(all.right);
   const history = new History();
   history.add(all);
-  const before = uncharged.nodes;
+  const before = newNodes.uncharged;
   for (const part of [a, b, c, all, all.right, PLAN]) {
     expect(join(all, part)).toBe(all);
     expect(join(part, all)).toBe(all);
     expect(joinContent(all, part)).toBe(all);
     history.add(part);
   }
-  expect(uncharged.nodes).toBe(before);
+  expect(newNodes.uncharged).toBe(before);
   withoutRaw(text("m", ["a"]));
   join(c, fact([]));
-  expect(uncharged.nodes).toBe(before + 2);
+  expect(newNodes.uncharged).toBe(before + 2);
 });
 
 describe("mixing", () => {

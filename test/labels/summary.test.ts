@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
 import { labellerFor } from "../../interpreter/labels/labeller.ts";
+import { joinContent, read } from "../../interpreter/labels/mixing.ts";
 import { secretSource } from "../../interpreter/labels/new-sources.ts";
-import { join, joinContent, PLAN, read, uncharged } from "../../interpreter/labels/sources.ts";
+import { join, newNodes, PLAN } from "../../interpreter/labels/sources.ts";
 import { STRICTEST } from "../../interpreter/labels/summary.ts";
 import { by, call, fact, text } from "./fixtures.ts";
 
@@ -35,10 +36,10 @@ test("mixing or steering the same sets again makes no new node, and a union is n
   const [a, b] = [text("m", ["a"]), secretSource(1)];
   const mixed = joinContent(a, b);
   const answer = read(mixed);
-  const before = uncharged.nodes;
+  const before = newNodes.uncharged;
   expect(joinContent(a, b)).toBe(mixed);
   expect(read(mixed)).toBe(answer);
   expect(joinContent(mixed, a)).toBe(mixed);
-  expect(uncharged.nodes).toBe(before);
+  expect(newNodes.uncharged).toBe(before);
   expect([join(a, b).mixed, joinContent(a, b).mixed]).toEqual([false, true]);
 });

@@ -1,0 +1,147 @@
+/**
+ * What happens when sets go into one value. `joinContent` sees whether an outsider's text now meets data that they may not
+ * read, and marks the result as mixed. `read` turns mixed into steered. Take a stranger's mail and a private bid:
+ *
+ *     mail.body + bid                 joinContent(mail, bid)          mixed: it could ask "is the bid over ten?"
+ *     (mail.body + bid).includes(x)   read(joinContent(mail, bid))    steered: this could be the answer
+ */
+import type { Readers } from "./facts.ts";
+import { covers, intersect, isPublic, withReader } from "./readers.ts";
+import {
+  absorbs,
+  join,
+  PLAN,
+  type Provenance,
+  readySummary,
+  recall,
+  remember,
+  Source,
+  type Sources,
+  sourceFrom,
+  summaryOfJoin,
+  unionOf,
+  variantOf,
+} from "./sources.ts";
+import {
+  ANSWERED,
+  allSteered,
+  amended,
+  LOOSELY_MIXED,
+  LOOSELY_STEERED,
+  MIXED,
+  POSED,
+  STEERED,
+  sameRecord,
+  TEXT,
+  UNANSWERED,
+  UNVERIFIED,
+} from "./summary.ts";
+
+/** L11. Whether `text` holds an outsider's text, and `data` something that they may not read. */
+export function asksAbout(text: Sources, data: Sources): boolean {
+  if (!text.outsiderText) return false;
+  const asking = text.summary;
+  const asked = data.summary;
+  if (!sameRecord(asking.textRecord, asked.privateRecord)) return !covers(asked.readers, asking.askers);
+  // Even an unknown writer knows their own record, but not a part of it that has fewer readers than their text.
+  return asking !== asked && !covers(asked.readers, isPublic(asking.askers) ? asking.readers : asking.askers);
+}
+
+/** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
+export function asksLoosely(text: Sources, data: Sources): boolean {
+  if (!text.outsiderText) return false;
+  const { textRecord, conversation } = text.summary;
+  const other = data.summary;
+  if (other.privateRecord === undefined) return false;
+  return !sameRecord(textRecord, other.privateRecord) && !sameRecord(conversation, other.conversation);
+}
+
+/** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from. */
+export const meetsOtherRecord = (set: Sources, data: Sources): boolean =>
+  !set.trusted && !data.public && !sameRecord(set.summary.untrustedRecord, data.summary.privateRecord);
+
+/** The flag that two contents gain by meeting, if any. */
+function mixing(a: Sources, b: Sources): number {
+  const flags = a.flags | b.flags;
+  if ((flags & (TEXT | MIXED)) !== TEXT) return 0;
+  if (asksAbout(a, b) || asksAbout(b, a)) return MIXED;
+  return !(flags & LOOSELY_MIXED) && (asksLoosely(a, b) || asksLoosely(b, a)) ? LOOSELY_MIXED : 0;
+}
+
+/** L16. Who may learn what a forged address asks of `data`: its readers, and that address, which the forger does not read. */
+function askedByAddress(address: Sources, data: Sources): Readers {
+  if (!address.unverified || !meetsOtherRecord(address, data)) return "public";
+  const readers = data.readers as readonly string[];
+  const owner = address.author?.address;
+  return owner === undefined ? readers : withReader(readers, owner);
+}
+
+/** The same content, posing a question whose answer only these readers may learn. */
+export function posing(content: Sources, readers: Readers): Sources {
+  if (isPublic(readers) || (content.flags & POSED && covers(readers, content.mayLearnAnswer))) return content;
+  const summary = amended(content.summary, { steeredReaders: intersect(content.mayLearnAnswer, readers) });
+  return variantOf(content, content.flags | POSED, summary);
+}
+
+/**
+ * Joins sets that go into one value. A set meets itself as it would meet an equal one, since which of the two a plan has
+ * in hand is an accident of what was remembered.
+ */
+export function joinContent(a: Sources, b: Sources): Sources {
+  if (b === PLAN) return a;
+  if (a === PLAN) return b;
+  const joined = joinMixing(a, b);
+  // Where text beside the address asks too, the answer will be steered outright.
+  if ((joined.flags & (UNVERIFIED | MIXED | STEERED)) !== UNVERIFIED) return joined;
+  return posing(joined, intersect(askedByAddress(a, b), askedByAddress(b, a)));
+}
+
+function joinMixing(a: Sources, b: Sources): Sources {
+  const flags = a.flags | b.flags;
+  const gained = mixing(a, b);
+  if (flags & STEERED && !absorbs(a, b) && !absorbs(b, a)) {
+    // L12: one steered part makes all of the content steered.
+    const summary = summaryOfJoin(a, b);
+    if (!covers(summary.readers, summary.steeredReaders)) return unionOf(a, b, gained, allSteered(summary));
+  }
+  if (!gained) return join(a, b);
+  return recall(b, a, flags | gained) ?? remember(b, unionOf(a, b, gained, readySummary(a, b)));
+}
+
+const STEERING: Provenance = { origin: { kind: "steered" } };
+
+export const isAnswer = (set: Sources): boolean => set instanceof Source && set.provenance === STEERING;
+
+/** Stands for any number of answers whose questions are in `set`, which has their flags already. */
+export const answersIn = (set: Sources): Sources => sourceFrom(set, STEERING, set.flags, set.summary);
+
+/** The flags of the answer to an outsider's question. */
+export const asSteered = (flags: number): number => (flags | STEERED) & ~UNANSWERED;
+
+/** The answer to the question that an outsider asks with this set. */
+export function steer(set: Sources): Sources {
+  const flags = asSteered(set.flags);
+  return recall(set, set, flags) ?? remember(set, sourceFrom(set, STEERING, flags, allSteered(set.summary)));
+}
+
+/** The answer to the lesser questions in a set, which steer it only in part. */
+function answer(set: Sources, gained: number): Sources {
+  const flags = (set.flags | gained | (set.flags & POSED ? ANSWERED : 0)) & ~UNANSWERED;
+  return recall(set, set, flags) ?? remember(set, sourceFrom(set, STEERING, flags, set.summary));
+}
+
+export const steerLoosely = (set: Sources): Sources => (set.mixed ? steer(set) : answer(set, LOOSELY_STEERED));
+
+/** L12. Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */
+export function read(content: Sources): Sources {
+  if ((content.flags & UNANSWERED) === 0) return content;
+  return content.flags & MIXED ? steer(content) : answer(content, content.flags & LOOSELY_MIXED ? LOOSELY_STEERED : 0);
+}
+
+/** L15. Content that asks as the outsider's text in `choice` would. Its trust and its readers stay as they are. */
+export function askingAs(content: Sources, choice: Sources): Sources {
+  const { askers, textRecord } = choice.summary;
+  const { summary } = content;
+  if (content.outsiderText && summary.askers === askers && summary.textRecord === textRecord) return content;
+  return variantOf(content, content.flags | TEXT, amended(summary, { askers, textRecord }));
+}
