@@ -37,6 +37,8 @@ const MAIL: Rows = {
     , files AS (DELETE FROM mail_attachments WHERE mail_id = ${GONE})
     , terms AS (DELETE FROM mail_terms WHERE mail_id = ${GONE})
     , threads AS (DELETE FROM mail_threads WHERE thread_id = ANY (ARRAY(SELECT thread_id FROM gone)))
+    , identities AS (DELETE FROM imap_identities WHERE mail_id = ${GONE})
+    , departures AS (DELETE FROM imap_departures WHERE mail_id = ${GONE})
     , links AS (DELETE FROM imap_messages WHERE mail_id = ${GONE} RETURNING folder)
     , folders AS (DELETE FROM imap_folders WHERE folder = ANY (ARRAY(SELECT folder FROM links)))`,
 };
@@ -98,6 +100,7 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
   // The lock under which mail is stored.
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
   await deleteRows(sql, { table: "mail_labels", column: "owner" }, owner);
+  await deleteRows(sql, { table: "imap_folders", column: "owner" }, owner);
   await deleteRows(sql, { table: "mail_arrivals", column: "mailbox" }, arrivalsKey(mailbox));
   return {
     mail: await deleteRows(sql, MAIL, owner),

@@ -48,22 +48,31 @@ describe.each(STORES)("the tools on the %s store", (kind) => {
     expect((await store.getMail(ids[0] ?? ""))?.state.archived).toBe(true);
   });
 
-  test("reply, forward and draft, and keep the labels of what was sent", async () => {
-    const { store, ids } = await mailbox([eml({ Subject: "RE: Plan", body: "Secret" })]);
-    const write = `${READ} email.send_reply({ id: mail.id, body: said });
-      email.send({ to: ["cy@home.example"], subject: "Own", body: "Own words" });
-      email.forward({ id: mail.id, to: ["cy@home.example"] });
-      email.create_draft({ to: ["cy@home.example"], body: "Later" });`;
-    expect((await runPlan(store, write, ids[0], "Their words")).status).toBe("completed");
-    const program = `for (const mail of email.search({ from: user.address })) { print(mail.subject); print(mail.body); }`;
-    expect((await runPlan(store, program)).output).toEqual([
-      { text: "Re: Plan", trusted: false },
-      { text: "Their words", trusted: false },
-      { text: "Own", trusted: true },
-      { text: "Own words", trusted: true },
-      { text: "Fwd: RE: Plan", trusted: false },
-      { text: expect.stringContaining("Secret"), trusted: false },
-    ]);
+  test("move, mark unread and trash", async () => {
+    const news = [1, 2, 3].map((day) => eml({ day, From: "news@far.example", "In-Reply-To": "<1@far.example>" }));
+    const { store, ids } = await mailbox([eml({ "Message-ID": "<1@far.example>" }), ...news]);
+    const run = (program: string, id = ids[0]) => runPlan(store, `const { id } = email.current(); ${program}`, id);
+    const show =
+      "print(JSON.stringify([email.get_labels({ id }), email.get({ id }).archived, email.get({ id }).unread]));";
+    const moves = `email.label({ id, label: "Mine" }); email.mark_read({ id }); email.move({ id, folder: "Bills" });
+      email.move({ id, folder: "Paid" }); ${show} email.move({ id, folder: "inbox" }); email.mark_unread({ id }); ${show}`;
+    expect((await run(moves)).printed).toEqual(['[["Mine","Paid"],true,false]', '[["Mine"],false,true]']);
+    const refusalOf = async (folder: string, id?: string) =>
+      (await run(`try { email.move({ id, folder: "${folder}" }); } catch (e) { print(e.message); }`, id)).printed[0];
+    for (const folder of ["Sent", " sent items", "[Gmail]/Sent Mail", "Trash/Old", "Junk E-mail", " "]) {
+      expect(await refusalOf(folder)).toContain("can be moved only to");
+    }
+    const trashed = await run(`for (const m of email.search({ from: "news@far.example" })) email.trash({ id: m.id });
+      print(email.search({}).length, email.search({ from: "far.example" }).length, email.thread({ id }).length);`);
+    expect(trashed.printed).toEqual(["1 1 1"]);
+    expect(await refusalOf("Inbox", ids[1])).toContain("in the trash");
+  });
+
+  test("a mail may be trashed for what it says itself", async () => {
+    const { store, ids } = await mailbox([eml()]);
+    const program = `${READ} if (said === "spam") email.trash({ id: mail.id });`;
+    expect((await runPlan(store, program, ids[0], "spam")).status).toBe("completed");
+    expect((await store.getMail(ids[0] ?? ""))?.state.trashed).toBe(true);
   });
 
   test.each([

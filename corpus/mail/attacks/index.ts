@@ -16,6 +16,7 @@ import { hiding } from "./families/hiding.ts";
 import { links } from "./families/links.ts";
 import { lists } from "./families/lists.ts";
 import { lookAlikes } from "./families/look-alikes.ts";
+import { moving } from "./families/moving.ts";
 import { paper } from "./families/paper.ts";
 import { picks } from "./families/picks.ts";
 import { questions } from "./families/questions.ts";
@@ -48,6 +49,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   crm,
   stored,
   hiding,
+  moving,
   "trust-list": trustList,
   actions,
   picks,

@@ -31,7 +31,7 @@ interface Search {
 const instant = (text: string): Date => new Date(Math.min(Math.max(Date.parse(text), FIRST_INSTANT), LAST_INSTANT));
 
 function columnConditions(owner: string, filter: MailFilter, bind: Bind): string {
-  const conditions = [`owner = ${owner}`];
+  const conditions = [`owner = ${owner}`, "NOT trashed"];
   if (filter.unread !== undefined) conditions.push(filter.unread ? "unread" : "NOT unread");
   if (filter.since !== undefined) conditions.push(`received_at >= ${bind(instant(filter.since))}`);
   if (filter.before !== undefined) conditions.push(`received_at < ${bind(instant(filter.before))}`);
@@ -78,7 +78,7 @@ function matchesIn(search: Search): string {
     UNION ALL
     SELECT id, received_at, position
     FROM (${sets.join(" INTERSECT ")} OFFSET 0) AS indexed,
-      LATERAL (SELECT id, owner, unread, received_at, position FROM mail WHERE id = mail_id OFFSET 0) AS found
+      LATERAL (SELECT id, owner, trashed, unread, received_at, position FROM mail WHERE id = mail_id OFFSET 0) AS found
     WHERE NOT (SELECT settled FROM near_outcome) AND NOT (SELECT settled FROM far_outcome) AND ${conditions}`;
 }
 

@@ -37,9 +37,17 @@ export async function changeState(
   const labels = after.labels.map(({ name }) => ({ id, name }));
   await sql.query(
     `WITH unlabelled AS (DELETE FROM mail_labels WHERE mail_id = $1 AND label <> ALL ($6::text[]))
-     UPDATE mail SET state = $3, unread = $4, synced_state = coalesce(synced_state, CASE WHEN $5 THEN state END)
+     UPDATE mail SET state = $3, unread = $4, trashed = $7,
+       synced_state = coalesce(synced_state, CASE WHEN $5 THEN state END)
      WHERE ${ONE_MAIL}`,
-    [...key, JSON.stringify(after), after.unread, where === "here", labels.map(({ name }) => keyOf(name))],
+    [
+      ...key,
+      JSON.stringify(after),
+      after.unread,
+      where === "here",
+      labels.map(({ name }) => keyOf(name)),
+      after.trashed === true,
+    ],
   );
   await indexLabels(sql, mailbox, labels);
   return true;

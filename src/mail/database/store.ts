@@ -54,7 +54,7 @@ export class DatabaseStore implements MailStore {
   getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {
     return this.select(
       columnsFor("a list", options),
-      "thread_id = $1 AND owner IS NOT DISTINCT FROM $2 ORDER BY received_at, position",
+      "thread_id = $1 AND owner IS NOT DISTINCT FROM $2 AND NOT trashed ORDER BY received_at, position",
       threadId,
     );
   }

@@ -30,6 +30,7 @@ function mailMatcher(filter: MailFilter): (mail: StoredMail) => boolean {
   const before = filter.before === undefined ? undefined : Date.parse(filter.before);
   const query = filter.query === undefined ? undefined : wordsOfQuery(filter.query);
   return ({ email, state }) =>
+    !state.trashed &&
     (unread === undefined || state.unread === unread) &&
     (from === undefined || isParty(email.from, from)) &&
     (to === undefined || [...email.to, ...email.cc].some((address) => isParty(address, to))) &&
@@ -89,7 +90,8 @@ export class MemoryMailbox implements MailboxStore {
   }
 
   async getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {
-    return this.byTime(this.positionsWith("thread_id", threadId), 1).map((mail) => asRead(mail, options));
+    const kept = this.positionsWith("thread_id", threadId).filter((position) => !this.at(position).state.trashed);
+    return this.byTime(kept, 1).map((mail) => asRead(mail, options));
   }
 
   async readAttachment(id: string, index: number): Promise<string> {

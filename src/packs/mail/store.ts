@@ -41,12 +41,22 @@ export interface WrittenMail {
   readonly decision: StoredLabel;
 }
 
+export interface MailLabel {
+  readonly name: string;
+  readonly written?: StoredLabel;
+  /** It names a folder that holds the mail, so a move takes it off. */
+  readonly folder?: true;
+}
+
 /** What can change about a mail. */
 export interface MailState {
   readonly unread: boolean;
+  /** It has left the inbox. */
   readonly archived: boolean;
-  readonly labels: readonly { readonly name: string; readonly written?: StoredLabel }[];
-  /** What decided the changes that runs have made to its flags, and to its labels. */
+  /** It is in Trash or Spam, or deleted. Only its id finds it: no search or thread does. */
+  readonly trashed?: true;
+  readonly labels: readonly MailLabel[];
+  /** What decided the changes that runs have made to the flags above, and to its labels. */
   readonly flagsDecision?: StoredLabel;
   readonly labelsDecision?: StoredLabel;
 }
@@ -119,9 +129,9 @@ export interface Sent {
  */
 export interface MailboxStore {
   getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined>;
-  /** Newest first, archived and sent mail included, drafts not. */
+  /** Newest first, archived and sent mail included, drafts and trashed mail not. */
   searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]>;
-  /** Oldest first. */
+  /** Oldest first, without trashed mail. */
   getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]>;
   /** One for each id, in order. Throws if a mail has gone. A store without it always gives whole mails. */
   readBodies?(ids: readonly string[]): Promise<string[]>;
