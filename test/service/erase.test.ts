@@ -67,7 +67,9 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
     const { admin } = world.service;
     await admin(`DELETE FROM mail WHERE tenant_id = $1 AND content LIKE '%"refused"%'`, [tenantId]);
     await admin(
-      `WITH folder AS (INSERT INTO imap_folders (folder, tenant_id, uid_validity) VALUES ($2, $1, '1'))
+      `WITH folder AS (INSERT INTO imap_folders (folder, tenant_id, uid_validity) VALUES ($2, $1, '1')),
+         identity AS (INSERT INTO imap_identities VALUES ($1, $2, $2)),
+         departure AS (INSERT INTO imap_departures VALUES ($1, $2, $2, '{}'))
        INSERT INTO imap_messages (tenant_id, folder, uid, mail_id, flags) VALUES ($1, $2, 1, $2, '{}')`,
       [tenantId, world.emailId],
     );
