@@ -6,9 +6,8 @@ import type { Database } from "../storage/database.ts";
 import { changeContacts, enteredOver } from "./database/contacts.ts";
 import { insertMails, type Placed } from "./database/insert.ts";
 import { mailboxOf } from "./database/keys.ts";
-import { prepareMail } from "./database/prepare.ts";
-import { BadMailError, tooLarge } from "./errors.ts";
-import { LIGHT_BYTES, runInSubprocess } from "./heavy/subprocess.ts";
+import { tooLarge } from "./errors.ts";
+import { prepareSafely } from "./heavy/prepare.ts";
 import type { ParseOptions } from "./parse/index.ts";
 
 export { MAX_MESSAGE_BYTES } from "../packs/mail/store.ts";
@@ -22,8 +21,6 @@ export interface IngestOptions extends ParseOptions {
   readonly sample?: boolean;
 }
 
-const PARSE_LIMITS = { maxSeconds: 120, maxBytes: 2048 * 2 ** 20 };
-
 /** Stores one message, or finds that the mailbox has it. Throws a `BadMailError` for what is too large or no message. */
 export async function ingestMessage(
   database: Database,
@@ -33,11 +30,7 @@ export async function ingestMessage(
   { sample, authservId, own, receivedAt }: IngestOptions = {},
 ): Promise<Placed> {
   if (bytes.length > MAX_MESSAGE_BYTES) throw tooLarge();
-  const options = { authservId, own, receivedAt };
-  const malformed = (message: string): Error => new BadMailError("malformed", message);
-  const mail = await (bytes.length > LIGHT_BYTES
-    ? runInSubprocess({ job: "prepareMail", inputs: [bytes, options], ...PARSE_LIMITS }, malformed)
-    : prepareMail(bytes, options));
+  const mail = await prepareSafely(bytes, { authservId, own, receivedAt });
   const mailbox = mailboxOf(tenantId, address);
   const [placed] = await database.asTenant(tenantId, (sql) => insertMails(sql, mailbox, [{ mail, sample }]));
   return placed as Placed;

@@ -78,7 +78,7 @@ export class DatabaseStore implements MailStore {
   }
 
   async updateMail(id: string, change: (state: MailState) => MailState): Promise<void> {
-    const found = isUuid(id) && (await this.atomically((sql) => changeState(sql, this.mailbox, id, "here", change)));
+    const found = isUuid(id) && (await this.atomically((sql) => changeState(sql, this.mailbox, id, change)));
     if (!found) throw new ToolError("There is no such mail.");
   }
 

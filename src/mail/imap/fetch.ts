@@ -26,21 +26,20 @@ export async function searchUids(imap: ImapFlow, query: SearchObject): Promise<n
 /**
  * Those of the messages that the server hands over, in the order of `uids`. What is missing from an answer is asked for
  * again in halves, so that one bad message holds up no other. `isWhole` tells an answer from news of a message's flags,
- * which a server may slip in. If `uids` are the `wholeFolder`, one command asks for them all.
+ * which a server may slip in.
  */
 export async function fetchWhatComes(
   imap: ImapFlow,
   uids: readonly number[],
   query: FetchQueryObject,
   isWhole: (message: FetchMessageObject) => boolean,
-  wholeFolder = false,
 ): Promise<FetchMessageObject[]> {
   const fetched = new Map<number, FetchMessageObject>();
 
-  async function ask(some: number[], range: string | number[] = some): Promise<void> {
+  async function ask(some: number[]): Promise<void> {
     if (some.length === 0) return;
     try {
-      for await (const message of imap.fetch(range, query, { uid: true })) {
+      for await (const message of imap.fetch(some, query, { uid: true })) {
         if (isWhole(message)) fetched.set(message.uid, message);
       }
     } catch (error) {
@@ -58,6 +57,18 @@ export async function fetchWhatComes(
     for (let start = 0; start < all.length; start += size) await ask(all.slice(start, start + size));
   }
 
-  await (wholeFolder ? ask([...uids], "1:*") : askInParts(uids, UIDS_AT_ONCE));
+  await askInParts(uids, UIDS_AT_ONCE);
   return uids.flatMap((uid) => fetched.get(uid) ?? []);
+}
+
+/** The messages that have come or changed since CONDSTORE's counter stood there. Nothing, if the server will not say. */
+export async function fetchChangedSince(
+  imap: ImapFlow,
+  changedSince: bigint,
+  query: FetchQueryObject,
+): Promise<FetchMessageObject[] | undefined> {
+  const messages = await imap.fetchAll("1:*", query, { uid: true, changedSince }).catch(() => undefined);
+  if (!messages) checkConnection(imap);
+  const whole = messages?.filter(({ uid, flags, labels }) => uid && flags && (labels || !query.labels));
+  return whole && [...new Map(whole.map((message) => [message.uid, message])).values()];
 }

@@ -3,8 +3,16 @@
  * server has news, when the caller has changes to push, or when it is time to look at the other folders.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { Connection, type SyncRequest, type Work } from "./connection.ts";
-import { checkConnection, emptyReport, LoginRefusedError, type SyncReport, ThrottledError } from "./session.ts";
+import type { ImapFlow } from "imapflow";
+import {
+  checkConnection,
+  connect,
+  emptyReport,
+  LoginRefusedError,
+  type SyncReport,
+  ThrottledError,
+} from "./session.ts";
+import { Sync, type SyncRequest } from "./sync.ts";
 
 export type SyncState =
   /** `syncing` while older mail remains to be fetched. */
@@ -31,6 +39,8 @@ const LONGEST_IDLE_MS = 240_000;
 /** Servers end a session when its token expires. After this long that is no fault. */
 const SETTLED_MS = 60_000;
 
+const FILING_DELAY_MS = 60_000;
+
 const didSomething = ({ failed, ...counts }: SyncReport): boolean =>
   failed.length > 0 || Object.values(counts).some((count) => count > 0);
 
@@ -43,15 +53,15 @@ function restAfter(error: Error, failures: number, intervalSeconds: number): num
 
 export function follow(request: SyncRequest, { intervalSeconds = 30, onState }: FollowOptions = {}): Follower {
   const { signal } = request;
-  const hangUps = new Map<string, number>();
-  let wanted: Work | undefined;
+  const sync = new Sync(request, FILING_DELAY_MS);
+  let isPassWanted = false;
   let endWait = (): void => {};
   let status: SyncState["status"] | undefined;
   let failures = 0;
-  let idleSince = Number.POSITIVE_INFINITY;
+  let workingSince = Number.POSITIVE_INFINITY;
 
-  function want(more: Partial<Work>): void {
-    wanted = { everyFolder: false, push: false, ...wanted, ...more };
+  function wantPass(): void {
+    isPassWanted = true;
     endWait();
   }
 
@@ -60,37 +70,36 @@ export function follow(request: SyncRequest, { intervalSeconds = 30, onState }: 
     status = state.status;
   }
 
-  async function waitForWork({ imap }: Connection): Promise<Work> {
-    while (!wanted) {
-      checkConnection(imap);
-      const woken = new Promise<void>((resolve) => (endWait = resolve));
-      const renewal = setTimeout(() => want({}), LONGEST_IDLE_MS);
-      // The next command ends the IDLE.
-      imap.idle().catch(() => {});
-      await woken;
-      clearTimeout(renewal);
-    }
-    const work = wanted;
-    wanted = undefined;
-    return work;
+  async function idle(imap: ImapFlow): Promise<void> {
+    if (isPassWanted) return;
+    const woken = new Promise<void>((resolve) => (endWait = resolve));
+    const renewal = setTimeout(wantPass, LONGEST_IDLE_MS);
+    // The next command ends it.
+    imap.idle().catch(() => {});
+    await woken;
+    clearTimeout(renewal);
   }
 
   async function overOneConnection(): Promise<never> {
-    const connection = await Connection.open(request, hangUps);
-    const { imap } = connection;
-    const looking = setInterval(() => want({ everyFolder: true }), intervalSeconds * 1000);
-    const hear = (): void => want({});
-    imap.on("exists", hear).on("flags", hear).on("expunge", hear).on("close", hear);
+    const imap = await connect(request.account, signal);
+    const looking = setInterval(() => {
+      sync.wantListing();
+      wantPass();
+    }, intervalSeconds * 1000);
+    imap.on("flags", ({ path }) => sync.wantSurvey(path));
+    imap.on("flags", wantPass).on("exists", wantPass).on("expunge", wantPass).on("close", wantPass);
     try {
-      want({ everyFolder: true, push: true });
-      for (;;) {
-        const work = await waitForWork(connection);
-        const report = emptyReport();
+      sync.wantPush();
+      for (let report = emptyReport(); ; ) {
+        isPassWanted = false;
         checkConnection(imap);
-        await connection.pass(work, report);
-        failures = 0;
-        idleSince = Math.min(idleSince, Date.now());
-        await tell({ status: "idle", report });
+        const hasMore = await sync.pass(imap, report);
+        if (hasMore && !sync.hasBacklog) continue;
+        if (!hasMore) failures = 0;
+        workingSince = Math.min(workingSince, Date.now());
+        await tell({ status: hasMore ? "syncing" : "idle", report });
+        report = emptyReport();
+        if (!hasMore) await idle(imap);
       }
     } finally {
       clearInterval(looking);
@@ -100,11 +109,11 @@ export function follow(request: SyncRequest, { intervalSeconds = 30, onState }: 
 
   async function untilStopped(): Promise<void> {
     while (!signal?.aborted) {
-      idleSince = Number.POSITIVE_INFINITY;
+      workingSince = Number.POSITIVE_INFINITY;
       const error = await overOneConnection().catch((error: Error) => error);
       if (signal?.aborted) return;
       if (error instanceof LoginRefusedError) throw error;
-      if (Date.now() - idleSince > SETTLED_MS && !(error instanceof ThrottledError)) continue;
+      if (Date.now() - workingSince > SETTLED_MS && !(error instanceof ThrottledError)) continue;
       const retrySeconds = restAfter(error, ++failures, intervalSeconds);
       // The fault may be the database's, in which case the caller cannot record it either.
       await tell({ status: "failing", error, retrySeconds }).catch(() => {});
@@ -112,5 +121,10 @@ export function follow(request: SyncRequest, { intervalSeconds = 30, onState }: 
     }
   }
 
-  return { wake: () => want({ push: true }), ended: untilStopped() };
+  function wake(): void {
+    sync.wantPush();
+    wantPass();
+  }
+
+  return { wake, ended: untilStopped() };
 }

@@ -1,11 +1,11 @@
 /** Keeps a mailbox in step with an IMAP account. */
-import { Connection, type SyncRequest } from "./connection.ts";
 import { HungUpError } from "./fetch.ts";
 import { type Account, connect, emptyReport, type SyncReport } from "./session.ts";
+import { Sync, type SyncRequest } from "./sync.ts";
 
-export type { SyncRequest } from "./connection.ts";
 export { type Follower, follow, type SyncState } from "./follow.ts";
 export { type Account, type Credentials, LoginRefusedError, type SyncReport } from "./session.ts";
+export type { SyncRequest } from "./sync.ts";
 
 /** Throws a `LoginRefusedError`, or an error that says why the server cannot be reached. */
 export async function checkLogin(account: Account): Promise<void> {
@@ -17,19 +17,19 @@ const MOST_CONNECTIONS = 20;
 /** Brings both sides into step. Some servers hang up at a message that they cannot read, so it connects again to get past it. */
 export async function syncOnce(request: SyncRequest): Promise<SyncReport> {
   const report = emptyReport();
-  const hangUps = new Map<string, number>();
+  const sync = new Sync(request);
   for (let connections = 1; ; connections++) {
-    const connection = await Connection.open(request, hangUps);
+    const imap = await connect(request.account, request.signal);
     try {
-      await connection.pass({ everyFolder: true, push: true }, report);
-      await connection.imap.logout();
+      while (await sync.pass(imap, report));
+      await imap.logout();
       const failed = new Map(report.failed.map((each) => [each.where + each.reason, each]));
       return { ...report, failed: [...failed.values()] };
     } catch (error) {
-      const mayHelp = error instanceof HungUpError && hangUps.size > 0 && connections < MOST_CONNECTIONS;
+      const mayHelp = error instanceof HungUpError && sync.hangUps.size > 0 && connections < MOST_CONNECTIONS;
       if (!mayHelp || request.signal?.aborted) throw error;
     } finally {
-      connection.imap.close();
+      imap.close();
     }
   }
 }

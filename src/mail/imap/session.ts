@@ -1,9 +1,10 @@
-/** A connection to an IMAP account, and the folders of it that matter. */
+/** A connection to an IMAP account, and what can go wrong with it. */
 import { ImapFlow } from "imapflow";
 import type { Database, Sql } from "../../storage/database.ts";
-import { type Mailbox, scopedId } from "../database/keys.ts";
+import type { Mailbox } from "../database/keys.ts";
 import type { Problem } from "../errors.ts";
 import { isLoopback } from "../settings.ts";
+import type { Folders } from "./folders.ts";
 
 export type Credentials = { readonly password: string } | { readonly accessToken: string };
 
@@ -12,15 +13,6 @@ export interface Account {
   readonly url: URL;
   /** Asked at each login. It throws a `LoginRefusedError` if there will be none. */
   credentials(): Promise<Credentials>;
-}
-
-export type Role = "inbox" | "sent" | "archive" | "drafts";
-
-export interface Folder {
-  readonly role: Role;
-  readonly path: string;
-  /** Its key in the database. */
-  readonly id: string;
 }
 
 export interface SyncReport {
@@ -42,8 +34,13 @@ export interface Pass {
   readonly mailbox: Mailbox;
   readonly authservId?: string;
   readonly report: SyncReport;
-  /** Messages at which the server hung up in this pass, by folder and UID, and how often. */
+  /** Messages at which the server hung up, by folder and UID, and how often. */
   readonly hangUps: Map<string, number>;
+  /** False for a folder, by its id, that the server would not open. */
+  readonly isReadable: (folder: string) => boolean;
+  /** Told when a message has left a folder, and when one that arrives is a mail that was stored before. */
+  onDeparture(): void;
+  onRecognition(): void;
 }
 
 /** Trying again will not help. */
@@ -93,6 +90,13 @@ export function checkConnection(imap: ImapFlow): void {
   if (!imap.usable) throw new Error("The connection was lost.");
 }
 
+/** imapflow answers `false` for a refusal, which is reported, and for a lost or throttled connection, which is retried. */
+export function succeeded(pass: Pass, answer: unknown, where: string, what: string): boolean {
+  if (!answer) checkConnection(pass.imap);
+  if (!answer) pass.report.failed.push({ where, reason: `The server refused to ${what}.` });
+  return Boolean(answer);
+}
+
 export async function connect(account: Account, signal?: AbortSignal): Promise<ImapFlow> {
   const { url } = account;
   const given = await account.credentials();
@@ -127,56 +131,6 @@ export async function connect(account: Account, signal?: AbortSignal): Promise<I
     throw new Error(`Cannot connect to ${url.host} (${error.message}).`);
   });
   return imap;
-}
-
-/** Gmail archives into the folder of all mail. Elsewhere that is a virtual folder, which also shows junk. */
-function usesOf(role: Role, imap: ImapFlow): string[] {
-  const archive = imap.capabilities.has("X-GM-EXT-1") ? ["\\All"] : ["\\Archive"];
-  return { inbox: ["\\Inbox"], sent: ["\\Sent"], archive, drafts: ["\\Drafts"] }[role];
-}
-
-const NAMES = { inbox: "INBOX", sent: "Sent", archive: "Archive", drafts: "Drafts" } as const;
-
-export class Folders {
-  private readonly paths = new Map<Role, string>();
-  private counters = new Map<string, string>();
-  private readonly imap: ImapFlow;
-  private readonly idOf: (path: string) => string;
-
-  constructor(imap: ImapFlow, mailbox: Mailbox, url: URL) {
-    this.imap = imap;
-    this.idOf = (path) => scopedId(mailbox, `imap ${url.username}@${url.hostname} ${path}`);
-  }
-
-  async list(): Promise<void> {
-    const statusQuery = { messages: true, uidNext: true, uidValidity: true, unseen: true, highestModseq: true };
-    const listed = await this.imap.list({ statusQuery });
-    this.counters = new Map(listed.map(({ path, status }) => [path, Object.values(status ?? {}).join()]));
-    for (const role of Object.keys(NAMES) as Role[]) {
-      const folder = listed.find(({ specialUse = "" }) => usesOf(role, this.imap).includes(specialUse));
-      if (folder) this.paths.set(role, folder.path);
-    }
-  }
-
-  /** As of the last listing. They change when the folder does. */
-  countersOf(folder: Folder): string | undefined {
-    return this.counters.get(folder.path);
-  }
-
-  /** The folders that mail is read from. Sent is first, so that a mail to oneself is stored as one's own. */
-  followed(): Folder[] {
-    return (["sent", "inbox", "archive"] as const).flatMap((role) => {
-      const path = this.paths.get(role);
-      return path === undefined ? [] : { role, path, id: this.idOf(path) };
-    });
-  }
-
-  /** Creates the folder if the account has none. */
-  async pathFor(role: Role): Promise<string> {
-    const path = this.paths.get(role) ?? (await this.imap.mailboxCreate(NAMES[role])).path;
-    this.paths.set(role, path);
-    return path;
-  }
 }
 
 export const emptyReport = (): SyncReport => ({ received: 0, pulled: 0, pushed: 0, uploaded: 0, failed: [] });
