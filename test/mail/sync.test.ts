@@ -6,24 +6,26 @@ import { DatabaseStore } from "../../src/mail/index.ts";
 import type { MailState } from "../../src/packs/mail/store.ts";
 import { ENGINES } from "../support/databases.ts";
 import { label, outgoing, useDatabase, user } from "./fixtures.ts";
+import { exchange, gmail, gmailLabel } from "./imap-providers.ts";
 import { type Faults, startImapProxy } from "./imap-proxy.ts";
 import { eml } from "./messages.ts";
+import { runPlan } from "./plans.ts";
 import { IMAP_PASSWORD, skipDovecot, startSmtp, useDovecot } from "./servers.ts";
 
 const NOTHING = { received: 0, pulled: 0, pushed: 0, uploaded: 0, failed: [] };
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 
-function following(request: SyncRequest, intervalSeconds: number, onState = (_state: SyncState) => {}) {
+function following(request: SyncRequest, intervalSeconds: number, onState = (_state: SyncState): unknown => undefined) {
   const stopping = new AbortController();
   const states: SyncState[] = [];
   const follower = follow(
     { ...request, signal: stopping.signal },
     {
       intervalSeconds,
-      onState(state) {
+      async onState(state) {
         states.push(state);
-        onState(state);
+        await onState(state);
       },
     },
   );
@@ -44,6 +46,8 @@ describe.skipIf(skipDovecot)("IMAP", () => {
   const newAccount = useDovecot();
 
   describe.each(ENGINES)("on %s", (engine) => {
+    /** For what tries the conversation with the server, and no SQL of its own. */
+    const onOneEngine = test.runIf(engine === ENGINES.at(-1));
     const opened = useDatabase(engine);
 
     async function setUp(smtpUrl?: string) {
@@ -104,7 +108,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       await client.messageDelete("1:*");
       await sync();
       expect((await find("one"))?.state).toEqual({ unread: false, archived: true, labels });
-      expect((await find("two"))?.state.archived).toBe(true);
+      expect(await find("two")).toBeUndefined();
       await change("one", { labels: [{ name: "x".repeat(200) }] });
       expect((await sync()).failed).toMatchObject([{ reason: "The server refused to change a label." }]);
       expect(await messagesIn("Archive")).toMatchObject([{ flags: ["\\Flagged", "\\Seen"] }]);
@@ -138,7 +142,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
 
     const GMAIL_NO = "NO Some messages could not be FETCHed (Failure)";
 
-    test.each([
+    onOneEngine.each([
       ["NO for its text", /BODY/, GMAIL_NO],
       ["NO for all of it", /FETCH/, GMAIL_NO],
       ["OK without its text", /BODY/, "OK FETCH completed."],
@@ -157,7 +161,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect((await find("two"))?.state.archived).toBe(false);
     });
 
-    test("a message at which the server hangs up holds up no other, and comes later", async () => {
+    onOneEngine("a message at which the server hangs up holds up no other, and comes later", async () => {
       const faults: Faults = { hangUpAt: 3 };
       const { client, store, sync } = await behindProxy(faults);
       await client.mailboxCreate("Sent");
@@ -180,7 +184,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect((await find("one"))?.state.archived).toBe(false);
     });
 
-    test.each([
+    onOneEngine.each([
       [/AUTHENTICATE|LOGIN/, "NO [ALERT] Too many simultaneous connections. (Failure)"],
       [/AUTHENTICATE|LOGIN/, "NO User is authenticated but not connected."],
       [/NAMESPACE/, "BAD User is authenticated but not connected."],
@@ -223,19 +227,195 @@ describe.skipIf(skipDovecot)("IMAP", () => {
 
     test("Gmail's copies in Sent and All Mail, under its login's address, are one mail", async () => {
       const smtp = await startSmtp();
-      const { client, store, sync } = await behindProxy({ gmail: true }, smtp.url);
+      const { client, store, sync } = await behindProxy({ provider: gmail }, smtp.url);
       const { id } = await store.send(outgoing());
       const copy = String(smtp.received[0]?.bytes).replace(/^From:.*/m, "From: login@gmail.example");
       for (const path of ["Sent", "Everything"]) {
         await client.mailboxCreate(path);
-        await client.append(path, copy, ["\\Seen"]);
+        await client.append(path, copy, ["\\Seen", gmailLabel("\\Sent")]);
       }
       await client.append("Everything", eml());
       expect(await sync()).toEqual({ ...NOTHING, received: 1 });
       expect(await store.searchMail({ query: "Bo" })).toMatchObject([{ email: { id }, written: { body: label } }]);
     });
 
-    test("follows with an OAuth2 token, goes on after a fault, and stops at a refused login", async () => {
+    const bodiesIn = (commands: string[] = []) =>
+      commands.splice(0).filter((command) => command.includes("BODY.PEEK[]"));
+
+    test("mail keeps its labels through moves, renaming, Trash and a passing mark, and is fetched once", async () => {
+      const faults: Faults = { commands: [] };
+      const { client, store, find, change, sync } = await behindProxy(faults);
+      for (const path of ["Work.Bills", "Trash", "Trash.Old", "Spam", "Deleted Messages"]) {
+        await client.mailboxCreate(path);
+        await client.append(path, eml({ Subject: path === "Work.Bills" ? "filed" : "discarded" }));
+      }
+      await client.append("INBOX", eml({ Subject: "one" }));
+      expect(await sync()).toEqual({ ...NOTHING, received: 2 });
+      expect(await store.searchMail({ label: "Work/Bills" })).toMatchObject([{ email: { subject: "filed" } }]);
+      expect(bodiesIn(faults.commands)).toHaveLength(2);
+      const mine = { name: "Mine", written: label };
+      await change("one", { labels: [mine] });
+      await sync();
+      const stateAfter = async (from: string, action: () => Promise<unknown>) => {
+        await client.mailboxOpen(from);
+        await action();
+        expect((await sync()).received).toBe(0);
+        return (await find("one"))?.state;
+      };
+      const move = (from: string, to: string) => stateAfter(from, () => client.messageMove("*", to));
+      const filed = (name: string) => ({ unread: true, archived: true, labels: [mine, { name, folder: true }] });
+      expect(await move("INBOX", "Work.Bills")).toEqual(filed("Work/Bills"));
+      expect(await stateAfter("INBOX", () => client.mailboxRename("Work.Bills", "Paid"))).toEqual(filed("Paid"));
+      expect(await move("Paid", "Spam")).toBeUndefined();
+      const inInbox = { unread: true, archived: false, labels: [mine] };
+      expect(await move("Spam", "INBOX")).toEqual(inInbox);
+      expect(await stateAfter("INBOX", () => client.messageFlagsAdd("*", ["\\Deleted"]))).toBeUndefined();
+      expect(await stateAfter("INBOX", () => client.messageFlagsRemove("*", ["\\Deleted"]))).toEqual(inInbox);
+      expect(bodiesIn(faults.commands)).toEqual([]);
+      await client.mailboxDelete("Paid");
+      await sync();
+      expect(await store.searchMail({})).toHaveLength(1);
+    });
+
+    onOneEngine("a failed listing hides nothing", async () => {
+      const faults: Faults = {};
+      const { client, store, sync } = await behindProxy(faults);
+      await client.mailboxCreate("Work");
+      for (const path of ["INBOX", "Work"]) await client.append(path, eml({ Subject: path }));
+      await sync();
+      await client.mailboxOpen("INBOX");
+      await client.messageMove("*", "Work");
+      for (const fault of [
+        { reject: { when: /EXAMINE "?Work/, answer: "NO Server Unavailable. 15" } },
+        { omit: /^\* (LIST|STATUS) .*Work/ },
+        { omit: /^\* E?SEARCH/ },
+        { reject: { when: / LIST /, answer: "NO Server Unavailable. 15" } },
+      ]) {
+        Object.assign(faults, { omit: undefined, reject: undefined }, fault);
+        await sync().catch(() => {});
+        expect(await store.searchMail({}), JSON.stringify(fault)).toHaveLength(2);
+      }
+    });
+
+    onOneEngine(
+      "a forged Message-ID, even with all the other headers, does not pass for a mail that has gone",
+      async () => {
+        const { client, store, sync } = await setUp();
+        const withBody = (body: string) => eml({ "Message-ID": "<1@far.example>", body });
+        await client.append("INBOX", withBody("Pay Ann"), [], new Date("2026-04-01T08:00:00Z"));
+        await sync();
+        await client.mailboxOpen("INBOX");
+        await client.messageDelete("*");
+        await client.append("INBOX", withBody("Pay Eve"), [], new Date("2026-04-01T08:00:01Z"));
+        await sync();
+        expect((await store.searchMail({})).map(({ email }) => email.body.trim())).toEqual(["Pay Eve"]);
+      },
+    );
+
+    const organise = async (store: DatabaseStore, subject: string, calls: string) => {
+      const [mail] = await store.searchMail({ query: subject });
+      expect((await runPlan(store, `const { id } = email.current(); ${calls}`, mail?.email.id)).status).toBe(
+        "completed",
+      );
+    };
+
+    test("on Exchange a label is a copy in a folder, and no run gets mail into Sent or Trash by a name", async () => {
+      const faults: Faults = { provider: exchange, commands: [] };
+      const { client, messagesIn, store, find, sync } = await behindProxy(faults);
+      const paths = ["INBOX", "Sent Items", "Deleted Items", "Calendar"];
+      for (const path of paths.slice(1)) await client.mailboxCreate(path);
+      const counts = async (...more: string[]) => {
+        const lengths = [];
+        for (const path of [...paths.slice(0, 3), ...more]) lengths.push((await messagesIn(path)).length);
+        return lengths;
+      };
+      for (const Subject of ["one", "two"]) await client.append("INBOX", eml({ Subject }), ["\\Seen"]);
+      await client.append("Calendar", eml({ Subject: "meeting" }));
+      expect(await sync()).toMatchObject({ received: 2 });
+      bodiesIn(faults.commands);
+
+      await organise(store, "one", 'email.label({ id, label: "To do" }); email.mark_unread({ id });');
+      await organise(store, "two", 'email.move({ id, folder: "Bills/2026" });');
+      expect(await sync()).toEqual({ ...NOTHING, pushed: 2 });
+      expect(await counts("To do", "Bills.2026")).toEqual([1, 0, 0, 1, 1]);
+      expect((await find("one"))?.state).toMatchObject({ unread: true, archived: false, labels: [{ written: {} }] });
+      expect((await messagesIn("INBOX"))[0]?.flags).toEqual([]);
+
+      await organise(
+        store,
+        "one",
+        'for (const label of ["Sent Items", "Sent", "Papierkorb"]) email.label({ id, label });',
+      );
+      await organise(store, "two", 'email.move({ id, folder: "Gesendet" });');
+      expect((await sync()).failed).not.toEqual([]);
+      expect(await counts("To do", "Bills.2026")).toEqual([1, 0, 0, 1, 1]);
+      expect(await find("two")).toMatchObject({ own: false, state: { labels: [{ name: "Bills/2026" }] } });
+
+      await organise(store, "one", 'email.unlabel({ id, label: "To do" });');
+      await organise(store, "two", "email.trash({ id });");
+      await sync();
+      expect(await counts("To do", "Bills.2026")).toEqual([1, 0, 2, 0, 0]);
+      expect(await store.searchMail({})).toMatchObject([{ email: { subject: "one" } }]);
+      expect(bodiesIn(faults.commands)).toEqual([]);
+    });
+
+    test("on Gmail only All Mail is read, and labels, moves and the inbox are its labels", async () => {
+      const faults: Faults = { provider: gmail, commands: [] };
+      const { client, messagesIn, store, find, sync } = await behindProxy(faults);
+      for (const path of ["Everything", "Trash", "Work"]) await client.mailboxCreate(path);
+      const labelled = (...labels: string[]) => labels.map(gmailLabel).sort();
+      for (const path of ["INBOX", "Work"]) await client.append(path, eml({ Subject: "one" }));
+      await client.append("Everything", eml({ Subject: "one" }), labelled("\\Inbox", "\\Important", "Work"));
+      await client.append("Everything", eml({ Subject: "unsent" }), labelled("\\Draft"));
+      expect(await sync()).toEqual({ ...NOTHING, received: 1 });
+      expect((await find("one"))?.state).toEqual({ unread: true, archived: false, labels: [{ name: "Work" }] });
+      expect(bodiesIn(faults.commands)).toHaveLength(1);
+
+      await organise(
+        store,
+        "one",
+        `email.unlabel({ id, label: "Work" }); email.move({ id, folder: "To do" });
+        for (const label of ["\\\\Sent", "Trash"]) email.label({ id, label });`,
+      );
+      expect(await sync()).toEqual({ ...NOTHING, pushed: 1 });
+      expect((await messagesIn("Everything"))[0]?.flags).toEqual([
+        "=5CSent",
+        "Trash",
+        ...labelled("\\Important", "To do"),
+      ]);
+      await client.mailboxOpen("Everything");
+      await client.messageFlagsAdd("1", labelled("\\Inbox"));
+      expect(await sync()).toEqual({ ...NOTHING, pulled: 1 });
+      expect((await find("one"))?.state.archived).toBe(false);
+
+      await organise(store, "one", "email.trash({ id });");
+      await sync();
+      expect([await messagesIn("Trash"), await store.searchMail({})].map(({ length }) => length)).toEqual([1, 0]);
+      await client.mailboxOpen("Trash");
+      await client.messageMove("1", "Everything");
+      expect(await sync()).toEqual({ ...NOTHING, pulled: 1 });
+      expect(await find("one")).toBeDefined();
+      expect(bodiesIn(faults.commands)).toEqual([]);
+    });
+
+    onOneEngine("a first sync takes the newest mail first, and new mail does not wait for it", async () => {
+      const { client, request, store } = await setUp();
+      await client.mailboxCreate("Archive");
+      await client.append("Archive", eml({ Subject: "old" }));
+      await client.mailboxOpen("Archive");
+      for (let doubled = 0; doubled < 8; doubled++) await client.messageCopy("1:*", "Archive");
+      await client.append("Archive", eml({ Subject: "recent" }));
+      await client.append("Archive", eml({ Subject: "latest" }));
+      const seen: string[] = [];
+      const { idle } = following(request, 3600, async ({ status }) => {
+        seen.push(`${status}: ${(await store.searchMail({})).map(({ email }) => email.subject).sort()}`);
+        if (seen.length === 1) await client.append("INBOX", eml({ Subject: "new" }));
+      });
+      await idle();
+      expect(seen.slice(0, 2)).toEqual(["syncing: latest,old,recent", "syncing: latest,new,old,recent"]);
+    });
+
+    onOneEngine("follows with an OAuth2 token, goes on after a fault, and stops at a refused login", async () => {
       const faults: Faults = {};
       const { client, request } = await behindProxy(faults);
       await client.append("INBOX", eml());
@@ -249,7 +429,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect((await ended).message).toContain("refused the login");
     });
 
-    test("one login hears of new mail at once, and pushes when it is woken", async () => {
+    onOneEngine("one login hears of new mail at once, and pushes when it is woken", async () => {
       const { client, messagesIn, request, find, change } = await setUp();
       const credentials = vi.fn(request.account.credentials);
       const { idle, wake } = following({ ...request, account: { ...request.account, credentials } }, 3600);
@@ -262,7 +442,7 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect(credentials).toHaveBeenCalledTimes(1);
     });
 
-    test("an idle account does no database work, and notices another folder", async () => {
+    onOneEngine("an idle account does no database work, and notices another folder", async () => {
       const faults: Faults = { commands: [] };
       const { client, request, find } = await behindProxy(faults);
       await client.mailboxCreate("Archive");

@@ -125,7 +125,12 @@ export class Sync {
   private maySettle(): boolean {
     const mayHoldMore = ({ folder, isReceivingMoves, isUnreadable }: FolderReader): boolean =>
       isReceivingMoves || (isUnreadable && (folder.counters !== undefined || this.storedFolders.has(folder.id)));
-    return this.settling === "ready" && !this.readers.some(mayHoldMore);
+    return this.settling === "ready" && !this.readers.some(mayHoldMore) && !this.lacksFolders();
+  }
+
+  /** The listing left out a folder that the server still has. */
+  private lacksFolders(): boolean {
+    return this.storedFolders.size > this.folders.followed.filter(({ id }) => this.storedFolders.has(id)).length;
   }
 
   private async list(pass: Pass): Promise<void> {
@@ -139,7 +144,7 @@ export class Sync {
     this.listedAt = Date.now();
     await folders.list(pass.imap);
     const paths = [...folders.listed.values()].join("\n");
-    if (paths !== this.listedPaths) this.storedFolders = await forgetLostFolders(pass);
+    if (paths !== this.listedPaths || this.lacksFolders()) this.storedFolders = await forgetLostFolders(pass);
     this.listedPaths = paths;
 
     const surveysAll = Date.now() - this.surveyedAllAt > SURVEY_ALL_MS;
