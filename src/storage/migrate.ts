@@ -75,7 +75,10 @@ async function postgratorOn(session: Session): Promise<Postgrator> {
     currentSchema: schema,
     // It knows of one checksum for each migration. `compareVersions` checks them.
     validateChecksums: false,
-    execQuery: async (text) => ({ rows: await session.script(text) }),
+    // It would set the path for the whole session, which a pooler then gives to others.
+    execQuery: async (text) => ({
+      rows: await session.script(text.replace(/^SET search_path/, "SET LOCAL search_path")),
+    }),
     execSqlScript: async (text) => void (await session.script(text)),
   });
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { openStorage } from "../../src/storage/index.ts";
+import { openEngine, openStorage, storageOn } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import {
   ENGINES,
@@ -80,6 +80,24 @@ describe.each(ENGINES)("storage on %s", (engine) => {
     ]);
     expect(await fresh.database.tenant(owner).query("SELECT note FROM notes")).toEqual([{ note: token }]);
   });
+
+  test.runIf(engine === "postgres")(
+    "migrating and serving leave nothing on a connection for a pooler to pass on",
+    async () => {
+      const connection = await openEngine({ ...fresh.location, poolSize: 1 });
+      const storage = await storageOn(connection);
+      await storage.tenant(tenant).query("SELECT");
+      await storage.asWorker((sql) => sql.query("SELECT"));
+      const left = await connection.statements([]).query(`
+      SELECT name FROM pg_settings WHERE source = 'session' AND name NOT LIKE '%timeout' AND name <> 'application_name'
+      UNION SELECT name FROM pg_prepared_statements
+      UNION SELECT pg_listening_channels()
+      UNION SELECT locktype FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()
+      UNION SELECT 'a role or a tenant' WHERE current_user <> session_user OR camel_tenant() IS NOT NULL`);
+      await storage.close();
+      expect(left).toEqual([]);
+    },
+  );
 
   test("a tenant id that is no UUID is refused", () => {
     expect(() => fresh.database.tenant("acme")).toThrow(/must be a UUID/);
