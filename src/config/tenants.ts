@@ -45,6 +45,8 @@ export interface Tenants {
   tenant(tenantId: string): Tenant;
   /** All that `tenant` can give. */
   readonly tenants: readonly Tenant[];
+  /** Those that the configuration lists. */
+  readonly tenantIds: readonly string[];
   /** By tenant. */
   readonly webhooks: ReadonlyMap<string, readonly WebhookConfig[]>;
 }
@@ -102,6 +104,7 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
   return {
     tenant: (tenantId) => listed.get(tenantId.toLowerCase()) ?? unlisted,
     tenants: [unlisted, ...listed.values()],
+    tenantIds: [...listed.keys()],
     webhooks: new Map(Object.entries(config.tenants ?? {}).map(([id, own]) => [id, own.webhooks ?? []])),
   };
 }

@@ -6,8 +6,8 @@ import { type Migrated, migrate } from "./migrate.ts";
 export { type Database, DatabaseUnavailableError, DiskFullError, type Sql } from "./database.ts";
 export { type StorageLocation, storageLocation };
 
-const SERVICE_ROLE = "cyberos_app";
-const WORKER_ROLE = "camel_worker";
+export const SERVICE_ROLE = "cyberos_app";
+export const WORKER_ROLE = "camel_worker";
 const DEFAULT_POOL_SIZE = 16;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 

@@ -16,7 +16,7 @@ interface SyncFlags extends MailboxFlags {
 
 const DAY_SECONDS = 86_400;
 
-function accountFrom(flags: SyncFlags): Account {
+export function accountFrom(flags: Pick<SyncFlags, "user" | "tokenCommand">): Account {
   const { CAMEL_IMAP_URL = "", CAMEL_IMAP_PASSWORD: password, CAMEL_IMAP_TOKEN: token } = process.env;
   const url = serverUrl(CAMEL_IMAP_URL, "CAMEL_IMAP_URL", "imap");
   url.username ||= encodeURIComponent(flags.user);

@@ -7,6 +7,13 @@ database in CAMEL_DATA_DIR), ANTHROPIC_API_KEY and CAMEL_AUTHSERV_ID. docs/opera
 Example:
   PORT=8080 ANTHROPIC_API_KEY=... camel serve --config camel.config.ts`;
 
+const DOCTOR_HELP = `
+It reads the same settings as \`camel serve\`, changes nothing and sends no mail. Each model is asked one short question.
+It exits with 1 if a check fails.
+
+Example:
+  camel doctor --config camel.config.ts`;
+
 const TOKEN_HELP = `
 Example:
   camel token --tenant 11111111-1111-4111-8111-111111111111 --user ana@acme.example --role genie`;
@@ -47,6 +54,14 @@ export function addServiceCommands(camel: Command): void {
       const { serve } = await import("../actions/serve.ts");
       await serve({ environment: { ...process.env, CAMEL_CONFIG: config } });
     });
+
+  camel
+    .command("doctor")
+    .description("Try the database, models, identity provider, mail servers and MCP servers, and say what to change.")
+    .option("--config <file>", "tools, policies and tenants (default: CAMEL_CONFIG, else camel.config.ts)")
+    .option("--json", "report as JSON")
+    .addHelpText("after", DOCTOR_HELP)
+    .action(async (flags) => (await import("../actions/doctor.ts")).runDoctor(flags));
 
   camel
     .command("token")
