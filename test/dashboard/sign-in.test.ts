@@ -90,7 +90,10 @@ describe.skipIf(skipBrowser)("signing in through the provider", () => {
     await heading(page).toBe("Approvals");
     await textOf(page.locator("main")).toContain("stranger@evil.example");
 
+    const token = await page.evaluate("sessionStorage.getItem('camel-token')");
     await button(page, "Sign out").click();
+    await page.waitForURL(`${oidc.issuer}/**`);
+    expect(page.url()).not.toContain(token);
     await button(page, "Yes").click();
     await heading(page).toBe("Sign in");
     expect(await page.evaluate("sessionStorage.length")).toBe(0);

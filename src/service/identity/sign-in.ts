@@ -68,9 +68,14 @@ export async function finishSignIn(provider: Provider, callback: URL, verifier: 
   });
   // The check of the nonce has made sure of it.
   const idToken = tokens.id_token as string;
-  const signOut = { id_token_hint: idToken, post_logout_redirect_uri: callback.origin + callback.pathname };
+  const token = usesIdToken(provider, client) ? idToken : tokens.access_token;
+  const signOut = {
+    post_logout_redirect_uri: callback.origin + callback.pathname,
+    // This address stays in the browser's history, so it must hold no token that the service accepts.
+    ...(token !== idToken && { id_token_hint: idToken }),
+  };
   return {
-    token: usesIdToken(provider, client) ? idToken : tokens.access_token,
+    token,
     sign_out_url: client.serverMetadata().end_session_endpoint && oidc.buildEndSessionUrl(client, signOut).href,
   };
 }
