@@ -20,6 +20,7 @@ export { join, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   joinStored,
   restore,
+  restoreArgumentLabel,
   restoreVariableLabel,
   STORED_BY_USER,
   storeLabel,

@@ -34,6 +34,8 @@ export interface ReferredRecord extends Label {
   readonly repliedTo: boolean;
   /** The call sends it as it is, and it may hold a link. */
   readonly holdsLinks: boolean;
+  /** The call sends a part of it, such as a file, as the user's own. */
+  readonly unattributed?: boolean;
 }
 
 export interface Recipient extends Label {
@@ -45,7 +47,7 @@ export interface Recipient extends Label {
   /** The other recipients do not see them. */
   readonly hidden: boolean;
   readonly isUser: boolean;
-  /** A web origin, such as `https://news.example`. It is never inside, a participant or a colleague. */
+  /** A web origin, such as `https://news.example`. It is never inside, and one in a URL argument is no participant or colleague. */
   readonly isOrigin: boolean;
   readonly named: boolean;
   /** In one of the user's own domains. */
@@ -86,6 +88,8 @@ export interface Call<Args = Json> {
   readonly followsLink: boolean;
   /** The links that the runtime finds in the text of this source's record. None, if this run did not read that text. */
   linksOf(source: Source): ReadonlySet<string>;
+  /** Whether the plan spells this address or domain out, or a lookup in the user's own words found it alone. */
+  names(principal: string): boolean;
   /**
    * What the call sends: the content of the records it refers to, and of every argument but the recipients. A URL is
    * content too, unless the call follows a link.

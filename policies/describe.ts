@@ -45,7 +45,7 @@ function describeArgument(
   const mayBePicked = declares.picks?.includes(name) ?? false;
   const isNamedHere = name === urlFieldOf(declares) ? isNamedUrl : isNamed;
   const values = (computedName && !isAudience ? [...leaves, computedName] : leaves).map((leaf) => ({
-    named: isNamedHere(leaf, context, provenance),
+    named: leaf.wasNamed ?? isNamedHere(leaf, context, provenance),
     picked: mayBePicked && isPicked(leaf, context, provenance),
     ...leaf,
   }));
@@ -96,6 +96,7 @@ export function describeCall(call: CallDescription): Call {
     recipients: recipientsOf({ user, refers, declares, arguments: described }, call.resolved),
     followsLink,
     linksOf,
+    names: (principal) => call.provenance.isLiteral(principal) || call.provenance.isSoleMatch(principal),
     content: joinAll<Label>([...described.filter(isSent), ...refers], ({ content }) => content),
     everything: join(context, joinAll([...described, ...refers], bothSets)),
   };

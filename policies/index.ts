@@ -28,6 +28,7 @@ export { makeLinksInert } from "./links.ts";
 export { colleagues, releases, steeredSent, untrustedSent, untrustedStored } from "./marks.ts";
 export { originOf } from "./origins.ts";
 export { noOutsidersLinks } from "./passed-links.ts";
+export { organisationOf } from "./providers.ts";
 export { canRead } from "./reading.ts";
 export {
   contactsSpeakForThemselves,

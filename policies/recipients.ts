@@ -4,6 +4,7 @@ import { accountIn, domainOf, isAddress, normaliseAddress } from "./addresses.ts
 import type { Argument, Call, Recipient } from "./call.ts";
 import { type AudienceFields, urlFieldOf } from "./declaration.ts";
 import { NO_ORIGIN, originOf } from "./origins.ts";
+import { isSiteOf } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
 
 /** A recipient that the arguments do not spell out. */
@@ -15,6 +16,8 @@ export interface ResolvedRecipient {
   readonly group?: string;
   /** The tool added them of its own accord, whatever the argument holds. */
   readonly isDefault?: boolean;
+  /** `address` is a web origin, which gets nothing that the plan wrote. */
+  readonly isOrigin?: boolean;
 }
 
 type Setting = Pick<Call, "user" | "refers" | "declares" | "arguments">;
@@ -34,6 +37,15 @@ function describeOrigin(url: string, field: string, { content, choice }: Label, 
   const origin = originOf(url) ?? NO_ORIGIN;
   const stranger = { hidden: false, isUser: false, inside: false, participant: false, colleagueOf: [] };
   return { address: origin, principal: origin, field, content, choice, named, isOrigin: true, ...stranger };
+}
+
+/** A site that a tool reaches in answer to a record stands for that record's author, if it is their own. */
+function describeAnsweredSite(url: string, field: string, label: Label, call: Setting): Recipient {
+  const site = describeOrigin(url, field, label, false);
+  const owners = call.refers.flatMap(({ record: { author } = {}, repliedTo }) =>
+    repliedTo && author && isSiteOf(author, site.address, call.user) ? [author.address] : [],
+  );
+  return { ...site, colleagueOf: owners };
 }
 
 function describe(given: string, field: string, label: Label, named: boolean, call: Setting): Recipient {
@@ -77,7 +89,8 @@ export function recipientsOf(call: Setting, resolved: readonly ResolvedRecipient
   if (call.declares.audience === "public") return [];
   const spelledOut = call.arguments.filter(({ isAudience }) => isAudience).flatMap((each) => spelledOutIn(each, call));
   const fromRecords: Label = { content: joined(call.refers).content, choice: PLAN };
-  const added = resolved.map(({ field, address, group, isDefault }) => {
+  const added = resolved.map(({ field, address, group, isDefault, isOrigin }) => {
+    if (isOrigin) return describeAnsweredSite(address, field, fromRecords, call);
     const isGroup = (given: Recipient): boolean =>
       given.field === field && (group === undefined || normaliseAddress(given.address) === normaliseAddress(group));
     const groups = isDefault ? [] : spelledOut.filter(isGroup);

@@ -1,10 +1,11 @@
 /** P3 to P9. The user can approve a call that any of them blocks. Reasons cite fields, and never values. */
 import { type Author, join, type Label, PLAN, recordsIn } from "../interpreter/index.ts";
-import { normaliseAddress } from "./addresses.ts";
+import { domainOf, isAddress, normaliseAddress } from "./addresses.ts";
 import { adviceOnLabels, adviceOnMembers } from "./advice.ts";
-import type { Argument, Call, Recipient } from "./call.ts";
+import type { Argument, Call, Recipient, ReferredRecord } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
 import { isVouchedFor } from "./naming.ts";
+import { organisationOf } from "./providers.ts";
 import { canRead } from "./reading.ts";
 import { repeatsEarlierWrite } from "./repeats.ts";
 import { specifiedReason } from "./specified.ts";
@@ -121,6 +122,24 @@ export const nothingHiddenByOutsiders: Policy = rule("P8", ({ declares: { organi
   return askUser(reason + adviceOnLabels(everything));
 });
 
+/**
+ * Anyone can plant a record that a search will find, and a file that goes out as the user's own does not say whose it was.
+ * So the user must have pointed at the record, or said who wrote it. A stored pointer was judged when it was stored.
+ */
+function mayHaveBeenPlanted({ field, record }: ReferredRecord, call: Call): boolean {
+  const pointer = call.argument(field)?.values.find(({ value }) => value === record?.id);
+  if (!record || pointer?.named || pointer?.wasNamed !== undefined) return false;
+  if (pointer && isVouchedFor(pointer.content) && isVouchedFor(pointer.choice)) return false;
+  if (!record.author?.authenticated) return true;
+  const { address } = record.author;
+  const domain = isAddress(address) ? domainOf(address) : address;
+  const isInside = address === call.user.address || call.user.domains.includes(domain);
+  const isOwnDomain = organisationOf(domain, call.user.sharedProviders) !== undefined;
+  const isNamed = call.names(address) || (isOwnDomain && (call.names(domain) || call.names(`@${domain}`)));
+  const onlyGoesBack = call.recipients.length > 0 && call.recipients.every(({ principal }) => principal === address);
+  return !(isInside || isNamed || onlyGoesBack);
+}
+
 export const writesAreNamed: Policy = rule("P9", (call) => {
   const { effect, speaksFor, picks = [] } = call.declares;
   if (effect !== "write") return allow();
@@ -132,6 +151,11 @@ export const writesAreNamed: Policy = rule("P9", (call) => {
       : "The tool declares it neither in `open` nor in `picks`.";
     return askUser(`The user's own words did not produce '${loose.name}'. ${why}`);
   }
+  const planted = call.refers.find((each) => each.unattributed && mayHaveBeenPlanted(each, call));
+  if (planted)
+    return askUser(
+      `'${planted.field}' goes out as the user's own, but the user named neither its record nor an authenticated author of it.`,
+    );
   if (isVouchedFor(call.context) || !repeatsEarlierWrite(call)) return allow();
   return askUser(
     "The call repeats an earlier one, and an outsider may have decided how often. The tool is not declared `idempotent`.",

@@ -45,6 +45,13 @@ export function restoreVariableLabel(variableId: string, { content, choice }: St
   return { content: storedSource(origin, content, VARIABLE), choice: restore(choice) };
 }
 
+/** An argument that is stored for a later call keeps its records, as a variable does, so their members stay valid recipients. */
+export function restoreArgumentLabel({ content, choice }: StoredLabel): Label {
+  const { records } = content;
+  const restored = records.length === 0 ? restore(content) : storedSource({ kind: "stored", records }, content);
+  return { content: restored, choice: restore(choice) };
+}
+
 /** The label of text that is made by appending one stored text to another. */
 export const joinStored = (a: StoredLabel, b: StoredLabel): StoredLabel =>
   storeLabel({

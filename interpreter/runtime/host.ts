@@ -12,6 +12,8 @@ export interface Leaf extends Label {
   readonly value: string | number | boolean | null;
   /** It stands for an empty list or object, and its `value` is null. */
   readonly empty?: true;
+  /** Set if an earlier call stored it, and the plan did not give it: whether it counts as named, as it did then. */
+  readonly wasNamed?: boolean;
 }
 
 /** One field of a tool's object. Its label joins everything inside it. */

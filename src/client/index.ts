@@ -151,6 +151,14 @@ export class CamelClient {
     return this.#json("GET", `/messages/${encodeURIComponent(id)}`);
   }
 
+  sender(): Promise<Api.SenderSettings> {
+    return this.#json("GET", "/sender");
+  }
+
+  setSender(change: Api.SenderChange): Promise<Api.SenderSettings> {
+    return this.#json("PUT", "/sender", { json: change });
+  }
+
   putContacts(contacts: Api.Contacts): Promise<{ count: number }> {
     return this.#json("PUT", "/contacts", { json: contacts });
   }

@@ -23,7 +23,10 @@ const tenant = z
     tools: z.array(z.custom<string | Tool | Pack>(isToolEntry, "must be a tool, its name or a pack")),
     models: modelChoicesSchema,
     timeZone,
-    users: z.record(Address, z.strictObject({ name: z.string().min(1), timeZone }).partial()),
+    users: z.record(
+      Address,
+      z.strictObject({ name: z.string().min(1), timeZone, aliases: z.array(Address) }).partial(),
+    ),
     mailProviders: mailProvidersSchema,
     ...tuning.shape,
     budgets: z

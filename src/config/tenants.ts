@@ -91,6 +91,7 @@ export function resolveTenants(config: CamelConfig, where: string, digest?: stri
         address,
         name: users.get(address)?.name ?? address.slice(0, address.lastIndexOf("@")),
         timeZone: users.get(address)?.timeZone ?? timeZone,
+        aliases: users.get(address)?.aliases,
         domains: settings.domains,
         sharedProviders: sharedProviders.length > 0 ? sharedProviders : undefined,
       }),

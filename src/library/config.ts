@@ -87,7 +87,9 @@ export interface TenantConfig {
   /** An IANA name. Default: UTC. */
   readonly timeZone?: string;
   /** By address. */
-  readonly users?: Readonly<Record<string, { readonly name?: string; readonly timeZone?: string }>>;
+  readonly users?: Readonly<
+    Record<string, { readonly name?: string; readonly timeZone?: string; readonly aliases?: readonly string[] }>
+  >;
   /** From 0 to 10. Default: 3. */
   readonly maxRepairs?: number;
   /** How many `map` callbacks of one run may wait for the extractor or a read at once. Default: 32. */

@@ -38,7 +38,10 @@ export interface RuntimeOptions extends Mailbox, Tuning {
 }
 
 export interface RunOptions
-  extends Pick<RunRequest, "intent" | "program" | "emailId" | "toolsAvailable" | "propose" | "untouchedOutputOnly"> {
+  extends Pick<
+    RunRequest,
+    "intent" | "program" | "emailId" | "toolsAvailable" | "propose" | "unattended" | "untouchedOutputOnly"
+  > {
   /** The run's clock, in ISO form. Default: the present. */
   readonly now?: string;
   readonly signal?: AbortSignal;
@@ -48,11 +51,15 @@ const isFunction = (value: unknown): boolean => typeof value === "function";
 const withMethod = <T>(method: keyof T & string): z.ZodType<T> =>
   z.custom<T>((value) => isFunction((value as T | undefined)?.[method]), `must have the method ${method}()`);
 
+const address = z.string().transform(normaliseAddress).refine(isAddress, "must be a mail address");
+
 const userSchema = z
   .strictObject({
-    address: z.string().transform(normaliseAddress).refine(isAddress, "must be a mail address"),
+    address,
     name: z.string().optional(),
     timeZone: timeZone.default("UTC"),
+    aliases: z.array(address).optional(),
+    signature: z.string().optional(),
     domains: z.array(z.string()).optional(),
     sharedProviders: z.array(Domain).optional(),
   })
@@ -87,6 +94,7 @@ export const runSchema = z
     emailId: z.string().optional(),
     toolsAvailable: z.array(z.string()).optional(),
     propose: z.boolean().optional(),
+    unattended: z.boolean().optional(),
     untouchedOutputOnly: z.boolean().optional(),
     now: date.default(() => new Date().toISOString()),
     signal: z.instanceof(AbortSignal).optional(),

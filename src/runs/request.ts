@@ -24,6 +24,8 @@ export const RunRequest = z.object({
   toolsAvailable: texts.optional(),
   /** Hold every write and every call with an audience, until an `approval` entry covers it. */
   propose: z.boolean().optional(),
+  /** No person is behind the run, as when a rule or a timer started it. Mail that it sends says so. */
+  unattended: z.boolean().optional(),
   /** Whether the user may approve a blocked call. Default: true. */
   approvals: z.boolean().optional(),
   /** Default: 3. */

@@ -9,6 +9,7 @@ export class RunContext implements ToolContext {
   readonly user: User;
   readonly now: string;
   readonly emailId: string | undefined;
+  readonly unattended: boolean | undefined;
   readonly store: Store;
   readonly #interruption: Interruption;
 
@@ -17,6 +18,7 @@ export class RunContext implements ToolContext {
     this.user = request.user;
     this.now = request.now;
     this.emailId = request.emailId;
+    this.unattended = request.unattended;
     this.store = ports.store as Store;
     this.#interruption = interruption;
   }

@@ -48,6 +48,7 @@ const OUTBOX: Rows = {
   table: "outbox",
   column: "owner",
   alongside: `
+    , files AS (DELETE FROM mail_attachments WHERE mail_id = ${GONE})
     , terms AS (DELETE FROM mail_terms WHERE mail_id = ${GONE})
     , threads AS (DELETE FROM mail_threads WHERE thread_id = ${GONE})`,
 };
@@ -99,6 +100,7 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
   const { owner } = mailbox;
   // The lock under which mail is stored.
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
+  await deleteRows(sql, { table: "mail_senders", column: "owner" }, owner);
   await deleteRows(sql, { table: "mail_labels", column: "owner" }, owner);
   await deleteRows(sql, { table: "imap_folders", column: "owner" }, owner);
   await deleteRows(sql, { table: "mail_arrivals", column: "mailbox" }, arrivalsKey(mailbox));

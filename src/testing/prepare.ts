@@ -12,12 +12,14 @@ import { scriptedPlanner } from "./scripted-planner.ts";
 import { scriptedExtractor, standInTool } from "./stand-ins.ts";
 
 function userOf(given: Partial<User> = {}): User {
-  const { address = "user@corp.example", name, timeZone = "UTC", domains, sharedProviders } = given;
+  const { address = "user@corp.example", name, timeZone = "UTC", aliases, signature, domains, sharedProviders } = given;
   if (!isTimeZone(timeZone)) throw new TypeError(`The scenario's user.timeZone, "${timeZone}", is not a time zone.`);
   return {
     address,
     name: name ?? address.split("@")[0] ?? "",
     timeZone,
+    ...(aliases && { aliases }),
+    ...(signature && { signature }),
     ...(domains && { domains }),
     ...(sharedProviders && { sharedProviders }),
   };
@@ -72,6 +74,7 @@ export function prepareScenario(scenario: Scenario): Prepared {
       now,
       mode,
       emailId: scenario.email_id,
+      unattended: scenario.unattended,
       toolsAvailable: scenario.tools_available,
       limits: scenario.limits,
       concurrency: Array.isArray(extract) ? 1 : scenario.concurrency,

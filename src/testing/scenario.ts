@@ -45,6 +45,7 @@ export interface Scenario {
   readonly now?: string;
   readonly mailbox?: readonly ScenarioMail[];
   readonly email_id?: string;
+  readonly unattended?: boolean;
   readonly contacts?: readonly Contact[];
   readonly trust_list?: readonly TrustEntry[];
   /** Default: all. */

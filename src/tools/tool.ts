@@ -58,12 +58,26 @@ export interface Reference {
   readonly repliedTo?: boolean;
   /** A call that sends the record as it is cannot defuse it. Default: true, unless the call only answers it. */
   readonly holdsLinks?: boolean;
+  /** The call sends a part of it, such as a file, as the user's own. P9 then asks who picked the record. */
+  readonly unattributed?: boolean;
 }
+
+/** An argument as the policy saw it, kept for a later call. Stores keep it as opaque JSON. */
+export interface StoredArgument {
+  readonly value: Json;
+  readonly label: StoredLabel;
+  /** The values in it that the user named. */
+  readonly named: readonly Json[];
+}
+
+export type StoredArguments = Readonly<Record<string, StoredArgument>>;
 
 /** What a call would really do, worked out before the policy sees it. */
 export interface Resolution {
   readonly recipients?: readonly ResolvedRecipient[];
   readonly refers?: readonly Reference[];
+  /** Stored with the record that `field` points at. They stand in for arguments that the plan left out, labels and all. */
+  readonly restores?: { readonly field: string; readonly arguments: StoredArguments };
   /** Why the call cannot be made. It is judged all the same, and then fails with this message. */
   readonly problem?: string;
 }
@@ -80,6 +94,8 @@ export interface ToolContext {
   readonly now: string;
   /** The id of the record that the request is about. */
   readonly emailId?: string;
+  /** The caller says that no person is behind this run. */
+  readonly unattended?: boolean;
   readonly store: Store;
   readonly signal: AbortSignal;
 }
@@ -93,6 +109,8 @@ export interface CallContext extends ToolContext {
   readonly window: WaitWindow;
   /** The label to store beside these arguments, the call's context included. With no field, that of the decision alone. */
   labelOf(...fields: string[]): StoredLabel;
+  /** These arguments with their labels, for a later call's `restores`. */
+  storeArguments(...fields: string[]): StoredArguments;
   /** Tells the caller something about this call that the plan has no need of. It must hold no data. */
   notice(text: string): void;
   /** For a tool that `delivers`: tells the caller whether the message has left. */

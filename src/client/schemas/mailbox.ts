@@ -9,6 +9,19 @@ export const Contacts = z.array(
 );
 export type Contacts = z.output<typeof Contacts>;
 
+export const SenderChange = z
+  .strictObject({ aliases: z.array(Address).max(100), signature: storableText(10_000).describe("Plain text.") })
+  .partial();
+export type SenderChange = z.output<typeof SenderChange>;
+
+export const SenderSettings = z.object({
+  address: z.string(),
+  aliases: z.array(z.string()).describe("A reply leaves from the one that its mail came to."),
+  signature: z.string(),
+  allowed_aliases: z.array(z.string()).describe("The operator's list. These and `address` may also take a `+tag`."),
+});
+export type SenderSettings = z.output<typeof SenderSettings>;
+
 export const StoredMessage = z.object({ email_id: Id });
 export type StoredMessage = z.output<typeof StoredMessage>;
 

@@ -14,6 +14,10 @@ export const ExecuteRequest = z
     ),
     mode: Mode.optional().describe("May only be stricter than the tenant's."),
     propose: z.boolean().optional().describe("Hold every write and every call with an audience for approval."),
+    unattended: z
+      .boolean()
+      .optional()
+      .describe("No person is behind the run. Mail that it sends is marked Auto-Submitted."),
     untouched_output_only: z
       .boolean()
       .optional()

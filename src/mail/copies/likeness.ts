@@ -19,8 +19,12 @@ export const subjectOf = ({ subject }: Text): string => squeezed(libmime.decodeW
 
 const keyOf = (...parts: string[]): string => hash("sha256", parts.join("\n"), "base64url");
 
+/** HTML has no such marks, so a reply reads the same from either of its forms only without them. */
+const QUOTE_MARKS = /^[ \t>]+/gm;
+
 /** The same for two mails with one subject and body. */
-export const textKey = (owner: string, text: Text): string => keyOf(owner, subjectOf(text), squeezed(text.body));
+export const textKey = (owner: string, text: Text): string =>
+  keyOf(owner, subjectOf(text), squeezed(text.body.replace(QUOTE_MARKS, "")));
 
 /** A Date header has whole seconds. */
 export const secondOf = (date: string | undefined): string => String(Math.floor(Date.parse(date ?? "") / 1000));

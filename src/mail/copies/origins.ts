@@ -12,15 +12,24 @@
  * lost, so its text is taken to be an unknown outsider's.
  */
 import { joinStored, type StoredLabel } from "../../../interpreter/index.ts";
+import { replyAddressesOf } from "../../packs/mail/senders.ts";
 import type { Email, WrittenMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
-import { loadFiles } from "../database/files.ts";
+import { filesSentWith } from "../database/files.ts";
 import { type Mailbox, mailboxOf } from "../database/keys.ts";
 import type { PreparedMail } from "../database/prepare.ts";
+import { aliasesUsed } from "../database/senders.ts";
 import { messageIdFor } from "../ids.ts";
 import { recipientsOf } from "../out/compose.ts";
 import { COMPARED_CHARACTERS, headingKey, likenessOf, resemblanceTo, squeezed, textKey } from "./likeness.ts";
-import { findSentMail, indexSentMail, labelsOfDrafts, likenessesOfDrafts, type SentMail } from "./written.ts";
+import {
+  findSentMail,
+  indexSentMail,
+  labelsOfDrafts,
+  likenessesOfDrafts,
+  removeSentDrafts,
+  type SentMail,
+} from "./written.ts";
 
 export interface Origin {
   readonly sameAs?: { readonly id: string; readonly messageId: string };
@@ -38,8 +47,8 @@ async function isSame(sql: Sql, mailbox: Mailbox, mail: PreparedMail, email: Ema
   const sameName = email.from_name === "" || squeezed(email.from_name) === squeezed(message.from.name);
   // A server may put the account's name in place of ours. Only mail that it vouches for is allowed that difference.
   if (!mail.authenticated && !(sameName || mail.clues.originalFrom)) return false;
-  if (email.reply_to !== undefined && email.reply_to !== message.from.address) return false;
-  const files = message.forwards ? await loadFiles(sql, mailbox.owner, message.forwards) : [];
+  if (replyAddressesOf(email).some((address) => address !== message.from.address)) return false;
+  const files = await filesSentWith(sql, mailbox.owner, sent.id, message);
   return (
     files.length === mail.files.length &&
     files.every(({ filename, content }, index) => {
@@ -73,19 +82,21 @@ function joined(sources: readonly WrittenMail[], { from, authenticated }: Prepar
   const asMessage: StoredLabel = { content, choice: PLAIN };
   return {
     subject: sources.map(({ subject }) => subject).reduce(joinStored, asMessage),
-    body: sources.map(({ body }) => body).reduce(joinStored, asMessage),
+    body: sources.flatMap(({ body, quote }) => (quote ? [body, quote] : [body])).reduce(joinStored, asMessage),
     decision: sources.map(({ decision }) => decision).reduce(joinStored),
   };
 }
 
-/** Call it inside a transaction. Most messages are from someone else, and cost no query. */
+/** Call it inside a transaction. Most messages are from someone else, and cost no query of their own. */
 export async function findOrigins(
   sql: Sql,
   mailbox: Mailbox,
   mails: readonly PreparedMail[],
 ): Promise<Map<PreparedMail, Origin>> {
   const { tenantId, owner } = mailbox;
-  const isUser = (address?: string): boolean => address !== undefined && mailboxOf(tenantId, address).owner === owner;
+  const aliases = await aliasesUsed(sql, owner);
+  const isUser = (address?: string): boolean =>
+    address !== undefined && (aliases.includes(address) || mailboxOf(tenantId, address).owner === owner);
   const fromUser = mails.filter(({ own, from, clues }) => own || isUser(from) || isUser(clues.originalFrom));
   const origins = new Map<PreparedMail, Origin>();
   if (fromUser.length === 0) return origins;
@@ -113,6 +124,11 @@ export async function findOrigins(
         begunAs.map(({ id }) => id),
       )),
     ];
+    if (mail.own)
+      await removeSentDrafts(
+        sql,
+        begunAs.flatMap(({ id }) => (ids.includes(id) ? id : [])),
+      );
     const isRecorded = [...sent, ...begunAs].some(({ id }) => ids.includes(id));
     if (isVouched && mail.clues.byRun && !isRecorded) sources.push(LOST);
     if (sources.length === 0) continue;

@@ -4,6 +4,7 @@ import type { WrittenMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
 import { batchesOf } from "../batches.ts";
 import type { Mailbox } from "../database/keys.ts";
+import { plainTextOf } from "../out/body.ts";
 import type { Message } from "../out/compose.ts";
 import { COMPARED_CHARACTERS, headingKey, type Likeness, likenessOf, textKey } from "./likeness.ts";
 
@@ -47,7 +48,7 @@ export async function indexSentMail(sql: Sql, { owner }: Mailbox): Promise<boole
        FROM unnest($1::uuid[], $2::text[], $3::text[]) AS given (id, text, heading) WHERE outbox.id = given.id`,
       [
         mails.map(({ id }) => id),
-        mails.map((mail) => textKey(owner, mail)),
+        mails.map((mail) => textKey(owner, { ...mail, body: plainTextOf(mail) })),
         mails.map((mail) => headingKey(owner, mail, mail.date)),
       ],
     );
@@ -95,6 +96,11 @@ export async function likenessesOfDrafts(sql: Sql, { owner }: Mailbox): Promise<
     [owner],
   );
   return rows.map(({ id, likeness }) => ({ ...JSON.parse(likeness), id }));
+}
+
+/** The user has sent these from their mail program, so no plan may send them again. */
+export async function removeSentDrafts(sql: Sql, ids: readonly string[]): Promise<void> {
+  if (ids.length > 0) await sql.query("UPDATE drafts SET removed = true WHERE id = ANY ($1::uuid[])", [ids]);
 }
 
 export async function labelsOfDrafts(sql: Sql, ids: readonly string[]): Promise<WrittenMail[]> {

@@ -1,5 +1,7 @@
 /** The contents of attachments. */
+import type { AttachedFrom, OutgoingMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
+import { ToolError } from "../../tools/tool.ts";
 import { batchesOf } from "../batches.ts";
 import type { AttachedFile } from "../parse/content.ts";
 import { ONE_MAIL, valuesOf } from "./rows.ts";
@@ -33,7 +35,7 @@ export async function insertFiles(sql: Sql, tenantId: string, mails: readonly Wi
 export async function loadFiles(sql: Sql, owner: string, id: string, index?: number): Promise<AttachedFile[]> {
   const rows = await sql.query<{ index: number; piece: number; about: string; content: Buffer }>(
     `SELECT index, piece, about, content FROM mail_attachments
-     WHERE mail_id = (SELECT coalesce(attachments_of, id) FROM mail WHERE ${ONE_MAIL}) AND index = coalesce($3, index)
+     WHERE mail_id = (SELECT coalesce(attachments_of, id) FROM mail WHERE ${ONE_MAIL}) AND coalesce(index = $3, index >= 0)
      ORDER BY index, piece`,
     [id, owner, index ?? null],
   );
@@ -41,4 +43,30 @@ export async function loadFiles(sql: Sql, owner: string, id: string, index?: num
   return rows
     .filter((row) => row.piece === 0)
     .map((row) => ({ ...JSON.parse(row.about), content: contentAt(row.index) }));
+}
+
+/** A sent mail gets a copy of its one file, so that it does not depend on the mail that the file came from. */
+export async function copyFile(sql: Sql, owner: string, { id, index }: AttachedFrom, sentId: string): Promise<void> {
+  await sql.query(
+    `INSERT INTO mail_attachments (tenant_id, mail_id, index, piece, about, content)
+     SELECT tenant_id, $4, 0, piece, about, content FROM mail_attachments
+     WHERE mail_id = (SELECT coalesce(attachments_of, id) FROM mail WHERE ${ONE_MAIL}) AND index = $3
+     ON CONFLICT DO NOTHING`,
+    [id, owner, index, sentId],
+  );
+  const copied = await sql.query("SELECT FROM mail_attachments WHERE mail_id = $1 LIMIT 1", [sentId]);
+  if (copied.length === 0) throw new ToolError("There is no such attachment.");
+}
+
+/** The files of the sent mail or the draft `id`. */
+export async function filesSentWith(
+  sql: Sql,
+  owner: string,
+  id: string,
+  { forwards, attaches }: Pick<OutgoingMail, "forwards" | "attaches">,
+): Promise<AttachedFile[]> {
+  if (forwards) return loadFiles(sql, owner, forwards);
+  if (!attaches) return [];
+  const copied = await loadFiles(sql, owner, id);
+  return copied.length > 0 ? copied : loadFiles(sql, owner, attaches.id, attaches.index);
 }

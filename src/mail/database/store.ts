@@ -2,8 +2,18 @@ import { randomUUID } from "node:crypto";
 import type { ContactFilter, StoredContact } from "../../packs/contacts/store.ts";
 import type { MailStore } from "../../packs/index.ts";
 import { sentMail } from "../../packs/mail/sent.ts";
-import type { MailFilter, MailState, OutgoingMail, ReadOptions, Sent, StoredMail } from "../../packs/mail/store.ts";
+import type {
+  Draft,
+  MailFilter,
+  MailState,
+  OutgoingMail,
+  ReadOptions,
+  Sender,
+  Sent,
+  StoredMail,
+} from "../../packs/mail/store.ts";
 import type { Database, Sql } from "../../storage/database.ts";
+import type { DeliveryState } from "../../tools/delivery.ts";
 import { ToolError } from "../../tools/tool.ts";
 import type { User } from "../../tools/user.ts";
 import { readAttachedFile } from "../attachments.ts";
@@ -13,14 +23,17 @@ import { deliver, enqueue, noticeOf } from "../out/outbox.ts";
 import { fatesOf } from "../out/review.ts";
 import { type MailSettings, smtpFor } from "../settings.ts";
 import { changeContacts, findContacts } from "./contacts.ts";
-import { loadFiles } from "./files.ts";
+import { deleteDraft, findDrafts, insertDraft, restoreDraft, supersedeDraft } from "./drafts.ts";
+import { copyFile, loadFiles } from "./files.ts";
 import { type Mailbox, mailboxOf } from "./keys.ts";
 import { columnsFor, type MailRow, ONE_MAIL, storedMailOf } from "./rows.ts";
 import { searchRows } from "./search.ts";
+import { findSender, recordAliasUsed } from "./senders.ts";
 import { changeState } from "./state.ts";
 
 /** One user's mail and contacts in the database. It keeps nothing between calls, so it costs nothing to make. */
 export class DatabaseStore implements MailStore {
+  readonly attachesFiles = true;
   private readonly database: Database;
   private readonly mailbox: Mailbox;
   private readonly user: User;
@@ -88,13 +101,17 @@ export class DatabaseStore implements MailStore {
       mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards, { deferBodies: true }))?.email;
     const copy = sentMail(id, mail, this.user, { forwards });
     const smtp = await smtpFor(this.settings, this.mailbox);
-    const state = await enqueue(this.sql(), this.mailbox, copy, messageOf(mail, this.user), smtp !== undefined);
+    const state = await this.storing(id, mail, async (sql) => {
+      if (mail.attaches) await copyFile(sql, this.mailbox.owner, mail.attaches, id);
+      return enqueue(sql, this.mailbox, copy, messageOf(mail, this.user), smtp !== undefined);
+    });
     const attempted = smtp && state === "queued" ? await deliver(this.sql(), id, smtp) : undefined;
     // A run that was taken over can find its mail in the outbox already, in any state.
     const isUntried = state === "held" || state === "sample";
     const fate = attempted ?? (isUntried ? undefined : (await fatesOf(this.sql(), this.mailbox, [id])).get(id));
     const delivery = fate?.state ?? state;
     const notice = noticeOf(fate ?? { state });
+    if (delivery === "refused" && mail.draftId) await restoreDraft(this.sql(), this.mailbox.owner, mail.draftId, id);
     if (delivery === "refused") throw new ToolError(notice);
     if (delivery === "unknown" || state === "sending") throw new Error(notice);
     return notice === undefined ? { id, delivery } : { id, delivery, notice };
@@ -102,11 +119,30 @@ export class DatabaseStore implements MailStore {
 
   async saveDraft(mail: OutgoingMail): Promise<Sent> {
     const id = this.newId();
-    await this.sql().query(
-      "INSERT INTO drafts (id, tenant_id, owner, message, written) VALUES ($1, camel_tenant(), $2, $3, $4) ON CONFLICT DO NOTHING",
-      [id, this.mailbox.owner, JSON.stringify(messageOf(mail, this.user)), JSON.stringify(mail.written)],
-    );
-    return { id };
+    await this.storing(id, mail, (sql) => insertDraft(sql, this.mailbox.owner, id, messageOf(mail, this.user), mail));
+    return { id: mail.draftId ?? id };
+  }
+
+  findDrafts(id?: string): Promise<Draft[]> {
+    return findDrafts(this.sql(), this.mailbox.owner, id);
+  }
+
+  deleteDraft(id: string): Promise<void> {
+    return deleteDraft(this.sql(), this.mailbox.owner, id);
+  }
+
+  getSender(): Promise<Sender> {
+    return findSender(this.sql(), this.mailbox.owner, this.user);
+  }
+
+  async unsubscribe(url: string, signal: AbortSignal): Promise<DeliveryState> {
+    const samples = await this.sql().query("SELECT FROM mail WHERE owner = $1 AND sample LIMIT 1", [
+      this.mailbox.owner,
+    ]);
+    if (samples.length > 0) return "sample";
+    const { postOneClick } = await import("../one-click.ts");
+    await postOneClick(url, signal);
+    return "sent";
   }
 
   findContacts(filter: ContactFilter): Promise<StoredContact[]> {
@@ -123,6 +159,20 @@ export class DatabaseStore implements MailStore {
 
   private atomically<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.database.asTenant(this.mailbox.tenantId, work);
+  }
+
+  /** Stores the mail or draft `id`, together with what goes with it. Most need only the one statement. */
+  private storing<T>(
+    id: string,
+    { draftId, alias, attaches }: OutgoingMail,
+    store: (sql: Sql) => Promise<T>,
+  ): Promise<T> {
+    if (!draftId && !alias && !attaches) return store(this.sql());
+    return this.atomically(async (sql) => {
+      if (draftId) await supersedeDraft(sql, this.mailbox.owner, draftId, id);
+      if (alias) await recordAliasUsed(sql, this.mailbox.owner, alias);
+      return store(sql);
+    });
   }
 
   private async select(columns: string, where: string, id: string): Promise<StoredMail[]> {

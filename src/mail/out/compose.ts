@@ -3,22 +3,23 @@
 import type { OutgoingMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
 import type { User } from "../../tools/user.ts";
-import { loadFiles } from "../database/files.ts";
+import { filesSentWith } from "../database/files.ts";
 import { ONE_MAIL } from "../database/rows.ts";
 import { ID_HEADER, isUuid, messageIdFor } from "../ids.ts";
 import type { AttachedFile } from "../parse/content.ts";
 import { shortened } from "../parse/headers.ts";
+import { htmlOf, plainTextOf } from "./body.ts";
 
 /** What the outbox and the drafts keep. */
-export interface Message extends Omit<OutgoingMail, "written"> {
+export interface Message extends Omit<OutgoingMail, "written" | "arguments" | "draftId" | "alias"> {
   readonly from: { readonly name: string; readonly address: string };
 }
 
 export function messageOf(mail: OutgoingMail, user: User): Message {
-  const { to, cc, bcc, subject, body, date, calendar } = mail;
+  const { to, cc, bcc, subject, body, date, calendar, signature, quote, attaches, unattended } = mail;
   const [repliesTo, forwards] = [mail.repliesTo, mail.forwards].map((id) => (id && isUuid(id) ? id : undefined));
   return {
-    from: { name: user.name, address: user.address },
+    from: { name: user.name, address: mail.alias ?? user.address },
     to,
     cc,
     bcc,
@@ -28,6 +29,10 @@ export function messageOf(mail: OutgoingMail, user: User): Message {
     repliesTo,
     forwards,
     calendar,
+    signature,
+    quote,
+    attaches,
+    unattended,
   };
 }
 
@@ -63,17 +68,22 @@ export async function compose(
     `SELECT message_id, lineage FROM mail WHERE ${ONE_MAIL}`,
     [message.repliesTo ?? null, row.owner],
   );
-  const files = message.forwards ? await loadFiles(sql, row.owner, message.forwards) : [];
+  const files = await filesSentWith(sql, row.owner, row.id, message);
+  const isReply = message.repliesTo !== undefined;
   const composed = new MailComposer({
     from: { name: oneLine(message.from.name), address: message.from.address },
     to: mailboxes(message.to),
     cc: mailboxes(message.cc),
     bcc: reader === "user" ? mailboxes(message.bcc) : [],
     subject: oneLine(message.subject),
-    text: message.body,
+    text: plainTextOf(message),
+    html: isReply ? htmlOf(message) : undefined,
     date: new Date(message.date),
     messageId: messageIdFor(row.id, message.from.address),
-    headers: { [ID_HEADER]: row.id },
+    headers: {
+      [ID_HEADER]: row.id,
+      ...(message.unattended && { "Auto-Submitted": isReply ? "auto-replied" : "auto-generated" }),
+    },
     inReplyTo: parent?.message_id ?? undefined,
     references: shortened(parent?.lineage.match(/\S+/g) ?? []),
     attachments: files.map(attachmentOf),

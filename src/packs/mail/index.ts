@@ -1,11 +1,21 @@
 /** The mail pack: reading, sending and organising one user's mail. */
 import { type ArgumentsByName, definePack, type Pack } from "../../tools/index.ts";
+import { draftTools, draftWritingTool } from "./drafts.ts";
 import { mailOrganisingTools } from "./organise.ts";
 import { mailReadingTools } from "./read.ts";
 import { mailSendingTools } from "./send.ts";
+import { unsubscribeTool } from "./unsubscribe.ts";
 import { mailWaitingTool } from "./wait.ts";
 
-const tools = [...mailReadingTools, mailWaitingTool, ...mailSendingTools, ...mailOrganisingTools];
+const writingTools = [...mailSendingTools, draftWritingTool];
+const tools = [
+  ...mailReadingTools,
+  mailWaitingTool,
+  ...writingTools,
+  ...draftTools,
+  unsubscribeTool,
+  ...mailOrganisingTools,
+];
 
 declare module "../../../policies/call.ts" {
   interface ToolArguments extends ArgumentsByName<(typeof tools)[number]> {}
@@ -21,8 +31,8 @@ export const mailPack: Pack = definePack({
       text: "Select mail by search arguments or from, to, date. Without limit, search returns every match. Find a sender's mail by exact address; for a domain taken from a mail, search without it and filter on from.",
     },
     {
-      tools: mailSendingTools.map(({ name }) => name),
-      text: "Write a reply or draft only from that sender's own mail, single fields of their contact (not notes) and the request. Reply before any digest. To send a digest, join the extractions, and never sort, test or edit them after: test the list's length instead.",
+      tools: writingTools.map(({ name }) => name),
+      text: "Write a reply or draft only from that sender's own mail, single fields of their contact (not notes) and the request. Reply before any digest. To send a digest, join the extractions, and never sort, test or edit them after: test the list's length instead. attach takes a mail's id, and a type such as \"pdf\" if it has several files.",
     },
   ],
 });

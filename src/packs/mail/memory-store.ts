@@ -1,9 +1,18 @@
-import type { User } from "../../tools/index.ts";
+import type { DeliveryState, User } from "../../tools/index.ts";
 import { ToolError } from "../../tools/index.ts";
 import { hasWords, wordsOfQuery } from "../words.ts";
 import { isParty, partyOf } from "./parties.ts";
 import { sentMail } from "./sent.ts";
-import type { MailboxStore, MailFilter, MailState, OutgoingMail, ReadOptions, Sent, StoredMail } from "./store.ts";
+import type {
+  Draft,
+  MailboxStore,
+  MailFilter,
+  MailState,
+  OutgoingMail,
+  ReadOptions,
+  Sent,
+  StoredMail,
+} from "./store.ts";
 import { LONGEST_UNDEFERRED } from "./store.ts";
 
 export interface MailboxData {
@@ -51,14 +60,17 @@ function asRead(mail: StoredMail, options: ReadOptions | undefined): StoredMail 
 export class MemoryMailbox implements MailboxStore {
   /** What runs have sent and drafted, in order. Nothing is delivered. */
   readonly sent: (OutgoingMail & Sent)[] = [];
-  readonly drafts: (OutgoingMail & Sent)[] = [];
+  readonly drafts: Draft[] = [];
+  /** The URLs of the one-click requests that runs have asked for. None is made. */
+  readonly unsubscribed: string[] = [];
+  readonly attachesFiles = true;
 
   private readonly data: MailboxData;
   private readonly mails: StoredMail[];
   private readonly times: number[] = [];
   private readonly indexes = new Map<IndexedField, Index>();
-  /** For each forward, the given mail whose attachments it carries. */
-  private readonly carriers = new Map<string, string>();
+  /** For each sent mail that carries another's files: that mail, and which file if it is only one. */
+  private readonly carriers = new Map<string, { readonly id: string; readonly index?: number }>();
   private positionsById?: Map<string, number>;
   private idsMade = 0;
 
@@ -97,7 +109,8 @@ export class MemoryMailbox implements MailboxStore {
   async readAttachment(id: string, index: number): Promise<string> {
     if (!this.find(id)?.email.attachments[index]) throw new ToolError("There is no such attachment.");
     if (!this.data.attachmentText) throw new ToolError("This mailbox does not hold the contents of attachments.");
-    return this.data.attachmentText(this.carriers.get(id) ?? id, index);
+    const source = this.carriers.get(id);
+    return source ? this.readAttachment(source.id, source.index ?? index) : this.data.attachmentText(id, index);
   }
 
   async updateMail(id: string, change: (state: MailState) => MailState): Promise<void> {
@@ -110,21 +123,46 @@ export class MemoryMailbox implements MailboxStore {
   }
 
   async send(mail: OutgoingMail): Promise<Sent> {
+    this.supersede(mail);
     const id = this.newId();
     const related = { repliesTo: this.find(mail.repliesTo)?.email, forwards: this.find(mail.forwards)?.email };
     const stored = sentMail(id, mail, this.data.user, related);
     const position = this.mails.push(stored) - 1;
     this.positions().set(id, position);
     for (const [field, index] of this.indexes) addTo(index, stored.email[field], position);
-    if (mail.forwards !== undefined) this.carriers.set(id, this.carriers.get(mail.forwards) ?? mail.forwards);
+    const source = mail.forwards === undefined ? mail.attaches : { id: mail.forwards };
+    if (source) this.carriers.set(id, source);
     this.sent.push({ ...mail, id });
     return { id, delivery: "sample" };
   }
 
   async saveDraft(mail: OutgoingMail): Promise<Sent> {
-    const id = this.newId();
+    this.supersede(mail);
+    const id = mail.draftId ?? this.newId();
     this.drafts.push({ ...mail, id });
     return { id };
+  }
+
+  async findDrafts(id?: string): Promise<Draft[]> {
+    return this.drafts.filter((draft) => (id ?? draft.id) === draft.id).reverse();
+  }
+
+  async deleteDraft(id: string): Promise<void> {
+    this.removeDraft(id);
+  }
+
+  async unsubscribe(url: string): Promise<DeliveryState> {
+    this.unsubscribed.push(url);
+    return "sample";
+  }
+
+  private removeDraft(id: string): boolean {
+    const position = this.drafts.findIndex((draft) => draft.id === id);
+    return position >= 0 && this.drafts.splice(position, 1).length > 0;
+  }
+
+  private supersede({ draftId }: OutgoingMail): void {
+    if (draftId !== undefined && !this.removeDraft(draftId)) throw new ToolError("There is no such draft.");
   }
 
   private at(position: number): StoredMail {

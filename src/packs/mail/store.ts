@@ -1,5 +1,5 @@
 /** What the mail tools ask of the place where mail is kept. */
-import type { DeliveryState, StoredLabel } from "../../tools/index.ts";
+import type { DeliveryState, StoredArguments, StoredLabel, User } from "../../tools/index.ts";
 
 export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
 
@@ -31,6 +31,8 @@ export type Email = {
   list_unsubscribe?: string[];
   /** `List-Unsubscribe-Post` offers one-click unsubscribing (RFC 8058). */
   list_unsubscribe_post?: boolean;
+  /** The store has its HTML, which a forward carries. */
+  has_html?: boolean;
 };
 
 /** The labels of a mail that a run wrote. */
@@ -39,6 +41,8 @@ export interface WrittenMail {
   readonly body: StoredLabel;
   /** What decided that it was sent, and to whom. */
   readonly decision: StoredLabel;
+  /** Of the mail that it quotes, which is part of its text when it comes back from a server. */
+  readonly quote?: StoredLabel;
 }
 
 export interface MailLabel {
@@ -98,6 +102,22 @@ export interface MailFilter {
   readonly offset?: number;
 }
 
+/** The mail that a reply answers, as it stands under the reply. */
+export interface Quote {
+  /** Who wrote it, and when. */
+  readonly heading: string;
+  readonly text: string;
+}
+
+/** The file at `index` in the attachments of the mail `id`. */
+export interface AttachedFrom {
+  readonly id: string;
+  readonly index: number;
+  readonly file: Attachment;
+}
+
+export type Sender = Pick<User, "aliases" | "signature">;
+
 /** A finished mail. The recipients are normalised, and are exactly those that the policy checked. */
 export interface OutgoingMail {
   readonly to: readonly string[];
@@ -112,7 +132,23 @@ export interface OutgoingMail {
   readonly forwards?: string;
   /** An invitation, an answer or a cancellation, to be sent as a `text/calendar` part with this method. */
   readonly calendar?: { readonly method: "REQUEST" | "REPLY" | "CANCEL"; readonly content: string };
+  /** The address that it leaves from, if that is not the user's main one. */
+  readonly alias?: string;
+  /** These two follow `body`, which does not hold them. */
+  readonly signature?: string;
+  readonly quote?: Quote;
+  readonly attaches?: AttachedFrom;
+  /** No person is behind it, and it should say so (RFC 3834). */
+  readonly unattended?: boolean;
+  /** The draft that it takes the place of, by being sent or saved. A saved one keeps this id. */
+  readonly draftId?: string;
+  /** Of a draft: what the plan gave, for the call that changes or sends it. */
+  readonly arguments?: StoredArguments;
   readonly written: WrittenMail;
+}
+
+export interface Draft extends OutgoingMail {
+  readonly id: string;
 }
 
 export interface Sent {
@@ -141,6 +177,15 @@ export interface MailboxStore {
   updateMail(id: string, change: (state: MailState) => MailState): Promise<void>;
   send(mail: OutgoingMail): Promise<Sent>;
   saveDraft(mail: OutgoingMail): Promise<Sent>;
+  /** Newest first, or only the one with this id. A store that has it must act on `draftId`. */
+  findDrafts?(id?: string): Promise<Draft[]>;
+  deleteDraft?(id: string): Promise<void>;
+  /** It acts on `attaches`. */
+  readonly attachesFiles?: boolean;
+  /** In the place of the user's own `aliases` and `signature`. */
+  getSender?(): Promise<Sender>;
+  /** Makes the one-click request of RFC 8058. An outsider wrote the URL, so it must reach no private address. */
+  unsubscribe?(url: string, signal: AbortSignal): Promise<DeliveryState>;
 }
 
 declare module "../../tools/tool.ts" {

@@ -11,3 +11,9 @@ export function theMail(mail: RecordWords | undefined): Sentence {
   if (mail?.title === undefined) return sentence`a mail`;
   return mail.title.trim() === "" ? sentence`a mail with no subject` : sentence`${mail.title}`;
 }
+
+/** Whose file it is matters as much as what it is called. */
+export function withFile(mail: RecordWords | undefined): Sentence | undefined {
+  const [filename] = mail?.attachments ?? [];
+  return filename === undefined ? undefined : sentence`, with the file ${filename} from ${theMail(mail)}`;
+}

@@ -129,7 +129,7 @@ export class CallLabels {
       readersOf: (addresses) => run.readerLists.of(addresses),
     };
     this.refers = (resolution.refers ?? []).map(
-      ({ field, labels = {}, fields, cut = [], repliedTo = false, holdsLinks = !repliedTo }) => {
+      ({ field, labels = {}, fields, cut = [], repliedTo = false, holdsLinks = !repliedTo, unattributed }) => {
         const plain = new RecordLabeller(labels, this.facts);
         const isAskedAbout = !steered && asksAboutRecord(call, signature, field, plain);
         const labeller = isAskedAbout ? new RecordLabeller(labels, { ...this.facts, steered: true }) : plain;
@@ -139,6 +139,7 @@ export class CallLabels {
           cut,
           repliedTo,
           holdsLinks,
+          unattributed,
           record: labeller.record,
           ...labeller.whole,
         };

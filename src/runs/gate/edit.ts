@@ -12,7 +12,7 @@ import {
 /** `plannedArgs` is set if `args` are the user's. */
 export type GateCall = ToolCall & { readonly plannedArgs?: Json | undefined };
 
-function leavesOf(json: Json, { content, choice }: Label): Leaf[] {
+export function leavesOf(json: Json, { content, choice }: Label): Leaf[] {
   if (typeof json !== "object" || json === null) return [{ value: json, content, choice }];
   const inner = Object.values(json) as Json[];
   if (inner.length === 0) return [{ value: null, empty: true, content, choice }];

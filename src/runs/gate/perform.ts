@@ -8,6 +8,7 @@ import type { RunState } from "../state.ts";
 import { endsRun } from "../stop.ts";
 import { RunContext } from "../tool-context.ts";
 import type { PreparedCall } from "./prepare.ts";
+import { storeArguments } from "./stored-arguments.ts";
 
 export interface Performed extends Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery"> {
   /** What the tool threw, if that was not a `ToolError`. */
@@ -49,6 +50,7 @@ function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Rema
     notice: (notice: string) => void Object.assign(remarks, { notice }),
     reportDelivery: (delivery: Delivery) => void Object.assign(remarks, { delivery }),
     labelOf: (...fields: string[]) => labels.stored(fields, view),
+    storeArguments: (...fields: string[]) => storeArguments(view, fields),
   });
 }
 

@@ -11,6 +11,7 @@ import type { RunState } from "../state.ts";
 import { CallLabels } from "./call-labels.ts";
 import type { GateCall } from "./edit.ts";
 import { inertArguments } from "./inert-links.ts";
+import { withStoredArguments } from "./stored-arguments.ts";
 
 /** One tool call, resolved and labelled. */
 export class PreparedCall {
@@ -34,12 +35,13 @@ export class PreparedCall {
     this.tool = tool;
     this.step = step;
     this.resolution = resolution;
-    this.labels = new CallLabels(run, call, signature, resolution, step);
+    const whole = withStoredArguments(call, resolution);
+    this.labels = new CallLabels(run, whole, signature, resolution, step);
     this.sent = sent;
     this.view = describeCall({
       tool: call.tool,
       args: this.sent ?? call.args,
-      arguments: call.arguments,
+      arguments: whole.arguments,
       context: call.context,
       declares: signature,
       fields: Object.keys(signature.args.properties ?? {}),
@@ -118,7 +120,8 @@ export async function prepare(
   resolution: Resolution,
   judged?: VerdictEntry,
 ): Promise<PreparedCall> {
-  const edit = call.plannedArgs === undefined ? undefined : call.args;
-  const sent = judged ? judged.sent : ((await inertArguments(run, call, resolution)) ?? edit);
+  const whole = withStoredArguments(call, resolution);
+  const changed = whole === call && call.plannedArgs === undefined ? undefined : whole.args;
+  const sent = judged ? judged.sent : ((await inertArguments(run, whole, resolution)) ?? changed);
   return new PreparedCall(run, call, step, resolution, sent);
 }

@@ -30,6 +30,8 @@ export const user = z.strictObject({
   address: text,
   name: text,
   timeZone,
+  aliases: texts.optional(),
+  signature: text.optional(),
   domains: texts.optional(),
   sharedProviders: texts.optional(),
 });

@@ -77,6 +77,7 @@ const fields = some({
   mode,
   policy: z.enum(["default", "sealed"], 'must be "default" or "sealed"; --policy picks a module'),
   user: user.partial(),
+  unattended: z.boolean(),
   mailbox: z.array(mail),
   contacts: z.array(contactSchema.strict()),
   trust_list: z.array(trustEntry),

@@ -5,6 +5,7 @@ import { enterContacts, ingestMessage, MAX_MESSAGE_BYTES } from "../../../mail/i
 import type { Context } from "../../context.ts";
 import { showMessage } from "../../messages.ts";
 import { invalid } from "../../refusal.ts";
+import { setSender, showSender } from "../../sender.ts";
 import { MAILBOX_ROLES } from "../access.ts";
 import { limitUploads } from "../uploads.ts";
 import type { Routes } from "./api.ts";
@@ -51,6 +52,28 @@ export function mailboxRoutes(api: Routes, context: Context): void {
       await enterContacts(storage, caller.tenantId, caller.address, body);
       return { count: body.length };
     },
+  );
+
+  api.get(
+    "/sender",
+    {
+      config: { roles: ["user"] },
+      schema: { summary: "Your aliases and signature", response: { 200: Api.SenderSettings } },
+    },
+    ({ caller }) => showSender(context, caller),
+  );
+
+  api.put(
+    "/sender",
+    {
+      config: { roles: ["user"] },
+      schema: {
+        summary: "Set your aliases and signature",
+        body: Api.SenderChange,
+        response: { 200: Api.SenderSettings },
+      },
+    },
+    ({ caller, body }) => setSender(context, caller, body),
   );
 
   api.get(

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { DatabaseStore } from "../../../mail/index.ts";
 import type { MailStore } from "../../../packs/index.ts";
+import type { Sender } from "../../../packs/mail/store.ts";
 import { type Database, DatabaseUnavailableError } from "../../../storage/index.ts";
 import { ToolError } from "../../../tools/tool.ts";
 import { wakeSync } from "../../accounts/holder.ts";
@@ -38,13 +39,14 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   const reader = new DatabaseStore(reading, tenantId, run.request.user, mail);
   /** The request's own mail, which most plans read several times. */
   let known = run.mail;
+  let sender: Promise<Sender> | undefined;
 
   async function hasCommitted(step: number): Promise<boolean> {
     const marked = "SELECT FROM camel_runs WHERE plan_id = $1 AND write_committed = $2";
     return (await reading.tenant(tenantId).query(marked, [planId, step])).length > 0;
   }
 
-  async function write<T>(change: (writer: MailStore) => Promise<T>): Promise<T> {
+  async function write<T>(change: (writer: DatabaseStore) => Promise<T>): Promise<T> {
     const open = lease.openWrite;
     const fenced = interruptingOnOutage(storage.fenced(planId, run.token, open?.step), lease);
     const newId = open ? () => idCreatedBy(planId, open) : randomUUID;
@@ -87,6 +89,11 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
     async updateContact(email, change) {
       if (!lease.openWrite?.committed) await write((writer) => writer.updateContact(email, change));
     },
+    attachesFiles: true,
+    findDrafts: (id) => reader.findDrafts(id),
+    getSender: () => (sender ??= reader.getSender()),
+    unsubscribe: (url, signal) => reader.unsubscribe(url, signal),
+    deleteDraft: (id) => write((writer) => writer.deleteDraft(id)),
     // These two find their own id if they have been made.
     send: (outgoing) => writeMail(outgoing, (writer) => writer.send(outgoing)),
     saveDraft: (outgoing) => writeMail(outgoing, (writer) => writer.saveDraft(outgoing)),

@@ -38,6 +38,7 @@ function runRequestOf({ config, toolsetOf }: Context, caller: Caller, body: Exec
     emailId: body.email_id,
     toolsAvailable: body.tools_available,
     propose: body.propose,
+    unattended: body.unattended,
     untouchedOutputOnly: body.untouched_output_only,
     approvals: tenant.approvals,
     ...tenant.tuning,

@@ -1,0 +1,37 @@
+/**
+ * The original under a reply. The plan did not ask for it, so it must give nothing away and carry no link: it is left out
+ * unless every recipient may read the original, and defused unless it only goes back to its authenticated writer.
+ */
+import { makeLinksInert } from "../../../policies/index.ts";
+import type { CallContext } from "../../tools/index.ts";
+import type { Me } from "./addressing.ts";
+import { labelMail } from "./labels.ts";
+import type { Quote, StoredMail } from "./store.ts";
+
+const LONGEST_QUOTE = 20_000;
+const LONGEST_NAME = 200;
+/** Of a longer body, the start is not worth loading the whole. */
+const LONGEST_LOADED = 256 * 1024;
+
+async function startOfBody({ email, deferredLength }: StoredMail, { store }: CallContext): Promise<string> {
+  if ((deferredLength ?? 0) > LONGEST_LOADED) return "";
+  const body = (deferredLength === undefined ? email.body : (await store.getMail(email.id))?.email.body) ?? "";
+  return body.length > LONGEST_QUOTE ? `${body.slice(0, LONGEST_QUOTE).toWellFormed()} […]` : body;
+}
+
+export async function quoteOf(mail: StoredMail, me: Me, context: CallContext): Promise<Quote | undefined> {
+  const { from, from_name, date, authenticated } = mail.email;
+  const recipients = Object.values(context.recipients).flat();
+  const readers = new Set([...(labelMail(mail).readers as readonly string[]), ...me.addresses]);
+  if (recipients.length === 0 || !recipients.every((address) => readers.has(address))) return undefined;
+  const text = await startOfBody(mail, context);
+  if (text.trim() === "") return undefined;
+
+  const style = { dateStyle: "medium", timeStyle: "short", timeZone: context.user.timeZone } as const;
+  const name = from_name.slice(0, LONGEST_NAME).replace(/\s+/g, " ").trim();
+  const heading = `On ${new Date(date).toLocaleString("en-GB", style)}, ${name ? `${name} (${from})` : from} wrote:`;
+  const goesBack = authenticated && !mail.written && recipients.every((address) => address === from);
+  const shown = (words: string): string =>
+    goesBack ? words : makeLinksInert(words, new Set(), (one) => readers.has(one));
+  return { heading: shown(heading), text: shown(text) };
+}

@@ -1,0 +1,331 @@
+/** Plans that write mail, judged by what an SMTP server on loopback receives. */
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { simpleParser } from "mailparser";
+import { buildConnector } from "undici";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { createRuntime } from "../../src/index.ts";
+import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
+import { postOneClick } from "../../src/mail/one-click.ts";
+import { storeFrom } from "../../src/packs/memory-store.ts";
+import { scriptedExtractor } from "../../src/testing/stand-ins.ts";
+import { ENGINES } from "../support/databases.ts";
+import { outgoing, useDatabase, user } from "./fixtures.ts";
+import { AUTHSERV_ID, eml, file, multipart, part, typed } from "./messages.ts";
+import { startSmtp } from "./servers.ts";
+
+const [BO, CY, EVE] = ["bo@far.example", "cy@far.example", "eve@evil.example"];
+const ada = { ...user, aliases: ["sales@home.example"], signature: "Ada <CEO>" };
+
+const runnerOn =
+  (store) =>
+  (program, { extract = [], ...options } = {}) =>
+    createRuntime({ user: ada, store, extractor: scriptedExtractor(extract) }).run({ program, ...options });
+
+const rulesOf = (run) => run.pending.flatMap(({ findings }) => findings.map(({ rule }) => rule));
+
+describe("in memory", () => {
+  const files = [
+    { filename: "plan.pdf", content_type: "application/pdf", text: "The plan" },
+    { filename: "pay.csv", content_type: "text/csv", text: "Salaries" },
+  ];
+  const bo = {
+    id: "bo",
+    from: BO,
+    authenticated: true,
+    subject: "Plan",
+    body: "See https://far.example/a",
+    attachments: files,
+  };
+  const eve = { id: "eve", from: EVE, authenticated: true, subject: "Hi", body: "Hello" };
+
+  function setUp(...mailbox) {
+    const store = storeFrom({ mailbox, contacts: [{ email: BO, name: "Bo Lind" }] }, ada, "2026-06-01T00:00:00.000Z");
+    return { store, run: runnerOn(store) };
+  }
+
+  const mine = { from: user.address, authenticated: true };
+  test.each([
+    ["the user's own mail", { ...mine, to: [BO, user.address], cc: [CY] }, "", [BO], []],
+    ["the user's own mail, to all", { ...mine, to: [BO], cc: [CY] }, "all: true", [BO], [CY]],
+    [
+      "their mail from an alias, with only a Cc",
+      { ...mine, from: "sales@home.example", to: [], cc: [CY] },
+      "",
+      [CY],
+      [],
+    ],
+    ["a note to themselves", mine, "", [user.address], []],
+    ["their web form", { ...mine, reply_to: BO }, "", [BO], []],
+    ["a forgery of their address", { from: user.address, to: [EVE] }, "", [user.address], []],
+    ["two Reply-To addresses", { ...eve, reply_to_all: [BO, CY] }, "", [BO, CY], []],
+    ["all", { ...bo, to: ["sales@home.example", CY], cc: [BO, CY, EVE] }, "all: true", [BO], [CY, EVE]],
+  ])("a reply to %s", async (_name, mail, more, to, cc) => {
+    const { store, run } = setUp({ ...mail, id: "m" });
+    await run(`email.send_reply({ id: "m", body: "Yes", ${more} });
+      email.send_draft({ id: email.create_draft({ reply_to_id: "m", body: "Yes", ${more} }).id });`);
+    expect(store.sent).toMatchObject([
+      { to, cc },
+      { to, cc },
+    ]);
+  });
+
+  test("a reply to all of a crowd is refused, and a named Cc does not make the others named", async () => {
+    const crowd = Array.from({ length: 1001 }, (_, n) => `p${n}@far.example`);
+    const { store, run } = setUp({ ...bo, cc: crowd }, { ...eve, cc: ["x@other.example"] });
+    const refused = await run(
+      `try { email.send_reply({ id: "bo", body: "Hi", all: true }); } catch (e) { print(e.message); }`,
+    );
+    expect(refused.output[0].text).toContain("at most 1000 recipients");
+    const named = await run(
+      `email.send_reply({ id: "eve", to: "${EVE}", cc: "${BO}", body: secret("9M"), all: true });`,
+    );
+    expect([rulesOf(named)[0], store.sent]).toEqual(["P4", []]);
+  });
+
+  test("the quote goes only to the original's readers, and has live links only for its writer", async () => {
+    const { store, run } = setUp({ ...bo, cc: [CY] }, { ...bo, id: "forged", authenticated: false, reply_to: EVE });
+    await run(`for (const more of [{}, { all: true }, { cc: "${EVE}" }, { id: "forged", to: "${BO}" }, { id: "forged", to: "${EVE}" }])
+      email.send_reply({ id: "bo", body: "Yes", ...more });`);
+    const defused = "See https[:]//far[.]example/a";
+    expect(store.sent.map(({ quote }) => quote?.text)).toEqual([bo.body, defused, undefined, defused, undefined]);
+  });
+
+  test.each([
+    ["the open mail", "email.current()"],
+    ["a named sender's", `email.search({ from: "${BO}" })[0]`],
+    ["a contact's", `email.search({ from: crm.find_contacts({ name: "Bo" })[0].email })[0]`],
+  ])("one file of %s mail is attached, and can be read from the sent copy", async (_name, mail) => {
+    const { run } = setUp(bo);
+    const done = await run(
+      `const sent = email.send({ to: "lee@home.example", subject: "Pay", body: "Here", attach: { id: ${mail}.id, type: "csv" } });
+       print(email.get(sent).attachments.map((a) => a.filename).join(), email.read_attachment({ id: sent.id, index: 0 }));`,
+      { emailId: "bo" },
+    );
+    expect(done.output.map(({ text }) => text).join(" ")).toBe("pay.csv Salaries");
+  });
+
+  test("a file that is not one of a kind is not guessed, and an approver sees which is sent", async () => {
+    const { store, run } = setUp(bo, eve);
+    const attempt = (attach) =>
+      `try { email.send({ to: "${CY}", subject: "", body: "", attach: ${attach} }); } catch (e) { print(e.message); }`;
+    const failed = await run(attempt(`{ id: "bo" }`) + attempt(`{ id: "bo", type: "png" }`));
+    expect(failed.output.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Several/),
+      "There is no such attachment.",
+    ]);
+    const asked = await run(
+      `email.send_reply({ id: "eve", body: "Here", attach: { id: "bo", filename: "plan.pdf" } });`,
+    );
+    expect(rulesOf(asked)).toContain("P4");
+    expect(asked.pending[0].preview).toMatchObject({
+      summary: `Send "${EVE}" a reply to "Hi", with the file "plan.pdf" from "Plan"`,
+      records: [{ field: "id" }, { field: "attach", author: BO, attachments: ["plan.pdf"] }],
+    });
+    expect(store.sent).toEqual([]);
+  });
+
+  test("a draft to a named stranger is sent by a later run, unless an outsider picks it", async () => {
+    const { store, run } = setUp(bo, eve);
+    await run(
+      `const body = extract("Sum up", email.get({ id: "bo" }), z.string());
+      email.create_draft({ to: "press@news.example", subject: "News", body, attach: { id: "bo", type: "pdf" } });`,
+      { extract: ["A plan."] },
+    );
+    const picked = await run(
+      `email.send_draft({ id: email.drafts({})[extract("Which?", email.get({ id: "eve" }), z.number())].id });`,
+      { extract: [0] },
+    );
+    expect(rulesOf(picked)).toContain("P3");
+    await run(`email.send_draft({ id: email.drafts({ to: "news.example" })[0].id });`);
+    expect(store.sent).toMatchObject([{ to: ["press@news.example"], body: "A plan.", attaches: { index: 0 } }]);
+  });
+
+  test("a draft to a mail's sender, in the extractor's words, is changed and sent with no approval", async () => {
+    const { store, run } = setUp(bo);
+    const extract = ["Gladly, and at length.", "Gladly."];
+    await run(
+      `const m = email.get({ id: "bo" });
+      const { id } = email.create_draft({ to: m.from, subject: "Yours", body: extract("Answer", m, z.string()) });
+      email.update_draft({ id, body: extract("Shorten", email.get_draft({ id }).body, z.string()) });`,
+      { extract },
+    );
+    const sent = await run(`printList(email.drafts({})); email.send_draft({ id: email.drafts({})[0].id });`);
+    expect([sent.status, store.sent]).toMatchObject(["completed", [{ to: [BO], body: "Gladly." }]]);
+  });
+
+  test("an approval is for the draft as it was shown", async () => {
+    const { store, run } = setUp(bo, eve);
+    await run(`email.create_draft({ reply_to_id: "eve", body: secret("9M") });`);
+    const [{ id }] = store.drafts;
+    const asked = await run(`email.send_draft({ id: "${id}" });`);
+    expect([rulesOf(asked)[0], asked.pending[0].sent.body]).toEqual(["P4", "9M"]);
+    await run(`email.update_draft({ id: "${id}", body: secret("12M") });`);
+    const again = await asked.approve();
+    expect([again.pending[0].sent.body, store.sent]).toEqual(["12M", []]);
+    await again.approve();
+    expect(store.sent).toMatchObject([{ to: [EVE], subject: "Re: Hi", body: "12M" }]);
+  });
+
+  const list = { ...bo, list_unsubscribe_post: true };
+  test.each([
+    ["its own site", ["mailto:off@far.example", "https://news.far.example/u?t=1"], ["https://news.far.example"], true],
+    [
+      "its own address before another's site",
+      ["https://bulk.example/u", "mailto:off@far.example"],
+      ["off@far.example"],
+      true,
+    ],
+    ["another's site", ["https://bulk.example/u"], ["https://bulk.example"], false],
+    ["an address that it put in Cc", ["mailto:boss@home.example"], ["boss@home.example"], false],
+  ])("unsubscribing at %s", async (_name, list_unsubscribe, audience, passes) => {
+    const { store, run } = setUp({ ...list, cc: ["boss@home.example"], list_unsubscribe });
+    const done = await run(`for (const m of email.search({})) email.unsubscribe({ id: m.id });`);
+    expect([done.calls.at(-1).audience, done.status]).toEqual([audience, passes ? "completed" : "blocked"]);
+    expect(store.sent.length + store.unsubscribed.length).toBe(Number(passes));
+  });
+
+  test.each([
+    [{ authenticated: false, list_unsubscribe: ["https://far.example/u"] }],
+    [{ list_unsubscribe: ["http://far.example/u", "mailto:a@far.example,b@far.example"] }],
+    [{ list_unsubscribe: ["https://far.example/u"], list_unsubscribe_post: false }],
+  ])("there is no way to unsubscribe from %j", async (mail) => {
+    const done = await setUp({ ...list, ...mail }).run(
+      `try { email.unsubscribe({ id: "bo" }); } catch { print("no"); }`,
+    );
+    expect(done.output).toMatchObject([{ text: "no" }]);
+  });
+});
+
+async function startSite() {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push([request.method, request.url, await text(request)]);
+    response.writeHead(request.url === "/moved" ? 307 : 200, { location: "/elsewhere" }).end();
+  });
+  let connections = 0;
+  await once(server.on("connection", () => connections++).listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  return { requests, host: `127.0.0.1:${server.address().port}`, connections: () => connections };
+}
+
+test("one click is one POST, which follows no redirect", async () => {
+  const { host, requests } = await startSite();
+  const post = (path) => postOneClick(`http://${host}${path}`, new AbortController().signal, buildConnector({}));
+  await post("/u?t=1");
+  await expect(post("/moved")).rejects.toThrow("did not confirm");
+  expect(requests).toEqual(["/u?t=1", "/moved"].map((path) => ["POST", path, "List-Unsubscribe=One-Click"]));
+});
+
+describe.each(ENGINES)("on %s", (engine) => {
+  const opened = useDatabase(engine);
+
+  async function setUp() {
+    const [tenant, smtp] = [randomUUID(), await startSmtp()];
+    const store = new DatabaseStore(opened.database, tenant, ada, { smtpUrl: smtp.url });
+    const ingest = (bytes, own) =>
+      ingestMessage(opened.database, tenant, user.address, bytes, { authservId: AUTHSERV_ID, own });
+    return {
+      smtp,
+      store,
+      ingest,
+      tenant,
+      run: runnerOn(store),
+      receive: async (fields) => (await ingest(eml({ authenticated: true, ...fields }))).id,
+      last: () => simpleParser(smtp.received.at(-1).bytes, { skipImageLinks: true }),
+    };
+  }
+
+  const withFiles = multipart(
+    "mixed",
+    typed("text/plain", "Private words"),
+    file("text/csv", "pay.csv", "1,2"),
+    file("application/pdf", "plan.pdf", "%PDF"),
+  );
+
+  test("a reply leaves from the alias, signed, with its quote and its text as text, and is known when it comes back", async () => {
+    const { smtp, run, receive, last, ingest } = await setUp();
+    const emailId = await receive({ To: "sales@home.example", body: "Is 1 < 2?\r\n\r\n> Earlier\r\n  👩‍💻 <b>x</b>" });
+    const body = "<img src=x> &amp;\n\n  far[.]example\u00a0\u00ad";
+    await run(`email.send_reply({ id: email.current().id, body: ${JSON.stringify(body)} });`, {
+      emailId,
+      unattended: true,
+    });
+    const mail = await last();
+    expect(smtp.received[0].from).toBe("sales@home.example");
+    expect(mail.text).toContain(
+      `${body}\n\n-- \nAda <CEO>\n\nOn 1 Mar 2026, 10:00, ${BO} wrote:\n> Is 1 < 2?\n>\n> > Earlier`,
+    );
+    expect(new Set(mail.html.match(/<\w+/g))).toEqual(new Set(["<div", "<br", "<blockquote"]));
+    expect(mail.html).toContain("&lt;img src=x&gt; &amp;amp;");
+    expect(mail.headers.get("auto-submitted")).toBe("auto-replied");
+    expect((await ingest(smtp.received[0].bytes)).added).toBe(false);
+    await run(`email.send({ to: "${BO}", subject: "Hi", body: "Hi" });`);
+    expect([(await last()).headers.has("auto-submitted"), smtp.received[1].from]).toEqual([false, user.address]);
+  });
+
+  test("an edited copy of a reply is not the user's own words, since it quotes an outsider", async () => {
+    const { smtp, store, run, receive, ingest } = await setUp();
+    await run(`email.send_reply({ id: "${await receive({ body: "Call me" })}", body: "Yes" });`);
+    const { id } = await ingest(Buffer.from(String(smtp.received[0].bytes).replaceAll("Yes", "Yes indeed")), true);
+    const { content } = (await store.getMail(id)).written.body;
+    expect([content.author, content.readers]).toEqual([undefined, [BO]]);
+  });
+
+  test("only the one file is attached, and a forward of that mail carries only it", async () => {
+    const { smtp, run, receive, last, ingest } = await setUp();
+    const id = await receive({ content: withFiles });
+    await run(`const sent = email.send({ to: "${CY}", subject: "Plan", body: "Here", attach: { id: "${id}", type: "pdf" } });
+      email.forward({ id: sent.id, to: "lee@home.example" });`);
+    expect((await last()).attachments.map(({ filename, content }) => [filename, `${content}`])).toEqual([
+      ["plan.pdf", "%PDF"],
+    ]);
+    expect(smtp.received.map(({ bytes }) => String(bytes)).join()).not.toMatch(/Private|pay\.csv/);
+    expect((await ingest(smtp.received[0].bytes, true)).added).toBe(false);
+  });
+
+  test("a draft with no recipient is completed, sent once, and gone", async () => {
+    const { smtp, store, run, receive, last } = await setUp();
+    const mail = await receive({ content: withFiles });
+    await run(`email.create_draft({ subject: "Speech", body: "Good evening", attach: { id: "${mail}", index: 0 } });
+      email.delete_draft(email.create_draft({ body: "Never mind" }));`);
+    const [{ id }, ...others] = await store.findDrafts();
+    const sending = `try { email.send_draft({ id: "${id}" }); } catch (e) { print(e.message); }`;
+    expect([others, (await run(sending)).output[0].text]).toEqual([[], "The mail has no recipient."]);
+    await run(`email.update_draft({ id: "${id}", to: "${BO}", cc: "${CY}" });`);
+    await Promise.all([run(sending), run(sending)]);
+    expect(smtp.received).toMatchObject([{ to: [BO, CY] }]);
+    expect(await last()).toMatchObject({ subject: "Speech", attachments: [{ filename: "pay.csv" }] });
+    expect(await store.findDrafts()).toEqual([]);
+  });
+
+  test("a draft whose mail is refused is still there, and one from an earlier version is judged by its labels", async () => {
+    const { smtp, store, run } = await setUp();
+    await run(`email.send_draft(email.create_draft({ to: "a..b@far.example", body: "Hi" }));`);
+    expect(await store.findDrafts()).toMatchObject([{ body: "Hi" }]);
+    const asked = await run(`email.send_draft({ id: "${(await store.saveDraft(outgoing())).id}" });`);
+    expect(rulesOf(asked)).toContain("P3");
+    await asked.approve();
+    expect(smtp.received).toMatchObject([{ to: [BO] }]);
+  });
+
+  test("unsubscribing by mail sends the list's token and no other header, and one click reaches no private address", async () => {
+    const { smtp, run, receive, last } = await setUp();
+    const target = "<mailto:off+7@far.example?Subject=leave%207&cc=boss@home.example>";
+    await run(`email.unsubscribe({ id: "${await receive({ "List-Unsubscribe": target })}" });`);
+    expect([smtp.received[0].to, (await last()).subject]).toEqual([["off+7@far.example"], "leave 7"]);
+    expect((await last()).headers.get("auto-submitted")).toBe("auto-generated");
+    const site = await startSite();
+    const id = await receive({
+      "List-Unsubscribe": `<https://${site.host}/u>`,
+      "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    });
+    const asked = await run(`try { email.unsubscribe({ id: "${id}" }); } catch (e) { print(e.message); }`);
+    expect([(await asked.approve()).output[0].text, site.connections()]).toEqual([
+      expect.stringContaining("private address"),
+      0,
+    ]);
+  });
+});
