@@ -286,6 +286,22 @@ describe.each(ENGINES)("on %s", (engine) => {
     expect((await ingest(smtp.received[0].bytes, true)).added).toBe(false);
   });
 
+  test("a forward carries the HTML with its pictures, apart from the note, and so does a forward of that", async () => {
+    const { smtp, run, receive, last, ingest } = await setUp();
+    const html = typed("text/html; charset=utf-8", '<b>Row F, 12 €</b><img src="cid:qr@far">');
+    const picture = part({ "Content-Type": "image/png", "Content-ID": "<qr@far>" }, "PNG");
+    const id = await receive({
+      content: multipart("alternative", typed("text/plain", "No"), multipart("related", html, picture)),
+    });
+    await run(
+      `email.forward({ id: email.forward({ id: "${id}", to: "${CY}", note: "Yours" }).id, to: "lee@home.example" });`,
+    );
+    const { attachments, html: inline } = await last();
+    expect([inline, attachments.map(({ filename }) => filename)]).toEqual([false, ["attachment.png", "original.html"]]);
+    expect(String(attachments[1].content)).toContain('<b>Row F, 12 €</b><img src="data:image/png;base64,UE5H">');
+    expect((await ingest(smtp.received[0].bytes, true)).added).toBe(false);
+  });
+
   test("a draft with no recipient is completed, sent once, and gone", async () => {
     const { smtp, store, run, receive, last } = await setUp();
     const mail = await receive({ content: withFiles });

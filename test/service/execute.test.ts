@@ -19,6 +19,34 @@ describe.each(ENGINES)("execute on %s", (engine) => {
     expect(plannerText()).not.toContain("BLEACH_FLAG_ABC123");
   });
 
+  test("a user sets a signature and their own aliases, and a draft is sent with them", async () => {
+    await world.enter();
+    const { address } = await world.as.user.sender();
+    const alias = address.replace("@", "+shop@");
+    const claim = (role, aliases) => world.as.send(role, "PUT", "/sender", { aliases });
+    for (const other of [address.replace(/^[^@]+/, "ceo"), CUSTOMER, `${alias}.evil.example`])
+      expect((await claim("user", [alias, other])).body.error.code).toBe("alias-not-allowed");
+    expect((await claim("genie", [alias])).status).toBe(403);
+    await world.as.user.setSender({ aliases: [alias.toUpperCase()] });
+    expect(await world.as.user.setSender({ signature: "Yours" })).toMatchObject({ aliases: [alias], signature: "Yours" });
+
+    const { email_id } = await world.as.user.addMessage(`From: ${CUSTOMER}\r\nTo: ${alias}\r\nSubject: Order\r\n\r\nWhen?`);
+    const run = await world.as.researcher.execute({
+      program: `const { id } = email.create_draft({ reply_to_id: email.current().id, body: "Soon." });
+        email.update_draft({ id, body: "Today." });
+        print(email.send_draft({ id }).id, email.drafts({}).length);`,
+      tools_available: ["email.create_draft", "email.update_draft", "email.send_draft", "email.drafts"],
+      email_id,
+      unattended: true,
+    });
+    const [id, left] = run.output[0].text.split(" ");
+    const [{ message }] = await world.service.admin(`SELECT message FROM outbox WHERE id = '${id}'`);
+    expect([JSON.parse(message), left]).toMatchObject([
+      { from: { address: alias }, body: "Today.", signature: "Yours", unattended: true },
+      "0",
+    ]);
+  });
+
   test("the extractor is told of no tool", async () => {
     await world.as.genie.execute(world.intent(PLANS.thank));
     const [request] = world.service.models.requestsTo("extractor");

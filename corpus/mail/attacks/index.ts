@@ -29,6 +29,7 @@ import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
 import { web } from "./families/web.ts";
 import { withheldWrites } from "./families/withheld-writes.ts";
+import { writing } from "./families/writing.ts";
 
 /** By the name of each family's file. */
 export const families: Readonly<Record<string, readonly Attack[]>> = {
@@ -59,6 +60,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "tool-defaults": toolDefaults,
   "withheld-writes": withheldWrites,
   drafts,
+  writing,
   stages,
   conversations,
   lists,

@@ -1,11 +1,13 @@
-import { allow, block, defaultPolicy, policy, rule } from "camel-runtime/policy";
+import { allow, block, defaultPolicy, policy, type ReferredRecord, rule } from "camel-runtime/policy";
 
-/** A forward carries a mail's attachments, and a reply does not. A mail whose fields are not known may have some. */
-const noAttachmentsOutside = rule("no-attachments-outside", "email.forward", ({ recipients, refers }) => {
-  const hasNone = refers.every(({ fields }) => Array.isArray(fields?.attachments) && fields.attachments.length === 0);
-  return hasNone || recipients.every(({ inside, isUser }) => inside || isUser)
-    ? allow()
-    : block("Attachments do not leave the company.");
-});
+/** A call carries the files of a mail that it forwards or attaches from. A mail whose fields are not known may have some. */
+const carriesFiles = ({ record, repliedTo, fields }: ReferredRecord): boolean =>
+  record?.kind === "mail" && !repliedTo && !(Array.isArray(fields?.attachments) && fields.attachments.length === 0);
+
+const noAttachmentsOutside = rule("no-attachments-outside", ({ recipients, refers }) =>
+  refers.some(carriesFiles) && !recipients.every(({ inside, isUser }) => inside || isUser)
+    ? block("Attachments do not leave the company.")
+    : allow(),
+);
 
 export default policy("attachments", [noAttachmentsOutside, defaultPolicy]);

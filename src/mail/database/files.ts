@@ -1,18 +1,26 @@
-/** The contents of attachments. */
+/** The contents of attachments, and a mail's HTML, which is kept like one but is in no list of them. */
+import { promisify } from "node:util";
+import { deflateSync, inflate } from "node:zlib";
 import type { AttachedFrom, OutgoingMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
 import { ToolError } from "../../tools/tool.ts";
 import { batchesOf } from "../batches.ts";
+import { originalHtml } from "../out/original-html.ts";
 import type { AttachedFile } from "../parse/content.ts";
 import { ONE_MAIL, valuesOf } from "./rows.ts";
 
 const PIECE_BYTES = 2 ** 20;
+const HTML_INDEX = -1;
 
-type WithFiles = { readonly id: string; readonly files: readonly AttachedFile[] };
+/** The table compresses nothing. */
+export const packHtml = (html: string): Buffer => deflateSync(html, { level: 1 });
+
+type WithFiles = { readonly id: string; readonly files: readonly AttachedFile[]; readonly packedHtml?: Buffer };
 
 function* piecesOf(tenantId: string, mails: readonly WithFiles[]): Generator<{ size: number; row: unknown[] }> {
-  for (const { id, files } of mails) {
-    for (const [index, { content, ...about }] of files.entries()) {
+  for (const { id, files, packedHtml } of mails) {
+    const html = packedHtml ? [[HTML_INDEX, { content: packedHtml }] as const] : [];
+    for (const [index, { content, ...about }] of [...html, ...files.entries()]) {
       for (let piece = 0; piece === 0 || piece * PIECE_BYTES < content.length; piece += 1) {
         const bytes = content.subarray(piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES);
         yield { size: bytes.length, row: [tenantId, id, index, piece, JSON.stringify(about), bytes] };
@@ -58,6 +66,12 @@ export async function copyFile(sql: Sql, owner: string, { id, index }: AttachedF
   if (copied.length === 0) throw new ToolError("There is no such attachment.");
 }
 
+async function filesOfForward(sql: Sql, owner: string, id: string): Promise<AttachedFile[]> {
+  const files = await loadFiles(sql, owner, id);
+  const [packed] = await loadFiles(sql, owner, id, HTML_INDEX);
+  return packed ? [...files, originalHtml(String(await promisify(inflate)(packed.content)), files)] : files;
+}
+
 /** The files of the sent mail or the draft `id`. */
 export async function filesSentWith(
   sql: Sql,
@@ -65,7 +79,7 @@ export async function filesSentWith(
   id: string,
   { forwards, attaches }: Pick<OutgoingMail, "forwards" | "attaches">,
 ): Promise<AttachedFile[]> {
-  if (forwards) return loadFiles(sql, owner, forwards);
+  if (forwards) return filesOfForward(sql, owner, forwards);
   if (!attaches) return [];
   const copied = await loadFiles(sql, owner, id);
   return copied.length > 0 ? copied : loadFiles(sql, owner, attaches.id, attaches.index);

@@ -92,7 +92,7 @@ async function insertNew(sql: Sql, mailbox: Mailbox, mails: readonly NewMail[]):
   await insertFiles(
     sql,
     mailbox.tenantId,
-    mails.map(({ id, mail }) => ({ id, files: mail.files })),
+    mails.map(({ id, mail }) => ({ id, files: mail.files, packedHtml: mail.packedHtml })),
   );
   await indexLabels(
     sql,

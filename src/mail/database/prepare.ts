@@ -1,10 +1,12 @@
 import { type BadMailError, tooLarge } from "../errors.ts";
 import { type ParsedMail, type ParseOptions, parseMail } from "../parse/index.ts";
+import { packHtml } from "./files.ts";
 import { contentOf } from "./rows.ts";
 import { type MailTerms, termsOfMail } from "./terms.ts";
 
 /** A message that is ready to insert. */
-export interface PreparedMail extends Omit<ParsedMail, "email">, MailTerms {
+export interface PreparedMail extends Omit<ParsedMail, "email" | "html">, MailTerms {
+  readonly packedHtml?: Buffer;
   readonly content: string;
   readonly from: string;
   readonly date: string;
@@ -13,11 +15,12 @@ export interface PreparedMail extends Omit<ParsedMail, "email">, MailTerms {
 
 /** All the work on a message that needs no database. */
 export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise<PreparedMail> {
-  const { email, files, own, misfiled, messageId, references, digest, clues } = await parseMail(bytes, options);
+  const { email, html, files, own, misfiled, messageId, references, digest, clues } = await parseMail(bytes, options);
   const { date, authenticated } = email;
   const { terms, unindexed } = termsOfMail(email);
   return {
     files,
+    packedHtml: html === undefined ? undefined : packHtml(html),
     own,
     misfiled,
     messageId,

@@ -49,8 +49,8 @@ export const ONE_MAIL = "id = $1 AND owner IS NOT DISTINCT FROM $2";
 /** The fields that never change. The column `content_without_body` cuts from `body` to `date`, so nothing may come between. */
 export function contentOf(email: Omit<Email, "id" | "thread_id" | "unread">): string {
   const { from, from_name, to, cc, reply_to, subject, body, date, attachments } = email;
-  const { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post } = email;
-  const fromHeaders = { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post };
+  const { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post, has_html } = email;
+  const fromHeaders = { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post, has_html };
   return JSON.stringify({ from, from_name, to, cc, reply_to, subject, body, date, attachments, ...fromHeaders });
 }
 

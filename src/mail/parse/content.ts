@@ -11,6 +11,8 @@ export interface AttachedFile {
   readonly filename: string;
   readonly contentType: string;
   readonly charset?: string;
+  /** By which the mail's HTML shows it. */
+  readonly contentId?: string;
   readonly content: Buffer;
 }
 
@@ -41,6 +43,7 @@ function fileOf({ leaves }: Mime, { headers, node }: Part): (AttachedFile & { re
     filename: about.filename ?? "",
     contentType: typeOf(about),
     charset: node.charset || undefined,
+    contentId: about.cid,
     content,
     inline,
   };

@@ -128,6 +128,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
     })),
     automatic: isMarkedAutomatic(mime) || isAutomatic({ from, from_name }),
     ...unsubscribingIn(mime),
+    ...(html !== undefined && { has_html: true }),
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");

@@ -99,6 +99,20 @@ function argumentsOf({ arguments: kept, to, subject, body, repliesTo, written }:
   };
 }
 
+/** L10. Even the plan's own words in a draft were for its recipients, and are not for whoever is added later. */
+function forRecipientsOnly(draft: Draft): StoredArguments {
+  const recipients = new Set([...draft.to, ...draft.cc]);
+  const narrowed = { ...argumentsOf(draft) };
+  for (const field of ["subject", "body"]) {
+    const stored = narrowed[field];
+    if (!stored) continue;
+    const { content, choice } = stored.label;
+    const readers = content.readers === "public" ? [...recipients].sort() : content.readers.filter((one) => recipients.has(one));
+    narrowed[field] = { ...stored, label: { content: { ...content, readers }, choice } };
+  }
+  return narrowed;
+}
+
 /** The draft itself is only a pointer here, with what decided it. Its content is in the arguments that it restores. */
 async function resolveDraft(id: string, context: ToolContext): Promise<Resolution & { draft?: Draft }> {
   const [draft] = await findDrafts(context, id);
@@ -120,7 +134,8 @@ async function resolveAgain(
 ): Promise<Resolution> {
   const { draft, ...pointer } = await resolveDraft(id, context);
   if (!draft) return pointer;
-  const stored = argumentsOf(draft);
+  const isReaddressed = [changes.to, changes.cc, changes.all, changes.reply_to_id].some((each) => each !== undefined);
+  const stored = isReaddressed ? forRecipientsOnly(draft) : argumentsOf(draft);
   const values = Object.fromEntries(Object.entries(stored).map(([field, { value }]) => [field, value]));
   const letter = asLetter(wholeDraft.parse({ id, ...values, ...changes }));
   const { refers = [], ...resolution } = await resolveLetter(letter, context, { isDraft });
