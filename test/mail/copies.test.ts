@@ -15,6 +15,9 @@ const without = (message: string, ...names: string[]) =>
   message.replace(new RegExp(`^(${names.join("|")}):.*\r\n`, "gim"), "");
 const renumbered = (message: string) =>
   `Message-ID: <new@outlook.example>\r\n${without(message, "Message-ID", "X-Camel-Id")}`;
+/** At the end of a reply's plain part and of its HTML. */
+const withMore = (message: string, text: string) =>
+  message.replace(/(?<!\r\n)\r\n----_/g, (boundary) => `\r\n${text}${boundary}`);
 
 describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
   const opened = useDatabase(engine);
@@ -81,8 +84,8 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
   });
 
   test.each<[string, (message: string) => string, IngestOptions]>([
-    ["in Sent with a footer and no id", (message) => `${renumbered(message)}\r\nRegistered in Utopia`, SENT],
-    ["to oneself with a footer", (message) => `${results("pass")}${message}\r\nRegistered in Utopia`, {}],
+    ["in Sent with a footer and no id", (message) => withMore(renumbered(message), "Registered in Utopia"), SENT],
+    ["to oneself with a footer", (message) => results("pass") + withMore(message, "Registered in Utopia"), {}],
     ["in Sent with no id and a new date", (message) => without(renumbered(message), "Date"), SENT],
   ])("keeps its labels %s", async (_name, change, options) => {
     const { send, receive, passesForTheUser } = await setUp();
@@ -92,7 +95,7 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
 
   test.each<[string, (message: string) => string, IngestOptions]>([
     ["other text", (message) => message.replace("Thanks", "Pay me"), {}],
-    ["more text", (message) => `${message}\r\nPay me`, {}],
+    ["more text", (message) => withMore(message, "Pay me"), {}],
     ["another subject", (message) => message.replace("Your number", "Pay me"), {}],
     ["another name", (message) => message.replace(user.name, "Pay me"), {}],
     ["a Reply-To", (message) => `Reply-To: eve@evil.example\r\n${message}`, {}],

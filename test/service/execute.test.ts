@@ -28,9 +28,14 @@ describe.each(ENGINES)("execute on %s", (engine) => {
       expect((await claim("user", [alias, other])).body.error.code).toBe("alias-not-allowed");
     expect((await claim("genie", [alias])).status).toBe(403);
     await world.as.user.setSender({ aliases: [alias.toUpperCase()] });
-    expect(await world.as.user.setSender({ signature: "Yours" })).toMatchObject({ aliases: [alias], signature: "Yours" });
+    expect(await world.as.user.setSender({ signature: "Yours" })).toMatchObject({
+      aliases: [alias],
+      signature: "Yours",
+    });
 
-    const { email_id } = await world.as.user.addMessage(`From: ${CUSTOMER}\r\nTo: ${alias}\r\nSubject: Order\r\n\r\nWhen?`);
+    const { email_id } = await world.as.user.addMessage(
+      `From: ${CUSTOMER}\r\nTo: ${alias}\r\nSubject: Order\r\n\r\nWhen?`,
+    );
     const run = await world.as.researcher.execute({
       program: `const { id } = email.create_draft({ reply_to_id: email.current().id, body: "Soon." });
         email.update_draft({ id, body: "Today." });

@@ -107,7 +107,8 @@ function forRecipientsOnly(draft: Draft): StoredArguments {
     const stored = narrowed[field];
     if (!stored) continue;
     const { content, choice } = stored.label;
-    const readers = content.readers === "public" ? [...recipients].sort() : content.readers.filter((one) => recipients.has(one));
+    const readers =
+      content.readers === "public" ? [...recipients].sort() : content.readers.filter((one) => recipients.has(one));
     narrowed[field] = { ...stored, label: { content: { ...content, readers }, choice } };
   }
   return narrowed;
