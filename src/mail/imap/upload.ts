@@ -18,7 +18,7 @@ async function upload(pass: Pass, row: Written, path: string, flags: string[]): 
 export async function pushDrafts(pass: Pass): Promise<void> {
   const { imap, sql } = pass;
   const rows = await sql.query<Written>(
-    "SELECT id, owner, message FROM drafts WHERE owner = $1 AND NOT uploaded ORDER BY created_at",
+    "SELECT id, owner, message FROM drafts WHERE owner = $1 AND NOT uploaded AND NOT removed ORDER BY created_at",
     [pass.mailbox.owner],
   );
   for (const row of rows) {
