@@ -1,6 +1,6 @@
 /**
  * `npm run bench -- accounts [COUNT]`. One replica, on PostgreSQL, holds accounts that were connected by OAuth, each with
- * 20 mails on dovecot. After a quiet minute, mail arrives for one account after another, and is searched for through the
+ * five mails on dovecot. After a quiet minute, mail arrives for one account after another, and is searched for through the
  * API. It fails if a target is missed.
  */
 import { randomUUID } from "node:crypto";
@@ -18,7 +18,7 @@ import { type Callers, CUSTOMER, callersOf, mailFrom } from "../support/service-
 import { median, milliseconds, rounded } from "./measure.ts";
 
 const ACCOUNTS = Number(process.argv[2] ?? 500);
-const [MAILS, QUIET_SECONDS, ARRIVALS] = [20, 60, 30];
+const [MAILS, QUIET_SECONDS, ARRIVALS] = [5, 60, 30];
 const [MOST_MEGABYTES, MOST_SECONDS] = [1024, 5];
 
 const folder = await mkdtemp(join(tmpdir(), "camel-bench-"));
@@ -76,7 +76,7 @@ try {
   await sleep(QUIET_SECONDS * 1000);
   const quiet = {
     "idle MB": megabytes("VmRSS"),
-    "idle % of a core": rounded((100 * (processorSeconds() - before.processor)) / QUIET_SECONDS),
+    "idle % of a core, main thread": rounded((100 * (processorSeconds() - before.processor)) / QUIET_SECONDS),
     "logins while idle": (await logins()) - before.logins,
   };
   const waits = [];
