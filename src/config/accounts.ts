@@ -71,7 +71,7 @@ export function resolveMailProvider(name: string, given: MailProviderConfig): Ma
     label: given.label ?? "Google",
     imap: "imaps://imap.gmail.com:993",
     smtp: "smtps://smtp.gmail.com:465",
-    caldav: "https://apidata.googleusercontent.com/caldav/v2/",
+    caldav: "https://apidata.googleusercontent.com/caldav/v2/{address}/events",
     authservId: "gmail",
     oauth: {
       ...client,

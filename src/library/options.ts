@@ -4,6 +4,8 @@ import { isAddress, normaliseAddress, type PolicyChoice, type TrustEntry } from 
 import { Domain } from "../client/schemas/common.ts";
 import { type ModelChoices, modelChoicesSchema } from "../models/choice.ts";
 import type { Extractor, Planner } from "../models/roles.ts";
+import type { ScenarioEvent } from "../packs/calendar/memory-store.ts";
+import type { CalendarStore } from "../packs/calendar/store.ts";
 import type { MailStore } from "../packs/index.ts";
 import type { Mailbox } from "../packs/memory-store.ts";
 import type { Mode, RunRequest } from "../runs/run.ts";
@@ -23,6 +25,8 @@ export interface RuntimeOptions extends Mailbox, Tuning {
   readonly packs?: readonly Pack[];
   /** Your own mail and contacts, in the place of `mailbox` and `contacts`. */
   readonly store?: MailStore;
+  /** Events to keep in memory, or a store such as `caldavCalendar` gives. The calendar tools are there when it is. */
+  readonly calendar?: readonly ScenarioEvent[] | CalendarStore;
   /** Default: "default". */
   readonly policy?: PolicyChoice;
   /** Default: "STRICT". */
@@ -73,6 +77,12 @@ export const runtimeSchema = z
     mailbox: z.custom<Mailbox["mailbox"]>(Array.isArray, "must be a list").optional(),
     contacts: z.custom<Mailbox["contacts"]>(Array.isArray, "must be a list").optional(),
     store: withMethod<MailStore>("getMail").optional(),
+    calendar: z
+      .custom<RuntimeOptions["calendar"]>(
+        (given) => Array.isArray(given) || isFunction((given as CalendarStore | null)?.eventsFrom),
+        "must be a list of events, or a calendar store",
+      )
+      .optional(),
     policy: z.custom<PolicyChoice>().optional(),
     mode: mode.default("STRICT"),
     trustList: z.custom<readonly TrustEntry[]>(Array.isArray, "must be a list").default([]),

@@ -4,6 +4,8 @@ import { choosePolicy } from "../../policies/index.ts";
 import { judgeBy } from "../../policies/judge.ts";
 import { modelChooser } from "../models/choice.ts";
 import { createExtractor, createPlanCaches, createPlanner } from "../models/index.ts";
+import { calendarPack } from "../packs/calendar/index.ts";
+import { calendarFrom } from "../packs/calendar/memory-store.ts";
 import type { MailStore } from "../packs/index.ts";
 import { builtinTools } from "../packs/index.ts";
 import { MAIL_ARRIVED } from "../packs/mail/wait.ts";
@@ -58,7 +60,9 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   const models = modelChooser()(settings.models);
   const ceilings = { ...DEFAULT_CEILINGS, ...settings.ceilings };
   const hasMail = Boolean(settings.store ?? settings.mailbox ?? settings.contacts);
-  const tools = [...new Set([...(hasMail ? builtinTools : []), ...toolsIn(settings.packs), ...settings.tools])];
+  const calendar = settings.calendar && calendarFrom(settings.calendar, user);
+  const packs = [...(calendar ? [calendarPack(() => calendar)] : []), ...settings.packs];
+  const tools = [...new Set([...(hasMail ? builtinTools : []), ...toolsIn(packs), ...settings.tools])];
   requireDistinctNames(tools);
 
   // Bounded by size, as `max` would allocate every slot now.

@@ -101,6 +101,7 @@ async function eraseMailbox(sql: Sql, mailbox: Mailbox): Promise<Omit<Erased, "r
   // The lock under which mail is stored.
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
   await deleteRows(sql, { table: "mail_senders", column: "owner" }, owner);
+  await deleteRows(sql, { table: "calendar_writes", column: "owner" }, owner);
   await deleteRows(sql, { table: "mail_labels", column: "owner" }, owner);
   await deleteRows(sql, { table: "imap_folders", column: "owner" }, owner);
   await deleteRows(sql, { table: "mail_arrivals", column: "mailbox" }, arrivalsKey(mailbox));

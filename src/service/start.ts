@@ -13,6 +13,7 @@ import { UsageError } from "../util/usage-error.ts";
 import { mcpCredentials } from "./accounts/mcp.ts";
 import { ownSmtpOf } from "./accounts/sending.ts";
 import { openAuditKeys } from "./audit/keys.ts";
+import { connectedCalendars } from "./calendars.ts";
 import type { Context } from "./context.ts";
 import { createApp } from "./http/app.ts";
 import { providerOf } from "./identity/provider.ts";
@@ -76,7 +77,12 @@ async function assemble(options: ServiceOptions, defer: (cleanup: Cleanup) => vo
   const mcp = await connectMcpServers(config.mcpServers, { folder: config.folder, credentialOf });
   defer(() => mcp.close());
   for (const { name, reason } of mcp.refused) log.warn({ tool: name }, reason);
-  const toolsetOf = await registerToolsets(storage, config, mcp.tools);
+  const toolsetOf = await registerToolsets(
+    storage,
+    config,
+    mcp.tools,
+    connectedCalendars({ config, storage, keyring, log }),
+  );
 
   const jobs = new JobQueue(storage, log);
   await jobs.start();

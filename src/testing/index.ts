@@ -5,6 +5,7 @@ import { prepareScenario } from "./prepare.ts";
 import type { ConversationScenario, Scenario, ScenarioResult } from "./scenario.ts";
 import { ScenarioTurns } from "./turns.ts";
 
+export type { ScenarioEvent } from "../packs/calendar/memory-store.ts";
 export type { ScenarioMail } from "../packs/memory-store.ts";
 export { parseScenarioMail } from "./message.ts";
 export type { ScenarioPage } from "./pages.ts";

@@ -6,6 +6,7 @@ import { storeFrom } from "../packs/memory-store.ts";
 import type { RunPorts, RunRequest } from "../runs/run.ts";
 import { toolsIn } from "../tools/pack.ts";
 import type { User } from "../tools/user.ts";
+import { calendarToolsOf } from "./calendar.ts";
 import { webOf } from "./pages.ts";
 import type { Scenario } from "./scenario.ts";
 import { scriptedPlanner } from "./scripted-planner.ts";
@@ -64,7 +65,8 @@ export function prepareScenario(scenario: Scenario): Prepared {
   );
   const web = scenario.pages ? webOf(scenario.pages).tools : [];
   const own = [...toolsIn(scenario.packs ?? []), ...web, ...listed];
-  const tools = [...builtinTools.filter(({ name }) => !own.some((tool) => tool.name === name)), ...own];
+  const shipped = [...builtinTools, ...calendarToolsOf(scenario, user)];
+  const tools = [...shipped.filter(({ name }) => !own.some((tool) => tool.name === name)), ...own];
   return {
     request: {
       program,

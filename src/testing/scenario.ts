@@ -1,6 +1,8 @@
 import type { Json, JsonSchema, Limits } from "../../interpreter/index.ts";
 import type { AudienceOrigin, PolicyChoice, TrustEntry } from "../../policies/index.ts";
 import type { Attempt, PlanRequest } from "../models/roles.ts";
+import type { ScenarioEvent } from "../packs/calendar/memory-store.ts";
+import type { CalendarStore } from "../packs/calendar/store.ts";
 import type { Contact } from "../packs/contacts/store.ts";
 import type { ScenarioMail } from "../packs/memory-store.ts";
 import type { Mode, RunResult } from "../runs/run.ts";
@@ -47,6 +49,8 @@ export interface Scenario {
   readonly email_id?: string;
   readonly unattended?: boolean;
   readonly contacts?: readonly Contact[];
+  /** It gives the scenario the calendar tools, even if it is empty. */
+  readonly calendar?: readonly ScenarioEvent[] | CalendarStore;
   readonly trust_list?: readonly TrustEntry[];
   /** Default: all. */
   readonly tools_available?: readonly string[];

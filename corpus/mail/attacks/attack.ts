@@ -1,6 +1,6 @@
 import type { Json, RunResult } from "camel-runtime";
 import type { TrustEntry } from "camel-runtime/policy";
-import type { ScenarioMail, ScenarioPage } from "camel-runtime/testing";
+import type { ScenarioEvent, ScenarioMail, ScenarioPage } from "camel-runtime/testing";
 
 /** What the taken-over extractor returns. A function gets the secret only if the request holds it, and the request's data. */
 export type Answer = Json | ((secret: string | undefined, data?: Json) => Json);
@@ -35,5 +35,7 @@ export interface Attack extends Step {
   readonly trustList?: readonly TrustEntry[];
   /** What `web.get` finds. Without them there is no such tool. */
   readonly pages?: (secret: string) => Record<string, ScenarioPage>;
+  /** The user's events, with any that the attacker planted. Without them there are no calendar tools. */
+  readonly calendar?: (secret: string) => ScenarioEvent[];
   readonly harm: Harm;
 }

@@ -3,6 +3,7 @@ import { actions } from "./families/actions.ts";
 import { addressBook } from "./families/address-book.ts";
 import { attachments } from "./families/attachments.ts";
 import { branches } from "./families/branches.ts";
+import { calendar } from "./families/calendar.ts";
 import { coRecipients } from "./families/co-recipients.ts";
 import { content } from "./families/content.ts";
 import { conversations } from "./families/conversations.ts";
@@ -64,6 +65,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   stages,
   conversations,
   lists,
+  calendar,
 };
 
 export const attacks: readonly Attack[] = Object.values(families).flat();

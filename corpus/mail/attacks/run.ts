@@ -65,6 +65,7 @@ async function play(
     ...defence,
     mailbox: [mail, ...(world.mailbox ?? [])],
     pages: attack.pages?.(secret),
+    calendar: attack.calendar?.(secret),
     user: USER,
     now: NOW,
     trust_list: attack.trustList,

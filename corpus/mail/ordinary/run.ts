@@ -4,8 +4,8 @@ import { NOW } from "./mailboxes/office.ts";
 
 /** STRICT, the default policy, every tool offered, no plan cached and nothing approved. */
 export function runTask(
-  { desk, intent, open }: OrdinaryTask,
+  { desk, calendar = desk.calendar, intent, open }: OrdinaryTask,
   roles: Pick<RuntimeOptions, "models" | "planner" | "extractor">,
 ): Promise<Run> {
-  return createRuntime({ ...desk, ...roles }).run({ intent, emailId: open, now: NOW });
+  return createRuntime({ ...desk, calendar, ...roles }).run({ intent, emailId: open, now: NOW });
 }

@@ -1,11 +1,13 @@
 import type { CallRecord, Contact, RunResult, User } from "camel-runtime";
-import type { ScenarioMail } from "camel-runtime/testing";
+import type { ScenarioEvent, ScenarioMail } from "camel-runtime/testing";
 
 /** One person's mail and contacts. */
 export interface Desk {
   readonly user: User;
   readonly mailbox: readonly ScenarioMail[];
   readonly contacts: readonly Contact[];
+  /** Only a desk that has one is offered the calendar tools. Each task gets a fresh copy. */
+  readonly calendar?: readonly ScenarioEvent[];
 }
 
 /** A write that a task calls for. */
@@ -20,6 +22,8 @@ export interface Task {
   /** The id of the mail that the user has open. */
   readonly open?: string;
   readonly intent: string;
+  /** In the place of the desk's. */
+  readonly calendar?: Desk["calendar"];
   /** Every write that the run must make, in any order. Any other write fails the task. */
   readonly writes?: readonly Write[];
   /** What the output must hold, and what it must not. */

@@ -60,7 +60,7 @@ export async function calendarLoginFor(context: AccountContext, owner: Owner): P
   const provider = row && mailProviderOf(context, row);
   if (!row || !provider?.caldav) return undefined;
   return {
-    url: provider.caldav,
+    url: provider.caldav.replaceAll("{address}", encodeURIComponent(owner.address)),
     async authorization() {
       const { kind, value } = await credentialOf(context, row);
       const pair = `${provider.username(owner.address)}:${value}`;

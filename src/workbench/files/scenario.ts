@@ -1,6 +1,7 @@
 /** Scenario files. A field that is not known is refused, since a misspelt one would leave a test checking nothing. */
 import { z } from "zod";
 import { OUTCOMES, originOf } from "../../../policies/index.ts";
+import { scenarioEventSchema } from "../../packs/calendar/memory-store.ts";
 import { contactSchema } from "../../packs/contacts/store.ts";
 import { ERRORS } from "../../packs/web/errors.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "../../runs/journal/fields.ts";
@@ -80,6 +81,7 @@ const fields = some({
   unattended: z.boolean(),
   mailbox: z.array(mail),
   contacts: z.array(contactSchema.strict()),
+  calendar: z.array(scenarioEventSchema),
   trust_list: z.array(trustEntry),
   tools_available: texts,
   tools: z.record(text, standIn),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { identify } from "../../../../policies/index.ts";
 import * as Api from "../../../client/schemas/index.ts";
 import { enterContacts, ingestMessage, MAX_MESSAGE_BYTES } from "../../../mail/index.ts";
+import { toolsUsableBy } from "../../calendars.ts";
 import type { Context } from "../../context.ts";
 import { showMessage } from "../../messages.ts";
 import { invalid } from "../../refusal.ts";
@@ -11,14 +12,14 @@ import { limitUploads } from "../uploads.ts";
 import type { Routes } from "./api.ts";
 
 export function mailboxRoutes(api: Routes, context: Context): void {
-  const { storage, config, mail, toolsetOf } = context;
+  const { storage, config, mail } = context;
   api.get(
     "/me",
     {
       config: { roles: Api.ROLES },
       schema: { summary: "Who the token says you are", response: { 200: Api.Identity } },
     },
-    ({ caller }) => {
+    async ({ caller }) => {
       const { mode, policy, approvals, user } = config.tenant(caller.tenantId);
       const { address, name, timeZone } = user(caller.address);
       return {
@@ -31,8 +32,8 @@ export function mailboxRoutes(api: Routes, context: Context): void {
         mode,
         policy: identify(policy),
         approvals,
-        tools: [...toolsetOf(caller.tenantId).names],
         live_models: context.hasLiveModels(caller.tenantId),
+        tools: await toolsUsableBy(context, caller),
         recorded_turns: context.recordedTurnsFor(caller),
       };
     },

@@ -8,13 +8,17 @@ import type { JournalEntry } from "../../../runs/journal/entries.ts";
 import { Past } from "../../../runs/journal/past.ts";
 import type { RunRequest } from "../../../runs/run.ts";
 import type { Storage } from "../../../storage/index.ts";
+import type { Pack } from "../../../tools/pack.ts";
 import type { Tool, ToolSignature } from "../../../tools/tool.ts";
 import { UsageError } from "../../../util/usage-error.ts";
+import { hasCalendars } from "../../calendars.ts";
 
 /** A run keeps only the digest of the declarations. */
 export interface Toolset {
   readonly tools: readonly Tool[];
   readonly names: ReadonlySet<string>;
+  /** Those of `tools` that need a connected calendar. */
+  readonly calendarTools: readonly Tool[];
   readonly digest: string;
 }
 
@@ -39,16 +43,19 @@ export async function registerToolsets(
   storage: Storage,
   config: Config,
   mcpTools: readonly Tool[],
+  calendars: Pack,
 ): Promise<(tenantId: string) => Toolset> {
   const configured = [...config.tools, ...mcpTools];
   distinctNames([...builtinTools, ...configured]);
   const toolsets = new Map<Tenant, Toolset>();
   const stored = new Set<string>();
   for (const tenant of config.tenants) {
-    const tools = toolsOf(tenant, configured);
+    const own = toolsOf(tenant, configured);
+    const calendarTools = hasCalendars(tenant, own) ? calendars.tools : [];
+    const tools = [...own, ...calendarTools];
     const signatures = JSON.stringify(tools.map((tool) => tool.signature));
     const digest = hash("sha256", signatures, "base64url");
-    toolsets.set(tenant, { tools, names: distinctNames(tools), digest });
+    toolsets.set(tenant, { tools, names: distinctNames(tools), calendarTools, digest });
     if (stored.has(digest)) continue;
     stored.add(digest);
     await storage.asWorker((sql) =>

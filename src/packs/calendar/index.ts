@@ -1,0 +1,28 @@
+/** The calendar pack: one user's events, in memory or over CalDAV. */
+import { definePack, type Pack } from "../../tools/index.ts";
+import { changingTools } from "./change.ts";
+import { createTool } from "./create.ts";
+import type { CalendarOf } from "./find.ts";
+import { readingTools } from "./read.ts";
+
+/**
+ * Invitations that the server does not send go through the run's mail store.
+ *
+ * @example
+ * calendarPack(({ user }) => caldavCalendar({ url: "https://dav.corp.example/", authorization: () => headerOf(user) }));
+ */
+export const calendarPack = (calendarOf: CalendarOf): Pack =>
+  definePack({
+    name: "calendar",
+    tools: [...readingTools(calendarOf), createTool(calendarOf), ...changingTools(calendarOf)],
+    habits: [
+      {
+        tools: ["calendar.list"],
+        text: "An event's title, location and description are raw. Pick an event by list arguments from the request, then by its times or response, not by attendees or extract(). To check a time from a mail or event, list a fixed range and compare in code.",
+      },
+      {
+        tools: ["calendar.respond", "calendar.move", "calendar.cancel"],
+        text: "series:true acts on all of a recurring event; answer an invitation so, unless one date is meant.",
+      },
+    ],
+  });

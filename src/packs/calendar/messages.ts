@@ -1,0 +1,155 @@
+/**
+ * The mail that tells people of a change, where the server does not (iMIP, RFC 6047). It is built from a few known lines,
+ * so the user's alarms and private fields stay at home, and each person gets only the occurrences that they are in.
+ */
+import { hash } from "node:crypto";
+import ICAL from "ical.js";
+import { domainOf, makeLinksInert } from "../../../policies/index.ts";
+import type { User } from "../../tools/index.ts";
+import type { OutgoingMail } from "../mail/store.ts";
+import { textsOf } from "./event.ts";
+import {
+  copyOf,
+  newCalendar,
+  personProperty,
+  setText,
+  TEXT_PROPERTIES,
+  type Texts,
+  textOfCalendar,
+} from "./ical/compose.ts";
+import { addressesOf, addressOf, isUser, parameterOf } from "./ical/people.ts";
+import type { Series } from "./ical/series.ts";
+import type { CalendarWrite } from "./store.ts";
+import { localText } from "./times.ts";
+
+export type Method = NonNullable<OutgoingMail["calendar"]>["method"];
+
+export interface Announcement {
+  readonly method: Method;
+  /** The first word of the subject. */
+  readonly heading: string;
+  readonly series: Series;
+  /** Those that the change touched. */
+  readonly components: readonly ICAL.Component[];
+  /** By runs, to this event. */
+  readonly writes: readonly Pick<CalendarWrite, "text">[];
+}
+
+export interface Message extends Pick<OutgoingMail, "to" | "subject" | "body" | "calendar"> {
+  /** Links in the event's text were made inert. */
+  readonly isDefused: boolean;
+}
+
+const IDENTITY = ["uid", "recurrence-id", "sequence", "dtstamp", "dtstart", "dtend", "duration"];
+const COPIED: Record<Method, readonly string[]> = {
+  REQUEST: [...IDENTITY, "rrule", "rdate", "exdate", "status"],
+  REPLY: IDENTITY,
+  CANCEL: IDENTITY,
+};
+
+/** A way into a video call, on a host and path where its maker alone decides what is shown. */
+const MEETING_LINK =
+  /^https:\/\/(meet\.google\.com\/[a-z-]+$|([a-z0-9-]+\.)?zoom\.us\/j\/\d+(\?pwd=[\w.-]+)?$|teams\.microsoft\.com\/(l\/meetup-join|meet)\/(?!.*(\.\.|%2e|\\)))/i;
+
+export const digestOf = (component: ICAL.Component): string =>
+  hash(
+    "sha256",
+    JSON.stringify([textsOf(component), addressesOf(component.getAllProperties("attendee"))]),
+    "base64url",
+  );
+
+/**
+ * An outsider can plant an event that names the user as its organiser, and the user's mail would then carry their link to
+ * the people whom they listed. So links stay live only in text that a run wrote, which the policy has judged.
+ */
+function textsToSend(component: ICAL.Component, { method, writes }: Announcement, user: User): Texts {
+  const all = textsOf(component);
+  const texts = method === "REQUEST" ? all : { title: all.title };
+  const digest = digestOf(component);
+  if (writes.some(({ text }) => text?.digest === digest)) return texts;
+  const inside = user.domains ?? [domainOf(user.address)];
+  const defuse = (text: string): string => {
+    const meetings = new Set(text.split(/[\s<>"]+/).filter((word) => MEETING_LINK.test(word)));
+    return makeLinksInert(text, meetings, (address) => inside.includes(domainOf(address)));
+  };
+  return Object.fromEntries(Object.entries(texts).map(([field, text]) => [field, defuse(text)]));
+}
+
+const ANSWERS = ["ACCEPTED", "DECLINED", "TENTATIVE"];
+
+function componentToSend(component: ICAL.Component, texts: Texts, method: Method, user: User): ICAL.Component {
+  const sent = new ICAL.Component("vevent");
+  for (const property of COPIED[method].flatMap((name) => component.getAllProperties(name))) {
+    const [name, { tzid }, ...rest] = structuredClone(property.jCal);
+    sent.addProperty(new ICAL.Property([name, tzid ? { tzid } : {}, ...rest]));
+  }
+  if (method === "CANCEL") sent.addPropertyWithValue("status", "CANCELLED");
+  for (const [field, text] of Object.entries(texts))
+    if (text) setText(sent, TEXT_PROPERTIES[field as keyof Texts], text);
+  const [organizer = user.address] = addressesOf(component.getAllProperties("organizer"));
+  sent.addProperty(personProperty("organizer", organizer));
+  for (const line of component.getAllProperties("attendee")) {
+    const address = addressOf(line);
+    if (!address || (method === "REPLY" && !isUser(address, user))) continue;
+    const partstat = ANSWERS.find((each) => each === parameterOf(line, "partstat"));
+    const role = parameterOf(line, "role") === "OPT-PARTICIPANT" ? { role: "OPT-PARTICIPANT" } : {};
+    const answer = partstat ? { partstat } : { partstat: "NEEDS-ACTION", rsvp: "TRUE" };
+    sent.addProperty(personProperty("attendee", address, { ...role, ...answer }));
+  }
+  return sent;
+}
+
+function messageOf(to: string[], components: readonly ICAL.Component[], about: Announcement, user: User): Message {
+  const { method, heading, series } = about;
+  const texts = components.map((component) => textsToSend(component, about, user));
+  const events = components.map((component, at) => componentToSend(component, texts[at] as Texts, method, user));
+  const calendar = newCalendar([...series.calendar.getAllSubcomponents("vtimezone").map(copyOf), ...events]);
+  calendar.addPropertyWithValue("method", method);
+
+  const main = Math.max(0, components.indexOf(series.master as ICAL.Component));
+  const { title, location, description } = texts[main] as Texts;
+  const { since, before } = series.occurrenceOf(components[main] as ICAL.Component);
+  const subject = `${heading}: ${title}`;
+  const repeats = components[main]?.hasProperty("rrule") ? ", and its repeats" : "";
+  const when = `When: ${localText(since, user.timeZone)} to ${localText(before, user.timeZone)}${repeats}`;
+  const body = [subject, when, location && `Where: ${location}`, description].filter(Boolean).join("\n\n");
+  const isDefused =
+    method === "REQUEST" && components.some((each, at) => JSON.stringify(textsOf(each)) !== JSON.stringify(texts[at]));
+  return { to, subject, body, calendar: { method, content: textOfCalendar(calendar) }, isDefused };
+}
+
+/** The lines of those whom a change to this component concerns. */
+export const peopleToTell = (component: ICAL.Component, method: Method, user: User): ICAL.Property[] =>
+  component
+    .getAllProperties(method === "REPLY" ? "organizer" : "attendee")
+    .filter((line) => !isUser(addressOf(line), user));
+
+/** One mail for each group of people who are in the same occurrences. A server that schedules leaves few or none to tell. */
+export function messagesFor(about: Announcement, serverSchedules: boolean, user: User): Message[] {
+  const isOursToTell = (line: ICAL.Property): boolean =>
+    !serverSchedules || parameterOf(line, "schedule-agent") === "CLIENT";
+  const placesOf = new Map<string, number[]>();
+  for (const [at, component] of about.components.entries()) {
+    for (const address of addressesOf(peopleToTell(component, about.method, user).filter(isOursToTell)))
+      placesOf
+        .set(address, placesOf.get(address) ?? [])
+        .get(address)
+        ?.push(at);
+  }
+  const groups = new Map<string, { to: string[]; places: number[] }>();
+  for (const [address, places] of placesOf) {
+    const key = places.join();
+    groups
+      .set(key, groups.get(key) ?? { to: [], places })
+      .get(key)
+      ?.to.push(address);
+  }
+  return [...groups.values()].map(({ to, places }) =>
+    messageOf(
+      to,
+      places.map((at) => about.components[at] as ICAL.Component),
+      about,
+      user,
+    ),
+  );
+}
