@@ -93,3 +93,46 @@ test.each([
 ])("a From of %j is authenticated only if it names one mailbox plainly", async (from, expected) => {
   expect(await authenticated(OURS, `${results(`${OURS}; ${PASS}`)}From: ${from}\r\n`)).toBe(expected);
 });
+
+const INTERNAL = {
+  "Authentication-Results":
+    "dkim=none (message not signed) header.d=none;dmarc=none action=none\r\n header.from=far.example;",
+  "X-MS-Exchange-Organization-MessageDirectionality": "Originating",
+  "X-MS-Exchange-Organization-AuthAs": "Internal",
+  "X-MS-Exchange-Organization-AuthMechanism": "04",
+  "X-MS-Exchange-CrossTenant-AuthAs": "Internal",
+};
+const internal = (changes: Record<string, string | undefined> = {}) =>
+  FROM +
+  Object.entries({ ...INTERNAL, ...changes })
+    .map(([name, value]) => (value ? `${name}: ${value}\r\n` : ""))
+    .join("");
+
+test("a colleague in the same Microsoft 365 tenant is authenticated, under that setting alone", async () => {
+  for (const setting of Object.keys(layouts))
+    expect(await authenticated(setting, internal())).toBe(setting === "microsoft365");
+  const older =
+    "spf=none (sender IP is ) smtp.mailfrom=bo@far.example; dmarc=none action=none header.from=far.example;";
+  expect(await authenticated("microsoft365", internal({ "Authentication-Results": older }))).toBe(true);
+});
+
+test.each([
+  ["another tenant's mail", internal({ "X-MS-Exchange-Organization-AuthAs": "Anonymous" })],
+  ["only the cross-tenant header", internal({ "X-MS-Exchange-Organization-AuthAs": undefined })],
+  ["a forged stamp beside the real one", `${internal()}X-MS-Exchange-Organization-AuthAs: Anonymous\r\n`],
+  ["a cross-tenant header that disagrees", internal({ "X-MS-Exchange-CrossTenant-AuthAs": "Anonymous" })],
+  ["incoming mail", internal({ "X-MS-Exchange-Organization-MessageDirectionality": "Incoming" })],
+  ["an externally secured connector", internal({ "X-MS-Exchange-Organization-AuthMechanism": "10" })],
+  [
+    "mail whose sender's IP address was checked",
+    microsoft365("none") + internal({ "Authentication-Results": undefined }),
+  ],
+  ["forged results below the real ones", microsoft365("none") + internal()],
+  ["mail that another provider received", gmail("none") + internal({ "Authentication-Results": undefined })],
+  ["results for another domain", internal().replace("header.from=far", "header.from=other")],
+  ["mail that a colleague's rule redirected", internal({ "Resent-From": "cy@far.example" })],
+  ["an invitation that a colleague passed on", internal({ Sender: "cy@far.example" })],
+  ["a second From", internal() + FROM],
+])("%s is not internal", async (_name, headers) => {
+  expect(await authenticated("microsoft365", headers)).toBe(false);
+});

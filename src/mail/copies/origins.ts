@@ -69,7 +69,7 @@ const PLAIN = {
   tools: [],
   records: [],
 } as const;
-const BY_NOBODY_KNOWN: StoredLabel = { content: { ...PLAIN, flags: MAIL_TEXT_FLAGS }, choice: PLAIN };
+export const BY_NOBODY_KNOWN: StoredLabel = { content: { ...PLAIN, flags: MAIL_TEXT_FLAGS }, choice: PLAIN };
 const LOST: WrittenMail = {
   subject: BY_NOBODY_KNOWN,
   body: BY_NOBODY_KNOWN,

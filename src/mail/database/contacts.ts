@@ -2,7 +2,11 @@ import type { Contact, ContactFilter, StoredContact } from "../../packs/contacts
 import { contactMatcher } from "../../packs/contacts/store.ts";
 import { fold } from "../../packs/words.ts";
 import type { Sql } from "../../storage/database.ts";
+import { BY_NOBODY_KNOWN } from "../copies/origins.ts";
+import { withoutTagCharacters } from "../parse/content.ts";
+import type { Addressee } from "../parse/headers.ts";
 import { keyOf, type Mailbox, scopedId } from "./keys.ts";
+import type { PreparedMail } from "./prepare.ts";
 
 /** Folded, less what a text column cannot hold or half of a pair would break. A part of a name stays a part of this. */
 const storable = (text = ""): string => fold(text).replace(/[\0\ud800-\udfff]/g, "");
@@ -45,6 +49,32 @@ export async function changeContacts(
       changed.map((record) => JSON.stringify(record)),
       mailbox.owner,
     ],
+  );
+}
+
+const LONGEST_SEEDED_NAME = 200;
+
+/** A mail program copies the name from what the other party called themselves, so it is an outsider's text. */
+function seededFrom({ address: email, name: given }: Addressee): StoredContact {
+  const name = withoutTagCharacters(given).slice(0, LONGEST_SEEDED_NAME).toWellFormed().trim();
+  if (name === "") return { contact: { email }, written: {}, seeded: true };
+  return { contact: { email, name }, written: { name: BY_NOBODY_KNOWN }, seeded: true };
+}
+
+/**
+ * Call it inside a transaction, with no mail that a run had a hand in: whoever it went to, the user may not have chosen
+ * them. It makes a contact of each addressee who is none yet. Mail from someone else that lies in Sent does not count.
+ */
+export async function seedContacts(sql: Sql, mailbox: Mailbox, mails: readonly PreparedMail[]): Promise<void> {
+  const addressees = mails
+    .filter(({ from }) => from === mailbox.address)
+    .flatMap((mail) => mail.addressees)
+    .filter(({ address }) => address !== mailbox.address);
+  if (addressees.length === 0) return;
+  await changeContacts(
+    sql,
+    mailbox,
+    addressees.map((each) => [each.address, (existing) => existing ?? seededFrom(each)]),
   );
 }
 

@@ -6,6 +6,7 @@ import type { Sql } from "../../storage/database.ts";
 import { findOrigins, type Origin } from "../copies/origins.ts";
 import { lineageOf, Threads } from "../threads.ts";
 import { countArrival } from "./arrivals.ts";
+import { seedContacts } from "./contacts.ts";
 import { insertFiles } from "./files.ts";
 import { type Mailbox, scopedId } from "./keys.ts";
 import type { PreparedMail } from "./prepare.ts";
@@ -158,6 +159,12 @@ export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly
       [vouched.map(({ id }) => id), vouched.filter(({ own }) => own).map(({ id }) => id)],
     );
   }
+  const byHand = arrivals.filter(({ mail, sample }) => !sample && !origins.has(mail) && !mail.clues.byRun);
+  await seedContacts(
+    sql,
+    mailbox,
+    byHand.map(({ mail }) => mail),
+  );
   if (mails.some(({ authenticated, own }) => authenticated && !own)) await countArrival(sql, mailbox);
   return placed;
 }

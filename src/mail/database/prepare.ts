@@ -15,7 +15,8 @@ export interface PreparedMail extends Omit<ParsedMail, "email" | "html">, MailTe
 
 /** All the work on a message that needs no database. */
 export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise<PreparedMail> {
-  const { email, html, files, own, misfiled, messageId, references, digest, clues } = await parseMail(bytes, options);
+  const parsed = await parseMail(bytes, options);
+  const { email, html, files, own, misfiled, messageId, references, digest, clues, addressees } = parsed;
   const { date, authenticated } = email;
   const { terms, unindexed } = termsOfMail(email);
   return {
@@ -27,6 +28,7 @@ export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise
     references,
     digest,
     clues,
+    addressees,
     from: email.from,
     terms,
     unindexed,

@@ -1,6 +1,7 @@
 /**
  * Whether the receiving server vouched for the From domain. A sender can write any header, but only below those that
  * the receiving server adds, so only the topmost `Authentication-Results` is believed, and only under the server's id.
+ * Inside one Microsoft 365 tenant nothing is checked by DMARC, and Exchange vouches in headers of its own.
  */
 import type { HeaderLines } from "mailparser";
 import { normaliseDomain } from "../../../policies/addresses.ts";
@@ -63,11 +64,46 @@ export function failedDmarc(lines: HeaderLines): boolean {
   return headerValues(lines, RESULTS).some((value) => failure.test(value));
 }
 
+/** They show that it was passed on under a From that the colleague who did so need not own. */
+const PASSED_ON = ["sender", "resent-from", "x-ms-exchange-inbox-rules-loop", "x-ms-exchange-forwardingloop"];
+/** A connector that an administrator calls "externally secured" makes all that comes through it internal. */
+const EXTERNALLY_SECURED = "10";
+
+/**
+ * Whether someone who had logged in to the user's own Microsoft 365 tenant sent it. Exchange's header firewall strips
+ * every `X-MS-Exchange-Organization-` header from mail that enters the organisation, and then stamps `AuthAs: Anonymous`.
+ * `X-MS-Exchange-CrossTenant-AuthAs` proves nothing, since any tenant's mail leaves with `Internal`: it can only refute.
+ */
+function isInternalToTenant(lines: HeaderLines, fromDomain: string, microsoft: Server): boolean {
+  const values = (name: string): string[] => headerValues(lines, name).map((value) => value.trim().toLowerCase());
+  const stamped = (name: string): string[] => values(`x-ms-exchange-${name}`);
+  const [results, ...otherResults] = lines.filter(({ key }) => key === RESULTS);
+  const clauses = (results && clausesOf(results.line)) ?? [];
+  // Mail from outside has had its sender's IP address checked.
+  const cameFromOutside = /sender ip is\s+[^\s)]|compauth|spf\s*=\s*(?!\s|none)/i.test(results?.line ?? "");
+  const domain = clauses
+    .map((clause) => /^dmarc=none (?:action=none )?header\.from=(\S+)$/.exec(clause)?.[1])
+    .find(Boolean);
+  return (
+    stamped("organization-authas").join() === "internal" &&
+    stamped("organization-messagedirectionality").every((value) => value === "originating") &&
+    !stamped("organization-authmechanism").includes(EXTERNALLY_SECURED) &&
+    stamped("crosstenant-authas").every((value) => value === "internal") &&
+    PASSED_ON.every((name) => values(name).length === 0) &&
+    microsoft.wrote(idOf(clauses)) &&
+    otherResults.length === 0 &&
+    !cameFromOutside &&
+    normaliseDomain(domain ?? "") === fromDomain
+  );
+}
+
 /** `setting` is `gmail`, `microsoft365`, `fastmail`, or the id under which a server such as OpenDMARC writes. */
-export function passedDmarc(lines: HeaderLines, fromDomain: string, setting: string): boolean {
+export function isVouchedFor(lines: HeaderLines, fromDomain: string, setting: string): boolean {
   if (ONCE_ONLY.some((name) => lines.filter(({ key }) => key === name).length > 1)) return false;
   const name = setting.trim().toLowerCase();
-  const [result, ...others] = dmarcResults(lines, PROVIDERS.get(name) ?? { wrote: (id) => id !== "" && id === name });
+  const server = PROVIDERS.get(name) ?? { wrote: (id) => id !== "" && id === name };
+  if (name === "microsoft365" && isInternalToTenant(lines, fromDomain, server)) return true;
+  const [result, ...others] = dmarcResults(lines, server);
   if (result === undefined || others.length > 0) return false;
   const [verdict, ...properties] = result.split(" ");
   const domains = properties.flatMap((property) => /^header\.from=(.*)/.exec(property)?.[1] ?? []);

@@ -33,6 +33,18 @@ export function addressesIn(mime: Mime, key: string): string[] {
   return [...new Set(mailboxesIn(mime, key).flatMap((mailbox) => plainAddress(mailbox) ?? []))];
 }
 
+export interface Addressee {
+  readonly address: string;
+  readonly name: string;
+}
+
+export function addresseesIn(mime: Mime): Addressee[] {
+  return [...mailboxesIn(mime, "to"), ...mailboxesIn(mime, "cc")].flatMap((mailbox) => {
+    const address = plainAddress(mailbox);
+    return address ? { address, name: mailbox.name } : [];
+  });
+}
+
 function dateIn(text: string | undefined): Date | undefined {
   const date = new Date(text ?? "");
   const year = date.getUTCFullYear();

@@ -5,10 +5,12 @@ import { isAutomatic, replyToFields } from "../../packs/mail/senders.ts";
 import type { Email } from "../../packs/mail/store.ts";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { BadMailError, tooLarge } from "../errors.ts";
-import { failedDmarc, passedDmarc } from "./authentication.ts";
+import { failedDmarc, isVouchedFor } from "./authentication.ts";
 import { isMarkedAutomatic, unsubscribingIn } from "./automatic.ts";
 import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
 import {
+  type Addressee,
+  addresseesIn,
   addressesIn,
   type Clues,
   claimedDate,
@@ -46,6 +48,8 @@ export interface ParsedMail {
   /** The same for two copies of one message, wherever each was kept. */
   readonly digest: string;
   readonly clues: Clues;
+  /** Those in To and Cc, if a person wrote it and it is the user's own. */
+  readonly addressees: readonly Addressee[];
 }
 
 const MAIL_HEADERS = new Set(["from", "to", "subject", "date", "message-id", "received", "content-type"]);
@@ -108,7 +112,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   const senders = mailboxesIn(mime, "from");
   const from = plainAddress(senders[0]) ?? "";
   const oneAuthor = from !== "" && senders.length === 1 && isPlainlyFrom(mime, from);
-  const vouched = oneAuthor && passedDmarc(mime.lines, domainOf(from), authservId ?? "");
+  const vouched = oneAuthor && isVouchedFor(mime.lines, domainOf(from), authservId ?? "");
   // Something that is no address, such as a bare MAILER-DAEMON, is kept as the name.
   const from_name = withoutTagCharacters(senders[0]?.name || (from ? "" : (senders[0]?.address ?? "")));
   const email: ParsedMail["email"] = {
@@ -138,6 +142,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
     files,
     own,
     misfiled,
+    addressees: own && !email.automatic ? addresseesIn(mime) : [],
     messageId,
     references,
     digest: digestOf(mime, rest),

@@ -86,7 +86,10 @@ const tools = [
     async run(args, { store }) {
       requireShort(args, LONGEST_FILTER);
       const filter = { ...args, email: args.email === undefined ? undefined : normaliseAddress(args.email) };
-      const found = await store.findContacts(filter);
+      const matches = await store.findContacts(filter);
+      // Anyone whom the user once answered could otherwise take a real contact's name, and spoil every lookup of it.
+      const kept = matches.filter(({ seeded }) => !seeded);
+      const found = kept.length > 0 ? kept : matches;
       return new Labelled(
         found.map(({ contact }) => contact),
         labelLookup(found, filter),

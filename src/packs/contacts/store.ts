@@ -21,8 +21,10 @@ export type Contact = z.output<typeof contactSchema>;
 
 export interface StoredContact {
   readonly contact: Contact;
-  /** The labels of the fields that a run wrote. The user entered the others. */
+  /** The labels of the fields that a run or an outsider wrote. The user entered the others. */
   readonly written: Readonly<Partial<Record<keyof Contact, StoredLabel>>>;
+  /** It is known only as someone whom the user has written to. */
+  readonly seeded?: true;
 }
 
 /** `email` is normalised and matches whole; `name` and `company` match any part, ignoring case. */
