@@ -133,6 +133,24 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect((await store.searchMail({})).map(({ written }) => written?.body)).toEqual([label, label]);
     });
 
+    test("replaces and removes drafts, and learns of one that the user has sent or deleted", async () => {
+      const { client, messagesIn, store, sync } = await setUp();
+      await client.mailboxCreate("Drafts");
+      await client.append("Drafts", eml({ Subject: "by hand" }), ["\\Draft", "\\Deleted"]);
+      const ids = [];
+      for (const subject of ["one", "two", "three"]) ids.push((await store.saveDraft(outgoing({ subject }))).id);
+      await sync();
+      await store.saveDraft(outgoing({ subject: "changed", draftId: ids[0] }));
+      await store.deleteDraft(ids[1] ?? "");
+      await client.mailboxOpen("Drafts");
+      await client.messageDelete({ subject: "three" }, { uid: true });
+      expect(await sync()).toEqual({ ...NOTHING, uploaded: 1, pushed: 2 });
+      const subjects = (await messagesIn("Drafts")).map(({ text }) => /^Subject: (.*)/m.exec(text)?.[1]);
+      expect(subjects).toEqual(["by hand", "changed"]);
+      expect(await store.findDrafts()).toMatchObject([{ subject: "changed" }]);
+      expect(await sync()).toEqual(NOTHING);
+    });
+
     async function behindProxy(faults: Faults, smtpUrl?: string) {
       const direct = await setUp(smtpUrl);
       const { account } = direct.request;
@@ -209,6 +227,19 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       );
       expect(await find("two")).toBeDefined();
       expect((await messagesIn("INBOX"))[0]?.flags).toEqual(["\\Seen"]);
+    });
+
+    onOneEngine("a follower asks again for a withheld message, although newer mail has come", async () => {
+      const faults: Faults = { withhold: { uid: 1, when: /BODY/, answer: GMAIL_NO } };
+      const { client, request, find } = await behindProxy(faults);
+      await client.append("INBOX", eml({ Subject: "one" }));
+      const { idle, wake } = following(request, 3600);
+      await idle();
+      await client.append("INBOX", eml({ Subject: "two" }));
+      await eventually(async () => expect(await find("two")).toBeDefined());
+      faults.withhold = undefined;
+      wake();
+      await eventually(async () => expect(await find("one")).toBeDefined());
     });
 
     test("Microsoft's own copy in Sent is the mail that was sent, and replies to it join its thread", async () => {

@@ -42,14 +42,14 @@ const useByName = (name: string): string | null => specialUse(false, { name, fla
 
 /**
  * Whether a server or a mail program could take this name for a special folder's. A run must not get mail into one: in
- * Sent it would be the user's own words, and in Trash it would be lost. `\`, `^` and `[` begin Gmail's own labels.
+ * Sent it would be the user's own words, and in Trash it would be lost.
  */
-export function isSpecialName(label: string): boolean {
-  const isSpecial = (part: string): boolean => ![null, "\\Archive"].includes(useByName(part));
-  return (
-    /^\s*([\\^[]|(inbox|outbox|starred|important)\s*$)|\p{Cc}/iu.test(label) || label.split(/[/.]/).some(isSpecial)
-  );
-}
+const isSpecial = (name: string): boolean =>
+  /^\s*(inbox|outbox)\s*$/i.test(name) || ![null, "\\Archive"].includes(useByName(name));
+
+/** `\`, `^` and `[` begin the names of Gmail's own labels. */
+export const isGmailsOwn = (label: string): boolean =>
+  /^\s*([\\^[]|(starred|important)\s*$)|\p{Cc}/iu.test(label) || isSpecial(label);
 
 /** Gmail's own labels begin with a backslash. */
 export function marksOn({ flags = new Set(), labels = new Set() }: FetchMessageObject, folder: Folder): string[] {
@@ -76,6 +76,7 @@ export class Folders {
   followed: readonly Folder[] = [];
   /** The id and path of every folder in the last listing. */
   listed: ReadonlyMap<string, string> = new Map();
+  draftsCounters: string | undefined;
   private readonly special = new Map<string, string>();
   private readonly idOf: (path: string) => string;
 
@@ -99,6 +100,8 @@ export class Folders {
     const own = everything.filter(({ path }) => !foreign.some(({ prefix }) => path.startsWith(prefix)));
     this.special.clear();
     for (const { specialUse: use, path } of own) if (use) this.special.set(use, path);
+    const drafts = own.find((entry) => entry.specialUse === "\\Drafts");
+    this.draftsCounters = drafts && countersIn(drafts);
     this.listed = new Map(everything.map(({ path }) => [this.idOf(path), path]));
 
     const allMail = isGmail(imap) && own.find((entry) => entry.specialUse === "\\All");
@@ -121,8 +124,16 @@ export class Folders {
   async pathForLabel(imap: ImapFlow, label: string): Promise<string | undefined> {
     const ordinary = (): Folder[] => this.followed.filter(({ role }) => role === "other" || role === "archive");
     const existing = ordinary().find((folder) => folder.label.toLowerCase() === label.toLowerCase());
-    if (isSpecialName(label)) return undefined;
+    if (isGmail(imap) ? isGmailsOwn(label) : isSpecial(label) || /\p{Cc}/u.test(label)) return undefined;
     if (existing) return existing.path;
+    // A new folder of such a name could take over that use, at whatever depth.
+    if (
+      label
+        .replace(/^inbox\//i, "")
+        .split(/[/.]/)
+        .some(isSpecial)
+    )
+      return undefined;
     const created = await imap.mailboxCreate(label.split("/")).catch(() => undefined);
     if (created) await this.list(imap);
     return ordinary().find(({ path }) => path === created?.path)?.path;

@@ -5,7 +5,7 @@
  */
 import type { MailState } from "../../packs/mail/store.ts";
 import { searchUids } from "./fetch.ts";
-import { type Folder, isGmail, isSpecialName } from "./folders.ts";
+import { type Folder, isGmail, isGmailsOwn } from "./folders.ts";
 import { noteDepartures, reflect } from "./links.ts";
 import {
   type Change,
@@ -22,7 +22,7 @@ import {
   SEEN,
   TRASHED,
 } from "./marks.ts";
-import { type Pass, succeeded } from "./session.ts";
+import { canExpungeByUid, type Pass, succeeded } from "./session.ts";
 
 /** New mail waits for this many. */
 const MAILS_IN_A_PASS = 20;
@@ -57,7 +57,7 @@ async function storeMark(pass: Pass, copy: Copy, side: keyof Change, mark: strin
   const flag = copy.flags.find((other) => isKeyword(other) && has([other], mark)) ?? mark;
   if (copy.folder.role !== "all" || mark === SEEN) return store(flag);
   if (label === undefined) return store(mark, true);
-  if (isSpecialName(label)) return isKeyword(flag) && store(flag);
+  if (isGmailsOwn(label)) return isKeyword(flag) && store(flag);
   // On Gmail too it may be a keyword.
   if (side === "removed" && isKeyword(flag)) await store(flag);
   return store(label, true);
@@ -101,8 +101,7 @@ async function transfer(pass: Pass, copy: Copy, how: "move" | "copy", path: stri
   }
   await select(pass, copy);
   const args = [[copy.uid], path, { uid: true }] as [number[], string, { uid: true }];
-  // With neither extension, a move would end by expunging whatever else is marked as deleted.
-  const canMove = ["MOVE", "UIDPLUS", "IMAP4rev2"].some((name) => imap.capabilities.has(name));
+  const canMove = imap.capabilities.has("MOVE") || canExpungeByUid(imap);
   let answer: unknown = await (how === "move" && canMove ? imap.messageMove(...args) : imap.messageCopy(...args));
   if (answer && how === "move" && !canMove)
     answer = await imap.messageFlagsAdd([copy.uid], ["\\Deleted"], { uid: true });

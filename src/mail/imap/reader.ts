@@ -160,11 +160,11 @@ export class FolderReader {
     const { imap } = pass;
     const { folder } = this;
     const query = { flags: true, labels: folder.role === "all" };
-    this.isIncomplete = false;
     if (!before) await checkNumbering(pass, folder, now.uidValidity);
     const since = isRetry ? undefined : before;
     const changed =
       since?.highestModseq && now.exists > 0 ? await fetchChangedSince(imap, since.highestModseq, query) : undefined;
+    if (!changed) this.isIncomplete = false;
     if (since && changed) {
       const older = changed.filter(({ uid }) => uid < since.uidNext);
       const arrived = changed.filter(({ uid }) => uid >= since.uidNext && uid < now.uidNext);

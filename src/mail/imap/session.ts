@@ -97,6 +97,9 @@ export function succeeded(pass: Pass, answer: unknown, where: string, what: stri
   return Boolean(answer);
 }
 
+/** Otherwise to expunge one message is to expunge all that the user has marked as deleted. */
+export const canExpungeByUid = (imap: ImapFlow): boolean => imap.capabilities.has("UIDPLUS");
+
 export async function connect(account: Account, signal?: AbortSignal): Promise<ImapFlow> {
   const { url } = account;
   const given = await account.credentials();

@@ -18,7 +18,7 @@ import { forgetLostFolders, settleDepartures } from "./links.ts";
 import { pushChanges } from "./push.ts";
 import { FolderReader } from "./reader.ts";
 import { type Account, type ImapFault, isThrottling, type Pass, type SyncReport, ThrottledError } from "./session.ts";
-import { fileSentMail, findUnfiled, pushDrafts } from "./upload.ts";
+import { fileSentMail, findUnfiled, syncDrafts } from "./upload.ts";
 
 export interface SyncRequest {
   readonly database: Database;
@@ -32,9 +32,6 @@ export interface SyncRequest {
 /** Without CONDSTORE, two changes to flags can leave a folder's counters as they were. */
 const SURVEY_ALL_MS = 3_600_000;
 
-/** Pushing and settling are `wanted`, and become `ready` at the next listing. */
-type Step = "wanted" | "ready" | undefined;
-
 export class Sync {
   /** Messages at which the server hung up, by folder and UID, and how often. */
   readonly hangUps = new Map<string, number>();
@@ -47,9 +44,12 @@ export class Sync {
   private mustList = true;
   private mustPush = true;
   private isPushing = false;
-  private settling: Step = "wanted";
+  /** It becomes `ready` at the first listing after a departure. */
+  private settling: "wanted" | "ready" | undefined = "wanted";
   /** Sent mail with no copy in Sent, and since when that is known. */
   private unfiled = new Map<string, number>();
+  /** The counters of Drafts when it was last compared. */
+  private syncedDrafts: string | undefined;
   private listedAt = 0;
   private surveyedAllAt = Date.now();
 
@@ -140,9 +140,9 @@ export class Sync {
     if (this.settling) this.settling = "ready";
     if (mustPush)
       this.unfiled = new Map((await findUnfiled(pass)).map((id) => [id, this.unfiled.get(id) ?? Date.now()]));
-    this.isPushing ||= mustPush || this.unfiled.size > 0;
     this.listedAt = Date.now();
     await folders.list(pass.imap);
+    this.isPushing = mustPush || this.unfiled.size > 0 || folders.draftsCounters !== this.syncedDrafts;
     const paths = [...folders.listed.values()].join("\n");
     if (paths !== this.listedPaths || this.lacksFolders()) this.storedFolders = await forgetLostFolders(pass);
     this.listedPaths = paths;
@@ -169,7 +169,9 @@ export class Sync {
     this.isPushing = false;
     // What it did shows in the next listing, and there may be more to push.
     if ((await pushChanges(pass)) > 0) this.wantPush();
-    await pushDrafts(pass);
+    const { draftsCounters } = this.folders;
+    await syncDrafts(pass, draftsCounters !== this.syncedDrafts);
+    this.syncedDrafts = draftsCounters;
     const sent = this.readers.find(({ folder }) => folder.role === "sent" || folder.role === "all");
     const delay = isExchange(pass.imap) ? this.filingDelayMs : 0;
     for (const [id, since] of sent?.hasBacklog ? [] : this.unfiled) {

@@ -1,8 +1,9 @@
 /** Files what runs wrote on the server. Each step can be repeated after an interruption without doubling anything. */
 import { messageIdFor } from "../ids.ts";
 import { compose, type Message } from "../out/compose.ts";
+import { fetchWhatComes, searchUids } from "./fetch.ts";
 import { SEEN } from "./marks.ts";
-import { type Pass, succeeded } from "./session.ts";
+import { canExpungeByUid, type Pass, succeeded } from "./session.ts";
 
 type Written = { readonly id: string; readonly owner: string; readonly message: string };
 
@@ -15,20 +16,57 @@ async function upload(pass: Pass, row: Written, path: string, flags: string[]): 
   return true;
 }
 
-export async function pushDrafts(pass: Pass): Promise<void> {
+/** The UIDs in the open folder by Message-ID. Exchange's search can lag behind, so the headers themselves are read. */
+async function listDrafts(
+  { imap }: Pass,
+  exists: number,
+): Promise<{ uids: Map<string, number[]>; isComplete: boolean }> {
+  const all = exists === 0 ? [] : await searchUids(imap, { all: true });
+  const query = { flags: true, headers: ["message-id"] };
+  const fetched = await fetchWhatComes(imap, all, query, ({ headers }) => headers !== undefined);
+  const uids = new Map<string, number[]>();
+  for (const { uid, headers } of fetched.filter(({ flags }) => !flags?.has("\\Deleted"))) {
+    const [messageId = ""] = /<[^>]*>/.exec(String(headers)) ?? [];
+    uids.set(messageId, [...(uids.get(messageId) ?? []), uid]);
+  }
+  return { uids, isComplete: fetched.length >= Math.max(exists, all.length) };
+}
+
+async function remove(pass: Pass, uids: number[], where: string): Promise<boolean> {
+  const { imap } = pass;
+  if (uids.length === 0) return true;
+  const answer = canExpungeByUid(imap)
+    ? imap.messageDelete(uids, { uid: true })
+    : imap.messageFlagsAdd(uids, ["\\Deleted"], { uid: true });
+  return succeeded(pass, await answer, where, "remove it");
+}
+
+/**
+ * Uploads new drafts, and then removes those that were sent, deleted or replaced by one. If the folder `hasChanged`, a
+ * draft that the user has sent or deleted there is removed here, so that no plan sends it again.
+ */
+export async function syncDrafts(pass: Pass, hasChanged: boolean): Promise<void> {
   const { imap, sql } = pass;
-  const rows = await sql.query<Written>(
-    "SELECT id, owner, message FROM drafts WHERE owner = $1 AND NOT uploaded AND NOT removed ORDER BY created_at",
+  const rows = await sql.query<Written & { uploaded: boolean; removed: boolean }>(
+    `SELECT id, owner, message, uploaded, removed FROM drafts
+     WHERE owner = $1 AND (uploaded = removed ${hasChanged ? "OR uploaded" : ""}) ORDER BY removed, created_at`,
     [pass.mailbox.owner],
   );
+  if (!rows.some(({ uploaded }) => !uploaded || pass.folders.find("\\Drafts"))) return;
+  const path = await pass.folders.pathFor(imap, "\\Drafts");
+  const { uids, isComplete } = await listDrafts(pass, (await imap.mailboxOpen(path)).exists);
   for (const row of rows) {
     const { from }: Message = JSON.parse(row.message);
-    const path = await pass.folders.pathFor(imap, "\\Drafts");
-    await imap.mailboxOpen(path);
-    const present = await imap.search({ header: { "message-id": messageIdFor(row.id, from.address) } });
-    if (!succeeded(pass, present, `${path}, mail ${row.id}`, "search the folder")) continue;
-    if ((present as number[]).length > 0 || (await upload(pass, row, path, ["\\Draft", SEEN]))) {
-      await sql.query("UPDATE drafts SET uploaded = true WHERE id = $1", [row.id]);
+    const copies = uids.get(messageIdFor(row.id, from.address)) ?? [];
+    const record = (columns: string): Promise<unknown> =>
+      sql.query(`UPDATE drafts SET ${columns} WHERE id = $1`, [row.id]);
+    if (!row.uploaded) {
+      if (copies.length > 0 || (await upload(pass, row, path, ["\\Draft", SEEN]))) await record("uploaded = true");
+    } else if (copies.length === 0) {
+      if (isComplete) await record(row.removed ? "uploaded = false" : "uploaded = false, removed = true");
+    } else if (row.removed && (await remove(pass, copies, `${path}, mail ${row.id}`))) {
+      await record("uploaded = false");
+      pass.report.pushed += 1;
     }
   }
 }
