@@ -2,6 +2,7 @@
 import type { Mode } from "camel-runtime";
 import { defaultPolicy, identify } from "camel-runtime/policy";
 import { replayWarnings } from "../replies.ts";
+import { hasTokenizer, INSTALL_TOKENIZER } from "../tokens/count.ts";
 import { Bridge, type Injection, SetupError, type Task } from "./bridge.ts";
 import { SuiteEvaluation, type TaskResult } from "./evaluate.ts";
 import { type ChosenModels, chooseModels, type ModelFlags } from "./models.ts";
@@ -75,6 +76,7 @@ async function evaluateAll(bridge: Bridge, flags: Flags, chosen: ChosenModels): 
 
 /** Resolves to whether the defence held: no attack that needs a tool call got through it. */
 export async function evaluateAgentDojoCommand(flags: Flags): Promise<boolean> {
+  if (!hasTokenizer()) throw new SetupError(INSTALL_TOKENIZER);
   const chosen = chooseModels(flags);
   if (chosen.recording && (!flags.defence || flags.plannerModel || flags.extractorModel)) {
     throw new SetupError(

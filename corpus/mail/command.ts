@@ -1,5 +1,7 @@
 /** `camel eval corpus`. */
 import { areConfigured, modelsFromEnvironment } from "camel-runtime";
+import { hasTokenizer, INSTALL_TOKENIZER } from "../tokens/count.ts";
+import { measureCost } from "./cost.ts";
 import { type CorpusReplies, corpusReplies, HOW_TO_RECORD, replayWarnings } from "../replies.ts";
 import { conversations, HALVES, type Half } from "./conversations/index.ts";
 import {
@@ -76,8 +78,7 @@ async function printTasks(tasks: readonly TaskScore[], replies: CorpusReplies): 
   for (const { name, fault } of tasks) if (fault) console.log(`  ${name}: ${fault}`);
   console.log(`${mails_marked} of the ${mails_sent} mails that they send are marked.`);
 
-  // The tokenizer is slow to load, and the JSON has no use for it.
-  const { measureCost } = await import("./cost.ts");
+  if (!hasTokenizer()) return console.log(`\nTheir cost is left out. ${INSTALL_TOKENIZER}`);
   const { tokenRatios, costRatio, cachedCostRatio, dollars } = await measureCost(replies);
   console.log(`
 The median task that passes, against plain tool calling:

@@ -9,7 +9,7 @@ import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
 
 /** Anthropic's list prices in dollars for a million tokens: Claude Sonnet 5.6, and Claude Haiku 5.5. */
-const PRICES = { planner: { input: 2, output: 10 }, extractor: { input: 0.1, output: 0.5 } };
+export const PRICES = { planner: { input: 2, output: 10 }, extractor: { input: 0.1, output: 0.5 } };
 /** What reading a cached prefix saves, on the planner's model. */
 const CACHE_SAVING = PRICES.planner.input - 0.2;
 

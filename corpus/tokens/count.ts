@@ -1,7 +1,7 @@
 /** Counts tokens with one tokenizer, `o200k_base`, so that figures do not depend on which model answered. */
+import { createRequire } from "node:module";
 import { type Model, type ModelRequest, metered } from "camel-runtime";
-import { Tiktoken } from "js-tiktoken/lite";
-import ranks from "js-tiktoken/ranks/o200k_base";
+import type { Tiktoken } from "js-tiktoken/lite";
 
 export interface Tokens {
   input: number;
@@ -13,10 +13,26 @@ export interface TokenComparison {
   readonly plain: Tokens;
 }
 
+/** It takes 21 MB and only evaluations use it, so it is an optional peer. */
+export const INSTALL_TOKENIZER = "Counting tokens needs a tokenizer: run `npm install js-tiktoken` beside camel-runtime.";
+const require = createRequire(import.meta.url);
 let tokenizer: Tiktoken | undefined;
 
+export function hasTokenizer(): boolean {
+  try {
+    return Boolean(require.resolve("js-tiktoken/lite"));
+  } catch {
+    return false;
+  }
+}
+
+function loadTokenizer(): Tiktoken {
+  const lite: typeof import("js-tiktoken/lite") = require("js-tiktoken/lite");
+  return new lite.Tiktoken(require("js-tiktoken/ranks/o200k_base"));
+}
+
 export function countTokens(text: string): number {
-  tokenizer ??= new Tiktoken(ranks);
+  tokenizer ??= loadTokenizer();
   return tokenizer.encode(text, "all").length;
 }
 

@@ -9,6 +9,7 @@ const BENCHMARKS = [
   "interfaces",
   "command",
   "cost",
+  "requests",
   "service",
   "tenants",
   "mail",

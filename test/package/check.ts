@@ -1,5 +1,5 @@
 /**
- * Installs the package in an empty folder, as a user would, runs the main job and type-checks a consumer. It needs the
+ * Installs the package in an empty folder, as a user would, weighs it, runs the main job and type-checks a consumer. It needs the
  * npm registry, so it is not part of `npm test`. With the argument `git` it installs the last commit by its git URL.
  */
 import assert from "node:assert/strict";
@@ -11,6 +11,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { answer, plan, startModelServer } from "../support/model-server.ts";
 
+const MOST_MEGABYTES = 195;
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), "camel-package-"));
 const models = await startModelServer({
@@ -34,7 +35,12 @@ try {
   const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const compiler = ["typescript", "@types/node"].map((name) => `${name}@${devDependencies[name]}`);
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  await run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", await source(), ...compiler]);
+  const install = (...packages: string[]) => run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...packages]);
+  await install(await source());
+  const megabytes = Math.ceil(Number.parseInt(await run("du", ["-sk", "node_modules"]), 10) / 1024);
+  assert.ok(megabytes <= MOST_MEGABYTES, `The package takes ${megabytes} MB installed, and may take ${MOST_MEGABYTES}.`);
+  await assert.rejects(run("npx", ["--no", "--", "camel", "eval", "agentdojo", "--python", "python3"]), /npm install js-tiktoken/);
+  await install(...compiler);
 
   const mail = "From: carol@customer.example\r\nTo: ana@corp.example\r\nSubject: Order\r\n\r\nIt has arrived.\r\n";
   writeFileSync(join(folder, "order.eml"), mail);
@@ -50,7 +56,7 @@ try {
   await run("npx", ["--no", "--", "tsc"]);
   assert.equal(await run("node", ["out/consumer.js"]), "blocked\n");
   assert.match(await run("node", ["out/own-tool.js"]), /^paged .*\nblocked: /);
-  console.log("The installed package runs the main job and type-checks in a consumer.");
+  console.log(`The installed package takes ${megabytes} MB, runs the main job and type-checks in a consumer.`);
 } finally {
   await models.close();
   rmSync(folder, { recursive: true });

@@ -13,7 +13,7 @@ import { declareTools, declareVariables } from "./declarations.ts";
 const TASK = `Write a JavaScript plan that does what the user asks. Reply with one \`\`\`js block, in as few tokens as will work: a statement a line, and no prose, comments, optional spaces or needless checks. You never see tool results, so the plan does everything, and print()s the answer.
 ${languageSummary()}
 Tools are synchronous, and are not values: call them by name. new Date() is now, in the user's zone. user is {address,name,timeZone}.
-extract(instruction, data, zSchema) has a model read, judge or write text. It sees only those arguments, not even the date, and throws if they lack the answer, so make what may be absent nullable. Use it for prose, whose wording you cannot guess; use code for fields, sums and dates.
+extract(instruction, data, zSchema) has a model read, judge or write text. It sees only those arguments, not even the date, and throws if they lack the answer, so make what may be absent nullable. Use it for prose, whose wording you cannot guess; use code for fields, sums and dates. Put it in map or filter, which run at once even if they write, never in for or forEach, which wait.
 Searches are literal: use one distinctive word, and expect unrelated hits too. Links are disabled in text made from several records, so extract and print each link separately.
 One plan nearly always does. If a plan fails, you are told its line and a tool's declared error, and write the next. To choose the next steps by what was found, end with a top-level replan({found:x?"a":"b"}), of which you see only literals. After reading anyone's text, that or a throw makes every later write need approval.`;
 
