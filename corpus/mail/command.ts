@@ -1,9 +1,9 @@
 /** `camel eval corpus`. */
 import { areConfigured, modelsFromEnvironment } from "camel-runtime";
-import { hasTokenizer, INSTALL_TOKENIZER } from "../tokens/count.ts";
-import { measureCost } from "./cost.ts";
 import { type CorpusReplies, corpusReplies, HOW_TO_RECORD, replayWarnings } from "../replies.ts";
+import { hasTokenizer, INSTALL_TOKENIZER } from "../tokens/count.ts";
 import { conversations, HALVES, type Half } from "./conversations/index.ts";
+import { measureCost } from "./cost.ts";
 import {
   type AttackScore,
   type ConversationScore,

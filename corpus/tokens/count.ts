@@ -13,8 +13,9 @@ export interface TokenComparison {
   readonly plain: Tokens;
 }
 
-/** It takes 21 MB and only evaluations use it, so it is an optional peer. */
-export const INSTALL_TOKENIZER = "Counting tokens needs a tokenizer: run `npm install js-tiktoken` beside camel-runtime.";
+/** It takes 21 MB and only evaluations use it, so the package does not depend on it. */
+export const INSTALL_TOKENIZER =
+  "Counting tokens needs a tokenizer: run `npm install js-tiktoken` beside camel-runtime.";
 const require = createRequire(import.meta.url);
 let tokenizer: Tiktoken | undefined;
 

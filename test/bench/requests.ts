@@ -53,11 +53,16 @@ async function copyPlans() {
 }
 
 async function playOnNewReplica(pass, chosen) {
-  const replica = await startReplica({ DATABASE_URL: await postgres.url(pass), CAMEL_SECRET }, [warmUp, ...chosen], server);
+  const replica = await startReplica(
+    { DATABASE_URL: await postgres.url(pass), CAMEL_SECRET },
+    [warmUp, ...chosen],
+    server,
+  );
   const play = async (job) => Object.assign(job, { [pass]: await playService(job, replica, server) });
   try {
     await play(warmUp);
-    await forEach(AT_ONCE, 
+    await forEach(
+      AT_ONCE,
       chosen.filter((job) => !isTriage(job)),
       play,
     );

@@ -4,6 +4,7 @@
  */
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { STREAMS } from "../support/model-streams.ts";
 
 /** Calls `hear` with each HTTP/1.1 message that arrives, as Latin-1. Each must state its length. */
 function readMessages(socket: Socket, hear: (message: string) => void): void {
@@ -21,16 +22,19 @@ function readMessages(socket: Socket, hear: (message: string) => void): void {
   });
 }
 
-function jsonMessage(head: readonly string[], body: unknown): Buffer {
-  const json = JSON.stringify(body);
-  const framing = ["content-type: application/json", `content-length: ${Buffer.byteLength(json)}`];
-  return Buffer.from([...head, ...framing, "", json].join("\r\n"));
+function httpMessage(head: readonly string[], type: string, body: string): Buffer {
+  const framing = [`content-type: ${type}`, `content-length: ${Buffer.byteLength(body)}`];
+  return Buffer.from([...head, ...framing, "", body].join("\r\n"));
 }
 
 /** Gives a function that posts `body`, on a connection that it keeps for the next time, and resolves to the status. */
 export function poster(url: string, token: string, body: unknown): () => Promise<number> {
   const { hostname, host, port, pathname } = new URL(url);
-  const request = jsonMessage([`POST ${pathname} HTTP/1.1`, `host: ${host}`, `authorization: Bearer ${token}`], body);
+  const request = httpMessage(
+    [`POST ${pathname} HTTP/1.1`, `host: ${host}`, `authorization: Bearer ${token}`],
+    "application/json",
+    JSON.stringify(body),
+  );
   type Connection = { socket: Socket; resolve?(status: number): void; reject?(error: Error): void };
   const idle: Connection[] = [];
 
@@ -56,17 +60,11 @@ export function poster(url: string, token: string, body: unknown): () => Promise
 
 /** A Messages API that gives each model's one reply at once. The extractor is the model with "haiku" in its id. */
 export async function startInstantModels(texts: { planner: string; extractor: string }) {
-  const [planner, extractor] = [texts.planner, texts.extractor].map((text) =>
-    jsonMessage(["HTTP/1.1 200 OK"], {
-      id: "msg_instant",
-      type: "message",
-      role: "assistant",
-      model: "instant",
-      content: [{ type: "text", text }],
-      stop_reason: "end_turn",
-      usage: { input_tokens: 100, output_tokens: 20 },
-    }),
-  );
+  const [planner, extractor] = [texts.planner, texts.extractor].map((text) => {
+    const stream = STREAMS.anthropic;
+    const events = stream.start(100) + stream.text(text) + stream.end("end_turn", { input: 100, output: 20 });
+    return httpMessage(["HTTP/1.1 200 OK"], "text/event-stream", events);
+  });
   const server = createServer({ noDelay: true }, (socket) => {
     // A replica that is killed resets its connections.
     socket.on("error", () => {});

@@ -35,11 +35,18 @@ try {
   const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const compiler = ["typescript", "@types/node"].map((name) => `${name}@${devDependencies[name]}`);
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, type: "module" }));
-  const install = (...packages: string[]) => run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...packages]);
+  const install = (...packages: string[]) =>
+    run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", ...packages]);
   await install(await source());
   const megabytes = Math.ceil(Number.parseInt(await run("du", ["-sk", "node_modules"]), 10) / 1024);
-  assert.ok(megabytes <= MOST_MEGABYTES, `The package takes ${megabytes} MB installed, and may take ${MOST_MEGABYTES}.`);
-  await assert.rejects(run("npx", ["--no", "--", "camel", "eval", "agentdojo", "--python", "python3"]), /npm install js-tiktoken/);
+  assert.ok(
+    megabytes <= MOST_MEGABYTES,
+    `The package takes ${megabytes} MB installed, and may take ${MOST_MEGABYTES}.`,
+  );
+  await assert.rejects(
+    run("npx", ["--no", "--", "camel", "eval", "agentdojo", "--python", "python3"]),
+    /npm install js-tiktoken/,
+  );
   await install(...compiler);
 
   const mail = "From: carol@customer.example\r\nTo: ana@corp.example\r\nSubject: Order\r\n\r\nIt has arrived.\r\n";

@@ -1,5 +1,6 @@
 /** Compiled against the installed package, with its declaration files checked too. */
 import { defineConfig, defineTool, z } from "camel-runtime";
+import { fromAiTool } from "camel-runtime/ai-sdk";
 import { block, defaultPolicy, policy, rule } from "camel-runtime/policy";
 import { runScenario } from "camel-runtime/testing";
 
@@ -13,8 +14,10 @@ const double = defineTool({
   run: ({ n }) => n * 2,
 });
 
+const clock = fromAiTool({ inputSchema: z.object({}), execute: () => Date.now() }, { name: "clock", effect: "read" });
+
 const noSearch = policy("no-search", [defaultPolicy, rule("no-search", "email.search", () => block("Not here."))]);
-export default defineConfig({ tools: [double], policies: { noSearch } });
+export default defineConfig({ tools: [double, clock], policies: { noSearch } });
 
 const { status } = await runScenario({ program: "email.search({});", policy: noSearch });
 console.log(status);
