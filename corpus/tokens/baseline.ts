@@ -11,29 +11,34 @@ interface Turn {
   readonly results: Json[];
 }
 
-const bothSets = ({ content, choice }: LabelTrace): SourcesTrace[] => [content, choice];
+type Step = number | undefined;
 
-/** A read waits only for its arguments. A write also waits for whatever decided that it happens. */
-const needsOf = ({ trace, effect }: VerdictEntry): SourcesTrace[] => [
-  ...Object.values(trace.args).flatMap(bothSets),
-  ...(effect === "write" ? [trace.context] : []),
-];
+const stepsIn = ({ sources }: SourcesTrace): Step[] => sources.map(({ step }) => step);
 
 /** Puts each call of the last plan in the first turn by which all that it needs is known. */
 export function fewestTurns(journal: Run["journal"]): Turn[] {
   const turns: Turn[] = [];
-  const knownAfter = new Map<number | undefined, number>();
-  const verdicts = new Map<number | undefined, VerdictEntry>();
-  const readyAfter = (needs: readonly SourcesTrace[]): number =>
-    Math.max(0, ...needs.flatMap(({ sources }) => sources.map(({ step }) => knownAfter.get(step) ?? 0)));
+  const knownAfter = new Map<Step, number>();
+  const verdicts = new Map<Step, VerdictEntry>();
+  /** A plan goes on only once a write has succeeded, but an agent asks for several at once. */
+  const succeededWrites = new Set<Step>();
+  const decidedBy = (set: SourcesTrace): Step[] => stepsIn(set).filter((step) => !succeededWrites.has(step));
+  const madeFrom = ({ content, choice }: LabelTrace): Step[] => [...stepsIn(content), ...decidedBy(choice)];
+  const readyAfter = (needs: readonly Step[]): number => Math.max(0, ...needs.map((step) => knownAfter.get(step) ?? 0));
 
   for (const entry of journal.slice(journal.findLastIndex(({ type }) => type === "plan"))) {
     if (entry.type === "verdict") verdicts.set(entry.step, entry);
-    if (entry.type === "extraction") knownAfter.set(entry.step, readyAfter(bothSets(entry.trace)));
+    if (entry.type === "extraction") knownAfter.set(entry.step, readyAfter(madeFrom(entry.trace)));
     const verdict = entry.type === "result" && verdicts.get(entry.step);
     if (!verdict) continue;
-    const index = readyAfter(needsOf(verdict));
+    const { trace, effect } = verdict;
+    // A read waits only for its arguments. A write also waits for whatever decided that it happens.
+    const index = readyAfter([
+      ...Object.values(trace.args).flatMap(madeFrom),
+      ...(effect === "write" ? decidedBy(trace.context) : []),
+    ]);
     knownAfter.set(entry.step, index + 1);
+    if (effect === "write" && entry.answer.kind === "value") succeededWrites.add(entry.step);
     turns[index] ??= { calls: [], results: [] };
     turns[index].calls.push({ name: verdict.tool, input: verdict.args });
     turns[index].results.push(entry.answer.kind === "value" ? entry.answer.value : { error: entry.answer.kind });

@@ -83,6 +83,17 @@ test("a repeat needs no planner on another replica, unless the tenant, the user 
   }
 });
 
+test("a stored plan that no longer passes the check is made again", async () => {
+  server.script({ planner: [plan(`print("${"long ".repeat(40)}")`), plan('print("short")')] });
+  const request = { user_intent: "Say something.", tools_available: [] };
+  const as = await service.callers();
+  await as.genie.execute(request);
+  const replica = await service.startReplica({ config: { defaults: { limits: { planBytes: 100 } } } });
+  const { genie } = await callersOf(() => replica.url, replica.context.keyring, as.tenantId);
+  const run = await genie.execute(request).finally(() => replica.stop());
+  expect(run.output).toMatchObject([{ text: "short" }]);
+});
+
 test("a stored plan is sealed, and goes when it fails, expires or its user is erased", async () => {
   const as = await service.callers();
   const { storage, auditKeys } = service.context;

@@ -55,7 +55,13 @@ export class Planning {
     this.planRequest = planRequest;
     const make = (): Promise<string> => this.ask(planRequest);
     const recorded = journal.past.plans.get(0)?.source;
-    return this.adopt(recorded ?? (await interruption.wait(this.cache?.obtain(planRequest, make) ?? make())));
+    const { cache } = this;
+    if (recorded !== undefined || !cache) return this.adopt(recorded ?? (await interruption.wait(make())));
+    const source = await interruption.wait(cache.obtain(planRequest, make));
+    if (this.check(source).plan) return this.adopt(source);
+    // It was cached under other limits, or by an earlier release.
+    await this.forget();
+    return this.adopt(await interruption.wait(cache.obtain(planRequest, make)));
   }
 
   /** The plan that follows one that ended like this. If there may be none, it throws what ends the run. */
