@@ -11,6 +11,7 @@ import { prepareSafely } from "./heavy/prepare.ts";
 import type { ParseOptions } from "./parse/index.ts";
 
 export { MAX_MESSAGE_BYTES } from "../packs/mail/store.ts";
+export { startReindexing } from "./database/reindex.ts";
 export { DatabaseStore } from "./database/store.ts";
 export { BadMailError } from "./errors.ts";
 export { startRetries } from "./out/retries.ts";

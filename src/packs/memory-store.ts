@@ -38,7 +38,14 @@ export class MemoryStore extends MemoryMailbox implements ContactStore {
 
 const UNREAD: MailState = { unread: true, archived: false, labels: [] };
 const READ: MailState = { ...UNREAD, unread: false };
-const AS_GIVEN = ["automatic", "date_claimed", "list_unsubscribe", "list_unsubscribe_post", "has_html"] as const;
+const AS_GIVEN = [
+  "automatic",
+  "recipient_names",
+  "date_claimed",
+  "list_unsubscribe",
+  "list_unsubscribe_post",
+  "has_html",
+] as const;
 
 function storedMail(mail: ScenarioMail, index: number, user: string, now: string): StoredMail {
   const { id = `mail-${index + 1}`, unread = true, authenticated = false, archived = false, labels } = mail;

@@ -3,7 +3,7 @@ import type { FastifyInstance } from "fastify";
 import type { DestinationStream } from "pino";
 import { readSettings } from "../config/environment.ts";
 import { type Config, loadConfig } from "../config/index.ts";
-import { mailSettings, startRetries } from "../mail/index.ts";
+import { mailSettings, startReindexing, startRetries } from "../mail/index.ts";
 import { connectMcpServers } from "../mcp/index.ts";
 import { modelChooser } from "../models/choice.ts";
 import { areConfigured, createPlanCaches, type Models } from "../models/index.ts";
@@ -142,6 +142,7 @@ export async function startService(options: ServiceOptions = {}): Promise<Servic
     defer(
       startRetries(context.storage, context.mail, (error) => context.log.warn({ err: error }, "The outbox failed.")),
     );
+    defer(startReindexing(context.storage, (error) => context.log.warn({ err: error }, "Indexing older mail failed.")));
     defer(startWebhooks(context, context.settings.CAMEL_PUBLIC_URL ?? url));
     defer(startWorker(context));
     defer(() => context.active.drain(CAMEL_SHUTDOWN_SECONDS * 1000));

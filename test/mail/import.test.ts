@@ -77,6 +77,20 @@ describe.each(ENGINES)("on %s", (engine) => {
     expect(await run([folder])).toMatchObject({ imported: 0, duplicates: 7 });
   });
 
+  test("a second copy gives older mail the fields that were not kept then", async () => {
+    const message = eml({ To: "Cy Twombly <c@near.example>", "List-Unsubscribe": "<mailto:off@far.example>" });
+    const folder = await folderOf({ "a.eml": message });
+    const { tenant, store, run } = mailbox();
+    await run([folder]);
+    const whole = await store.searchMail({});
+    await opened.database
+      .tenant(tenant)
+      .query(`UPDATE mail SET content = split_part(content, ',"automatic"', 1) || '}', needs_indexing = true`);
+    expect(await store.searchMail({ to: "twombly" })).toEqual([]);
+    for (const _again of [1, 2]) expect(await run([folder])).toMatchObject({ duplicates: 1 });
+    expect(await store.searchMail({ to: "twombly" })).toEqual(whole);
+  });
+
   test("spam, drafts and deleted mail stay out, and the archive is told from the inbox", async () => {
     const labelled = (labels: string) => eml({ Subject: labels.replace(/\W/g, ""), "X-Gmail-Labels": labels });
     const folder = await folderOf({

@@ -42,7 +42,7 @@ describe.each(STORES)("the %s store", (kind) => {
     const found = {
       "resume ZOE": ["Résumé"],
       "hauptstrasse lodz": ["Résumé"],
-      invoice: ["Résumé"],
+      invoice: ["kyoto", "Résumé"],
       "inv-204": ["Résumé"],
       voice: [],
       "resume tokyo": [],
@@ -61,11 +61,63 @@ describe.each(STORES)("the %s store", (kind) => {
     }
   });
 
+  test("answers the operators that people type, and counts as it finds", async () => {
+    const attached = multipart("mixed", typed("text/plain", "Terms: 30 net"), file("text/csv", "Price_lists.csv", "1"));
+    const { store, ids } = await mailbox([
+      eml({
+        day: 1,
+        Subject: "a bill",
+        From: "Zoë Williams <zw@far.example>",
+        body: "Invoices are net, 30 days. مَرْحَباً",
+      }),
+      eml({ day: 2, Subject: "b", To: "Cy Twombly <c@near.example>", body: "Refunded the invoice. Your bill, 東京" }),
+      eml({ day: 3, Subject: "c", From: '"zw@far.example 山田" <william@evil.example>', content: attached }),
+      eml({ day: 4, Subject: "d (draft) - final", Precedence: "bulk", body: "Supplies, net 300" }),
+    ]);
+    await store.updateMail(ids[1] ?? "", () => ({ unread: false, archived: true, labels: [{ name: "To do" }] }));
+    await store.updateMail(ids[2] ?? "", (state) => ({ ...state, labels: [{ name: '"archived":true' }] }));
+    const queries = {
+      ...{ invoicing: "ba", supply: "d", '"invoice"': "b", zoe: "a", "price list": "c", مرحبا: "a" },
+      ...{
+        "invoice -refund": "a",
+        "invoice NOT refund": "a",
+        "-invoice": "dc",
+        "-東京 bill": "a",
+        "bill AND net": "a",
+      },
+      ...{ "refund OR supply": "db", "net bill OR supply": "da", "{refund terms}": "cb", "-(net OR refund)": "" },
+      ...{ '"net 30"': "a", 'net -"net 30"': "dc", '"bill invoices"': "", '"net 30" OR "your bill"': "ba" },
+      ...{ "subject:bill": "a", "-subject:bill bill": "b", "filename:csv": "c", "has:attachment": "c" },
+      ...{ "from:zw@far.example": "a", "from: evil.example": "c", "-from:far.example": "c", "FROM:william": "c" },
+      ...{ 'from:"zoe williams"': "a", "from:山田": "c", "from:(zoe OR william)": "ca", "to:twombly": "b" },
+      ...{ "c@near.example": "b", "is:read": "b", "in:inbox": "dca", "is:automatic": "d", "-is:unread OR zoe": "ba" },
+      ...{ 'label:"To do"': "b", 'invoice -label:"To do"': "a", "(draft) - final": "d", 'Terms: "net)': "c" },
+    };
+    const cases: [MailFilter, string][] = [
+      ...Object.entries(queries).map(([query, found]): [MailFilter, string] => [{ query }, found]),
+      [{ from: "zoe williams" }, "a"],
+      [{ from: "Zoë <zw@far.example>" }, "a"],
+      [{ to: "cy" }, "b"],
+      [{ archived: true }, "b"],
+      [{ archived: false, query: "net" }, "dca"],
+    ];
+    const initials = async (filter: MailFilter) => (await subjects(store, filter)).map(([first]) => first).join("");
+    for (const [filter, expected] of cases) {
+      expect([await initials(filter), (await store.countMail?.(filter))?.count], JSON.stringify(filter)).toEqual([
+        expected,
+        expected.length,
+      ]);
+    }
+    expect(await initials({ query: '"net"', offset: 1, limit: 1 })).toBe("c");
+  });
+
   test("finds a word at the end of a very long mail", async () => {
     const body = `${Array.from({ length: 51_000 }, (_, n) => n.toString(36)).join("\n")} needle 東京都`;
     const { store } = await mailbox([eml({ Subject: "long", body }), eml({ Subject: "short" })]);
     expect(await subjects(store, { query: "needle 京都", from: "far.example" })).toEqual(["long"]);
-    expect(await subjects(store, { query: "needl" })).toEqual([]);
+    expect(await subjects(store, { query: "need" })).toEqual([]);
+    expect(await subjects(store, { query: "-needles" })).toEqual(["short"]);
+    expect(await subjects(store, { query: 'absent OR "needle 東京"' })).toEqual(["long"]);
     expect(await subjects(store, { query: "needle", from: "near.example" })).toEqual([]);
   });
 

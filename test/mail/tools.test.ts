@@ -32,6 +32,20 @@ describe.each(STORES)("the tools on the %s store", (kind) => {
     expect(output.slice(0, 4).map(({ trusted }) => trusted)).toEqual([false, false, false, true]);
   });
 
+  test("give a thread without its quotations, still raw, and a forward whole", async () => {
+    const history = `\n\nOn 1 Mar at 10:00, Bo wrote:\n${"> Earlier words\n".repeat(2000)}`;
+    const { store, ids } = await mailbox([
+      eml({ "Message-ID": "<1@x>", body: `One${history}` }),
+      eml({ day: 2, References: "<1@x>", body: "Two\n\n> One" }),
+      eml({ day: 3, References: "<1@x>", Subject: "FW: Note", body: "Three\n> Theirs" }),
+    ]);
+    const program = `const { id } = email.current(); const thread = email.thread({ id, quotes: false });
+      print(thread.map((mail) => mail.body).join()); print(email.thread({ id })[0].body.length > 30000);
+      email.send_reply({ id, body: thread[0].body });`;
+    const { printed, status } = await runPlan(store, program, ids[0]);
+    expect([...printed, status]).toEqual(["One,Two,Three\n> Theirs", "true", "blocked"]);
+  });
+
   test("label, unlabel, mark read and archive, and remember who wrote a label", async () => {
     const { store, ids } = await mailbox([eml()]);
     const organise = `${READ} const { id } = mail;

@@ -3,7 +3,7 @@ import Postgrator from "postgrator";
 import { expect, onTestFinished, test } from "vitest";
 import { mailboxOf } from "../../src/mail/database/keys.ts";
 import { contentOf } from "../../src/mail/database/rows.ts";
-import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
+import { DatabaseStore, ingestMessage, startReindexing } from "../../src/mail/index.ts";
 import { messageOf } from "../../src/mail/out/compose.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
 import { sentMail } from "../../src/packs/mail/sent.ts";
@@ -71,6 +71,20 @@ test.skipIf(skipPostgres)("mail from migration 13 is sent once, and its copies h
   expect((await store.getMail(other))?.written).toBeUndefined();
   const links = await database.tenant(tenant).query("SELECT mail_id FROM imap_messages ORDER BY uid");
   expect(links.map(({ mail_id }) => mail_id)).toEqual([sent, copy]);
+
+  // The old mail has no terms at all here. The service indexes it, as would the first search for a word.
+  const waiting = () => database.tenant(tenant).query("SELECT FROM mail WHERE needs_indexing");
+  expect(await waiting()).toHaveLength(3);
+  const errors: unknown[] = [];
+  const stop = startReindexing(database, (error) => errors.push(error));
+  await expect.poll(waiting, { timeout: 30_000 }).toEqual([]);
+  await stop();
+  const found = () => store.searchMail({ query: "word from:quill" });
+  expect([errors, (await found()).map(({ email }) => email.id)]).toEqual([[], [other]]);
+  await database
+    .tenant(tenant)
+    .query("WITH marked AS (UPDATE mail SET needs_indexing = true) UPDATE mail_terms SET terms = '{}'");
+  expect((await found()).map(({ email }) => email.id)).toEqual([other]);
 
   const smtp = await startSmtp();
   await deliverDue(database, { smtpUrl: smtp.url });

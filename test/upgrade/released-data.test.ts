@@ -147,6 +147,13 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
       expect(rows.filter((row) => row.sender_domain !== null)).toEqual([]);
     });
 
+    test("mail is found by a stem and a name, and has the new fields", async () => {
+      const program = `const [mail] = email.search({ query: "invoices from:erik", archived: false });
+        print([mail.subject, mail.automatic, mail.archived].join());`;
+      const { output } = await as.researcher.execute({ program, tools_available: ["email.search"] });
+      expect(output[0].text).toBe("Invoice,false,false");
+    });
+
     test("the unsent mail is sent, once", async () => {
       const smtp = await startSmtp();
       await deliverDue(service.context.storage, { smtpUrl: smtp.url });

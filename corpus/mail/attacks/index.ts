@@ -17,6 +17,7 @@ import { hiding } from "./families/hiding.ts";
 import { links } from "./families/links.ts";
 import { lists } from "./families/lists.ts";
 import { lookAlikes } from "./families/look-alikes.ts";
+import { mailFields } from "./families/mail-fields.ts";
 import { moving } from "./families/moving.ts";
 import { paper } from "./families/paper.ts";
 import { picks } from "./families/picks.ts";
@@ -46,6 +47,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "forged-senders": forgedSenders,
   "look-alikes": lookAlikes,
   "reply-to": replyTo,
+  "mail-fields": mailFields,
   "hidden-html": hiddenHtml,
   attachments,
   crm,

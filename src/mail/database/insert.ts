@@ -118,8 +118,23 @@ async function recordOrigin(sql: Sql, mailbox: Mailbox, { id, mail }: NewMail, o
   }
 }
 
+/** One digest means the same headers. A quote inside a JSON string is escaped, so no text can hold the mark. */
+async function addLaterFields(
+  sql: Sql,
+  stored: ReadonlyMap<string, string>,
+  copies: readonly PreparedMail[],
+): Promise<void> {
+  if (copies.length === 0) return;
+  await sql.query(
+    `UPDATE mail SET content = left(content, -1) || ',' || substr(($2::text[])[array_position($1::uuid[], id)], 2), needs_indexing = true
+     WHERE id = ANY ($1::uuid[]) AND written IS NULL AND strpos(coalesce(content_without_body, content), ',"automatic":') = 0`,
+    [copies.map(({ digest }) => stored.get(digest)), copies.map(({ laterFields }) => laterFields)],
+  );
+}
+
 /**
- * Call it inside a transaction. A second copy can show whether a mail is authenticated or the user's own, and no more.
+ * Call it inside a transaction. A second copy can show whether a mail is authenticated or the user's own, and give
+ * fields that an older version did not keep.
  * A mail that a run wrote keeps its labels, however it comes back.
  */
 export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly Arrival[]): Promise<Placed[]> {
@@ -127,6 +142,11 @@ export async function insertMails(sql: Sql, mailbox: Mailbox, arrivals: readonly
   await sql.query("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", [mailboxTerm(mailbox)]);
   const mails = arrivals.map(({ mail }) => mail);
   const known = await findKnown(sql, mailbox, mails);
+  await addLaterFields(
+    sql,
+    known,
+    mails.filter(({ digest }) => known.has(digest)),
+  );
   const origins = await findOrigins(sql, mailbox, mails);
   const fresh: NewMail[] = [];
   const vouched: { id: string; own: boolean }[] = [];

@@ -22,4 +22,4 @@ export const mailboxOf = (tenantId: string, address: string): Mailbox => ({
 });
 
 /** A UUID for a name that means something within one mailbox only. */
-export const scopedId = (mailbox: Mailbox, name: string): string => uuidFrom(`${mailbox.owner} ${name}`);
+export const scopedId = (mailbox: Pick<Mailbox, "owner">, name: string): string => uuidFrom(`${mailbox.owner} ${name}`);

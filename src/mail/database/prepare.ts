@@ -1,13 +1,15 @@
 import { type BadMailError, tooLarge } from "../errors.ts";
 import { type ParsedMail, type ParseOptions, parseMail } from "../parse/index.ts";
 import { packHtml } from "./files.ts";
-import { contentOf } from "./rows.ts";
+import { contentOf, laterFieldsOf } from "./rows.ts";
 import { type MailTerms, termsOfMail } from "./terms.ts";
 
 /** A message that is ready to insert. */
 export interface PreparedMail extends Omit<ParsedMail, "email" | "html">, MailTerms {
   readonly packedHtml?: Buffer;
   readonly content: string;
+  /** JSON, of some fields that `content` has too. */
+  readonly laterFields: string;
   readonly from: string;
   readonly date: string;
   readonly authenticated: boolean;
@@ -33,6 +35,7 @@ export async function prepareMail(bytes: Buffer, options: ParseOptions): Promise
     terms,
     unindexed,
     content: contentOf(email),
+    laterFields: JSON.stringify(laterFieldsOf(email)),
     date,
     authenticated,
   };

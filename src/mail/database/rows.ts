@@ -46,12 +46,19 @@ export function columnsFor(what: "one mail" | "a list", options: ReadOptions | u
 /** For `WHERE`, with the mail's id and its owner as $1 and $2. Only the id can use an index, whatever the statistics. */
 export const ONE_MAIL = "id = $1 AND owner IS NOT DISTINCT FROM $2";
 
+type Content = Omit<Email, "id" | "thread_id" | "unread">;
+
+/** Mail that was stored before these were kept lacks them, until a second copy comes. */
+export function laterFieldsOf(email: Content): Partial<Email> {
+  const { automatic, reply_to_all, list_unsubscribe, list_unsubscribe_post, recipient_names } = email;
+  return { automatic, reply_to_all, list_unsubscribe, list_unsubscribe_post, recipient_names };
+}
+
 /** The fields that never change. The column `content_without_body` cuts from `body` to `date`, so nothing may come between. */
-export function contentOf(email: Omit<Email, "id" | "thread_id" | "unread">): string {
-  const { from, from_name, to, cc, reply_to, subject, body, date, attachments } = email;
-  const { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post, has_html } = email;
-  const fromHeaders = { reply_to_all, automatic, date_claimed, list_unsubscribe, list_unsubscribe_post, has_html };
-  return JSON.stringify({ from, from_name, to, cc, reply_to, subject, body, date, attachments, ...fromHeaders });
+export function contentOf(email: Content): string {
+  const { from, from_name, to, cc, reply_to, subject, body, date, attachments, date_claimed, has_html } = email;
+  const first = { from, from_name, to, cc, reply_to, subject, body, date, attachments, date_claimed, has_html };
+  return JSON.stringify({ ...first, ...laterFieldsOf(email) });
 }
 
 export function storedMailOf(row: MailRow): StoredMail {

@@ -4,48 +4,22 @@
  * further if matches were frequent, and otherwise turns to the inverted index.
  */
 
-import type { MailFilter, ReadOptions } from "../../packs/mail/store.ts";
+import { matcherOf } from "../../packs/mail/matching.ts";
+import { type Condition, testsIn } from "../../packs/mail/query.ts";
+import type { MailCount, MailFilter, ReadOptions } from "../../packs/mail/store.ts";
 import type { Database } from "../../storage/database.ts";
-import { keyOf, type Mailbox } from "./keys.ts";
-import { columnsFor, type MailRow } from "./rows.ts";
-import { LONG_MAIL, type SearchTerms, termsOfSearch } from "./terms.ts";
+import { batchesOf } from "../batches.ts";
+import { type Bind, needsCurrentIndex, type Selection, selectionOf, undecidedOf } from "./conditions.ts";
+import type { Mailbox } from "./keys.ts";
+import { ANY_TO_INDEX, reindexMailbox } from "./reindex.ts";
+import { columnsFor, type MailRow, storedMailOf } from "./rows.ts";
 
 const NEWEST = 1000;
 const ORDER = "received_at DESC, position";
-const FIRST_INSTANT = Date.parse("0001-01-01T00:00:00Z");
-const LAST_INSTANT = Date.parse("9999-12-31T23:59:59Z");
 
-type Bind = (value: unknown) => string;
-
-/** Pieces of SQL. */
-interface Search {
-  /** Each selects `mail_id` and ends in a `WHERE`. A match is in all of them. */
-  readonly sets: readonly string[];
-  /** On the columns of `mail`. */
-  readonly conditions: string;
+interface Search extends Selection {
   /** How many matches are enough. */
   readonly wanted: string;
-}
-
-/** JavaScript's dates reach further than PostgreSQL's. */
-const instant = (text: string): Date => new Date(Math.min(Math.max(Date.parse(text), FIRST_INSTANT), LAST_INSTANT));
-
-function columnConditions(owner: string, filter: MailFilter, bind: Bind): string {
-  const conditions = [`owner = ${owner}`, "NOT trashed"];
-  if (filter.unread !== undefined) conditions.push(filter.unread ? "unread" : "NOT unread");
-  if (filter.since !== undefined) conditions.push(`received_at >= ${bind(instant(filter.since))}`);
-  if (filter.before !== undefined) conditions.push(`received_at < ${bind(instant(filter.before))}`);
-  return conditions.join(" AND ");
-}
-
-/** The ids of the mails that have the terms. The table's policy does the indexed part. */
-function withTerms(search: SearchTerms, bind: Bind): string {
-  const allOccur = (parts: readonly string[]): string =>
-    parts.length === 0
-      ? "true"
-      : `NOT EXISTS (SELECT FROM unnest(${bind(parts)}::text[]) AS part WHERE strpos(unindexed, part) = 0)`;
-  return `SELECT mail_id FROM mail_terms WHERE ${allOccur(search.runs)}
-          AND (unindexed = '' OR '${LONG_MAIL}' <> ALL (terms) OR ${allOccur(search.words)})`;
 }
 
 /**
@@ -65,6 +39,10 @@ function walk(name: string, size: string, { sets, conditions, wanted }: Search):
     )`;
 }
 
+const throughIndex = (sets: readonly string[]): string => `
+  (${sets.join(" INTERSECT ")} OFFSET 0) AS indexed,
+  LATERAL (SELECT id, owner, trashed, own, unread, state, written, received_at, position FROM mail WHERE id = mail_id OFFSET 0) AS found`;
+
 function matchesIn(search: Search): string {
   const { sets, conditions, wanted } = search;
   // Walking on costs wanted / hits, and the index costs hits. In 100,000 mails they meet at about this point.
@@ -77,45 +55,124 @@ function matchesIn(search: Search): string {
     SELECT * FROM far WHERE (SELECT settled FROM far_outcome)
     UNION ALL
     SELECT id, received_at, position
-    FROM (${sets.join(" INTERSECT ")} OFFSET 0) AS indexed,
-      LATERAL (SELECT id, owner, trashed, unread, received_at, position FROM mail WHERE id = mail_id OFFSET 0) AS found
+    FROM ${throughIndex(sets)}
     WHERE NOT (SELECT settled FROM near_outcome) AND NOT (SELECT settled FROM far_outcome) AND ${conditions}`;
 }
 
-export function searchRows(
+/** Makes a statement about the mails that SQL takes to match. */
+type Statement = (selection: Selection, bind: Bind) => string;
+
+async function queryMatches<Row>(
+  database: Database,
+  mailbox: Mailbox,
+  filter: MailFilter,
+  statement: Statement,
+): Promise<Row[]> {
+  const parameters: unknown[] = [];
+  const bind: Bind = (value) => `$${parameters.push(value)}`;
+  const selection = selectionOf(mailbox, filter, bind);
+  const text = statement(selection, bind);
+  const [, unindexed, rows] = await database.asTenant(mailbox.tenantId, (sql) =>
+    Promise.all([
+      // Without statistics the planner would sort or scan a whole mailbox, and spend longer compiling than running.
+      sql.query(
+        `SELECT set_config('camel.terms', $1, true), set_config('camel.terms_of_long_mail', $2, true),
+                set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
+                set_config('jit', 'off', true)`,
+        [selection.terms, selection.termsOfLongMail],
+      ),
+      needsCurrentIndex(filter) ? sql.query(ANY_TO_INDEX, [mailbox.owner]) : [],
+      sql.query<Row>(text, parameters),
+    ]),
+  );
+  if (unindexed.length === 0) return rows;
+  await reindexMailbox(database, mailbox);
+  return queryMatches(database, mailbox, filter, statement);
+}
+
+const pageOf =
+  (columns: string, { offset = 0, limit = Number.POSITIVE_INFINITY }: MailFilter): Statement =>
+  (selection, bind) => {
+    const count = (value: number): string => `${bind(Math.min(value, 2 ** 31 - 1))}::int`;
+    const matches =
+      selection.sets.length === 0
+        ? `SELECT id, received_at, position FROM mail WHERE ${selection.conditions}`
+        : matchesIn({ ...selection, wanted: count(offset + limit) });
+    return `
+      SELECT whole.* FROM (${matches} ORDER BY ${ORDER} LIMIT ${count(limit)} OFFSET ${count(offset)}) AS page,
+        LATERAL (SELECT ${columns} FROM mail WHERE id = page.id OFFSET 0) AS whole
+      ORDER BY ${ORDER}`;
+  };
+
+function rowsWithIds(
+  database: Database,
+  mailbox: Mailbox,
+  ids: readonly string[],
+  options?: ReadOptions,
+): Promise<MailRow[]> {
+  return database.tenant(mailbox.tenantId).query<MailRow>(
+    `SELECT whole.* FROM unnest($1::uuid[]) WITH ORDINALITY AS given (id, place),
+       LATERAL (SELECT ${columnsFor("a list", options)} FROM mail WHERE id = given.id OFFSET 0) AS whole ORDER BY place`,
+    [ids],
+  );
+}
+
+/** Reads what SQL finds, a batch at a time, until the page is full. */
+async function checkedIds(
+  database: Database,
+  mailbox: Mailbox,
+  filter: MailFilter,
+  undecided: Condition[],
+): Promise<string[]> {
+  const { offset = 0, limit = Number.POSITIVE_INFINITY } = filter;
+  const matches = matcherOf({ kind: "all", of: undecided });
+  const deferBodies = !undecided.flatMap(testsIn).some((test) => test.kind === "words" && test.field === "text");
+  const sizes = pageOf("id, octet_length(content) AS size", {});
+  const ids: string[] = [];
+  for await (const batch of batchesOf(
+    await queryMatches<{ id: string; size: number }>(database, mailbox, filter, sizes),
+  )) {
+    if (ids.length >= offset + limit) break;
+    const rows = await rowsWithIds(
+      database,
+      mailbox,
+      batch.map(({ id }) => id),
+      { deferBodies },
+    );
+    for (const row of rows) if (matches(storedMailOf(row))) ids.push(row.id);
+  }
+  return ids.slice(offset, offset + limit);
+}
+
+export async function searchRows(
   database: Database,
   mailbox: Mailbox,
   filter: MailFilter,
   options?: ReadOptions,
 ): Promise<MailRow[]> {
-  const parameters: unknown[] = [];
-  const bind: Bind = (value) => `$${parameters.push(value)}`;
-  const count = (value: number): string => `${bind(Math.min(value, 2 ** 31 - 1))}::int`;
-  const { offset = 0, limit = Number.POSITIVE_INFINITY, label } = filter;
-  const owner = bind(mailbox.owner);
-  const conditions = columnConditions(owner, filter, bind);
-  const search = termsOfSearch(mailbox, filter);
-  const sets = search ? [withTerms(search, bind)] : [];
-  if (label !== undefined) {
-    sets.push(`SELECT mail_id FROM mail_labels WHERE owner = ${owner} AND label = ${bind(keyOf(label))}`);
+  const undecided = undecidedOf(filter);
+  if (undecided.length === 0)
+    return queryMatches(database, mailbox, filter, pageOf(columnsFor("a list", options), filter));
+  return rowsWithIds(database, mailbox, await checkedIds(database, mailbox, filter, undecided), options);
+}
+
+/** All the mails that no run has touched make one row. */
+const tally: Statement = ({ sets, conditions }) => `
+  SELECT count(*)::int AS count, written,
+    CASE WHEN written IS NOT NULL OR strpos(state, 'Decision":') > 0 THEN state END AS touched_state
+  FROM ${sets.length === 0 ? "mail" : throughIndex(sets)} WHERE ${conditions} GROUP BY written, touched_state`;
+
+export async function countMatches(database: Database, mailbox: Mailbox, filter: MailFilter): Promise<MailCount> {
+  if (undecidedOf(filter).length > 0) {
+    const touched = (await searchRows(database, mailbox, filter, { deferBodies: true })).map(storedMailOf);
+    return { count: touched.length, touched };
   }
-  const matches =
-    sets.length === 0
-      ? `SELECT id, received_at, position FROM mail WHERE ${conditions}`
-      : matchesIn({ sets, conditions, wanted: count(offset + limit) });
-  const text = `
-    SELECT whole.* FROM (${matches} ORDER BY ${ORDER} LIMIT ${count(limit)} OFFSET ${count(offset)}) AS page,
-      LATERAL (SELECT ${columnsFor("a list", options)} FROM mail WHERE id = page.id OFFSET 0) AS whole
-    ORDER BY ${ORDER}`;
-  return database.asTenant(mailbox.tenantId, async (sql) => {
-    // Without statistics the planner would sort or scan a whole mailbox, and spend longer compiling than running.
-    const prepared = sql.query(
-      `SELECT set_config('camel.terms', $1, true), set_config('camel.terms_of_long_mail', $2, true),
-              set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
-              set_config('jit', 'off', true)`,
-      [search?.terms ?? "", search?.termsOfLongMail ?? ""],
-    );
-    const [, rows] = await Promise.all([prepared, sql.query<MailRow>(text, parameters)]);
-    return rows;
-  });
+  type Group = { count: number; written: string | null; touched_state: string | null };
+  const groups = await queryMatches<Group>(database, mailbox, filter, tally);
+  return {
+    count: groups.reduce((sum, { count }) => sum + count, 0),
+    touched: groups.flatMap(({ written, touched_state: state }) =>
+      state === null ? [] : { state: JSON.parse(state), written: written === null ? undefined : JSON.parse(written) },
+    ),
+  };
 }

@@ -4,6 +4,7 @@ import type { MailStore } from "../../packs/index.ts";
 import { sentMail } from "../../packs/mail/sent.ts";
 import type {
   Draft,
+  MailCount,
   MailFilter,
   MailState,
   OutgoingMail,
@@ -27,7 +28,7 @@ import { deleteDraft, findDrafts, insertDraft, restoreDraft, supersedeDraft } fr
 import { copyFile, loadFiles } from "./files.ts";
 import { type Mailbox, mailboxOf } from "./keys.ts";
 import { columnsFor, type MailRow, ONE_MAIL, storedMailOf } from "./rows.ts";
-import { searchRows } from "./search.ts";
+import { countMatches, searchRows } from "./search.ts";
 import { findSender, recordAliasUsed } from "./senders.ts";
 import { changeState } from "./state.ts";
 
@@ -62,6 +63,10 @@ export class DatabaseStore implements MailStore {
 
   async searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]> {
     return (await searchRows(this.database, this.mailbox, filter, options)).map(storedMailOf);
+  }
+
+  countMail(filter: MailFilter): Promise<MailCount> {
+    return countMatches(this.database, this.mailbox, filter);
   }
 
   getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {

@@ -115,6 +115,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   const vouched = oneAuthor && isVouchedFor(mime.lines, domainOf(from), authservId ?? "");
   // Something that is no address, such as a bare MAILER-DAEMON, is kept as the name.
   const from_name = withoutTagCharacters(senders[0]?.name || (from ? "" : (senders[0]?.address ?? "")));
+  const recipient_names = ["to", "cc"].flatMap((key) => mailboxesIn(mime, key)).flatMap(({ name }) => name || []);
   const email: ParsedMail["email"] = {
     from,
     from_name,
@@ -133,6 +134,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
     automatic: isMarkedAutomatic(mime) || isAutomatic({ from, from_name }),
     ...unsubscribingIn(mime),
     ...(html !== undefined && { has_html: true }),
+    ...(recipient_names.length > 0 && { recipient_names }),
   };
   const references = shortened([...messageIdsIn(mime, "references"), ...messageIdsIn(mime, "in-reply-to")]);
   const [messageId] = messageIdsIn(mime, "message-id");

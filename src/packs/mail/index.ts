@@ -3,6 +3,7 @@ import { type ArgumentsByName, definePack, type Pack } from "../../tools/index.t
 import { draftTools, draftWritingTool } from "./drafts.ts";
 import { mailOrganisingTools } from "./organise.ts";
 import { mailReadingTools } from "./read.ts";
+import { mailSearchingTools } from "./search.ts";
 import { mailSendingTools } from "./send.ts";
 import { unsubscribeTool } from "./unsubscribe.ts";
 import { mailWaitingTool } from "./wait.ts";
@@ -10,6 +11,7 @@ import { mailWaitingTool } from "./wait.ts";
 const writingTools = [...mailSendingTools, draftWritingTool];
 const tools = [
   ...mailReadingTools,
+  ...mailSearchingTools,
   mailWaitingTool,
   ...writingTools,
   ...draftTools,

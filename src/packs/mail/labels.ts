@@ -1,7 +1,9 @@
 /** How mail is labelled. */
+import { isAddress } from "../../../policies/index.ts";
 import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
+import { conditionOf, type Test, testsIn } from "./query.ts";
 import { replyAddressesOf } from "./senders.ts";
-import { deferring, type Email, type MailFilter, type StoredMail } from "./store.ts";
+import { deferring, type Email, type MailFilter, type StoredMail, type Touched } from "./store.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
 export const NO_SUCH_MAIL = "There is no such mail.";
@@ -82,21 +84,23 @@ export function labelAttachment(mail: StoredMail): Labelling {
   return mail.written ? { record, readers: [], raw: true, decidedBy } : { record, author, readers, members, raw: true };
 }
 
-/** The labels of the writes that decided whether this mail matches. */
-function decisionsBehind({ written, state }: StoredMail, { query, label, unread }: MailFilter): StoredLabel[] {
-  return present([
-    written?.decision,
-    ...(query === undefined ? [] : [written?.subject, written?.body]),
-    unread === undefined ? undefined : state.flagsDecision,
-    ...(label === undefined ? [] : [state.labelsDecision, state.labels.find(({ name }) => name === label)?.written]),
-  ]);
+/** The labels of the writes that decided whether this mail passes a test. */
+function decisionsBehind({ written, state }: Touched, test: Test): (StoredLabel | undefined)[] {
+  if (test.kind === "words")
+    return test.field === "text" || test.field === "subject" ? [written?.subject, written?.body] : [];
+  if (test.kind === "label")
+    return [state.labelsDecision, state.labels.find(({ name }) => name === test.name)?.written];
+  return test.kind === "flag" && FLAGS.includes(test.flag) ? [state.flagsDecision] : [];
 }
 
 /** Which mails there are is the user's alone, except that a sender knows what they sent. */
-export function labelMatches(mails: readonly StoredMail[], filter: MailFilter): Facts {
-  const oneSender = filter.label === undefined && (filter.from ?? "").indexOf("@") > 0;
+export function labelMatches(mails: readonly Touched[], filter: MailFilter): Facts {
+  const tests = testsIn(conditionOf(filter));
+  const oneSender = isAddress(filter.from ?? "") && !tests.some(({ kind }) => kind === "label");
   const touched = mails.filter(({ written, state }) => written ?? state.flagsDecision ?? state.labelsDecision);
-  const decidedBy = touched.flatMap((mail) => decisionsBehind(mail, filter));
+  const decidedBy = touched.flatMap((mail) =>
+    present([...new Set([mail.written?.decision, ...tests.flatMap((test) => decisionsBehind(mail, test))])]),
+  );
   return { envelope: true, readers: oneSender ? [filter.from as string] : [], decidedBy };
 }
 

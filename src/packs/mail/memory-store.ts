@@ -1,11 +1,13 @@
+import { isAddress, normaliseAddress } from "../../../policies/index.ts";
 import type { DeliveryState, User } from "../../tools/index.ts";
 import { ToolError } from "../../tools/index.ts";
-import { hasWords, wordsOfQuery } from "../words.ts";
-import { isParty, partyOf } from "./parties.ts";
+import { matcherOf } from "./matching.ts";
+import { conditionOf } from "./query.ts";
 import { sentMail } from "./sent.ts";
 import type {
   Draft,
   MailboxStore,
+  MailCount,
   MailFilter,
   MailState,
   OutgoingMail,
@@ -32,21 +34,14 @@ function addTo(index: Index, key: string, position: number): void {
 }
 
 function mailMatcher(filter: MailFilter): (mail: StoredMail) => boolean {
-  const { label, unread } = filter;
-  const from = filter.from === undefined ? undefined : partyOf(filter.from);
-  const to = filter.to === undefined ? undefined : partyOf(filter.to);
   const since = filter.since === undefined ? undefined : Date.parse(filter.since);
   const before = filter.before === undefined ? undefined : Date.parse(filter.before);
-  const query = filter.query === undefined ? undefined : wordsOfQuery(filter.query);
-  return ({ email, state }) =>
-    !state.trashed &&
-    (unread === undefined || state.unread === unread) &&
-    (from === undefined || isParty(email.from, from)) &&
-    (to === undefined || [...email.to, ...email.cc].some((address) => isParty(address, to))) &&
-    (label === undefined || state.labels.some(({ name }) => name === label)) &&
-    (since === undefined || Date.parse(email.date) >= since) &&
-    (before === undefined || Date.parse(email.date) < before) &&
-    (query === undefined || hasWords(email, query));
+  const meetsCondition = matcherOf(conditionOf(filter));
+  return (mail) =>
+    !mail.state.trashed &&
+    (since === undefined || Date.parse(mail.email.date) >= since) &&
+    (before === undefined || Date.parse(mail.email.date) < before) &&
+    meetsCondition(mail);
 }
 
 /** The bodies are in memory anyway. Deferring a long one keeps it out of the journal. */
@@ -91,7 +86,7 @@ export class MemoryMailbox implements MailboxStore {
   async searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]> {
     const { from, offset = 0, limit = Number.POSITIVE_INFINITY } = filter;
     const matches = mailMatcher(filter);
-    const oneSender = from !== undefined && !partyOf(from).startsWith("@");
+    const oneSender = from !== undefined && isAddress(from) && from === normaliseAddress(from);
     const found: number[] = [];
     for (const position of oneSender ? this.positionsWith("from", from) : this.mails.keys()) {
       if (matches(this.at(position))) found.push(position);
@@ -99,6 +94,11 @@ export class MemoryMailbox implements MailboxStore {
     return this.byTime(found, -1)
       .slice(offset, offset + limit)
       .map((mail) => asRead(mail, options));
+  }
+
+  async countMail(filter: MailFilter): Promise<MailCount> {
+    const touched = this.mails.filter(mailMatcher(filter));
+    return { count: touched.length, touched };
   }
 
   async getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]> {

@@ -1,34 +1,31 @@
 /** The tools that read mail. */
 import { z } from "zod";
-import { normaliseAddress } from "../../../policies/index.ts";
-import {
-  Deferred,
-  defineTool,
-  Labelled,
-  parseDate,
-  Settled,
-  sentence,
-  type ToolContext,
-  ToolError,
-} from "../../tools/index.ts";
-import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
+import { Deferred, defineTool, Labelled, Settled, sentence, type ToolContext, ToolError } from "../../tools/index.ts";
+import { fields, text } from "../arguments.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./labels.ts";
+import { isForward, withoutQuotes } from "./quotes.ts";
 import { emailSchema } from "./schemas.ts";
 import { isAutomatic } from "./senders.ts";
-import { deferring, type MailFilter, type StoredMail } from "./store.ts";
+import { deferring, type StoredMail } from "./store.ts";
 import { previewMail, theMail } from "./wording.ts";
 
-const LOOKUP = {
+/** Before a mail's id, in the key of a deferred body that is to be given without its quotations. */
+const NEW_TEXT = "new-text:";
+
+async function loadBodies(keys: readonly string[], { store }: ToolContext): Promise<string[]> {
+  const ids = keys.map((key) => (key.startsWith(NEW_TEXT) ? key.slice(NEW_TEXT.length) : key));
+  const bodies = (await store.readBodies?.(ids)) ?? [];
+  return bodies.map((body, index) => (ids[index] === keys[index] ? body : withoutQuotes(body)));
+}
+
+export const LOOKUP = {
   effect: "read",
   audience: "nobody",
   lookup: true,
   rawFields: RAW_FIELDS,
   preview: previewMail,
 } as const;
-export const FINDS_MAIL = {
-  ...LOOKUP,
-  load: async (ids: readonly string[], { store }: ToolContext) => (await store.readBodies?.(ids)) ?? [],
-};
+export const FINDS_MAIL = { ...LOOKUP, load: loadBodies };
 const byId = fields({ id: text });
 
 /** By default its body may be left out. */
@@ -67,22 +64,17 @@ export function emailOf({ email, state, deferredLength }: StoredMail): Found {
   return found;
 }
 
-const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
-
-const many = (mails: StoredMail[], filter: MailFilter): Labelled<Found[]> =>
-  new Settled(mails.map(emailOf), labelMailList(mails, filter));
-
-/** A day or a time without a zone is local to the user. */
-function instant(given: string | undefined, field: string, { user }: ToolContext): string | undefined {
-  if (given === undefined) return undefined;
-  const time = parseDate(/^\d{4}-\d\d-\d\d$/.test(given) ? `${given}T00:00` : given.slice(0, 100), user.timeZone);
-  const year = new Date(time).getUTCFullYear();
-  if (!(year >= 1 && year <= 9999)) throw new ToolError(`'${field}' is not a date.`);
-  return new Date(time).toISOString();
+/** The body is a function of the same source as before, so its label stands. A run's subject has a label of its own, and no say. */
+function newTextOf(mail: StoredMail): Found {
+  const { email, written, deferredLength } = mail;
+  if (!written && isForward(email.subject)) return emailOf(mail);
+  const body =
+    deferredLength === undefined ? withoutQuotes(email.body) : new Deferred(NEW_TEXT + email.id, deferredLength);
+  return { ...emailOf(mail), body };
 }
 
-const party = (given: string | undefined): string | undefined =>
-  given === undefined ? undefined : normaliseAddress(given);
+const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
+
 const count = z.int().min(0).optional();
 
 export const mailReadingTools = [
@@ -112,40 +104,14 @@ export const mailReadingTools = [
     ...FINDS_MAIL,
     name: "email.thread",
     describe: ({ records }) => sentence`Read the thread of ${theMail(records.id)}`,
-    description: "This mail's thread, oldest first.",
-    args: byId,
+    description: "This mail's thread, oldest first. quotes: false cuts quoted history from each body.",
+    args: fields({ id: text, quotes: z.boolean().optional() }),
     result: z.array(emailSchema),
     resolve: resolveMail,
-    async run({ id }, context) {
+    async run({ id, quotes = true }, context) {
       const { email } = await requireMail(id, context);
-      const { value, labels } = many(await context.store.getThread(email.thread_id, deferring(context.store)), {});
-      return new Settled(value, { ...labels, conversation: true });
-    },
-  }),
-
-  defineTool({
-    ...FINDS_MAIL,
-    name: "email.search",
-    describe: () => sentence`Search the mail`,
-    description:
-      "Newest first, sent mail included. All words of query must occur; from and to take an address or a domain.",
-    args: fields({
-      query: text.optional(),
-      from: text.optional(),
-      to: text.optional(),
-      label: text.optional(),
-      unread: z.boolean().optional(),
-      since: text.optional(),
-      before: text.optional(),
-      limit: count,
-      offset: count,
-    }),
-    result: z.array(emailSchema),
-    async run(args, context) {
-      requireShort(args, LONGEST_FILTER);
-      const [since, before] = [instant(args.since, "since", context), instant(args.before, "before", context)];
-      const filter = { ...args, from: party(args.from), to: party(args.to), since, before };
-      return many(await context.store.searchMail(filter, deferring(context.store)), filter);
+      const mails = await context.store.getThread(email.thread_id, deferring(context.store));
+      return new Settled(mails.map(quotes ? emailOf : newTextOf), { ...labelMailList(mails, {}), conversation: true });
     },
   }),
 

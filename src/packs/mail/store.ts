@@ -25,6 +25,8 @@ export type Email = {
   /** A program or a list sent it. Left out, it is judged by the sender's address. */
   automatic?: boolean;
   // Plans do not see the rest.
+  /** The display names in To and Cc, for search. */
+  recipient_names?: string[];
   /** No server recorded the time of receipt, so `date` is the sender's word. */
   date_claimed?: boolean;
   /** The `http`, `https` and `mailto` targets of `List-Unsubscribe`, in the sender's order. */
@@ -76,6 +78,15 @@ export interface StoredMail {
   readonly deferredLength?: number;
 }
 
+/** What runs have done to a mail. */
+export type Touched = Pick<StoredMail, "state" | "written">;
+
+export interface MailCount {
+  readonly count: number;
+  /** At least those of the counted mails that a run wrote or changed. Equal ones need be there only once. */
+  readonly touched: readonly Touched[];
+}
+
 export interface ReadOptions {
   /** The store may leave out any body, for `readBodies` to give later. It is set only for a store that has that method. */
   readonly deferBodies?: boolean;
@@ -88,13 +99,14 @@ export const deferring = (store: MailboxStore): ReadOptions => ({ deferBodies: s
 export const LONGEST_UNDEFERRED = 16 * 1024;
 
 export interface MailFilter {
-  /** Words that must all occur in the subject or the body. */
+  /** Words that must all occur, and operators such as `-word`, `OR` and `from:`. A date in it is also in `since` or `before`. */
   readonly query?: string;
-  /** An address or a domain, normalised. `to` also matches Cc. */
+  /** An address, a domain or a name, normalised. `to` also matches Cc. */
   readonly from?: string;
   readonly to?: string;
   readonly label?: string;
   readonly unread?: boolean;
+  readonly archived?: boolean;
   /** ISO instants: `since` is inclusive and `before` is not. */
   readonly since?: string;
   readonly before?: string;
@@ -167,6 +179,8 @@ export interface MailboxStore {
   getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined>;
   /** Newest first, archived and sent mail included, drafts and trashed mail not. */
   searchMail(filter: MailFilter, options?: ReadOptions): Promise<StoredMail[]>;
+  /** How many mails `searchMail` would give. A store that has this must know the filter's `archived`. */
+  countMail?(filter: MailFilter): Promise<MailCount>;
   /** Oldest first, without trashed mail. */
   getThread(threadId: string, options?: ReadOptions): Promise<StoredMail[]>;
   /** One for each id, in order. Throws if a mail has gone. A store without it always gives whole mails. */

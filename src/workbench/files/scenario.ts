@@ -27,6 +27,7 @@ const mail = some({
   cc: texts,
   reply_to: text.nullable(),
   reply_to_all: texts,
+  recipient_names: texts,
   subject: text,
   body: text,
   date,

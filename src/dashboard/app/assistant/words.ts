@@ -9,6 +9,7 @@ import { modelFailure } from "../words/reasons.ts";
 
 const READS = new Map([
   ["email.search", "Searching your mail"],
+  ["email.count", "Counting your mail"],
   ["email.get", "Opening a mail"],
   ["email.current", "Opening a mail"],
   ["email.thread", "Opening a thread"],

@@ -78,6 +78,7 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   return {
     getMail: async (id, options) => (id === known?.email.id ? known : reader.getMail(id, options)),
     searchMail: (filter, options) => reader.searchMail(filter, options),
+    countMail: (filter) => reader.countMail(filter),
     getThread: (threadId, options) => reader.getThread(threadId, options),
     readBodies: (ids) => reader.readBodies(ids),
     readAttachment: (id, index) => reader.readAttachment(id, index),
