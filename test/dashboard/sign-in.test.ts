@@ -1,8 +1,9 @@
 /** A real browser signs in through a real OpenID provider, and a page on another origin calls the API. */
 import type { Page } from "playwright-core";
 import { afterAll, describe, expect, test } from "vitest";
-import { CamelClient } from "../../src/client/index.ts";
+import { CamelClient, type Role } from "../../src/client/index.ts";
 import { API_PREFIX } from "../../src/client/paths.ts";
+import { issueToken } from "../../src/service/identity/tokens.ts";
 import { PLANS } from "../service/support.ts";
 import { CLIENT, startOidcServer } from "../support/oidc-server.ts";
 import { button, skipBrowser, textOf, useDashboard } from "./support.ts";
@@ -143,6 +144,22 @@ describe.skipIf(skipBrowser)("signing in through the provider", () => {
     } finally {
       await stop();
     }
+  });
+
+  test("someone with several roles may do what each allows, and no more", async () => {
+    const holding = async (address: string, ...role: Role[]) => {
+      const token = await issueToken(world.service.context.keyring, { tenantId: world.as.tenantId, address, role });
+      return new CamelClient({ url: world.service.url, token });
+    };
+    const ana = await holding(world.as.address, "user", "researcher");
+    const { plan_id } = await ana.execute({ program: "print(1);", tools_available: [] });
+    expect((await ana.approvals()).items).toEqual([]);
+    await expect(ana.auditLog()).rejects.toThrow("This needs the role ciso. The token has researcher and user.");
+
+    const cy = await holding("cy@acme.example", "user", "researcher", "ciso");
+    expect(await cy.trace(plan_id)).toMatchObject({ user: world.as.address });
+    await expect(cy.journal(plan_id)).rejects.toMatchObject({ status: 404 });
+    await expect((await holding(world.as.address, "genie", "user")).approvals()).rejects.toThrow(/rules out any other/);
   });
 
   test("a page on a listed origin reads answers, refusals and the event stream, and no other origin may", async () => {

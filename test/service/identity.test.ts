@@ -122,6 +122,7 @@ describe.each(PROVIDERS)("a token of $name", ({ environment, organisations, toke
 
 test.each([
   ["https://accounts.google.com", "hd"],
+  ["accounts.google.com", "hd"],
   ["https://login.microsoftonline.com/{tenantid}/v2.0", "tid"],
 ])("%s, where anyone has an account, needs a list of organisations by %s", (CAMEL_OIDC_ISSUER, claim) => {
   const start = (CAMEL_OIDC_TENANT_CLAIM: string, organisations?: object) => () =>

@@ -9,7 +9,9 @@ import { UsageError } from "../../util/usage-error.ts";
 import { Refused } from "../refusal.ts";
 import type { ClaimRules } from "./claims.ts";
 
-export const GOOGLE = "https://accounts.google.com";
+/** Google documents both spellings. */
+export const isGoogle = (issuer: unknown): boolean =>
+  issuer === "https://accounts.google.com" || issuer === "accounts.google.com";
 /** Where the issuer of an Entra app for several directories has each token's `tid`. */
 const ANY_DIRECTORY = "{tenantid}";
 const TIMEOUT_SECONDS = 10;
@@ -43,7 +45,7 @@ function untilSuccess<T>(attempt: () => Promise<T>): () => Promise<T> {
 
 /** Anyone can get a token from these issuers, so one claim alone tells organisations apart. */
 function requireOrganisations(issuer: string, { tenant, organisations }: ClaimRules): void {
-  const needed = issuer === GOOGLE ? "hd" : issuer.includes(ANY_DIRECTORY) ? "tid" : undefined;
+  const needed = isGoogle(issuer) ? "hd" : issuer.includes(ANY_DIRECTORY) ? "tid" : undefined;
   if (!needed || (tenant === needed && organisations)) return;
   throw new UsageError(
     `CAMEL_OIDC_ISSUER is shared with strangers. Set CAMEL_OIDC_TENANT_CLAIM=${needed}, and list yours under \`organisations\`.`,
@@ -95,7 +97,6 @@ export function providerOf(settings: Settings, organisations?: Organisations): P
 
   const isIssuerOf = ({ iss, tid }: JWTPayload): boolean =>
     iss === issuer.replace(ANY_DIRECTORY, Id.safeParse(tid).data ?? ANY_DIRECTORY) ||
-    // Google documents both spellings.
-    (issuer === GOOGLE && iss === new URL(GOOGLE).host);
+    (isGoogle(issuer) && isGoogle(iss));
   return { issuer, audience, rules, keys, isIssuerOf, discover, keysUrl };
 }

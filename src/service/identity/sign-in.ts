@@ -11,7 +11,7 @@ import type { SignedIn, SignInBegun } from "../../client/schemas/sign-in.ts";
 import type { Settings } from "../../config/environment.ts";
 import { Refused } from "../refusal.ts";
 import { quoted } from "./claims.ts";
-import { GOOGLE, type Provider, providerUnavailable } from "./provider.ts";
+import { isGoogle, type Provider, providerUnavailable } from "./provider.ts";
 
 const derived = (purpose: "state" | "nonce", verifier: string): string =>
   createHash("sha256").update(`${purpose} ${verifier}`).digest("base64url");
@@ -36,7 +36,7 @@ export async function beginSignIn(provider: Provider, settings: Settings, page: 
     // Without this, Auth0's access token is no JWT. Other providers ignore it.
     ...(!usesIdToken(provider, client) && { audience: provider.audience }),
     // Google has no way to sign out, and would otherwise go straight on with the last account.
-    ...(provider.issuer === GOOGLE && { prompt: "select_account" }),
+    ...(isGoogle(provider.issuer) && { prompt: "select_account" }),
   });
   return { url: url.href, verifier };
 }
