@@ -19,5 +19,5 @@ test("importing the library loads no database, model SDK or MCP code", async () 
   const script = `(await import("node:module")).register(${hooks}); await import("camel-runtime");`;
   const loaded = await node(["--input-type=module", "--eval", script]);
   expect(loaded).toContain("node_modules/acorn/");
-  expect(loaded).not.toMatch(/node_modules\/(pg|@electric-sql|@anthropic-ai|@modelcontextprotocol|jiti)/);
+  expect(loaded).not.toMatch(/node_modules\/(pg|@electric-sql|@ai-sdk|@modelcontextprotocol|jiti)|anthropic-sdk/);
 });

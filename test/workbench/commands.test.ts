@@ -169,7 +169,7 @@ test("check, test and replay load no database or model SDK", async () => {
     expect(stderr).toContain("cli/commands/plans.js");
     expect(stderr).toContain("node_modules/acorn/");
     expect(stderr).not.toMatch(
-      /node_modules\/(@anthropic-ai|@electric-sql|@modelcontextprotocol|pg|postgrator)|src\/storage/,
+      /node_modules\/(@ai-sdk|@electric-sql|@modelcontextprotocol|pg|postgrator)|anthropic-sdk|src\/storage/,
     );
   }
 });

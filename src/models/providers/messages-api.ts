@@ -1,11 +1,10 @@
-/** One try at the Messages API. This is the only file that loads the SDK, and no text of its errors leaves it. */
-import Anthropic, { APIError } from "@anthropic-ai/sdk";
-import { Stream } from "@anthropic-ai/sdk/core/streaming";
-import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
+/** One try at the Messages API. This is the only file that uses the SDK, and no text of its errors leaves it. */
+
 import { errorOfHttpFailure, type HttpFailure } from "../failures.ts";
 import type { ModelReply, ModelRequest } from "../model.ts";
 import { ModelError } from "../roles.ts";
 import type { AnthropicOptions } from "./anthropic.ts";
+import { Anthropic, APIError, Stream, transformJSONSchema } from "./anthropic-sdk.ts";
 import { providerFetch } from "./http.ts";
 import { DEFAULT_MAX_TOKENS, type Provider } from "./live.ts";
 import { fitsStructuredOutput } from "./structured-output.ts";
