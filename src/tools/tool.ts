@@ -68,6 +68,8 @@ export interface StoredArgument {
   readonly label: StoredLabel;
   /** The values in it that the user named. */
   readonly named: readonly Json[];
+  /** The links and addresses in its text that the plan spelled out. */
+  readonly planWords?: readonly string[];
 }
 
 export type StoredArguments = Readonly<Record<string, StoredArgument>>;

@@ -6,12 +6,15 @@ import { text } from "node:stream/consumers";
 import { simpleParser } from "mailparser";
 import { buildConnector } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { defaultPolicy } from "../../policies/index.ts";
 import { createRuntime } from "../../src/index.ts";
 import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
 import { postOneClick } from "../../src/mail/one-click.ts";
 import { storeFrom } from "../../src/packs/memory-store.ts";
 import { scriptedExtractor } from "../../src/testing/stand-ins.ts";
+import { replay } from "../../src/workbench/replay/replay.ts";
 import { ENGINES } from "../support/databases.ts";
+import { recorded } from "../workbench/support.ts";
 import { outgoing, useDatabase, user } from "./fixtures.ts";
 import { AUTHSERV_ID, eml, file, multipart, part, typed } from "./messages.ts";
 import { startSmtp } from "./servers.ts";
@@ -154,6 +157,27 @@ describe("in memory", () => {
     );
     const sent = await run(`printList(email.drafts({})); email.send_draft({ id: email.drafts({})[0].id });`);
     expect([sent.status, store.sent]).toMatchObject(["completed", [{ to: [BO], body: "Gladly." }]]);
+  });
+
+  test("the plan's own link in a draft is sent, and the user's edit of a draft is what goes", async () => {
+    const { store, run } = setUp({ ...bo, cc: [CY] });
+    await run(
+      `email.create_draft({ reply_to_id: "bo", all: true, body: extract("Answer", email.get({ id: "bo" }), z.string()) + " https://cal.example/ada" });
+      email.create_draft({ reply_to_id: "bo", body: secret("9M") });`,
+      { extract: ["Book at"] },
+    );
+    const asked = await run("for (const { id } of email.drafts({}).toReversed()) email.send_draft({ id });");
+    const [{ sent }] = asked.pending;
+    await asked.decide([{ decision: "approve", args: { ...sent, body: "No figure yet" } }]);
+    expect(store.sent.map(({ body }) => body)).toEqual(["Book at https://cal.example/ada", "No figure yet"]);
+  });
+
+  test("a run that sends a draft replays from its journal", async () => {
+    const program = `const { id } = email.create_draft({ to: "${CY}", body: secret("9M"), attach: { id: "bo", index: 0 } });
+      email.send_draft({ id });`;
+    const { result, journal } = await recorded({ program, mailbox: [bo] });
+    const again = await replay(journal, { judge: defaultPolicy });
+    expect([again.status, again.calls]).toEqual(["completed", result.calls]);
   });
 
   test("an approval is for the draft as it was shown", async () => {

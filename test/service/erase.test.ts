@@ -60,6 +60,7 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
     const { genie, user, researcher, tenantId } = world.as;
     world.emailId = (await genie.addMessage(WITH_FILE.replaceAll(WORD, word))).email_id;
     await user.putContacts([{ email: "carl@customer.example", name: word }]);
+    await user.setSender({ signature: word });
     const program = `email.label({ id: "${world.emailId}", label: "${word}" });
       email.create_draft({ to: "carl@customer.example", body: "${word}" });
       for (const subject of ["kept", "refused"]) email.send({ to: "carl@customer.example", subject, body: "${word}" });`;

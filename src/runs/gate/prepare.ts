@@ -11,7 +11,7 @@ import type { RunState } from "../state.ts";
 import { CallLabels } from "./call-labels.ts";
 import type { GateCall } from "./edit.ts";
 import { inertArguments } from "./inert-links.ts";
-import { withStoredArguments } from "./stored-arguments.ts";
+import { storedPlanWords, withStoredArguments } from "./stored-arguments.ts";
 
 /** One tool call, resolved and labelled. */
 export class PreparedCall {
@@ -121,6 +121,7 @@ export async function prepare(
   judged?: VerdictEntry,
 ): Promise<PreparedCall> {
   const whole = withStoredArguments(call, resolution);
+  if (resolution.restores) run.output.addPlanTexts(storedPlanWords(resolution));
   const changed = whole === call && call.plannedArgs === undefined ? undefined : whole.args;
   const sent = judged ? judged.sent : ((await inertArguments(run, whole, resolution)) ?? changed);
   return new PreparedCall(run, call, step, resolution, sent);

@@ -21,11 +21,13 @@ import type { Resolution, StoredArgument, StoredArguments } from "../../tools/to
 import { type GateCall, leavesOf } from "./edit.ts";
 
 export function storeArguments(call: Call, fields: readonly string[]): StoredArguments {
+  const links = [...call.planWords].filter((word) => /[.:]./.test(word));
   const stored = fields.flatMap((field): [string, StoredArgument][] => {
     const [argument, value = null] = [call.argument(field), (call.args as JsonObject)[field]];
     if (!argument || value === null) return [];
     const named = argument.values.flatMap((each) => (each.named ? [each.value] : []));
-    return [[field, { value, label: storeVariableLabel(argument), named }]];
+    const planWords = typeof value === "string" ? links.filter((link) => value.includes(link)) : [];
+    return [[field, { value, label: storeVariableLabel(argument), named, planWords }]];
   });
   return Object.fromEntries(stored);
 }
@@ -44,6 +46,10 @@ function editedFrom(stored: StoredArgument, given: PlanArgument, value: Json): P
   const { content, choice } = new Operands().add(given).add(restoreArgumentLabel(stored.label));
   return { name: given.name, content, choice, leaves: leavesOf(value, { content, choice }) };
 }
+
+/** What the earlier plan spelled out is the user's word still. */
+export const storedPlanWords = ({ restores }: Resolution): string[] =>
+  Object.values(restores?.arguments ?? {}).flatMap(({ planWords = [] }) => planWords);
 
 export function withStoredArguments(call: GateCall, { restores }: Resolution): GateCall {
   if (!restores) return call;
