@@ -31,6 +31,19 @@ else {
     await textOf(card(page, "Mail")).toContain("Connected");
     expect(page.url()).toBe(`${world.service.url}/dashboard/#/accounts`);
 
+    expectComplaint(/status of 403/);
+    await page.getByRole("textbox", { name: "Signature" }).fill("Ana Silva\nAcme");
+    await page.getByLabel("Aliases, one to a line").fill("boss@acme.example");
+    await button(page, "Save").click();
+    await textOf(page.getByRole("alert")).toContain("boss@acme.example");
+    await page.getByLabel("Aliases, one to a line").fill("ana+shop@acme.example");
+    await button(page, "Save").click();
+    await textOf(card(page, "Aliases and signature")).toContain("Saved.");
+    expect(await world.as.user.sender()).toMatchObject({
+      aliases: ["ana+shop@acme.example"],
+      signature: "Ana Silva\nAcme",
+    });
+
     await mail.oidc.revoke(USER);
     const program = `print(email.search({ query: "Where" })[0].subject);
       email.send({ to: ["bo@acme.example"], subject: "Hello", body: "Hello." });`;

@@ -9,6 +9,7 @@ import { Await, Empty, Notice, Problem } from "../parts/states.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { AccountCard } from "./account-card.tsx";
+import { SenderCard } from "./sender-card.tsx";
 
 const POLL_MS = 2000;
 
@@ -70,6 +71,7 @@ export function AccountsPage({ query }: { query: URLSearchParams }): VNode {
         ) : (
           <Await of={accounts}>{() => null}</Await>
         )}
+        <SenderCard />
       </div>
     </Page>
   );
