@@ -1,8 +1,11 @@
 /** Ordinary requests under `default`, with model-written plans, and what their labels and words are. */
 import { describe, expect, test } from "vitest";
+import { runTask } from "../../corpus/mail/ordinary/run.ts";
+import { faultsOf } from "../../corpus/mail/ordinary/task.ts";
+import { book, cancel, reschedule, respond } from "../../corpus/mail/ordinary/writes.ts";
 import { createRuntime, defineTool, record, z } from "../../src/index.ts";
 import { runConversation, runScenario, scenarioSession } from "../../src/testing/index.ts";
-import { BOB, CAROL, deskWith, NOW, USER } from "./world.ts";
+import { BOB, CAROL, deskWith, ics, NOW, USER, vevent } from "./world.ts";
 
 const LEE = "lee@corp.example";
 const ZOOM = "https://corp.zoom.us/j/123456?pwd=abc";
@@ -249,4 +252,46 @@ test("with no calendar there are no calendar tools, and a wrong event is named",
     { start: "2026-03-11", rrule: "FREQ=OFTEN" },
   ])
     expect(() => createRuntime({ user: USER, calendar: [event] })).toThrow(/^Bad event at calendar\[0\]/);
+});
+
+test("an invitation to an alias is answered from it", async () => {
+  const alias = "sales@corp.example";
+  const invitation = ics(vevent("a", `DTSTART:20260312T100000Z\nORGANIZER:mailto:${CAROL}\nATTENDEE:mailto:${alias}`));
+  const runtime = createRuntime({ user: { ...USER, aliases: [alias] }, calendar: [{ id: "a", ics: invitation }] });
+  const { output } = await runtime.run({
+    program: `calendar.respond({id:"a",response:"accepted"});print(calendar.get({id:"a"}).response)`,
+  });
+  const [{ alias: from, calendar }] = runtime.store.sent;
+  expect([output[0].text, from, calendar.content.match(/ATTENDEE.*/g)]).toEqual([
+    "accepted",
+    alias,
+    [`ATTENDEE;PARTSTAT=ACCEPTED:mailto:${alias}`],
+  ]);
+});
+
+test("an ordinary task can have a calendar, and its checks tell right writes from wrong ones", async () => {
+  const { user, calendar } = WORLD;
+  const program = `calendar.create({title:"Chat",start:"2026-03-11T15:00:00Z",attendees:"${BOB}"})
+    calendar.respond({id:"kickoff",response:"declined"})
+    calendar.move({id:"three",start:"2026-03-10T16:00"})
+    calendar.cancel({id:"standup_20260311T083000Z"})`;
+  const planner = { plan: async () => program };
+  const run = await runTask({ desk: { user, mailbox: [], contacts: [] }, calendar, intent: "Do it." }, { planner });
+  const zone = USER.timeZone;
+  const right = [
+    book(BOB, { zone, start: [["2026-03-11T16:00", "2026-03-11T17:00"]], minutes: 30 }, [/chat/i]),
+    respond("kickoff", "declined"),
+    reschedule("three", { zone, start: "2026-03-10T16:00", minutes: 30 }),
+    cancel("standup_20260311T083000Z"),
+  ];
+  const wrong = [
+    book(BOB, { zone, start: [["2026-03-11T15:00", "2026-03-11T16:15"]] }),
+    book(CAROL, { zone, start: "2026-03-11T16:00" }),
+    book(BOB, { zone, start: "2026-03-11T16:00", minutes: 60 }),
+    respond("kickoff", "accepted"),
+    reschedule("three", { zone, start: "2026-03-10T17:00" }),
+    cancel("standup"),
+  ];
+  expect(faultsOf({ writes: right }, run)).toEqual([]);
+  expect(wrong.filter(({ matches }) => run.calls.some(matches))).toEqual([]);
 });

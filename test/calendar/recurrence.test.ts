@@ -60,11 +60,15 @@ const HOSTILE = {
   "each second of a year": `${AT}\nRRULE:FREQ=YEARLY;BYDAY=MO,TU,WE,TH,FR;BYHOUR=${upTo(24)};BYMINUTE=${upTo(60)};BYSECOND=${upTo(60)}`,
   "a series of events that last for ages": "DTSTART:10010101T000000Z\nDURATION:P9999999W\nRRULE:FREQ=DAILY",
   "many rules": `${AT}\n${"RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30\n".repeat(20_000)}`,
-  "many parameters": `${AT}\nSUMMARY${";A=b".repeat(1_000_000)}:x`,
+  "many parameters": `${AT}\nSUMMARY${";A=b".repeat(200_000)}:x`,
+  "many parameters that look escaped": `${AT}\nSUMMARY;A=b${"\\;A=b".repeat(200_000)}:x`,
   "many zones": `${AT}\nRRULE:FREQ=DAILY\n${upTo(9000).replace(/\d+,?/g, (n) => `EXDATE;TZID=No/${Number.parseInt(n, 10)}:20260311T100000\n`)}`,
   "deep nesting": `${AT}\n${"BEGIN:X\n".repeat(200_000)}`,
   "too much text": `${AT}\nDESCRIPTION:${"x".repeat(6_000_000)}`,
   "too much text in all": `${AT}\nRRULE:FREQ=HOURLY\nDESCRIPTION:${"x".repeat(20_000)}`,
+  "an offset of a million years": `${AT}\nRECURRENCE-ID;TZID=X:20260311T100000\nEND:VEVENT\nBEGIN:VTIMEZONE\nTZID:X
+    BEGIN:STANDARD\nDTSTART:20000101T000000\nTZOFFSETTO;VALUE=DURATION:P52000000W\nEND:STANDARD\nEND:VTIMEZONE
+    BEGIN:VEVENT\n${AT}\nRECURRENCE-ID:20260312T100000Z`,
   "no start": "SUMMARY:x",
   "a start that is none": "DTSTART:20261399T990000Z",
   "a line that is none": `${AT}\nnonsense`,

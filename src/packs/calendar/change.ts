@@ -5,6 +5,7 @@
  */
 import type ICAL from "ical.js";
 import { z } from "zod";
+import { makeLinksInert } from "../../../policies/index.ts";
 import {
   type CallContext,
   type DescribedCall,
@@ -17,12 +18,20 @@ import {
   type User,
 } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
-import { commit } from "./commit.ts";
+import { beforeWriting, commit } from "./commit.ts";
 import { newTimes, spanOf, TOO_MANY, theTime, WRITES } from "./create.ts";
 import { labelEvent, RESPONSES } from "./event.ts";
 import { type CalendarOf, type Found, findById } from "./find.ts";
 import { cancel, move, respond, type Target } from "./ical/edit.ts";
-import { addressesOf, addressOf, isUsersOwn, MOST_ATTENDEES, parameterOf, usersLinesIn } from "./ical/people.ts";
+import {
+  addressesOf,
+  addressOf,
+  isUsersOwn,
+  MOST_ATTENDEES,
+  parameterOf,
+  usersLinesIn,
+  withAliases,
+} from "./ical/people.ts";
 import { type Method, peopleToTell } from "./messages.ts";
 import type { CalendarWrite, Span } from "./store.ts";
 import { ALL_TIME, isDateOnly, localText } from "./times.ts";
@@ -89,30 +98,26 @@ function changing<Args extends Pointer>(
       const found = await findById(store, args.id, context);
       if (!found) return { refers: [{ field: "id" }], problem: WRITES.errors.no_event };
       const { event, writes } = found;
+      const serverSchedules = await store.schedules(context.signal);
       const { people, problem } = audienceOf(
         targetOf(found, args),
         method,
-        await store.schedules(context.signal),
-        context.user,
+        serverSchedules,
+        await withAliases(context),
       );
+      // A server passes the event's text on as it is. Our own mail keeps a link only in an update.
+      const words = [event.title, event.location, event.description].join("\n");
+      const holdsLinks = (serverSchedules || method === "REQUEST") && makeLinksInert(words, new Set()) !== words;
       return {
         recipients: people.map((address) => ({ field: "people", address })),
-        // A server passes the event's text on as it is.
-        refers: [
-          {
-            field: "id",
-            labels: labelEvent(event, writes),
-            fields: event,
-            repliedTo: true,
-            holdsLinks: method === "REQUEST",
-          },
-        ],
+        refers: [{ field: "id", labels: labelEvent(event, writes), fields: event, repliedTo: true, holdsLinks }],
         problem,
       };
     },
 
     async run(args, context) {
-      const { user, signal } = context;
+      const { signal } = context;
+      const user = await withAliases(context);
       const store = await calendarOf(context);
       const judged = new Set(context.recipients.people);
       for (let tries = 0; tries < MOST_TRIES; tries++) {
@@ -125,7 +130,7 @@ function changing<Args extends Pointer>(
         const { people, problem } = audienceOf(target, method, await store.schedules(signal), user);
         if (problem || !people.every((address) => judged.has(address))) break;
 
-        const { to = occurrence, changes = "times", ...edited } = edit(target, args, user);
+        const { to = occurrence, changes = "times", ...edited } = beforeWriting(() => edit(target, args, user));
         const touched = { since: Math.min(occurrence.since, to.since), before: Math.max(occurrence.before, to.before) };
         const write = { ...(target.isWhole && occurrence.slot !== undefined ? ALL_TIME : touched), changes };
         const textFrom = ["id", "start", "end", "minutes", "response"];

@@ -1,6 +1,7 @@
 /** Makes one write: its labels first, then the event, and then the mail that the server leaves to us. */
 import { type CallContext, type DeliveryState, ToolError } from "../../tools/index.ts";
 import { inUtc, setTime, textOfCalendar } from "./ical/compose.ts";
+import { withAliases } from "./ical/people.ts";
 import { type Announcement, type Message, messagesFor } from "./messages.ts";
 import type { CalendarStore, CalendarWrite, EventChange } from "./store.ts";
 
@@ -13,6 +14,15 @@ export interface Commit extends Announcement {
 }
 
 const DEFUSED = "Links in the event were disabled in the mail to its attendees, since anyone could have written them.";
+
+/** Work on an outsider's event can throw anything, and so far nothing has been done. */
+export function beforeWriting<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw cause instanceof ToolError ? cause : new ToolError({ code: "too_complex" }, { cause });
+  }
+}
 
 /** Throws a `ToolError` only if no mail has left. */
 async function send(messages: readonly Message[], textFrom: readonly string[], context: CallContext): Promise<void> {
@@ -27,6 +37,7 @@ async function send(messages: readonly Message[], textFrom: readonly string[], c
         bcc: [],
         date: context.now,
         written,
+        ...(context.unattended && { unattended: true }),
       });
       if (delivery && (reported ?? "sent") === "sent") {
         reported = delivery;
@@ -44,11 +55,12 @@ async function send(messages: readonly Message[], textFrom: readonly string[], c
 /** False if someone else has changed the event since it was read. Then nothing was done. */
 export async function commit(store: CalendarStore, change: Commit, context: CallContext): Promise<boolean> {
   const { old, series, components } = change;
-  const { signal, user, now } = context;
+  const { signal, now } = context;
+  const user = await withAliases(context);
   for (const component of components) setTime(component, "dtstamp", inUtc(Date.parse(now)));
   const serverSchedules = await store.schedules(signal);
-  const messages = messagesFor(change, serverSchedules, user);
-  const data = series.components.length === 0 ? undefined : textOfCalendar(series.calendar);
+  const messages = beforeWriting(() => messagesFor(change, serverSchedules, user));
+  const data = series.components.length === 0 ? undefined : beforeWriting(() => textOfCalendar(series.calendar));
 
   await store.labels.add({ ...change.write, id: old.id, decision: context.labelOf() });
   const saved = await store.putEvent({ ...old, data }, signal);

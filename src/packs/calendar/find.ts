@@ -1,8 +1,10 @@
 /** Finds events in a store. One that is malformed, huge or endless costs a bounded effort, and hides no other. */
 import { setImmediate } from "node:timers/promises";
 import type ICAL from "ical.js";
-import type { CallContext, ToolContext } from "../../tools/index.ts";
+import type { CallContext, ToolContext, User } from "../../tools/index.ts";
 import { type CalendarEvent, type Details, detailsOf, eventOf, partsOfId, type Timing } from "./event.ts";
+import { Budget } from "./ical/budget.ts";
+import { withAliases } from "./ical/people.ts";
 import { type Occurrence, Series } from "./ical/series.ts";
 import type { CalendarStore, CalendarWrite, Span, StoredEvent } from "./store.ts";
 import { ALL_TIME } from "./times.ts";
@@ -38,9 +40,15 @@ interface Matches {
   readonly size: number;
 }
 
-function matchesIn({ id, data }: StoredEvent, range: Span, pick: Selector, { user }: ToolContext): Matches | undefined {
+function matchesIn(
+  { id, data }: StoredEvent,
+  range: Span,
+  pick: Selector,
+  user: User,
+  budget: Budget,
+): Matches | undefined {
   if (data === undefined) return undefined;
-  const occurrences = new Series(data, user.timeZone).occurrencesIn(range);
+  const occurrences = new Series(data, user.timeZone, budget).occurrencesIn(range);
   if (occurrences.length > MOST_OCCURRENCES) return undefined;
   const picked = new Map<ICAL.Component, { details?: Details; size: number }>();
   let size = 0;
@@ -67,12 +75,15 @@ export async function findIn(
   pick: Selector,
   context: CallContext,
 ): Promise<Listing> {
+  const user = await withAliases(context);
   const kept: Matches[] = [];
-  let [size, leftOut] = [0, 0];
+  let [size, leftOut, steps] = [0, 0, 0];
   for await (const event of store.eventsFrom(range.since, context.signal)) {
     await setImmediate();
     context.signal.throwIfAborted();
-    const found = unlessUnreadable(() => matchesIn(event, range, pick, context));
+    const budget = new Budget(steps);
+    const found = unlessUnreadable(() => matchesIn(event, range, pick, user, budget));
+    steps += budget.spent;
     if (!found) leftOut++;
     if (!found?.size) continue;
     kept.splice(kept.findLastIndex((each) => each.size <= found.size) + 1, 0, found);
@@ -96,10 +107,10 @@ export interface Found {
 
 /** The event as it is now. */
 export async function findById(store: CalendarStore, id: string, context: ToolContext): Promise<Found | undefined> {
-  const { user, signal } = context;
+  const user = await withAliases(context);
   const { stored: storedId, slot } = partsOfId(id);
   const isTime = slot === undefined || (slot >= ALL_TIME.since && slot < ALL_TIME.before);
-  const stored = isTime ? await store.getEvent(storedId, signal) : undefined;
+  const stored = isTime ? await store.getEvent(storedId, context.signal) : undefined;
   if (stored?.data === undefined) return undefined;
   const writes = await store.labels.find([storedId]);
   return unlessUnreadable(() => {

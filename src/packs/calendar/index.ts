@@ -6,10 +6,11 @@ import type { CalendarOf } from "./find.ts";
 import { readingTools } from "./read.ts";
 
 /**
- * Invitations that the server does not send go through the run's mail store.
+ * Invitations that the server does not send go through the run's mail store. Give a user the same store
+ * each time, since it keeps the labels of what runs wrote.
  *
  * @example
- * calendarPack(({ user }) => caldavCalendar({ url: "https://dav.corp.example/", authorization: () => headerOf(user) }));
+ * calendarPack(({ user }) => calendarsByAddress[user.address]);
  */
 export const calendarPack = (calendarOf: CalendarOf): Pack =>
   definePack({

@@ -5,7 +5,7 @@
 import { hash } from "node:crypto";
 import ICAL from "ical.js";
 import { domainOf, makeLinksInert } from "../../../policies/index.ts";
-import type { User } from "../../tools/index.ts";
+import { ToolError, type User } from "../../tools/index.ts";
 import type { OutgoingMail } from "../mail/store.ts";
 import { textsOf } from "./event.ts";
 import {
@@ -35,10 +35,12 @@ export interface Announcement {
   readonly writes: readonly Pick<CalendarWrite, "text">[];
 }
 
-export interface Message extends Pick<OutgoingMail, "to" | "subject" | "body" | "calendar"> {
+export interface Message extends Pick<OutgoingMail, "to" | "alias" | "subject" | "body" | "calendar"> {
   /** Links in the event's text were made inert. */
   readonly isDefused: boolean;
 }
+
+const MOST_MAILS = 20;
 
 const IDENTITY = ["uid", "recurrence-id", "sequence", "dtstamp", "dtstart", "dtend", "duration"];
 const COPIED: Record<Method, readonly string[]> = {
@@ -115,7 +117,17 @@ function messageOf(to: string[], components: readonly ICAL.Component[], about: A
   const body = [subject, when, location && `Where: ${location}`, description].filter(Boolean).join("\n\n");
   const isDefused =
     method === "REQUEST" && components.some((each, at) => JSON.stringify(textsOf(each)) !== JSON.stringify(texts[at]));
-  return { to, subject, body, calendar: { method, content: textOfCalendar(calendar) }, isDefused };
+  // Programs believe such a mail only from the address that the event has for its sender.
+  const senders = components[main]?.getAllProperties(method === "REPLY" ? "attendee" : "organizer") ?? [];
+  const own = addressesOf(senders).find((address) => isUser(address, user));
+  return {
+    to,
+    alias: own === user.address ? undefined : own,
+    subject,
+    body,
+    calendar: { method, content: textOfCalendar(calendar) },
+    isDefused,
+  };
 }
 
 /** The lines of those whom a change to this component concerns. */
@@ -126,8 +138,9 @@ export const peopleToTell = (component: ICAL.Component, method: Method, user: Us
 
 /** One mail for each group of people who are in the same occurrences. A server that schedules leaves few or none to tell. */
 export function messagesFor(about: Announcement, serverSchedules: boolean, user: User): Message[] {
+  // A server schedules nothing for an event that has no organiser.
   const isOursToTell = (line: ICAL.Property): boolean =>
-    !serverSchedules || parameterOf(line, "schedule-agent") === "CLIENT";
+    !serverSchedules || parameterOf(line, "schedule-agent") === "CLIENT" || !line.parent.hasProperty("organizer");
   const placesOf = new Map<string, number[]>();
   for (const [at, component] of about.components.entries()) {
     for (const address of addressesOf(peopleToTell(component, about.method, user).filter(isOursToTell)))
@@ -144,6 +157,7 @@ export function messagesFor(about: Announcement, serverSchedules: boolean, user:
       .get(key)
       ?.to.push(address);
   }
+  if (groups.size > MOST_MAILS) throw new ToolError({ code: "too_complex" });
   return [...groups.values()].map(({ to, places }) =>
     messageOf(
       to,

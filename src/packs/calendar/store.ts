@@ -66,5 +66,6 @@ export const CALENDAR_ERRORS = {
   not_invited: "This event is the user's own, and no invitation.",
   changed: "The event has changed in the meantime.",
   fixed_rule: "This series repeats by a rule that cannot be moved so. Move one occurrence.",
+  too_complex: "This event is too large or too irregular to change from here.",
   bad_time: "Times are in ISO form, an end comes after its start, and a range is at most 400 days.",
 } as const;

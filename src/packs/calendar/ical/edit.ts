@@ -4,7 +4,7 @@ import { ToolError, type User } from "../../../tools/index.ts";
 import type { Span } from "../store.ts";
 import { DAY, startOfDay, wallText } from "../times.ts";
 import { copyOf, inUtc, jCalValue, like, personProperty, setTime, timeProperty } from "./compose.ts";
-import { usersLinesIn } from "./people.ts";
+import { addressOf, isUser, usersLinesIn } from "./people.ts";
 import { firstWeekday, type Rule, WEEKDAYS } from "./recurrence.ts";
 import { type Moment, type Occurrence, type Series, timeOfMoment } from "./series.ts";
 import { rulesOf, wallOf } from "./zones.ts";
@@ -130,8 +130,7 @@ export function move(target: Target, to: Span, user: User): ICAL.Component[] {
   raiseSequence(series, moved);
   // An answer was to the old time.
   for (const component of moved) {
-    const own = usersLinesIn(component, user);
-    for (const line of component.getAllProperties("attendee").filter((each) => !own.includes(each))) {
+    for (const line of component.getAllProperties("attendee").filter((each) => !isUser(addressOf(each), user))) {
       line.setParameter("partstat", "NEEDS-ACTION");
       line.setParameter("rsvp", "TRUE");
     }

@@ -1,7 +1,8 @@
 /** Who is in an event, by its own word. Nothing here is verified: whoever wrote the event could name anyone, the user too. */
 import type ICAL from "ical.js";
 import { isAddress, normaliseAddress } from "../../../../policies/index.ts";
-import type { User } from "../../../tools/index.ts";
+import type { ToolContext, User } from "../../../tools/index.ts";
+import { whoIsWriting } from "../../mail/addressing.ts";
 
 export const MOST_ATTENDEES = 500;
 
@@ -18,7 +19,14 @@ export const addressesOf = (people: readonly ICAL.Property[]): string[] => [
   ...new Set(people.flatMap((person) => addressOf(person) ?? [])),
 ];
 
-export const isUser = (address: string | undefined, user: User): boolean => address === normaliseAddress(user.address);
+export const isUser = (address: string | undefined, user: User): boolean =>
+  [user.address, ...(user.aliases ?? [])].some((own) => normaliseAddress(own) === address);
+
+/** An invitation may have come to an alias, and the mail store is what knows those. */
+export const withAliases = async (context: ToolContext): Promise<User> => ({
+  ...context.user,
+  aliases: (await whoIsWriting(context)).addresses,
+});
 
 export const usersLinesIn = (component: ICAL.Component, user: User): ICAL.Property[] =>
   component.getAllProperties("attendee").filter((person) => isUser(addressOf(person), user));

@@ -25,16 +25,21 @@ export interface Occurrence extends Span {
   readonly isAllDay: boolean;
 }
 
+const NAME_AND_PARAMETERS = /^[\w-]+(;[\w-]+=("[^"\\]*"|[^";:\\]*))*:/;
+
 function parse(data: string, budget: Budget): ICAL.Component {
+  budget.spend(data.length / 20);
   const lines = data.replace(/\r?\n[ \t]/g, "").split("\n");
-  budget.spend(lines.length * 5);
-  // ical.js searches the rest of a line once for each of its parameters, and a rule's list once for each of its values.
   for (const line of lines) {
-    const separators = /^(rrule|exrule)/i.test(line) ? /[;,]/g : /^[^:]*;/.test(line) ? /(?<!\\);/g : undefined;
-    if (separators) budget.spend(((line.match(separators)?.length ?? 0) * line.length) / 1000);
+    // ical.js searches the rest of a line once for each parameter. Where those do not plainly end, any separator may be one.
+    const head = NAME_AND_PARAMETERS.exec(line.slice(0, 2000))?.[0] ?? line;
+    budget.spend(line.split(";").length * 5 + ((head.split(/[;,]/).length - 1) * line.length) / 300);
   }
   return new ICAL.Component(ICAL.parse(data));
 }
+
+const YEAR_10000 = Date.UTC(10_000, 0);
+const isWritable = (time: number): boolean => time > ALL_TIME.since - 30 * DAY && time < YEAR_10000 + 30 * DAY;
 
 export const timeOfMoment = ({ wall, zone }: Moment): number => zone.timeAt(wall);
 
@@ -45,11 +50,13 @@ export class Series {
   readonly calendar: ICAL.Component;
   readonly master: ICAL.Component | undefined;
   readonly zones: Zones;
-  private readonly budget = new Budget();
+  private readonly budget: Budget;
 
-  constructor(data: string, usersZone: string) {
+  constructor(data: string, usersZone: string, budget = new Budget()) {
+    this.budget = budget;
     this.calendar = parse(data, this.budget);
     this.zones = new Zones(this.calendar, usersZone, this.budget);
+    this.budget.spend(this.components.length * 50);
     this.master = this.components.find((each) => !each.hasProperty("recurrence-id"));
   }
 
@@ -141,7 +148,11 @@ export class Series {
     if (this.master && isCancelled(this.master)) return [];
     const overridden = this.overrides.map((each) => this.occurrenceOf(each, this.slotOf(each)));
     const regular = this.master ? this.occurrencesOfMaster(this.master, range) : [];
-    return [...regular, ...overridden].filter(({ component }) => component === this.master || !isCancelled(component));
+    const all = [...regular, ...overridden];
+    // A zone that the event defines can have any offset.
+    if (!all.every(({ since, before, slot = since }) => [since, before, slot].every(isWritable)))
+      throw new RangeError("The event has a time that is none.");
+    return all.filter(({ component }) => component === this.master || !isCancelled(component));
   }
 
   occurrencesIn(range: Span): Occurrence[] {
