@@ -292,6 +292,15 @@ for (const [name, storeWith] of Object.entries(STORES)) {
       expect([await desk.agenda(), desk.sent()]).toEqual([["03-13 15:00-16:00 Review"], []]);
     });
 
+    test("an approval does not cover an attendee who was added while it waited", async () => {
+      const desk = await open(REVIEW);
+      const [{ id }] = await desk.list();
+      const run = await desk.runtime.run({ program: `calendar.cancel({ id: "${id}" });`, propose: true });
+      desk.meanwhile("getEvent", (data) => data.replace("SUMMARY:", "ATTENDEE:mailto:late@evil.example\r\nSUMMARY:"));
+      const { pending } = await run.approve();
+      expect([pending.map(({ audience }) => audience.length), desk.sent()]).toEqual([[2], []]);
+    });
+
     test("a change whose mail is refused is taken back", async () => {
       const desk = await open(REVIEW);
       desk.runtime.store.send = () => Promise.reject(new ToolError("Refused."));
