@@ -40,14 +40,21 @@ const textLength = ({ data = "", children = [] }: DomNode): number =>
   children.reduce((sum, child) => sum + textLength(child), data.trim().length);
 const coveredBefore = (cell: DomNode): number => Number(cell.attribs?.["data-covered"] ?? 0);
 
+const rowCounts = new WeakMap<DomNode, number>();
+
+function hasSeveralRows(table: DomNode | undefined): boolean {
+  if (!table) return false;
+  if (!rowCounts.has(table)) rowCounts.set(table, table.children.filter(({ name }) => name === "tr").length);
+  return rowCounts.get(table) !== 1;
+}
+
 /** Mail also uses tables to lay out a page. Those rows hold further tables, or one long cell. */
 function holdsValues(row: DomNode): boolean {
   if (holdsRow(row)) return false;
   const [first, ...others] = row.children.map(textLength).filter((length) => length > 0);
   if (first === undefined || others.length > 0) return first !== undefined;
   const cells = row.children.filter(({ name }) => name === "td" || name === "th");
-  const hasOtherRows = row.parent?.children.some((sibling) => sibling !== row && sibling.name === "tr") === true;
-  return hasOtherRows && first <= LONGEST_LONE_VALUE && (cells.length > 1 || cells.some(coveredBefore));
+  return hasSeveralRows(row.parent) && first <= LONGEST_LONE_VALUE && (cells.length > 1 || cells.some(coveredBefore));
 }
 
 export const formatRow: FormatCallback = (row, walk, builder) => {
