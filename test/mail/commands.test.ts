@@ -65,7 +65,7 @@ describe.skipIf(skipDovecot)("camel sync", () => {
     );
     expect(await simpleParser(bytes)).toMatchObject({
       subject: "Re: Grüße",
-      text: expect.stringMatching(/^Ja, schön ☕\s*$/),
+      text: expect.stringMatching(/^Ja, schön ☕\n\nOn .* wrote:\n> /),
     });
     expect(await sync()).toMatchObject({ pushed: 1, uploaded: 1 });
     expect(await messagesIn("INBOX")).toEqual([]);

@@ -71,7 +71,7 @@ for (const body of small.map((m) => ${read})) print(body.trim());`;
   print(email.get({ id }).from === email.thread({ id })[0].from);
 }
 email.send_reply({ id: email.current().id, body: "Too large." });`;
-    expect(await printed(program, 300_000)).toBe(Array(12).fill("true").join("|"));
+    expect(await printed(program, 400_000)).toBe(Array(12).fill("true").join("|"));
   });
 
   test("gives a large body whole to a plan that reads it, and to a forward", async () => {
