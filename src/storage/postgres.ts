@@ -15,9 +15,10 @@ const ANSWER_TIMEOUT_MS = STATEMENT_TIMEOUT_MS + 5000;
 const UNAVAILABLE = /^(08|53|57|25006|25P03)/;
 const THE_SERVICE: Requester = { owner: "service" };
 
-// The second limit keeps a frozen replica from holding its row locks against the one that takes over.
+// The second limit keeps a frozen replica from holding its row locks against the one that takes over. The last two
+// undo what `pg_dump` and `pg_restore` leave on a connection that a pooler then gives to us.
 const BEGIN = `BEGIN; SET LOCAL statement_timeout = ${STATEMENT_TIMEOUT_MS};
-  SET LOCAL idle_in_transaction_session_timeout = 15000`;
+  SET LOCAL idle_in_transaction_session_timeout = 15000; SET LOCAL search_path TO DEFAULT; SET LOCAL row_security = on`;
 
 function unavailable(cause: unknown): DatabaseUnavailableError {
   const { message, code } = cause as NodeJS.ErrnoException;

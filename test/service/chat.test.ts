@@ -91,7 +91,7 @@ describe.skipIf(!hasTerminal)("on a terminal", () => {
     const asked = await chat.until(ASKS);
     expect(asked).toMatch(/to: UNTRUSTED[^│]*customer\.example\)\n[\s\S]*\n {2}subject:\n {4}│ Second\n/);
     expect(asked).toContain("Goes to: \\u{430}na@evil.example\n");
-    expect(asked).toMatch(/^email\.send to bo[\s\S]*\nWhat you typed before this question was ignored/);
+    expect(asked).toMatch(/^(· extract\n)?email\.send to bo[\s\S]*\nWhat you typed before this question was ignored/);
     await chat.enter("", ASKS);
     expect(await sent()).toHaveLength(1);
     const after = await chat.enter("yes");

@@ -88,16 +88,25 @@ describe.each(ENGINES)("storage on %s", (engine) => {
       const storage = await storageOn(connection);
       await storage.tenant(tenant).query("SELECT");
       await storage.asWorker((sql) => sql.query("SELECT"));
-      const left = await connection.statements([]).query(`
-      SELECT name FROM pg_settings WHERE source = 'session' AND name NOT LIKE '%timeout' AND name <> 'application_name'
+      const afterwards = `COMMIT;
+      SELECT name FROM pg_settings WHERE source = 'session' AND name <> 'application_name'
       UNION SELECT name FROM pg_prepared_statements
       UNION SELECT pg_listening_channels()
       UNION SELECT locktype FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()
-      UNION SELECT 'a role or a tenant' WHERE current_user <> session_user OR camel_tenant() IS NOT NULL`);
+      UNION SELECT 'a role or a tenant' WHERE current_user <> session_user OR camel_tenant() IS NOT NULL`;
+      const left = await connection.transaction([], (session) => session.script(afterwards));
       await storage.close();
       expect(left).toEqual([]);
     },
   );
+
+  test.runIf(engine === "postgres")("a connection still serves after pg_dump has had it from a pooler", async () => {
+    const connection = await openEngine({ ...fresh.location, poolSize: 1 });
+    await connection.transaction([], (session) => session.script("SET search_path = ''; SET row_security = off"));
+    const storage = await storageOn(connection);
+    expect(await storage.tenant(randomUUID()).query("SELECT FROM notes")).toEqual([]);
+    await storage.close();
+  });
 
   test("a tenant id that is no UUID is refused", () => {
     expect(() => fresh.database.tenant("acme")).toThrow(/must be a UUID/);
