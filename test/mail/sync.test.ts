@@ -473,6 +473,28 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect(credentials).toHaveBeenCalledTimes(1);
     });
 
+    onOneEngine.each([
+      ["dovecot", undefined],
+      ["Exchange", exchange],
+    ])("a follower on %s hears of reading, moving and deleting", async (_name, provider) => {
+      const { client, request, store, find } = await behindProxy({ provider });
+      await client.mailboxCreate("Work");
+      for (const Subject of ["read", "moved", "deleted"]) await client.append("INBOX", eml({ Subject }));
+      const { idle, states } = following(request, 3600);
+      await idle();
+      await client.append("INBOX", eml({ Subject: "new" }));
+      await client.mailboxOpen("INBOX");
+      await client.messageFlagsAdd("1", ["\\Seen"]);
+      await eventually(async () => expect((await find("read"))?.state.unread).toBe(false));
+      await client.messageDelete("3");
+      await client.messageMove("2", "Work");
+      await eventually(async () => {
+        expect(await store.searchMail({ label: "Work" })).toMatchObject([{ state: { archived: true } }]);
+        expect((await store.searchMail({})).map(({ email }) => email.subject).sort()).toEqual(["moved", "new", "read"]);
+      });
+      expect(states.filter(({ status }) => status === "failing")).toEqual([]);
+    });
+
     onOneEngine("an idle account does no database work, and notices another folder", async () => {
       const faults: Faults = { commands: [] };
       const { client, request, find } = await behindProxy(faults);

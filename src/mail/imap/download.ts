@@ -119,7 +119,7 @@ export async function takeBatch(
   pass: Pass,
   folder: Folder,
   missing: readonly number[],
-): Promise<{ readonly left: number[]; readonly withheld: number; readonly recognised: number }> {
+): Promise<{ readonly left: number[]; readonly withheld: number[]; readonly recognised: number }> {
   const keyOf = (uid: number): string => `${folder.id} ${uid}`;
   const hangUpsAt = (uid: number): number => pass.hangUps.get(keyOf(uid)) ?? 0;
   // Those that were on their way when the server hung up are asked for one by one, which shows the one at fault.
@@ -140,5 +140,5 @@ export async function takeBatch(
   const reason = "The server did not hand it over. It will be asked for again.";
   for (const uid of withheld) pass.report.failed.push({ where: `${folder.path}, UID ${uid}`, reason });
   const left = missing.slice(0, -uids.length).concat(taken.postponed.toReversed());
-  return { left, withheld: withheld.length, recognised: taken.recognised };
+  return { left, withheld, recognised: taken.recognised };
 }

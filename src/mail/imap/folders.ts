@@ -51,8 +51,10 @@ const isSpecial = (name: string): boolean =>
 export const isGmailsOwn = (label: string): boolean =>
   /^\s*([\\^[]|(starred|important)\s*$)|\p{Cc}/iu.test(label) || isSpecial(label);
 
+export type Marked = Pick<FetchMessageObject, "uid" | "flags" | "labels">;
+
 /** Gmail's own labels begin with a backslash. */
-export function marksOn({ flags = new Set(), labels = new Set() }: FetchMessageObject, folder: Folder): string[] {
+export function marksOn({ flags = new Set(), labels = new Set() }: Marked, folder: Folder): string[] {
   const marks = [...flags].filter((flag) => flag === SEEN || isKeyword(flag));
   if (folder.role === "inbox") marks.push(IN_INBOX);
   if (folder.role === "sent") marks.push(IN_SENT);
