@@ -28,7 +28,8 @@ export const triages = [
     "triage: label each of 200",
     "Label each unread mail Urgent, Reply or FYI.",
     `const ms=email.search({unread:true})
-ms.map(m=>email.label({id:m.id,label:extract("Is this urgent, does it need a reply, or is it FYI?",m,z.enum(["Urgent","Reply","FYI"]))}))
+const ks=ms.map(m=>extract("Is this urgent, does it need a reply, or is it FYI?",m,z.enum(["Urgent","Reply","FYI"])))
+ms.forEach((m,i)=>email.label({id:m.id,label:ks[i]}))
 print(\`Labelled \${ms.length} mails.\`)`,
     (asked) => ["Urgent", "Reply", "FYI"][numberIn(asked) % 3],
     mailbox.map(({ id }) => ({ description: id, matches: ({ args }) => args.id === id })),
