@@ -14,6 +14,8 @@ export interface Requester {
   readonly owner: string;
   /** Goes ahead of the same owner's other requests. */
   readonly urgent?: boolean;
+  /** Its statement is quick, and may share a transaction with the like of the same tenant. Each still fails alone. */
+  readonly groups?: boolean;
 }
 
 export interface Session extends Sql {
@@ -32,7 +34,7 @@ export interface Purger {
 export interface Engine {
   readonly purger?: Purger;
   transaction<T>(prelude: Prelude, work: (session: Session) => Promise<T>, requester?: Requester): Promise<T>;
-  /** Each statement is a transaction of its own. */
+  /** Each statement is a transaction of its own, unless the requester `groups`. */
   statements(prelude: Prelude, requester?: Requester): Sql;
   close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import type { Database, Sql } from "./database.ts";
-import type { Engine, Prelude, Purger, Session, Statement } from "./engine.ts";
+import type { Engine, Prelude, Purger, Requester, Session, Statement } from "./engine.ts";
 import { type StorageLocation, storageLocation } from "./location.ts";
 import { type Migrated, migrate } from "./migrate.ts";
 
@@ -22,7 +22,9 @@ export interface Storage extends Database {
   fenced(planId: string, token: string, step?: number): Database;
   /** The same for a replica that holds an account. All syncs together wait for connections as one tenant does. */
   holding(accountId: string, holder: string): Database;
-  /** As `tenant`, but ahead of that tenant's other work in the wait for a connection. It is for renewing a lease. */
+  /** As `tenant`, for a quick statement that every run makes. Those that come together share a commit. */
+  grouped(tenantId: string): Sql;
+  /** As `grouped`, but ahead of that tenant's other work in the wait for a connection. It is for renewing a lease. */
   urgent(tenantId: string): Sql;
   /** One transaction as the role that runs the job queue. It can read no tenant's data. */
   asWorker<T>(work: (session: Session) => Promise<T>): Promise<T>;
@@ -35,10 +37,14 @@ function enterTenant(tenantId: string): Prelude {
   return [setLocal(`ROLE ${SERVICE_ROLE}`), setLocal(`auth.tenant_id = '${tenantId}'`)];
 }
 
-function databaseOn(engine: Engine, guards: Statement[] = [], waitsAs?: string): Pick<Storage, keyof Database> {
+function databaseOn(
+  engine: Engine,
+  guards: Statement[] = [],
+  manner?: Partial<Requester>,
+): Pick<Storage, keyof Database> {
   return {
-    asTenant: async (id, work) => engine.transaction([...enterTenant(id), ...guards], work, { owner: waitsAs ?? id }),
-    tenant: (id) => engine.statements([...enterTenant(id), ...guards], { owner: waitsAs ?? id }),
+    asTenant: async (id, work) => engine.transaction([...enterTenant(id), ...guards], work, { owner: id, ...manner }),
+    tenant: (id) => engine.statements([...enterTenant(id), ...guards], { owner: id, ...manner }),
     close: () => engine.close(),
   };
 }
@@ -60,10 +66,15 @@ export async function storageOn(engine: Engine): Promise<Storage> {
     migrated,
     purger: engine.purger,
     fenced: (planId, token, step) =>
-      databaseOn(engine, [{ text: "SELECT camel_begin_write($1, $2, $3)", parameters: [planId, token, step] }]),
+      databaseOn(engine, [{ text: "SELECT camel_begin_write($1, $2, $3)", parameters: [planId, token, step] }], {
+        groups: true,
+      }),
     holding: (accountId, holder) =>
-      databaseOn(engine, [{ text: "SELECT camel_hold_account($1, $2)", parameters: [accountId, holder] }], "sync"),
-    urgent: (owner) => engine.statements(enterTenant(owner), { owner, urgent: true }),
+      databaseOn(engine, [{ text: "SELECT camel_hold_account($1, $2)", parameters: [accountId, holder] }], {
+        owner: "sync",
+      }),
+    grouped: (owner) => engine.statements(enterTenant(owner), { owner, groups: true }),
+    urgent: (owner) => engine.statements(enterTenant(owner), { owner, urgent: true, groups: true }),
     asWorker: (work) => engine.transaction([setLocal(`ROLE ${WORKER_ROLE}`)], work),
   };
 }

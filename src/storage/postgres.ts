@@ -7,6 +7,7 @@ import pg from "pg";
 import { DatabaseUnavailableError } from "./database.ts";
 import type { Engine, Prelude, Requester, Session, Statement } from "./engine.ts";
 import { FairSemaphore } from "./fair-semaphore.ts";
+import { grouping } from "./grouping.ts";
 
 const STATEMENT_TIMEOUT_MS = 30_000;
 /** A server that has not answered by then, not even with its own time-out, is gone. */
@@ -38,12 +39,43 @@ async function answersTo(sent: readonly Promise<pg.QueryResult>[]): Promise<pg.Q
   return outcomes.map((outcome) => (outcome.status === "fulfilled" ? outcome.value : classify(outcome.reason)));
 }
 
+const isSetting = ({ parameters }: Statement): boolean => parameters.length === 0;
+const settingsIn = (prelude: Prelude): string =>
+  [BEGIN, ...prelude.filter(isSetting).map(({ text }) => text)].join("; ");
+
 /** If one of these fails, the transaction is aborted, and so is whatever was sent behind it. */
-function begin(client: pg.PoolClient, prelude: Prelude): Promise<pg.QueryResult>[] {
-  const isSetting = ({ parameters }: Statement): boolean => parameters.length === 0;
-  const settings = [BEGIN, ...prelude.filter(isSetting).map(({ text }) => text)].join("; ");
-  const guards = prelude.filter((statement) => !isSetting(statement));
-  return [send(client, settings), ...guards.map(({ text, parameters }) => send(client, text, parameters))];
+const sendGuards = (client: pg.PoolClient, prelude: Prelude): Promise<pg.QueryResult>[] =>
+  prelude.filter((statement) => !isSetting(statement)).map(({ text, parameters }) => send(client, text, parameters));
+
+type Rows = pg.QueryResult["rows"];
+
+interface Request {
+  readonly prelude: Prelude;
+  readonly requester: Requester;
+  readonly text: string;
+  readonly parameters?: readonly unknown[];
+}
+
+/** One member's wait for a lock holds up the rest, and their locks. So the group gives up, and each goes alone. */
+const GROUP_SETTINGS = "; SET LOCAL lock_timeout = 200";
+const LONGEST_GROUPED_PARAMETER = 64 * 1024;
+
+const isSmall = (parameter: unknown): boolean =>
+  ((parameter as string | undefined)?.length ?? 0) <= LONGEST_GROUPED_PARAMETER;
+
+/** The requests have the same settings, and each has its own guards. */
+async function commitTogether(client: pg.PoolClient, requests: readonly Request[]): Promise<Rows[]> {
+  const settings = settingsIn((requests[0] as Request).prelude) + (requests.length > 1 ? GROUP_SETTINGS : "");
+  // One write to the socket for all of it.
+  client.connection.stream.cork();
+  const sent = [send(client, settings)];
+  const places = requests.map(
+    ({ prelude, text, parameters }) => sent.push(...sendGuards(client, prelude), send(client, text, parameters)) - 1,
+  );
+  sent.push(send(client, "COMMIT"));
+  client.connection.stream.uncork();
+  const answers = await answersTo(sent);
+  return places.map((place) => (answers[place] as pg.QueryResult).rows);
 }
 
 export function connectPostgres(url: string, poolSize: number): Engine {
@@ -89,10 +121,25 @@ export function connectPostgres(url: string, poolSize: number): Engine {
     }
   }
 
+  const sendAlone = async (request: Request): Promise<Rows> =>
+    (await withClient(request.requester, (client) => commitTogether(client, [request])))[0] as Rows;
+
+  const sendGrouped = grouping((requests: readonly Request[]): Promise<Rows>[] => {
+    if (requests.length === 1) return requests.map(sendAlone);
+    const answers = withClient((requests[0] as Request).requester, (client) => commitTogether(client, requests));
+    return requests.map((request, index) =>
+      answers.then(
+        (all) => all[index] as Rows,
+        // A refusal has rolled them all back. After an outage nobody knows what committed, so nothing is sent again.
+        (error) => (error instanceof pg.DatabaseError ? sendAlone(request) : Promise.reject(error)),
+      ),
+    );
+  });
+
   return {
     transaction: (prelude, work, requester = THE_SERVICE) =>
       withClient(requester, async (client) => {
-        const begun = begin(client, prelude);
+        const begun = [send(client, settingsIn(prelude)), ...sendGuards(client, prelude)];
         for (const sent of begun) sent.catch(() => {});
         const onceBegun = async (sent: Promise<pg.QueryResult>): Promise<pg.QueryResult> =>
           (await answersTo([...begun, sent])).at(-1) as pg.QueryResult;
@@ -107,14 +154,12 @@ export function connectPostgres(url: string, poolSize: number): Engine {
       }),
 
     statements: (prelude, requester = THE_SERVICE) => ({
-      query: (text, parameters) =>
-        withClient(requester, async (client) => {
-          // One write to the socket, and not three.
-          client.connection.stream.cork();
-          const sent = [...begin(client, prelude), send(client, text, parameters), send(client, "COMMIT")];
-          client.connection.stream.uncork();
-          return ((await answersTo(sent)).at(-2) as pg.QueryResult).rows;
-        }),
+      query(text, parameters) {
+        const request = { prelude, requester, text, parameters };
+        if (!requester.groups || !parameters?.every(isSmall)) return sendAlone(request);
+        // The settings name the role and the tenant, so no two tenants meet in a transaction.
+        return sendGrouped(`${settingsIn(prelude)}; ${text}`, request);
+      },
     }),
 
     close: () => pool.end(),

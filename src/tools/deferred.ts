@@ -37,21 +37,36 @@ export interface DeferredField {
 /** The result with an empty string for each `Deferred`, which is added to `found`. What holds none is not copied. */
 export function withoutDeferred(value: unknown, found: DeferredField[], path: (string | number)[] = []): unknown {
   if (typeof value !== "object" || value === null) return value;
-  const isList = Array.isArray(value);
-  if (!isList && Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const given = value as Record<string | number, unknown>;
+  if (Array.isArray(value)) return listWithoutDeferred(value, found, path);
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const given = value as Record<string, unknown>;
   let result = given;
-  for (const name of isList ? value.keys() : Object.keys(value)) {
+  for (const name in given) {
     const field = given[name];
     if (typeof field !== "object") continue;
     path.push(name);
-    const isDeferred = field instanceof Deferred && !isList;
-    if (isDeferred) found.push({ path: [...path], key: field.key, length: field.length });
+    const isDeferred = field instanceof Deferred;
+    if (isDeferred) found.push({ path: path.slice(), key: field.key, length: field.length });
     const plain = isDeferred ? "" : withoutDeferred(field, found, path);
     path.pop();
     if (plain === field) continue;
-    if (result === given) result = (isList ? [...value] : { ...given }) as typeof given;
+    if (result === given) result = { ...given };
     result[name] = plain;
+  }
+  return result;
+}
+
+function listWithoutDeferred(list: unknown[], found: DeferredField[], path: (string | number)[]): unknown[] {
+  let result = list;
+  for (let index = 0; index < list.length; index++) {
+    const item = list[index];
+    if (typeof item !== "object") continue;
+    path.push(index);
+    const plain = withoutDeferred(item, found, path);
+    path.pop();
+    if (plain === item) continue;
+    if (result === list) result = list.slice();
+    result[index] = plain;
   }
   return result;
 }

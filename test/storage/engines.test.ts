@@ -65,6 +65,40 @@ describe.each(ENGINES)("storage on %s", (engine) => {
     expect(seen.map((rows) => rows.length)).toEqual([2, 2, 2, 1, 2, 2]);
   });
 
+  test.runIf(engine === "postgres")(
+    "grouped statements share a commit within a tenant only, and fail alone",
+    async () => {
+      const tenants = [randomUUID(), randomUUID()];
+      const text =
+        "INSERT INTO notes VALUES (camel_tenant(), 60 / $1::int) RETURNING tenant_id, note, txid_current() AS tx";
+      const insertAll = (divisors: number[]) =>
+        divisors.flatMap((divisor) => tenants.map((id) => fresh.database.grouped(id).query(text, [divisor])));
+
+      const rows = (await Promise.all(insertAll([1, 2, 3]))).flat();
+      expect(rows).toMatchObject(
+        ["60", "30", "20"].flatMap((note) => tenants.map((tenant_id) => ({ tenant_id, note }))),
+      );
+      // Each tenant's first goes at once, and its other two together.
+      expect([new Set(rows.map(({ tx }) => tx)).size, rows[2].tx, rows[3].tx]).toEqual([4, rows[4].tx, rows[5].tx]);
+
+      const settled = await Promise.allSettled(insertAll([4, 5, 0, 6]));
+      expect(settled.flatMap(({ reason }, index) => (reason ? index : []))).toEqual([4, 5]);
+      const stored = await fresh.database.tenant(tenants[0]).query("SELECT note FROM notes ORDER BY note");
+      expect(stored.map(({ note }) => note)).toEqual(["10", "12", "15", "20", "30", "60"]);
+    },
+  );
+
+  test.runIf(engine === "postgres")("a grouped statement that waits for a lock holds up no other", async () => {
+    const lock = (key: number) => fresh.database.grouped(tenant).query("SELECT pg_advisory_xact_lock($1)", [key]);
+    const waiting = await fresh.database.asTenant(tenant, async (sql) => {
+      await sql.query("SELECT pg_advisory_xact_lock(1)");
+      const [ahead, beside, free] = [1, 1, 2].map(lock);
+      await free;
+      return [ahead, beside];
+    });
+    expect(await Promise.all(waiting)).toHaveLength(2);
+  });
+
   test("a fenced view writes only while its token holds the run", async () => {
     const [owner, planId, token] = [randomUUID(), randomUUID(), randomUUID()];
     await fresh.admin.query(

@@ -61,11 +61,24 @@ export function contentOf(email: Content): string {
   return JSON.stringify({ ...first, ...laterFieldsOf(email) });
 }
 
+/** Nearly every mail is in one of these states, so they share the objects. By their JSON. */
+const COMMON_STATES = new Map(
+  [true, false]
+    .flatMap((unread) =>
+      [true, false].map((archived) => Object.freeze({ unread, archived, labels: Object.freeze([]) })),
+    )
+    .map((state) => [JSON.stringify(state), state]),
+);
+
+/** A search makes thousands, so the parsed content is completed and not copied. */
 export function storedMailOf(row: MailRow): StoredMail {
-  const { id, thread_id, own, authenticated } = row;
-  const state = JSON.parse(row.state);
-  const { attachments, ...content } = JSON.parse(row.content);
-  const email = { id, thread_id, ...content, unread: state.unread, authenticated, attachments };
+  const state = COMMON_STATES.get(row.state) ?? JSON.parse(row.state);
+  const email = JSON.parse(row.content);
+  email.id = row.id;
+  email.thread_id = row.thread_id;
+  email.unread = state.unread;
+  email.authenticated = row.authenticated;
+  const { own } = row;
   const mail =
     row.deferred_length === null ? { email, state, own } : { email, state, own, deferredLength: row.deferred_length };
   return row.written === null ? mail : { ...mail, written: JSON.parse(row.written) };

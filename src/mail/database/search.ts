@@ -94,12 +94,10 @@ const pageOf =
   (columns: string, { offset = 0, limit = Number.POSITIVE_INFINITY }: MailFilter): Statement =>
   (selection, bind) => {
     const count = (value: number): string => `${bind(Math.min(value, 2 ** 31 - 1))}::int`;
-    const matches =
-      selection.sets.length === 0
-        ? `SELECT id, received_at, position FROM mail WHERE ${selection.conditions}`
-        : matchesIn({ ...selection, wanted: count(offset + limit) });
+    const page = `ORDER BY ${ORDER} LIMIT ${count(limit)} OFFSET ${count(offset)}`;
+    if (selection.sets.length === 0) return `SELECT ${columns} FROM mail WHERE ${selection.conditions} ${page}`;
     return `
-      SELECT whole.* FROM (${matches} ORDER BY ${ORDER} LIMIT ${count(limit)} OFFSET ${count(offset)}) AS page,
+      SELECT whole.* FROM (${matchesIn({ ...selection, wanted: count(offset + limit) })} ${page}) AS page,
         LATERAL (SELECT ${columns} FROM mail WHERE id = page.id OFFSET 0) AS whole
       ORDER BY ${ORDER}`;
   };

@@ -15,7 +15,7 @@ export async function ownSmtpOf(
   context: AccountContext,
   { tenantId, owner }: Pick<Mailbox, "tenantId" | "owner">,
 ): Promise<OwnSmtp | undefined> {
-  const row = await mailAccountOf(context.storage.tenant(tenantId), owner);
+  const row = await mailAccountOf(context.storage.grouped(tenantId), owner);
   if (!row) return undefined;
   return async (refusedToken) => {
     const { smtp, username } = mailProviderOf(context, row);

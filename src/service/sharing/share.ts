@@ -24,10 +24,16 @@ const resultBytes = new WeakMap<Tool, number>();
 /** About what JSON data takes on the heap. */
 export function sizeOf(data: unknown): number {
   let bytes = 0;
-  for (const pending = [data]; pending.length > 0; bytes += BYTES_PER_FIELD) {
-    const value = pending.pop();
+  const pending: object[] = [];
+  function count(value: unknown): void {
+    bytes += BYTES_PER_FIELD;
     if (typeof value === "string") bytes += value.length * BYTES_PER_CHARACTER;
-    else if (typeof value === "object" && value !== null) for (const field of Object.values(value)) pending.push(field);
+    else if (typeof value === "object" && value !== null) pending.push(value);
+  }
+  count(data);
+  for (let value = pending.pop(); value; value = pending.pop()) {
+    if (Array.isArray(value)) value.forEach(count);
+    else for (const key in value) count(value[key as keyof typeof value]);
   }
   return bytes;
 }

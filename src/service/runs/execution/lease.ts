@@ -11,6 +11,7 @@ import { type OpenWrite, openWriteAfter, openWriteIn } from "./open-write.ts";
 
 /** So often, at least, a waiting run shows its progress and hears of a cancellation on another replica. */
 const LONGEST_BEAT_MS = 2000;
+const SOON_MS = 10;
 
 class LeaseLostError extends Error {
   override readonly name = "LeaseLostError";
@@ -80,6 +81,8 @@ export class Lease implements JournalSink {
     this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
     this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
+    // The database can then store a large result while the plan works on it.
+    if (bytes > SMALL_BYTES && entry.type === "result") this.commitSoon();
   }
 
   audit(kind: EventKind, body: object): void {
@@ -95,9 +98,9 @@ export class Lease implements JournalSink {
     });
   }
 
-  /** The run's next commit, which is often its last, is likely to come within this turn and save this one. */
+  /** The run's next commit, which is often its last, is likely to come first and save this one. */
   commitSoon(): void {
-    setImmediate(() => this.#batch.isEmpty || this.commit().catch(() => {}));
+    setTimeout(() => this.#batch.isEmpty || this.commit().catch(() => {}), SOON_MS);
   }
 
   /** Commits what is left, and lets go of the run. A queued run may be taken up again after `waitSeconds`. */

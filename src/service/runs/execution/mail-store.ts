@@ -35,7 +35,7 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   const { storage, mail, log } = context;
   const { tenantId } = run.owner;
   const planId = run.ids.plan_id;
-  const reading = interruptingOnOutage(storage, lease);
+  const reading = interruptingOnOutage({ ...storage, tenant: storage.grouped }, lease);
   const reader = new DatabaseStore(reading, tenantId, run.request.user, mail);
   /** The request's own mail, which most plans read several times. */
   let known = run.mail;

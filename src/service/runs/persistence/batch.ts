@@ -11,6 +11,7 @@ import type {
   VerdictEntry,
 } from "../../../runs/journal/entries.ts";
 import { JournalPacker, type Packed, Packer } from "../../../runs/journal/packing.ts";
+import { tabulated } from "../../../runs/journal/tables.ts";
 import { type Receipt, receiptFor } from "../../audit/chain/receipts.ts";
 import type { GroupRow } from "../../audit/deciders.ts";
 import { type Denial, FollowUps } from "../../audit/follow-ups.ts";
@@ -104,13 +105,14 @@ export class BatchBuilder {
     this.#batch.events.push({ event_id: randomUUID(), kind, body, about_entry: aboutEntry });
   }
 
-  /** Gives the size of the entry as JSON. */
+  /** Gives the size of the entry as plain JSON. */
   add(entry: JournalEntry, influences?: Influences): number {
-    const json = JSON.stringify(entry);
-    const bytes = Buffer.byteLength(json);
+    const endsWrite = entry.type === "result" && this.#verdicts.get(entry.step)?.effect === "write";
+    const { entry: stored = entry, savedBytes = 0 } = (endsWrite ? undefined : tabulated(entry)) ?? {};
+    const json = JSON.stringify(stored);
+    const bytes = Buffer.byteLength(json) + savedBytes;
     this.#bytes += bytes;
     // What became of a write is always kept.
-    const endsWrite = entry.type === "result" && this.#verdicts.get(entry.step)?.effect === "write";
     if (this.#bytes > MOST_JOURNAL_BYTES && !endsWrite) throw journalTooLarge();
     const { follows } = this.#remember(entry);
     const logId = entry.type === "verdict" && !entry.repeats ? this.#addVerdict(entry, follows, influences) : undefined;
@@ -120,8 +122,8 @@ export class BatchBuilder {
       this.addEvent("email.camel_plan_built", { round: entry.round, plan_hash: this.#vault.hash(entry.source) });
     }
     if (entry.type === "verdict") this.#logIds.set(entry.step, logId);
-    const packed = this.#entryPacker.pack(entry);
-    this.#batch.entries.push(packed === entry ? json : JSON.stringify(packed));
+    const packed = this.#entryPacker.pack(stored);
+    this.#batch.entries.push(packed === stored ? json : JSON.stringify(packed));
     this.#batch.steps.push(this.#stepPacker.pack(traceStepOf(entry, this.#vault, logId), ["variables"]));
     this.#batch.unpackedBytes += bytes;
     if (entry.type === "verdict" && entry.effect === "write") this.#batch.writeStep = entry.step;

@@ -4,6 +4,7 @@ import type { StoredMail } from "../../../packs/mail/store.ts";
 import type { JournalEntry } from "../../../runs/journal/entries.ts";
 import type { ExportedJournal } from "../../../runs/journal/exported.ts";
 import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../../runs/journal/packing.ts";
+import { untabulated } from "../../../runs/journal/tables.ts";
 import type { RunRequest } from "../../../runs/run.ts";
 import type { Sql } from "../../../storage/index.ts";
 import { upgradeEntries, type Versioned } from "../../../upgrade/index.ts";
@@ -122,5 +123,5 @@ export async function readJournal(sql: Sql, vault: Vault, row: RunRow): Promise<
     [planId],
   );
   const packed = rows.flatMap(({ entries }) => vault.open<Packed<JournalEntry>[]>(`journal ${planId}`, entries));
-  return upgradeEntries(unpackJournal(packed), requestOf(vault, row) ?? {});
+  return upgradeEntries(unpackJournal(packed).map(untabulated), requestOf(vault, row) ?? {});
 }

@@ -67,7 +67,7 @@ export async function submitRun(
   try {
     admission = conversation_id
       ? await insertTurn(context, asked, body, idempotency)
-      : { run: await insertRun(context, context.storage.tenant(caller.tenantId), asked, idempotency) };
+      : { run: await insertRun(context, context.storage.grouped(caller.tenantId), asked, idempotency) };
   } finally {
     if (!admission.run) release();
   }
