@@ -23,9 +23,9 @@ export {
   memoryServer,
 } from "./mcp/index.ts";
 export * from "./models/index.ts";
-export type { CalendarEvent } from "./packs/calendar/event.ts";
 export { calendarPack } from "./packs/calendar/index.ts";
 export { memoryCalendar, type ScenarioEvent } from "./packs/calendar/memory-store.ts";
+export type { CalendarEvent } from "./packs/calendar/schema.ts";
 export type { CalendarLabels, CalendarStore, CalendarWrite, EventChange, StoredEvent } from "./packs/calendar/store.ts";
 export type { Contact, ContactFilter, ContactStore, StoredContact } from "./packs/contacts/store.ts";
 export { contactsPack, type MailStore, mailPack } from "./packs/index.ts";

@@ -88,7 +88,8 @@ describe.each(ENGINES)("erasing a user on %s", (engine) => {
       [tenantId, USER],
     );
     await world.service.admin(
-      `WITH begun AS (INSERT INTO account_authorizations VALUES ($1, $2, 'state', '', now()))
+      `WITH begun AS (INSERT INTO account_authorizations VALUES ($1, $2, 'state', '', now())),
+         booked AS (INSERT INTO calendar_writes VALUES ($1, $3, DEFAULT, 'event', 0, 1, '{}'))
        INSERT INTO accounts VALUES ($1, $1, $2, $3, 'notes', 'notes')`,
       [tenantId, USER, `${tenantId}/${USER}`],
     );

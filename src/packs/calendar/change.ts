@@ -20,8 +20,8 @@ import {
 import { fields, text } from "../arguments.ts";
 import { beforeWriting, commit } from "./commit.ts";
 import { newTimes, spanOf, TOO_MANY, theTime, WRITES } from "./create.ts";
-import { labelEvent, RESPONSES } from "./event.ts";
-import { type CalendarOf, type Found, findById } from "./find.ts";
+import { labelEvent } from "./event.ts";
+import { type Found, findById } from "./find.ts";
 import { cancel, move, respond, type Target } from "./ical/edit.ts";
 import {
   addressesOf,
@@ -33,7 +33,8 @@ import {
   withAliases,
 } from "./ical/people.ts";
 import { type Method, peopleToTell } from "./messages.ts";
-import type { CalendarWrite, Span } from "./store.ts";
+import { RESPONSES } from "./schema.ts";
+import type { CalendarOf, CalendarWrite, Span } from "./store.ts";
 import { ALL_TIME, isDateOnly, localText } from "./times.ts";
 
 interface Pointer {

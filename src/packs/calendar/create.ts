@@ -14,13 +14,14 @@ import {
 import { fields, requireShort, text } from "../arguments.ts";
 import { addresses } from "../mail/schemas.ts";
 import { commit } from "./commit.ts";
-import { type CalendarEvent, LONGEST, RAW_FIELDS } from "./event.ts";
-import type { CalendarOf } from "./find.ts";
+import { LONGEST, RAW_FIELDS } from "./event.ts";
 import { inUtc, newCalendar, newEvent, textOfCalendar } from "./ical/compose.ts";
 import { isUser, MOST_ATTENDEES } from "./ical/people.ts";
 import { type Moment, Series } from "./ical/series.ts";
 import { UTC } from "./ical/zones.ts";
 import { digestOf } from "./messages.ts";
+import type { CalendarEvent } from "./schema.ts";
+import type { CalendarOf } from "./store.ts";
 import { CALENDAR_ERRORS, type Span } from "./store.ts";
 import { ALL_TIME, badTime, DAY, isDateOnly, MINUTE, startOfDay, timeOf } from "./times.ts";
 

@@ -1,42 +1,21 @@
 /**
- * An event as a plan sees it, and its labels. Anyone can put an event into a calendar by sending an invitation, and can
+ * Reads an event for a plan, and labels it. Anyone can put an event into a calendar by sending an invitation, and can
  * write anything in it, the user's own address as its organiser included. So no event's text is trusted, and no
  * organiser is authenticated.
  */
 import type ICAL from "ical.js";
-import { z } from "zod";
 import type { Labelling, StoredLabel, User } from "../../tools/index.ts";
-import { text } from "../arguments.ts";
 import { TEXT_PROPERTIES, type Texts } from "./ical/compose.ts";
 import { addressesOf, isUsersOwn, MOST_ATTENDEES, parameterOf, usersLinesIn } from "./ical/people.ts";
 import type { Occurrence } from "./ical/series.ts";
+import { type CalendarEvent, RESPONSES } from "./schema.ts";
 import type { CalendarWrite } from "./store.ts";
 import { localText, wallText } from "./times.ts";
 
-export const RESPONSES = ["accepted", "declined", "tentative"] as const;
 export const RAW_FIELDS = Object.keys(TEXT_PROPERTIES);
 
 /** In characters. A plan gets no more of a text, and may write no more. */
 export const LONGEST = { title: 1000, location: 1000, description: 20_000 };
-
-export const eventSchema = z
-  .object({
-    id: text,
-    title: text,
-    start: text,
-    end: text,
-    all_day: z.boolean(),
-    recurring: z.boolean(),
-    busy: z.boolean(),
-    response: z.enum(["own", "pending", ...RESPONSES]),
-    organizer: text.nullable(),
-    attendees: z.array(text),
-    location: text,
-    description: text,
-  })
-  .meta({ title: "Event" });
-
-export type CalendarEvent = z.output<typeof eventSchema>;
 
 /** What all the occurrences of one component have in common. */
 export type Details = Omit<CalendarEvent, "id" | "start" | "end" | "all_day" | "recurring">;

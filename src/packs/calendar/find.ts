@@ -2,15 +2,13 @@
 import { setImmediate } from "node:timers/promises";
 import type ICAL from "ical.js";
 import type { CallContext, ToolContext, User } from "../../tools/index.ts";
-import { type CalendarEvent, type Details, detailsOf, eventOf, partsOfId, type Timing } from "./event.ts";
+import { type Details, detailsOf, eventOf, partsOfId, type Timing } from "./event.ts";
 import { Budget } from "./ical/budget.ts";
 import { withAliases } from "./ical/people.ts";
 import { type Occurrence, Series } from "./ical/series.ts";
+import type { CalendarEvent } from "./schema.ts";
 import type { CalendarStore, CalendarWrite, Span, StoredEvent } from "./store.ts";
 import { ALL_TIME } from "./times.ts";
-
-/** Gives the calendar of the user on whose behalf a tool is called. */
-export type CalendarOf = (context: ToolContext) => CalendarStore | Promise<CalendarStore>;
 
 const MOST_OCCURRENCES = 2000;
 /** Of one answer, in characters. Past it, the events that take the most room are left out. */

@@ -2,8 +2,8 @@
 import { definePack, type Pack } from "../../tools/index.ts";
 import { changingTools } from "./change.ts";
 import { createTool } from "./create.ts";
-import type { CalendarOf } from "./find.ts";
 import { readingTools } from "./read.ts";
+import type { CalendarOf } from "./store.ts";
 
 /**
  * Invitations that the server does not send go through the run's mail store. Give a user the same store

@@ -5,11 +5,11 @@ import { normaliseAddress } from "../../../policies/index.ts";
 import { isTimeZone, toWallClock, type User } from "../../tools/index.ts";
 import { text } from "../arguments.ts";
 import { spanOf } from "./create.ts";
-import { RESPONSES } from "./event.ts";
 import { newCalendar, newEvent, textOfCalendar } from "./ical/compose.ts";
 import { usersLinesIn } from "./ical/people.ts";
 import type { Moment } from "./ical/series.ts";
 import { UTC } from "./ical/zones.ts";
+import { RESPONSES } from "./schema.ts";
 import {
   type CalendarLabels,
   type CalendarStore,

@@ -13,9 +13,10 @@ import {
 } from "../../tools/index.ts";
 import { fields, LONGEST_FILTER, requireShort, text } from "../arguments.ts";
 import { fold } from "../words.ts";
-import { type Details, decisionsOn, eventOf, eventSchema, labelEvent, RAW_FIELDS } from "./event.ts";
-import { type CalendarOf, findById, findIn } from "./find.ts";
-import { CALENDAR_ERRORS, type CalendarWrite, type Span } from "./store.ts";
+import { type Details, decisionsOn, eventOf, labelEvent, RAW_FIELDS } from "./event.ts";
+import { findById, findIn } from "./find.ts";
+import { eventSchema } from "./schema.ts";
+import { CALENDAR_ERRORS, type CalendarOf, type CalendarWrite, type Span } from "./store.ts";
 import { badTime, DAY, HOUR, localText, MINUTE, rangeOf, startOfDay } from "./times.ts";
 
 const READS = { effect: "read", audience: "nobody", errors: CALENDAR_ERRORS } as const;

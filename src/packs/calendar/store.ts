@@ -1,5 +1,5 @@
 /** What the calendar tools ask of the place where events are kept. It deals in iCalendar text, and reads none of it. */
-import type { StoredLabel } from "../../tools/index.ts";
+import type { StoredLabel, ToolContext } from "../../tools/index.ts";
 
 /** An event with more iCalendar text than this is left out of a list. */
 export const LONGEST_EVENT = 5_000_000;
@@ -53,6 +53,9 @@ export interface CalendarStore {
    */
   putEvent(event: EventChange, signal: AbortSignal): Promise<"stale" | { readonly etag?: string }>;
 }
+
+/** Gives the calendar of the user on whose behalf a tool is called. */
+export type CalendarOf = (context: ToolContext) => CalendarStore | Promise<CalendarStore>;
 
 export type EventChange = Partial<StoredEvent> & Pick<StoredEvent, "id">;
 
