@@ -1,5 +1,6 @@
 /** Turns a mail that a run wrote into the bytes of a message. */
 
+import { hash } from "node:crypto";
 import type { OutgoingMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
 import type { User } from "../../tools/user.ts";
@@ -88,6 +89,8 @@ export async function compose(
     references: shortened(parent?.lineage.match(/\S+/g) ?? []),
     attachments: files.map(attachmentOf),
     icalEvent: message.calendar,
+    // The copy in Sent is then the very mail that went, and no text can hold the boundary that is made from it.
+    baseBoundary: hash("sha256", row.id + row.message).slice(0, 32),
     newline: "\r\n",
     disableFileAccess: true,
     disableUrlAccess: true,
