@@ -70,7 +70,9 @@ describe.skipIf(skipDovecot)("camel sync", () => {
     expect(await sync()).toMatchObject({ pushed: 1, uploaded: 1 });
     expect(await messagesIn("INBOX")).toEqual([]);
     expect(await messagesIn("Archive")).toMatchObject([{ flags: ["\\Seen"] }]);
-    expect(await messagesIn("Sent")).toEqual([{ flags: ["\\Seen"], text: String(bytes) }]);
+    const withoutBoundaries = (text: unknown) => String(text).replace(/_NmP-\w+/g, "");
+    const sent = (await messagesIn("Sent")).map(({ flags, text }) => [flags, withoutBoundaries(text)]);
+    expect(sent).toEqual([[["\\Seen"], withoutBoundaries(bytes)]]);
   });
 });
 
