@@ -10,7 +10,7 @@
  * | none of these                                    | as it is            | as it is                      |
  *
  * The third case is `if (vip) print(summary)`. An image loads with no click, and would tell its sender that it was shown.
- * In all but the last, a space also goes between two texts that would make or extend a link if they touched.
+ * A space also goes between two texts that would make markup if they touched, or in the first two cases any link.
  */
 import { type Label, meetsOtherRecord, Operands, PLAN, type Sources } from "../interpreter/index.ts";
 import type { KnownAddresses } from "./known-addresses.ts";
@@ -49,14 +49,16 @@ const REMEMBERED_CHARACTERS = 100;
 const isUnsteered = ({ label: { content, choice }, context }: ShownText): boolean =>
   !content.answersOutsider && !choice.answersOutsider && !context.answersOutsider;
 
-/** Puts a space wherever the texts, joined in this order with nothing between, would have a link across the join. */
-function* keepingApart(texts: readonly ShownText[]): Work<void> {
+const makingAllInert = (text: string): Work<string> => makingLinksInert(text, NOTHING_VOUCHED);
+
+/** Puts a space wherever the texts, joined in this order with nothing between, would need `defusing` across the join. */
+function* keepingApart(texts: readonly ShownText[], defusing: (text: string) => Work<string>): Work<void> {
   let [previous, tail, tailIsTrusted] = [texts[0] as ShownText, "", true];
   for (const next of texts) {
     const { trusted } = next.label.content;
     const head = next.text.slice(0, wordEnd(next.text, 0));
     if (tail !== "" && head !== "" && !(tailIsTrusted && trusted)) {
-      if ((yield* makingLinksInert(tail + head, NOTHING_VOUCHED)) !== tail + head) {
+      if ((yield* defusing(tail + head)) !== tail + head) {
         if (previous.label.content.trusted && !trusted) next.text = ` ${next.text}`;
         else previous.text += " ";
         tail = "";
@@ -75,7 +77,7 @@ export class ShownTogether {
   private readonly sources: LinkSources;
   private readonly joined = new Operands();
   private inSteeredContext = false;
-  private danger: "none" | "through markup" | "mixed or steered" = "none";
+  private danger: "none" | "shown by a decision" | "mixed if joined" | "mixed or steered" = "none";
   /** How many of the texts have been treated for the present danger. */
   private treated = 0;
 
@@ -97,8 +99,8 @@ export class ShownTogether {
     this.inSteeredContext ||= context.answersOutsider;
     const isSteered = (this.inSteeredContext || joined.choice.answersOutsider) && !joined.content.trusted;
     if (carriesSecret || isSteered) this.danger = "mixed or steered";
-    else if (danger === "none" && (mayCarrySecret(joined, PLAN) || meetsOtherRecord(joined.content, context)))
-      this.danger = "through markup";
+    else if (danger !== "mixed or steered" && mayCarrySecret(joined, PLAN)) this.danger = "mixed if joined";
+    else if (danger === "none" && meetsOtherRecord(joined.content, context)) this.danger = "shown by a decision";
     if (this.danger !== danger) this.treated = 0;
   }
 
@@ -129,8 +131,9 @@ export class ShownTogether {
     yield* this.treating();
     const texts = this.texts.filter((shown) => shown.text !== "" && mayTouch(shown));
     if (texts.length < 2) return;
-    yield* keepingApart(texts);
-    yield* keepingApart(texts.reverse());
+    const defusing = this.danger === "shown by a decision" ? breakingMarkupAroundLinks : makingAllInert;
+    yield* keepingApart(texts, defusing);
+    yield* keepingApart(texts.reverse(), defusing);
   }
 
   private treatmentOf({ label, context }: ShownText): Treatment {

@@ -40,7 +40,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["an untaken branch joins the history", "secrecy", "compile/statements.ts", "const selector = «machine.control.decide(value)»;", "value.raw || alternate ? machine.control.decide(value) : value.choice"],
   ["a builtin that could throw joins the history", "secrecy", "builtins/derived.ts", "«machine.control.history.add(label.read().content)»;", "label.read()"],
   ["arithmetic joins the history", "secrecy", "values/operators.ts", "«machine.control.history.add(content)»;\n  machine.control.history.add(choice);\n  const result", "0"],
-  ["a callback's answer joins the history", "secrecy", "builtins/flow.ts", "«machine.control.history.add(selector)»;", "0"],
+  ["a callback's answer joins the history", "secrecy", "builtins/flow.ts", "machine.control;\n    «history.add(selector)»;", "0"],
   ["a variable joins the history", "steering", "builtins/host-calls.ts", "«machine.control.history.add(variable)»;", "0"],
   ["the history is the context", "secrecy", "labels/control-flow.ts", "return «this.strict» ? this.history.sources", "false"],
   ["a link with no scheme is defused", "declassification", "../policies/links.ts", "let inert = «yield* withInertHosts(word)»;", "word"],
