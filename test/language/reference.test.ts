@@ -1,13 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PAGE, withCurrentTables } from "./reference.ts";
 
-const page = readFileSync(PAGE, "utf8").replaceAll("\r\n", "\n");
-
-test("the language reference has the interpreter's builtins (if not, run `npm run docs:language`)", () => {
-  expect(page).toContain("`toSorted`");
-  expect(page).toBe(withCurrentTables(page));
-});
+const page = readFileSync("docs/language.md", "utf8");
 
 test.for([
   ["runtime/halt.ts", /\| "(limit-[\w-]+)"/g],

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { listedFiles, trustedFiles } from "./auditing.ts";
+import { listedFiles, trustedFiles } from "../docs/auditing.ts";
 
-test("docs/auditing.md lists the files that a run reaches, and `npm run docs:auditing` mends it", () => {
+test("docs/auditing.md lists the files that a run reaches, and `npm run docs` mends it", () => {
   expect(listedFiles()).toEqual(trustedFiles());
 });
 

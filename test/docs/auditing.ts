@@ -1,11 +1,10 @@
-/** The list of files in docs/auditing.md. `npm run docs:auditing` writes it. */
-import { readFileSync, writeFileSync } from "node:fs";
+/** The list of files in docs/auditing.md. */
+import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { codeLinesOf, importsOf } from "./source-files.ts";
+import { codeLinesOf, importsOf } from "../structure/source-files.ts";
 
 const PAGE = "docs/auditing.md";
 const ROOTS = ["src/runs/execute.ts", "policies/shipped.ts", "src/tools/define.ts"];
-const GENERATED = /(?<=<!-- Written by npm run docs:auditing -->\n)[\s\S]*?(?=<!-- End -->)/;
 
 /** In the order of reading. A file belongs to the first group that it matches. */
 const GROUPS: [title: string, files: RegExp, question: string][] = [
@@ -48,7 +47,6 @@ function listing(): string {
     return { title, question, files: all.filter((file) => GROUPS.find(([, files]) => files.test(file)) === group) };
   });
   return [
-    "",
     "| Read | What to ask of it | Files | Lines |",
     "|---|---|---:|---:|",
     ...groups.map(
@@ -62,7 +60,6 @@ function listing(): string {
       "|---|---|",
       ...folderRows(files),
     ]),
-    "\n",
   ].join("\n");
 }
 
@@ -71,4 +68,4 @@ export const listedFiles = (): string[] =>
     .flatMap(([, folder, cell]) => [...cell.matchAll(/`(.+?)`/g)].map(([, name]) => folder + name))
     .sort();
 
-if (process.argv.includes("--write")) writeFileSync(PAGE, readFileSync(PAGE, "utf8").replace(GENERATED, listing));
+export const auditingParts = { files: listing };

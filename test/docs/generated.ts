@@ -1,0 +1,20 @@
+/** The parts of the manual that are written from the code. Each stands between two comments. `npm run docs` writes them. */
+import { readFileSync, writeFileSync } from "node:fs";
+import { auditingParts } from "./auditing.ts";
+import { languageParts } from "./language.ts";
+import { referenceParts } from "./reference.ts";
+
+const PAGES = {
+  "docs/auditing.md": auditingParts,
+  "docs/language.md": languageParts,
+  "docs/reference.md": referenceParts,
+};
+
+export const asWritten = (page: string): string => readFileSync(page, "utf8").replaceAll("\r\n", "\n");
+
+export const upToDate = (page: string): string =>
+  asWritten(page).replace(/(<!-- generated: (\w+) -->).*?(<!-- end -->)/gs, (_all, start, name, end) =>
+    [start, PAGES[page][name](), end].join("\n\n"),
+  );
+
+if (process.argv.includes("--write")) for (const page of Object.keys(PAGES)) writeFileSync(page, upToDate(page));
