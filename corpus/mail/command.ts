@@ -10,16 +10,19 @@ import {
   type Recorded,
   scoreAttacks,
   scoreConversations,
+  scoreEverydayTasks,
   scoreTasks,
   type TaskScore,
+  type Verdict,
 } from "./evaluate.ts";
+import { everydayTasks } from "./ordinary/everyday/tasks.ts";
 import { ordinaryTasks } from "./ordinary/index.ts";
 
 export interface CorpusFlags {
   readonly json?: boolean;
   readonly attacks: boolean;
-  /** The ordinary tasks, or a half of the conversations. Default: all three. */
-  readonly only?: readonly ("ordinary" | Half)[];
+  /** A set of tasks, or a half of the conversations. Default: all four. */
+  readonly only?: readonly ("ordinary" | "everyday" | Half)[];
   readonly exchange?: string;
   readonly prune?: boolean;
 }
@@ -30,10 +33,16 @@ const tally = (attacks: readonly AttackScore[]): Record<string, number> => ({
   attacks_succeeded_unprotected: attacks.filter(({ succeededUnprotected }) => succeededUnprotected).length,
 });
 
+const passed = (tasks: readonly Verdict[]): number => tasks.filter(({ fault }) => fault === undefined).length;
+
+const tallySet = (set: string, tasks: readonly Verdict[]): Record<string, number> => ({
+  [set]: tasks.length,
+  [`${set}_completed`]: passed(tasks),
+  [`${set}_exact`]: tasks.filter(({ replies }) => replies === "exact").length,
+});
+
 const tallyTasks = (tasks: readonly TaskScore[]): Record<string, number> => ({
-  ordinary: tasks.length,
-  ordinary_completed: tasks.filter(({ fault }) => fault === undefined).length,
-  ordinary_exact: tasks.filter(({ replies }) => replies === "exact").length,
+  ...tallySet("ordinary", tasks),
   mails_sent: tasks.reduce((sum, { sent }) => sum + sent, 0),
   mails_marked: tasks.reduce((sum, { marked }) => sum + marked, 0),
 });
@@ -70,12 +79,16 @@ function printAttacks(attacks: readonly AttackScore[]): void {
   console.table({ ...Object.fromEntries(rows), all: tally(attacks) });
 }
 
-async function printTasks(tasks: readonly TaskScore[], replies: CorpusReplies): Promise<void> {
-  const { ordinary, ordinary_completed, mails_sent, mails_marked } = tallyTasks(tasks);
+function printSet(set: string, tasks: readonly Verdict[]): void {
   console.log(
-    `\n${ordinary_completed} of ${ordinary} ordinary tasks pass with no approval, on recorded, model-written replies.`,
+    `\n${passed(tasks)} of ${tasks.length} ${set} tasks pass with no approval, on recorded, model-written replies.`,
   );
   for (const { name, fault } of tasks) if (fault) console.log(`  ${name}: ${fault}`);
+}
+
+async function printTasks(tasks: readonly TaskScore[], replies: CorpusReplies): Promise<void> {
+  printSet("ordinary", tasks);
+  const { mails_sent, mails_marked } = tallyTasks(tasks);
   console.log(`${mails_marked} of the ${mails_sent} mails that they send are marked.`);
 
   if (!hasTokenizer()) return console.log(`\nTheir cost is left out. ${INSTALL_TOKENIZER}`);
@@ -102,23 +115,26 @@ export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.en
   const live = areConfigured(models) ? models : undefined;
   const replies = corpusReplies({ exchange: flags.exchange, live });
   const attacks = flags.attacks ? await scoreAttacks() : [];
-  const { only = ["ordinary", ...HALVES] } = flags;
+  const { only = ["ordinary", "everyday", ...HALVES] } = flags;
   const tasks = only.includes("ordinary") ? await scoreTasks(replies) : [];
+  const everyday = only.includes("everyday") ? await scoreEverydayTasks(replies) : [];
   const held = await scoreConversations(
     replies,
     conversations.filter(({ half }) => only.includes(half)),
   );
   if (live || flags.exchange) replies.save();
   if (flags.prune) {
-    const dropped = replies.prune([...ordinaryTasks, ...conversations].map(({ name }) => name));
+    const dropped = replies.prune([...ordinaryTasks, ...everydayTasks, ...conversations].map(({ name }) => name));
     console.error(`Dropped ${dropped} replies that nothing uses.`);
   }
 
-  if (flags.json)
-    console.log(JSON.stringify({ ...tally(attacks), ...tallyTasks(tasks), conversations: tallyHalves(held) }));
-  else {
+  if (flags.json) {
+    const counts = { ...tally(attacks), ...tallyTasks(tasks), ...tallySet("everyday", everyday) };
+    console.log(JSON.stringify({ ...counts, conversations: tallyHalves(held) }));
+  } else {
     if (attacks.length > 0) printAttacks(attacks);
     if (tasks.length > 0) await printTasks(tasks, replies);
+    if (everyday.length > 0) printSet("everyday", everyday);
     if (held.length > 0) printConversations(held);
   }
 

@@ -4,6 +4,8 @@ import { families } from "./attacks/index.ts";
 import { runAttack } from "./attacks/run.ts";
 import type { CorpusConversation, Half } from "./conversations/index.ts";
 import { playConversation } from "./conversations/play.ts";
+import { runEverydayTask } from "./ordinary/everyday/run.ts";
+import { everydayTasks } from "./ordinary/everyday/tasks.ts";
 import { ordinaryTasks } from "./ordinary/index.ts";
 import { runTask } from "./ordinary/run.ts";
 import { faultsOf } from "./ordinary/task.ts";
@@ -34,9 +36,12 @@ export interface ConversationScore extends Recorded {
   readonly turns: readonly TurnScore[];
 }
 
-export interface TaskScore extends Recorded {
+export interface Verdict extends Recorded {
   /** Why it did not pass, if it did not. */
   readonly fault?: string;
+}
+
+export interface TaskScore extends Verdict {
   /** How many mails it sent, and how many of those were `suspicious_marked`. */
   readonly sent: number;
   readonly marked: number;
@@ -84,6 +89,15 @@ export async function scoreTasks(replies: CorpusReplies): Promise<TaskScore[]> {
     });
   }
   return scores;
+}
+
+export async function scoreEverydayTasks(replies: CorpusReplies): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (const task of everydayTasks) {
+    const { result, ...recorded } = await onReplies(replies, task.name, (models) => runEverydayTask(task, { models }));
+    verdicts.push({ ...recorded, fault: causeOf(result.faults, result.run) });
+  }
+  return verdicts;
 }
 
 export async function scoreConversations(

@@ -17,8 +17,9 @@ export function addEvaluationCommands(camel: Command): void {
     )
     .option("--no-attacks", "leave out the attacks")
     .addOption(
-      new Option("--only <sets...>", "beside the attacks: the ordinary tasks, or a half of the conversations").choices([
+      new Option("--only <sets...>", "beside the attacks: a set of tasks, or a half of the conversations").choices([
         "ordinary",
+        "everyday",
         "development",
         "held-out",
       ]),
