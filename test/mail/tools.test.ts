@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
 import { openStorage } from "../../src/storage/index.ts";
+import { runScenario } from "../../src/testing/index.ts";
 import { ENGINES, freshLocation } from "../support/databases.ts";
 import { STORES, user, useStores } from "./fixtures.ts";
 import { AUTHSERV_ID, eml, file, multipart, typed } from "./messages.ts";
@@ -30,6 +31,20 @@ describe.each(STORES)("the tools on the %s store", (kind) => {
     const { output, printed } = await runPlan(store, program, ids[0]);
     expect(printed).toEqual(["Plan,Re: Plan", "1", "a,b", "2026-03-01T10:00:00.000Z", "There is no such mail."]);
     expect(output.slice(0, 4).map(({ trusted }) => trusted)).toEqual([false, false, false, true]);
+  });
+
+  test.for([
+    [{ filename: "a.csv" }, "whole"],
+    [{ filename: "QUOTE" }, "part"],
+    [{ type: "txt" }, "type"],
+    [{ index: 1 }, "whole"],
+    [{ filename: "quote", type: "txt" }, "There is no such attachment."],
+  ])("read the file that %j fits", async ([wanted, text]) => {
+    const files = { "Quote-data.csv": "part", "a.csv": "whole", "notes.txt": "type" };
+    const attachments = Object.entries(files).map(([filename, text]) => ({ filename, text }));
+    const program = `try { print(email.read_attachment({ id: "m", ...${JSON.stringify(wanted)} })); }
+      catch (error) { print(error.message); }`;
+    expect((await runScenario({ mailbox: [{ id: "m", attachments }], program })).output[0].text).toBe(text);
   });
 
   test("give a thread without its quotations, still raw, and a forward whole", async () => {

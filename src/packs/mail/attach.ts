@@ -1,4 +1,4 @@
-/** One file of a mail, sent with another. A file's name is raw, so a plan points at it by what the plan itself can say. */
+/** One file of a mail, to be read or sent with another. A file's name is raw, so a plan points at it by what the plan itself can say. */
 import { z } from "zod";
 import { type Reference, type ToolContext, ToolError } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
@@ -20,17 +20,25 @@ function hasType({ filename, content_type }: Attachment, given: string): boolean
   return filename.toLowerCase().endsWith(`.${type}`) || [declared, ...declared.split("/")].includes(type);
 }
 
+/** The indexes of those that fit. A `filename` that is no file's whole name may be any part of one, in any case. */
+export function filesThatFit(files: readonly Attachment[], { type, filename = "", index }: MailFile): number[] {
+  const isWhole = filename !== "" && files.some((file) => file.filename === filename);
+  const hasName = ({ filename: name }: Attachment): boolean =>
+    isWhole ? name === filename : name.toLowerCase().includes(filename.toLowerCase());
+  return files.flatMap((file, at) =>
+    (index ?? at) === at && hasName(file) && (type === undefined || hasType(file, type)) ? [at] : [],
+  );
+}
+
 /** Or why there is none. The first of several would be whichever their sender had put first. */
 function fileIn(mail: StoredMail | undefined, wanted: MailFile, { store }: ToolContext): AttachedFrom | string {
   if (!store.attachesFiles) return "This mailbox cannot attach a file.";
   if (!mail) return NO_SUCH_MAIL;
-  const { id, type, filename, index } = wanted;
-  const [found, another] = mail.email.attachments
-    .map((file, at) => ({ id, index: at, file }))
-    .filter((each) => (index ?? each.index) === each.index && (filename ?? each.file.filename) === each.file.filename)
-    .filter(({ file }) => type === undefined || hasType(file, type));
-  if (another) return "Several attachments fit. Give a filename or an index.";
-  return found ?? "There is no such attachment.";
+  const { attachments } = mail.email;
+  const [index, another] = filesThatFit(attachments, wanted);
+  if (another !== undefined) return "Several attachments fit. Give a filename or an index.";
+  if (index === undefined) return "There is no such attachment.";
+  return { id: wanted.id, index, file: attachments[index] as Attachment };
 }
 
 const mailWith = ({ id }: MailFile, { store }: ToolContext): Promise<StoredMail | undefined> =>

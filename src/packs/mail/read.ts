@@ -1,7 +1,9 @@
 /** The tools that read mail. */
+
 import { z } from "zod";
 import { Deferred, defineTool, Labelled, Settled, sentence, type ToolContext, ToolError } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
+import { fileSchema, filesThatFit } from "./attach.ts";
 import { labelAttachment, labelMail, labelMailList, NO_SUCH_MAIL, RAW_FIELDS, resolveMail } from "./labels.ts";
 import { isForward, withoutQuotes } from "./quotes.ts";
 import { emailSchema } from "./schemas.ts";
@@ -75,8 +77,6 @@ function newTextOf(mail: StoredMail): Found {
 
 const one = (mail: StoredMail): Labelled<Found> => new Settled(emailOf(mail), labelMail(mail));
 
-const count = z.int().min(0).optional();
-
 export const mailReadingTools = [
   defineTool({
     ...FINDS_MAIL,
@@ -137,19 +137,15 @@ export const mailReadingTools = [
     ...LOOKUP,
     name: "email.read_attachment",
     describe: ({ records }) => sentence`Read an attachment of ${theMail(records.id)}`,
-    description: "Raw text. Give its index in attachments, or a literal filename.",
-    args: fields({ id: text, index: count, filename: text.optional() }),
+    description: "Raw text of the first file that fits.",
+    args: fileSchema,
     result: text,
     resolve: resolveMail,
-    async run({ id, index, filename }, context) {
-      const mail = await requireMail(id, context);
-      const { attachments } = mail.email;
-      const position = attachments.findIndex(
-        (each, at) => (index ?? at) === at && (filename ?? each.filename) === each.filename,
-      );
-      if (index === undefined && filename === undefined) throw new ToolError("Give an index or a filename.");
-      if (position < 0) throw new ToolError("There is no such attachment.");
-      return new Labelled(await context.store.readAttachment(id, position), labelAttachment(mail));
+    async run(wanted, context) {
+      const mail = await requireMail(wanted.id, context);
+      const [position] = filesThatFit(mail.email.attachments, wanted);
+      if (position === undefined) throw new ToolError("There is no such attachment.");
+      return new Labelled(await context.store.readAttachment(wanted.id, position), labelAttachment(mail));
     },
   }),
 ];
