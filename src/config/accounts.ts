@@ -39,7 +39,12 @@ export const mailProvidersSchema = z.record(
       smtp: server("smtp"),
       caldav: SECURE_URL.optional(),
       authservId: z.string().min(1).optional(),
-      oauth: oauthClientSchema.optional(),
+      oauth: oauthClientSchema
+        .refine(({ scopes }) => scopes.includes("openid"), {
+          path: ["scopes"],
+          message: "must include openid, by which the provider says whose mailbox it is",
+        })
+        .optional(),
       username: z.custom<MailProvider["username"]>((it) => typeof it === "function", "must be a function").optional(),
     }),
   ]),

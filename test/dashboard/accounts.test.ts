@@ -8,8 +8,25 @@ if (skipBrowser || skipDovecot) test.skip("connecting an account");
 else {
   const mail = await startMailProvider();
   afterAll(() => mail.stop());
+  const crm = { url: mail.oidc.issuer, account: { label: "Sales" }, tools: {} };
   const { world, open, expectComplaint } = useDashboard({
-    config: { defaults: { mailProviders: mail.mailProviders } },
+    config: { mcpServers: { crm }, defaults: { mailProviders: mail.mailProviders } },
+  });
+
+  test("a link, and an authorization that began elsewhere, attach nothing to the link's user", async () => {
+    const page = await open("user", "accounts");
+    await textOf(card(page, "Sales")).toContain(`A link signed this tab in as ${USER}`);
+    expect(await card(page, "Sales").getByRole("button").count()).toBe(0);
+    const { authorization_response } = await mail.authorize(world.as.user, USER);
+    await page.goto(`${world.service.url}/accounts/callback${authorization_response}`);
+    await textOf(page.getByRole("alert")).toContain("did not begin in this tab");
+    expect((await world.as.user.accounts()).items).toEqual([]);
+
+    await button(page, "Sign out").click();
+    await page.getByLabel("Token").fill(world.as.tokens.user);
+    await button(page, "Sign in").click();
+    await page.getByRole("link", { name: "Accounts" }).click();
+    await page.getByLabel("Your key for Sales").waitFor();
   });
 
   test("a user connects by OAuth, works with their mail, loses access, connects by password and disconnects", async () => {

@@ -32,8 +32,8 @@ export function imapAccount(provider: MailProvider, address: string, credential:
 }
 
 /** A server may go by the token alone, whatever the login name, so the provider must also say whose token it is. */
-export function refuseOthersAccount(address: string, claims: IDToken): void {
-  const names = [claims.email_verified === false ? undefined : claims.email, claims.preferred_username];
+export function refuseOthersAccount(address: string, claims?: IDToken): void {
+  const names = [claims?.email_verified === false ? undefined : claims?.email, claims?.preferred_username];
   if (names.some((name) => typeof name === "string" && normaliseAddress(name) === address)) return;
   const message = `The provider does not say that this account is ${address}. Sign in there as that address.`;
   throw new Refused(422, "wrong-account", message);

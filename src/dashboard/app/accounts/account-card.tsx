@@ -10,7 +10,9 @@ import { Card, Details } from "../parts/layout.tsx";
 import { Notice, Problem } from "../parts/states.tsx";
 import { Time } from "../parts/text.tsx";
 import { useSession } from "../shell/session.ts";
+import { isSignedInByLink } from "../shell/token.ts";
 import type { Tone } from "../words/outcomes.ts";
+import { beginAuthorization } from "./authorization.ts";
 
 const STATES: Record<Account["state"], { tone: Tone; label: string }> = {
   syncing: { tone: "info", label: "Fetching mail" },
@@ -21,7 +23,7 @@ const STATES: Record<Account["state"], { tone: Tone; label: string }> = {
 
 function ByOAuth({ provider, label }: AccountProvider): VNode {
   const { client } = useSession();
-  const leaving = useAction(async () => location.assign((await client.authorizeAccount(provider)).url));
+  const leaving = useAction(() => beginAuthorization(client, provider));
   return (
     <div class="card-body stack">
       <div class="row">
@@ -75,6 +77,9 @@ export function AccountCard({ name, account, providers, onChange }: Props): VNod
       : "Disconnected.";
   });
   const isMail = name === "mail";
+  const needsConnecting = !account || account.problem !== undefined;
+  // Only of a mail account does the service check that it is the signed-in user's.
+  const mayConnect = isMail || !isSignedInByLink();
   const state = account && STATES[account.state];
   return (
     <Card
@@ -104,7 +109,16 @@ export function AccountCard({ name, account, providers, onChange }: Props): VNod
           <Notice tone="info">{disconnecting.result}</Notice>
         </div>
       )}
-      {(!account || account.problem) &&
+      {needsConnecting && !mayConnect && (
+        <div class="card-body">
+          <Notice tone="warn">
+            A link signed this tab in as {me.user.address}, and anyone can send a link. To connect this account, sign
+            out, and sign in as yourself.
+          </Notice>
+        </div>
+      )}
+      {needsConnecting &&
+        mayConnect &&
         providers.map((each) =>
           each.method === "oauth" ? (
             <ByOAuth key={each.provider} {...each} />

@@ -9,6 +9,7 @@ import { Await, Empty, Notice, Problem } from "../parts/states.tsx";
 import { linkTo } from "../shell/address.ts";
 import { useSession } from "../shell/session.ts";
 import { AccountCard } from "./account-card.tsx";
+import { finishAuthorization } from "./authorization.ts";
 import { SenderCard } from "./sender-card.tsx";
 
 const POLL_MS = 2000;
@@ -51,14 +52,14 @@ export function AccountsPage({ query }: { query: URLSearchParams }): VNode {
     return () => clearTimeout(timer);
   }, [accounts.loading]);
 
-  const finishing = useAction(async (authorization_response: string) => {
-    await client.connectAccount({ authorization_response });
+  const finishing = useAction(async (response: URLSearchParams) => {
+    await finishAuthorization(client, response);
     accounts.reload();
   });
   useLayoutEffect(() => {
     if (!query.has("state")) return;
     history.replaceState(null, "", linkTo("accounts"));
-    finishing.run(String(query));
+    finishing.run(query);
   }, [String(query)]);
 
   return (

@@ -1,10 +1,18 @@
 /** The token lives as long as its tab, so each tab can be a different role, and closing it signs out. */
 const KEY = "camel-token";
+const FROM_LINK = "camel-token-from-link";
 const LINK = "#token=";
 
 export const savedToken = (): string | null => sessionStorage.getItem(KEY);
 export const saveToken = (token: string): void => sessionStorage.setItem(KEY, token);
-export const forgetToken = (): void => sessionStorage.removeItem(KEY);
+
+export function forgetToken(): void {
+  sessionStorage.removeItem(KEY);
+  sessionStorage.removeItem(FROM_LINK);
+}
+
+/** Any page can open a link, so whoever is at this tab may be signed in as a stranger without knowing it. */
+export const isSignedInByLink = (): boolean => sessionStorage.getItem(FROM_LINK) === savedToken();
 
 /** People paste the bare token, a whole sign-in link, or a header's value. */
 export const tokenIn = (pasted: string): string =>
@@ -13,7 +21,7 @@ export const tokenIn = (pasted: string): string =>
 /** Moves a sign-in link's token out of the address bar and the tab's history. Says whether there was one. */
 export function takeTokenFromAddress(): boolean {
   if (!location.hash.startsWith(LINK)) return false;
-  saveToken(tokenIn(location.hash));
+  for (const key of [KEY, FROM_LINK]) sessionStorage.setItem(key, tokenIn(location.hash));
   history.replaceState(null, "", "#/");
   return true;
 }
