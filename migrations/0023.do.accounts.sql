@@ -31,6 +31,18 @@ GRANT SELECT (account_id, tenant_id, name, key_id, holder, held_until, changes),
 -- A mail is retried through its own user's account.
 GRANT SELECT (owner) ON outbox TO camel_worker;
 
+-- Once it has been tried through that account, it never leaves by the shared one.
+ALTER TABLE outbox ADD needs_account boolean NOT NULL DEFAULT false;
+
+-- The rows that are there met a narrower check, so the table need not be read again.
+ALTER TABLE camel_audit_events
+  DROP CONSTRAINT camel_audit_events_kind_check,
+  ADD CONSTRAINT camel_audit_events_kind_check CHECK (kind IN (
+    'email.camel_plan_built', 'email.camel_quarantined_extracted', 'email.camel_executed',
+    'email.camel_blocked', 'email.camel_failed', 'email.camel_trust_list_changed', 'email.camel_user_erased',
+    'email.camel_approval_decided', 'email.camel_account_connected', 'email.camel_account_disconnected'
+  )) NOT VALID;
+
 -- A mail that has left, at whichever attempt, has a copy to be put in the Sent folder.
 CREATE FUNCTION camel_wake_sync() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

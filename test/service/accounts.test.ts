@@ -1,7 +1,9 @@
 /** Users' own accounts, against a real OpenID provider, IMAP server and SMTP server. */
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { resolveConfig } from "../../src/config/index.ts";
 import { deliverDue } from "../../src/mail/out/retries.ts";
@@ -9,6 +11,7 @@ import { credentialFor } from "../../src/service/accounts/credentials.ts";
 import { sealSecret } from "../../src/service/accounts/rows.ts";
 import { eraseUser } from "../../src/service/erase.ts";
 import { ENGINES, type EngineName, skipPostgres } from "../support/databases.ts";
+import { temporaryFolder } from "../support/folders.ts";
 import { IMAP_PASSWORD, type MailProvider, skipDovecot, startMailProvider } from "../support/mail-provider.ts";
 import { spawnBuilt } from "../support/processes.ts";
 import { type Callers, CUSTOMER, mailFrom, startTestService, type TestService } from "../support/service.ts";
@@ -199,6 +202,41 @@ describe.skipIf(skipDovecot)("accounts", () => {
       await expect.poll(() => loginsThatSent(ana), POLL).toEqual([`XOAUTH2 ${ana.address}`]);
     });
 
+    test("mail that waits for an account outlasts disconnecting, which is audited as connecting is", async () => {
+      const ana = await newUser(service);
+      const { account_id } = await mail.connect(ana.user, ana.address);
+      await mail.oidc.revoke(ana.address);
+      await run(ana, SEND);
+      await ana.user.disconnectAccount(account_id);
+      const { storage, mail: settings } = service.context;
+      await service.admin("UPDATE outbox SET due_at = now() WHERE tenant_id = $1", [ana.tenantId]);
+      await deliverDue(storage, settings);
+      expect(loginsThatSent(ana)).toEqual([]);
+      for (const kind of ["email.camel_account_connected", "email.camel_account_disconnected"]) {
+        const { items } = await ana.ciso.auditEvents({ kind });
+        expect(items.map(({ user_address, body }) => [user_address, body])).toEqual([
+          [ana.address, { account_id, name: "mail", provider: "sso" }],
+        ]);
+      }
+      await byPassword(ana);
+      await deliverDue(storage, settings);
+      await expect.poll(() => loginsThatSent(ana), POLL).toEqual([`PLAIN ${ana.address}`]);
+    });
+
+    test.skipIf(skipPostgres)("camel erase revokes the user's tokens", async () => {
+      const ana = await newUser(service);
+      await mail.connect(ana.user, ana.address);
+      const { value } = await credentialFor(service.context, ana, "mail");
+      const CAMEL_CONFIG = join(temporaryFolder(), "camel.config.ts");
+      writeFileSync(
+        CAMEL_CONFIG,
+        `export default ${JSON.stringify({ defaults: { mailProviders: mail.mailProviders } })};`,
+      );
+      const erase = ["erase", "--tenant", ana.tenantId, "--user", ana.address];
+      await spawnBuilt(erase, { ...service.environment, CAMEL_CONFIG }).exited;
+      expect([await accountOf(ana), await mail.oidc.ownerOf(value)]).toEqual([undefined, undefined]);
+    });
+
     test("a token that the SMTP server refuses is replaced, and a provider that is down revokes nothing", async () => {
       const ana = await newUser(service);
       await mail.connect(ana.user, ana.address);
@@ -280,6 +318,14 @@ describe.skipIf(skipDovecot)("accounts", () => {
 test.each([
   [{ imap: "imaps://me:secret@mail.example", smtp: "smtps://mail.example" }, /work.imap: must look like/],
   [{ imap: "imaps://mail.example", smtp: "smtps://mail.example", caldav: "http://mail.example" }, /must be https/],
+  [
+    {
+      imap: "imaps://mail.example",
+      smtp: "smtps://mail.example",
+      oauth: { issuer: "https://id.example", clientId: "id", scopes: ["mail"] },
+    },
+    /must include openid/,
+  ],
   [{ preset: "microsoft", clientId: "id", clientSecret: "secret" }, /work.directory/],
   [{ preset: "google", clientId: "id", clientSecret: undefined }, /work.clientSecret/],
 ])("the provider %j stops start-up", (work, message) => {

@@ -5,11 +5,13 @@ import { z } from "zod";
 import { Address, FurtherRole, Id, Role } from "../../client/schemas/common.ts";
 import { readSettings } from "../../config/environment.ts";
 import { parseSettings } from "../../config/schema.ts";
+import type { AccountContext, AccountRow } from "../../service/accounts/rows.ts";
 import { issueToken } from "../../service/identity/tokens.ts";
 import { Keyring } from "../../service/keys/keyring.ts";
 import type { Storage } from "../../storage/index.ts";
 import { storageLocation } from "../../storage/location.ts";
 import { UsageError } from "../../util/usage-error.ts";
+import { warn } from "../terminal.ts";
 
 const names = z.string().transform((list) => list.split(",").map((name) => name.trim()));
 
@@ -66,15 +68,33 @@ export async function acceptRestore({ nothingLost, json }: { nothingLost?: boole
   console.log(json ? JSON.stringify(ended) : summary);
 }
 
+async function revokeAll(
+  given: Pick<AccountContext, "storage" | "keyring">,
+  accounts: readonly AccountRow[],
+): Promise<void> {
+  const { loadConfig } = await import("../../config/index.ts");
+  const { revoke } = await import("../../service/accounts/connect.ts");
+  const { createLogger } = await import("../../service/logging.ts");
+  const context = { ...given, config: await loadConfig(), log: createLogger("silent", process.stderr) };
+  for (const account of accounts.filter(({ secret }) => secret)) {
+    if (!(await revoke(context, account))) warn(`Access to ${account.provider} was not revoked. Withdraw it there.`);
+  }
+}
+
 const eraseFlags = z.object({ tenant: Id, user: Address, json: z.boolean().optional() });
 
 export async function erase(flags: unknown): Promise<void> {
   const { tenant, user, json } = parseSettings(eraseFlags, flags, "the flags");
   const { eraseUser } = await import("../../service/erase.ts");
   const { openAuditKeys } = await import("../../service/audit/keys.ts");
+  const { accountsOf } = await import("../../service/accounts/rows.ts");
+  const owner = { tenantId: tenant, address: user };
   const erased = await onExistingDatabase(async (storage) => {
-    const keys = await openAuditKeys(storage, await Keyring.from(readSettings(process.env)));
-    return eraseUser(storage, keys, { tenantId: tenant, address: user });
+    const keyring = await Keyring.from(readSettings(process.env));
+    const accounts = await accountsOf({ storage }, owner);
+    // First, since afterwards nobody has the tokens to revoke.
+    if (accounts.length > 0) await revokeAll({ storage, keyring }, accounts);
+    return eraseUser(storage, await openAuditKeys(storage, keyring), owner);
   });
   const counts = Object.entries(erased).flatMap(([store, count]) => (count > 0 ? [`${store} ${count}`] : []));
   const summary =

@@ -110,6 +110,8 @@ export const EventKind = z.enum([
   "email.camel_trust_list_changed",
   "email.camel_user_erased",
   "email.camel_approval_decided",
+  "email.camel_account_connected",
+  "email.camel_account_disconnected",
 ]);
 export type EventKind = z.output<typeof EventKind>;
 

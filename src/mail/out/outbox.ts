@@ -26,6 +26,9 @@ const MAX_ATTEMPTS = 11;
 /** Past this, the process that was sending is taken to have stopped. */
 const SENDING_UNTIL = "now() + interval '30 minutes'";
 
+/** A mail that was tried through its user's own account waits for them to connect one again. */
+const DISCONNECTED: Smtp = () => Promise.reject(new Error("The user has disconnected their account."));
+
 const ENQUEUE = "SELECT camel_enqueue_mail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) AS state";
 
 /** Puts a mail in the mailbox and the outbox, in one statement. One whose id is there already stays as it is. */
@@ -67,13 +70,15 @@ export async function deliver(sql: Sql, id: string, smtp: Smtp): Promise<Fate | 
   );
   if (!row) return undefined;
   const bytes = await compose(sql, row, "recipients");
+  const isShared = typeof smtp === "string";
   // Who is waiting is read with the claim: another process may have made an attempt since the row was read.
-  const [claimed] = await sql.query<{ report: string | null; tries: number }>(
-    `UPDATE outbox SET state = 'sending', attempts = attempts + 1, due_at = ${SENDING_UNTIL}
-     WHERE ${due} RETURNING report, attempts - attempts_before_progress AS tries`,
-    [id],
+  const [claimed] = await sql.query<{ report: string | null; tries: number; needs_account: boolean }>(
+    `UPDATE outbox SET state = 'sending', attempts = attempts + 1, due_at = ${SENDING_UNTIL}, needs_account = needs_account OR $2
+     WHERE ${due} RETURNING report, attempts - attempts_before_progress AS tries, needs_account`,
+    [id, !isShared],
   );
   if (!claimed) return undefined;
+  const server = isShared && claimed.needs_account ? DISCONNECTED : smtp;
   const message: Message = JSON.parse(row.message);
   const recipients = recipientsOf(message);
   // Everyone is waiting, unless an earlier attempt left a list.
@@ -81,7 +86,7 @@ export async function deliver(sql: Sql, id: string, smtp: Smtp): Promise<Fate | 
   let next = report.waiting ?? [];
   let { tries } = claimed;
   while (next.length > 0) {
-    const transaction = await submit(smtp, message.from.address, next, bytes);
+    const transaction = await submit(server, message.from.address, next, bytes);
     report = after(report, transaction);
     if (recipientsWith(transaction, "accepted").length === 0) break;
     tries = 1;

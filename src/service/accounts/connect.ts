@@ -6,13 +6,20 @@
  * on a user, and a user who follows a stranger's authorization link gives the stranger nothing.
  */
 import { randomUUID } from "node:crypto";
+import type { EventKind } from "../../client/schemas/index.ts";
 import { mailboxOf } from "../../mail/database/keys.ts";
+import type { Sql } from "../../storage/index.ts";
+import { recordEvent } from "../audit/events.ts";
+import type { Context } from "../context.ts";
 import type { Owner } from "../identity/tokens.ts";
 import { invalid, notFound, Refused } from "../refusal.ts";
 import { refuseOthersAccount, tryLogin } from "./mail-login.ts";
 import { authorizationUrl, type Checks, exchangeCode, revokeTokens } from "./oauth.ts";
 import { findProvider, MAIL, type Provider } from "./providers.ts";
 import { type AccountContext, type AccountRow, openSecret, type Secret, sealSecret } from "./rows.ts";
+
+/** Who asks, and the request's id. */
+type Asker = Owner & { readonly traceId: string };
 
 type Begun = Checks & { readonly provider: string };
 
@@ -45,24 +52,34 @@ function listedProvider({ config }: AccountContext, { tenantId }: Owner, id: str
 const providerFailed = ({ label }: Provider, cause: unknown): Refused =>
   new Refused(502, "provider-failed", `${label} could not be reached, or did not accept the request.`, { cause });
 
-async function store(
-  context: AccountContext,
-  owner: Owner,
-  { id, name }: Provider,
-  secret: Secret,
+/** Changes one account, in one transaction with its audit event. */
+function audited(
+  { storage, auditKeys }: Context,
+  asker: Asker,
+  kind: EventKind,
+  change: (sql: Sql) => Promise<AccountRow[]>,
 ): Promise<AccountRow> {
+  return storage.asTenant(asker.tenantId, async (sql) => {
+    const [row] = await change(sql);
+    if (!row) throw notFound("account");
+    const body = { account_id: row.account_id, name: row.name, provider: row.provider };
+    await recordEvent(sql, auditKeys, asker, { kind, traceId: asker.traceId, body });
+    return row;
+  });
+}
+
+function store(context: Context, owner: Asker, { id, name }: Provider, secret: Secret): Promise<AccountRow> {
   const { tenantId, address } = owner;
   const place = { account_id: randomUUID(), tenant_id: tenantId, user_address: address, provider: id };
   const sealed = sealSecret(context, place, secret);
-  const [row] = await context.storage
-    .tenant(tenantId)
-    .query<AccountRow>(STORE, [place.account_id, address, mailboxOf(tenantId, address).owner, name, id, sealed]);
-  return row as AccountRow;
+  return audited(context, owner, "email.camel_account_connected", (sql) =>
+    sql.query(STORE, [place.account_id, address, mailboxOf(tenantId, address).owner, name, id, sealed]),
+  );
 }
 
 export async function connectByPassword(
-  context: AccountContext,
-  owner: Owner,
+  context: Context,
+  owner: Asker,
   providerId: string,
   password: string,
 ): Promise<AccountRow> {
@@ -93,8 +110,8 @@ export async function beginAuthorization(
 
 /** Tokens that are turned down here are dropped and not revoked: at Google that would cut off their real owner too. */
 export async function finishAuthorization(
-  context: AccountContext,
-  owner: Owner,
+  context: Context,
+  owner: Asker,
   response: URLSearchParams,
 ): Promise<AccountRow> {
   const state = encodeURIComponent(response.get("state") ?? "");
@@ -114,7 +131,7 @@ export async function finishAuthorization(
     Promise.reject(providerFailed(provider, cause)),
   );
   if (mail) {
-    if (claims) refuseOthersAccount(owner.address, claims);
+    refuseOthersAccount(owner.address, claims);
     if (tokens.refreshAt !== undefined && tokens.refreshToken === undefined)
       throw new Refused(422, "not-granted", `${label} gave no refresh token, so the sync would soon stop.`);
     await tryLogin(mail, owner.address, { kind: "token", value: tokens.accessToken });
@@ -122,22 +139,26 @@ export async function finishAuthorization(
   return store(context, owner, provider, tokens);
 }
 
-/** Forgets the credentials whatever the provider says. Gives whether it has withdrawn them too. */
-export async function disconnect(context: AccountContext, owner: Owner, accountId: string): Promise<boolean> {
-  const [row] = await context.storage
-    .tenant(owner.tenantId)
-    .query<AccountRow>("DELETE FROM accounts WHERE account_id = $1 AND user_address = $2 RETURNING *", [
-      accountId,
-      owner.address,
-    ]);
-  if (!row) throw notFound("account");
-  context.storage.purger?.purgeSoon(["accounts"]);
-  const oauth = findProvider(context.config, owner.tenantId, row.provider)?.oauth;
+/** Gives whether the provider has withdrawn the tokens of a deleted account. It never fails. */
+export async function revoke(context: AccountContext, row: AccountRow): Promise<boolean> {
   try {
+    const oauth = findProvider(context.config, row.tenant_id, row.provider)?.oauth;
     const secret = openSecret(context, row);
     return oauth && secret && "accessToken" in secret ? await revokeTokens(oauth, secret) : false;
   } catch (error) {
-    context.log.warn({ account_id: accountId, err: error }, "A provider did not revoke an account's tokens.");
+    context.log.warn({ account_id: row.account_id, err: error }, "A provider did not revoke an account's tokens.");
     return false;
   }
+}
+
+/** Forgets the credentials whatever the provider says. Gives whether it has withdrawn them too. */
+export async function disconnect(context: Context, owner: Asker, accountId: string): Promise<boolean> {
+  const row = await audited(context, owner, "email.camel_account_disconnected", (sql) =>
+    sql.query("DELETE FROM accounts WHERE account_id = $1 AND user_address = $2 RETURNING *", [
+      accountId,
+      owner.address,
+    ]),
+  );
+  context.storage.purger?.purgeSoon(["accounts"]);
+  return revoke(context, row);
 }

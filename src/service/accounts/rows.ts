@@ -35,7 +35,10 @@ export const sealSecret = ({ keyring }: AccountContext, row: Place, secret: Secr
 export const openSecret = ({ keyring }: AccountContext, row: AccountRow): Secret | undefined =>
   row.secret ? keyring.vault(row.tenant_id).open(placeOf(row), row.secret) : undefined;
 
-export const accountsOf = ({ storage }: AccountContext, { tenantId, address }: Owner): Promise<AccountRow[]> =>
+export const accountsOf = (
+  { storage }: Pick<Context, "storage">,
+  { tenantId, address }: Owner,
+): Promise<AccountRow[]> =>
   storage
     .tenant(tenantId)
     .query("SELECT * FROM accounts WHERE mailbox = $1 ORDER BY name", [mailboxOf(tenantId, address).owner]);

@@ -70,9 +70,10 @@ export function accountRoutes(api: Routes, context: Context): void {
         const retryAfterSeconds = Math.max(1, rate.ttlInSeconds);
         throw new Refused(429, "too-many-logins", "That is too many passwords in a minute.", { retryAfterSeconds });
       }
+      const asker = { ...caller, traceId: request.id };
       const row = await ("password" in body
-        ? connectByPassword(context, caller, body.provider, body.password)
-        : finishAuthorization(context, caller, new URLSearchParams(body.authorization_response)));
+        ? connectByPassword(context, asker, body.provider, body.password)
+        : finishAuthorization(context, asker, new URLSearchParams(body.authorization_response)));
       if (row.name === MAIL) await context.jobs.syncAccounts([row.account_id]);
       return reply.code(201).send(accountView(context, row));
     },
@@ -88,6 +89,8 @@ export function accountRoutes(api: Routes, context: Context): void {
         response: { 200: Api.Disconnected },
       },
     },
-    async ({ caller, params }) => ({ revoked: await disconnect(context, caller, params.account_id) }),
+    async ({ caller, id, params }) => ({
+      revoked: await disconnect(context, { ...caller, traceId: id }, params.account_id),
+    }),
   );
 }
