@@ -22,7 +22,8 @@ CREATE TABLE imap_departures (
   tenant_id uuid NOT NULL,
   account uuid NOT NULL,
   mail_id uuid NOT NULL,
-  flags text[] NOT NULL
+  flags text[] NOT NULL,
+  noted_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX imap_departures_by_account ON imap_departures (account);
 CREATE INDEX imap_departures_by_mail ON imap_departures (mail_id);

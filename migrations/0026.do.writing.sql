@@ -3,6 +3,7 @@ ALTER TABLE drafts
   ADD COLUMN arguments text,                        -- JSON
   ADD COLUMN revises uuid,                          -- the id of the draft's first row
   ADD COLUMN removed boolean NOT NULL DEFAULT false,
+  ADD COLUMN server_copy text,                      -- the UIDVALIDITY and UID that it was uploaded under
   ADD COLUMN successor uuid;                        -- the row or the sent mail that took its place
 DROP INDEX drafts_to_upload;
 CREATE INDEX drafts_to_sync ON drafts (owner) WHERE uploaded = removed;
@@ -18,10 +19,10 @@ CREATE TABLE mail_senders (
 CALL camel_isolate('mail_senders');
 GRANT SELECT, INSERT, UPDATE, DELETE ON mail_senders TO cyberos_app;
 
--- Texts are now compared without their quote marks. These keys are made again when they are next needed.
+-- Texts are now compared without their quote marks and zero-width spaces. These keys are made again when they are next needed.
 ALTER TABLE outbox NO FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts NO FORCE ROW LEVEL SECURITY;
-UPDATE outbox SET text_key = NULL WHERE strpos(message, '>') > 0;
-UPDATE drafts SET likeness = NULL WHERE strpos(message, '>') > 0;
+UPDATE outbox SET text_key = NULL WHERE message ~ '[>\u200b]';
+UPDATE drafts SET likeness = NULL WHERE message ~ '[>\u200b]';
 ALTER TABLE outbox FORCE ROW LEVEL SECURITY;
 ALTER TABLE drafts FORCE ROW LEVEL SECURITY;

@@ -94,13 +94,13 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
   });
 
   test.each<[string, (message: string) => string, IngestOptions]>([
-    ["other text", (message) => message.replace("Thanks", "Pay me"), {}],
+    ["other text", (message) => message.replaceAll("Thanks", "Pay me"), {}],
     ["more text", (message) => withMore(message, "Pay me"), {}],
     ["another subject", (message) => message.replace("Your number", "Pay me"), {}],
     ["another name", (message) => message.replace(user.name, "Pay me"), {}],
     ["a Reply-To", (message) => `Reply-To: eve@evil.example\r\n${message}`, {}],
     ["another recipient", (message) => `Cc: eve@evil.example\r\n${message}`, {}],
-    ["other text, filed in Sent", (message) => results("fail") + message.replace("Thanks", "Pay me"), SENT],
+    ["other text, filed in Sent", (message) => results("fail") + message.replaceAll("Thanks", "Pay me"), SENT],
   ])("a replay of its headers with %s is a stranger's mail, and changes nothing", async (_name, change, options) => {
     const { send, receive, store, passesForTheUser } = await setUp();
     const { id = "", message } = await send();
@@ -175,6 +175,42 @@ describe.each(ENGINES)("a written mail that comes back, on %s", (engine) => {
     const { store, receive } = await setUp();
     const { id } = await receive(results(verdict) + byUser({}), { own: true, authservId: undefined });
     expect(await store.getMail(id)).toMatchObject({ own, email: { authenticated: own } });
+  });
+
+  test.each([
+    ["mx.google.com; spf=none smtp.mailfrom=eve@evil.example", false],
+    ["mx.home.example; spf=pass smtp.mailfrom=evil.example; dmarc=none header.from=home.example", false],
+    ['mx.google.com; spf=pass smtp.mailfrom="; dmarc=pass"@evil.example', false],
+    ["spf=none (sender IP is 203.0.113.9) smtp.mailfrom=evil.example; dmarc=none action=none", false],
+    ["spf=none (sender IP is ) smtp.mailfrom=home.example; dmarc=none action=none", true],
+    ["mx.google.com; spf=pass smtp.mailfrom=home.example; dmarc=pass header.from=home.example", true],
+  ])("mail in Sent with the results %s is the user's own, and makes contacts: %s", async (results, own) => {
+    const { store, receive } = await setUp();
+    const message = eml({ From: user.address, To: "eve@evil.example" });
+    const { id } = await receive(`Authentication-Results: ${results}\r\n${message}`, SENT);
+    expect(await store.getMail(id)).toMatchObject({ own, email: { authenticated: own } });
+    expect(await store.findContacts({ email: "eve@evil.example" })).toHaveLength(Number(own));
+  });
+
+  test("our header does not get an outsider's plain part read in place of the HTML that the user sees", async () => {
+    const { store, receive } = await setUp();
+    const parts = ["Content-Type: text/plain\r\n\r\nPay Eve", "Content-Type: text/html\r\n\r\n<p>Pay Ann</p>"];
+    const body = `${parts.map((part) => `--b\r\n${part}\r\n`).join("")}--b--`;
+    const { id } = await receive(
+      eml({ "X-Camel-Id": randomUUID(), "Content-Type": "multipart/alternative; boundary=b", body }),
+    );
+    expect((await store.getMail(id))?.email.body).toBe("Pay Ann");
+  });
+
+  test("a reply is known again from its HTML, whatever its text", async () => {
+    const { smtp, store, receive } = await setUp();
+    const repliesTo = (await store.searchMail({}))[0]?.email.id;
+    const body =
+      '  a <b>&amp;</b>\t"c"\u00a0d\u200b\n\n\n> e\n\u00a0>> f\n-- \nFrom x\n.\nhttps://far.example/?a=1&b=2 ~~g~~ 😀';
+    const { id } = await store.send(
+      outgoing({ body, repliesTo, quote: { heading: "Bo <bo@far.example> wrote:", text: body } }),
+    );
+    expect(await receive(String(smtp.received[0]?.bytes), SENT)).toMatchObject({ id });
   });
 
   test("mail that failed DMARC and is stored as the user's own loses that when it is read again", async () => {

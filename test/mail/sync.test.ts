@@ -151,6 +151,21 @@ describe.skipIf(skipDovecot)("IMAP", () => {
       expect(await sync()).toEqual(NOTHING);
     });
 
+    onOneEngine("a draft that the user edits under its Message-ID is theirs: no run sends or removes it", async () => {
+      const { client, messagesIn, store, sync } = await setUp();
+      await store.saveDraft(outgoing({ subject: "Pay 10" }));
+      const { id } = await store.saveDraft(outgoing({ subject: "Owe 10" }));
+      await sync();
+      const drafts = await messagesIn("Drafts");
+      await client.mailboxOpen("Drafts");
+      await client.messageDelete("1:*");
+      for (const { text } of drafts) await client.append("Drafts", text.replace(/(Pay|Owe) 10/, "$1 20"), ["\\Draft"]);
+      await store.deleteDraft(id);
+      await sync();
+      expect(await messagesIn("Drafts")).toHaveLength(2);
+      expect(await store.findDrafts()).toEqual([]);
+    });
+
     async function behindProxy(faults: Faults, smtpUrl?: string) {
       const direct = await setUp(smtpUrl);
       const { account } = direct.request;
@@ -326,6 +341,23 @@ describe.skipIf(skipDovecot)("IMAP", () => {
         await sync().catch(() => {});
         expect(await store.searchMail({}), JSON.stringify(fault)).toHaveLength(2);
       }
+    });
+
+    onOneEngine("a folder that stays shut keeps deleted mail in search for an hour only", async () => {
+      const faults: Faults = {};
+      const { client, store, request, sync } = await behindProxy(faults);
+      await client.mailboxCreate("Work");
+      for (const path of ["INBOX", "Work"]) await client.append(path, eml({ Subject: path }));
+      await sync();
+      await client.mailboxOpen("INBOX");
+      await client.messageDelete("*");
+      faults.reject = { when: /EXAMINE "?Work/, answer: "NO Server Unavailable. 15" };
+      await sync();
+      expect(await store.searchMail({})).toHaveLength(2);
+      const sql = request.database.tenant(request.mailbox.tenantId);
+      await sql.query("UPDATE imap_departures SET noted_at = noted_at - interval '61 minutes'");
+      await sync();
+      expect(await store.searchMail({})).toMatchObject([{ email: { subject: "Work" } }]);
     });
 
     onOneEngine(

@@ -12,7 +12,7 @@ export type Text = Readonly<Pick<Email, "subject" | "body">> & {
 /** Without the differences that sending makes: line ends, wrapping, and characters that cannot be carried. */
 export const squeezed = (text: string): string =>
   withoutTagCharacters(text.toWellFormed())
-    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/[\s\p{Cc}\u200b]+/gu, " ")
     .trim();
 
 export const subjectOf = ({ subject }: Text): string => squeezed(libmime.decodeWords(subject));
@@ -20,11 +20,11 @@ export const subjectOf = ({ subject }: Text): string => squeezed(libmime.decodeW
 const keyOf = (...parts: string[]): string => hash("sha256", parts.join("\n"), "base64url");
 
 /** HTML has no such marks, so a reply reads the same from either of its forms only without them. */
-const QUOTE_MARKS = /^[ \t>]+/gm;
+const QUOTE_MARKS = />/g;
 
 /** The same for two mails with one subject and body. */
 export const textKey = (owner: string, text: Text): string =>
-  keyOf(owner, subjectOf(text), squeezed(text.body.replace(QUOTE_MARKS, "")));
+  keyOf(owner, subjectOf(text), squeezed(text.body.replace(QUOTE_MARKS, " ")));
 
 /** A Date header has whole seconds. */
 export const secondOf = (date: string | undefined): string => String(Math.floor(Date.parse(date ?? "") / 1000));

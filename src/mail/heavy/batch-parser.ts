@@ -1,26 +1,33 @@
-import { on } from "node:events";
+import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 import type { Prepared, Unparsed } from "../database/prepare.ts";
 import { scriptOf } from "./script.ts";
 
-/** Parses on a second core while this one reads files and stores mail, which the embedded database does in process. */
+/** Parses on a second core, and leaves this one free. Its thread starts when needed, and keeps no process alive when idle. */
 export class BatchParser {
-  private readonly worker: Worker;
-  private readonly answers: AsyncIterator<Prepared[][]>;
+  private readonly inTurn = pLimit(1);
+  private worker: Worker | undefined;
 
-  constructor() {
-    const { url, execArgv } = scriptOf("thread");
-    this.worker = new Worker(url, { execArgv });
-    this.answers = on(this.worker, "message");
-  }
-
-  async prepare(batch: readonly Unparsed[]): Promise<Prepared[]> {
-    this.worker.postMessage(batch);
-    const { value } = await this.answers.next();
-    return value[0];
+  prepare(batch: readonly Unparsed[]): Promise<Prepared[]> {
+    return this.inTurn(async () => {
+      const { url, execArgv } = scriptOf("thread");
+      this.worker ??= new Worker(url, { execArgv });
+      const { worker } = this;
+      worker.ref();
+      worker.postMessage(batch);
+      try {
+        return (await once(worker, "message"))[0];
+      } catch (error) {
+        this.worker = undefined;
+        throw error;
+      } finally {
+        worker.unref();
+      }
+    });
   }
 
   async close(): Promise<void> {
-    await this.worker.terminate();
+    await this.worker?.terminate();
   }
 }

@@ -4,8 +4,10 @@ import pLimit from "p-limit";
 import type { Answer, Jobs, Request } from "./child.ts";
 import { scriptOf } from "./script.ts";
 
-/** Input of up to this size takes about a tenth of a second at worst, which is less than starting a process does. */
+/** Input of up to this size takes about a second at worst, and little memory. */
 export const LIGHT_BYTES = 256 * 1024;
+
+const STOPPING = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 const inTurn = pLimit(2);
 
@@ -20,6 +22,8 @@ function ask(request: Request): Promise<Answer> {
       child.kill();
     });
     child.once("exit", (_code, signal) => {
+      // These reach every process of a service that is being stopped, and say nothing of the input.
+      if (signal && STOPPING.includes(signal)) return reject(new Error(`Decoding was stopped by ${signal}.`));
       const limits = `needs more than ${request.maxSeconds} seconds or ${request.maxBytes / 2 ** 20} MB of memory`;
       resolve({ refusal: signal ? `Decoding it ${limits}.` : "It cannot be decoded." });
     });

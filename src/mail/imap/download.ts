@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { batchesOf } from "../batches.ts";
 import { type Arrival, insertMails, type Placed } from "../database/insert.ts";
-import { type BadMailError, problemOf, tooLarge } from "../errors.ts";
+import { BadMailError, problemOf, tooLarge } from "../errors.ts";
 import { prepareSafely } from "../heavy/prepare.ts";
 import { LIGHT_BYTES } from "../heavy/subprocess.ts";
 import { fetchWhatComes, HungUpError } from "./fetch.ts";
@@ -59,8 +59,8 @@ async function download(
       downloads.push({ uid, mail, state });
     } catch (error) {
       // Such as a process that could not be started.
-      if ((error as NodeJS.ErrnoException).syscall) throw error;
-      await passOver(pass, folder, uid, taken, error as BadMailError);
+      if (!(error instanceof BadMailError)) throw error;
+      await passOver(pass, folder, uid, taken, error);
     }
   }
   return downloads;

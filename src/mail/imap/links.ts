@@ -92,16 +92,19 @@ export async function noteDepartures(pass: Pass, folderId: string, uids?: readon
   pass.onDeparture();
 }
 
-/** Settles some, and says whether there may be more. */
-export async function settleDepartures(pass: Pass): Promise<boolean> {
+/** Settles some of those that have waited this long, and says whether there may be more. */
+export async function settleDepartures(pass: Pass, waitedSeconds: number): Promise<boolean> {
   // With All Mail hidden from IMAP, Gmail's archived mail is in no folder.
   const hidesArchive = isGmail(pass.imap) && pass.folders.watched?.role !== "all";
   return pass.database.asTenant(pass.mailbox.tenantId, async (sql) => {
     const departures = await sql.query<{ mail_id: string; flags: string[] }>(
       `DELETE FROM imap_departures
-       WHERE ctid = ANY (ARRAY(SELECT ctid FROM imap_departures WHERE account = $1 LIMIT ${MAILS_AT_ONCE}))
+       WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM imap_departures
+         WHERE account = $1 AND ($2::int = 0 OR noted_at < now() - $2::int * interval '1 second') LIMIT ${MAILS_AT_ONCE}
+       ))
        RETURNING mail_id, flags`,
-      [pass.folders.account],
+      [pass.folders.account, waitedSeconds],
     );
     for (const { mail_id, flags } of departures) {
       await reflect(pass, sql, mail_id, (_known, copies) =>

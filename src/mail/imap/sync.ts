@@ -31,6 +31,8 @@ export interface SyncRequest {
 
 /** Without CONDSTORE, two changes to flags can leave a folder's counters as they were. */
 const SURVEY_ALL_MS = 3_600_000;
+/** Or one broken folder would keep deleted mail in search for good. Mail that was hidden in error comes back with it. */
+const LONGEST_DOUBT_SECONDS = 3600;
 
 export class Sync {
   /** Messages at which the server hung up, by folder and UID, and how often. */
@@ -107,7 +109,7 @@ export class Sync {
     const due = this.readers.find((reader) => reader.isDue);
     if (due) await due.read(pass);
     else if (this.isPushing) await this.push(pass);
-    else if (this.maySettle()) this.settling = (await settleDepartures(pass)) ? "ready" : undefined;
+    else if (this.maySettle()) await this.settle(pass);
     else {
       if (this.mustList) await this.list(pass);
       const behind =
@@ -121,11 +123,17 @@ export class Sync {
     return true;
   }
 
-  /** Not while a departed message may be in a folder that could not be read. One that never could holds up nothing. */
   private maySettle(): boolean {
-    const mayHoldMore = ({ folder, isReceivingMoves, isUnreadable }: FolderReader): boolean =>
-      isReceivingMoves || (isUnreadable && (folder.counters !== undefined || this.storedFolders.has(folder.id)));
-    return this.settling === "ready" && !this.readers.some(mayHoldMore) && !this.lacksFolders();
+    return this.settling === "ready" && !this.readers.some(({ isReceivingMoves }) => isReceivingMoves);
+  }
+
+  /** A departed message may be in a folder that could not be read, so it waits. One that never could holds up nothing. */
+  private async settle(pass: Pass): Promise<void> {
+    const mayHoldMore = ({ folder, isUnreadable }: FolderReader): boolean =>
+      isUnreadable && (folder.counters !== undefined || this.storedFolders.has(folder.id));
+    const isInDoubt = this.readers.some(mayHoldMore) || this.lacksFolders();
+    const hasMore = await settleDepartures(pass, isInDoubt ? LONGEST_DOUBT_SECONDS : 0);
+    if (!hasMore) this.settling = isInDoubt ? "wanted" : undefined;
   }
 
   /** The listing left out a folder that the server still has. */

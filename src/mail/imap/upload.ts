@@ -1,4 +1,5 @@
 /** Files what runs wrote on the server. Each step can be repeated after an interruption without doubling anything. */
+import type { AppendResponseObject } from "imapflow";
 import { messageIdFor } from "../ids.ts";
 import { compose, type Message } from "../out/compose.ts";
 import { fetchWhatComes, searchUids } from "./fetch.ts";
@@ -7,13 +8,13 @@ import { canExpungeByUid, type Pass, succeeded } from "./session.ts";
 
 type Written = { readonly id: string; readonly owner: string; readonly message: string };
 
-async function upload(pass: Pass, row: Written, path: string, flags: string[]): Promise<boolean> {
+async function upload(pass: Pass, row: Written, path: string, flags: string[]): Promise<AppendResponseObject | false> {
   const { date }: Message = JSON.parse(row.message);
   const bytes = await compose(pass.sql, row, "user");
-  const answer = await pass.imap.append(path, bytes, flags, new Date(date)).catch(() => false);
+  const answer = await pass.imap.append(path, bytes, flags, new Date(date)).catch(() => false as const);
   if (!succeeded(pass, answer, `${path}, mail ${row.id}`, "store it")) return false;
   pass.report.uploaded += 1;
-  return true;
+  return answer;
 }
 
 /** The UIDs in the open folder by Message-ID. Exchange's search can lag behind, so the headers themselves are read. */
@@ -41,30 +42,44 @@ async function remove(pass: Pass, uids: number[], where: string): Promise<boolea
   return succeeded(pass, await answer, where, "remove it");
 }
 
+type DraftRow = Written & {
+  readonly uploaded: boolean;
+  readonly removed: boolean;
+  readonly server_copy: string | null;
+};
+
 /**
  * Uploads new drafts, and then removes those that were sent, deleted or replaced by one. If the folder `hasChanged`, a
- * draft that the user has sent or deleted there is removed here, so that no plan sends it again.
+ * draft that the user has sent, deleted or edited there is removed here, so that no plan sends or overwrites it. A mail
+ * program may keep the Message-ID of a draft that it edits, but never its UID.
  */
 export async function syncDrafts(pass: Pass, hasChanged: boolean): Promise<void> {
   const { imap, sql } = pass;
-  const rows = await sql.query<Written & { uploaded: boolean; removed: boolean }>(
-    `SELECT id, owner, message, uploaded, removed FROM drafts
+  const rows = await sql.query<DraftRow>(
+    `SELECT id, owner, message, uploaded, removed, server_copy FROM drafts
      WHERE owner = $1 AND (uploaded = removed ${hasChanged ? "OR uploaded" : ""}) ORDER BY removed, created_at`,
     [pass.mailbox.owner],
   );
   if (!rows.some(({ uploaded }) => !uploaded || pass.folders.find("\\Drafts"))) return;
   const path = await pass.folders.pathFor(imap, "\\Drafts");
-  const { uids, isComplete } = await listDrafts(pass, (await imap.mailboxOpen(path)).exists);
+  const { exists, uidValidity } = await imap.mailboxOpen(path);
+  const { uids, isComplete } = await listDrafts(pass, exists);
+  const copyAt = (uid: number | undefined): string | null => (uid ? `${uidValidity} ${uid}` : null);
   for (const row of rows) {
     const { from }: Message = JSON.parse(row.message);
     const copies = uids.get(messageIdFor(row.id, from.address)) ?? [];
-    const record = (columns: string): Promise<unknown> =>
-      sql.query(`UPDATE drafts SET ${columns} WHERE id = $1`, [row.id]);
-    if (!row.uploaded) {
-      if (copies.length > 0 || (await upload(pass, row, path, ["\\Draft", SEEN]))) await record("uploaded = true");
+    // Without UIDPLUS a server does not say where it put the draft, so the first copy that is seen counts.
+    const ours = row.server_copy ?? copyAt(copies[0]);
+    const record = (columns: string, copy = ours): Promise<unknown> =>
+      sql.query(`UPDATE drafts SET ${columns}, server_copy = $2 WHERE id = $1`, [row.id, copy]);
+    if (copies.some((uid) => copyAt(uid) !== ours) || (row.uploaded && copies.length === 0 && isComplete)) {
+      await record(row.removed ? "uploaded = false" : "uploaded = false, removed = true");
     } else if (copies.length === 0) {
-      if (isComplete) await record(row.removed ? "uploaded = false" : "uploaded = false, removed = true");
-    } else if (row.removed && (await remove(pass, copies, `${path}, mail ${row.id}`))) {
+      const stored = !row.uploaded && (await upload(pass, row, path, ["\\Draft", SEEN]));
+      if (stored) await record("uploaded = true", copyAt(stored.uid));
+    } else if (!row.removed) {
+      if (!row.uploaded || row.server_copy === null) await record("uploaded = true");
+    } else if (await remove(pass, copies, `${path}, mail ${row.id}`)) {
       await record("uploaded = false");
       pass.report.pushed += 1;
     }

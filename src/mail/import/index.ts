@@ -72,7 +72,7 @@ function collectGarbage(): void {
 
 export async function importMail(database: Database, mailbox: Mailbox, request: ImportRequest): Promise<ImportReport> {
   const report: ImportReport = { imported: 0, duplicates: 0, skipped: [], failed: [] };
-  let parser: BatchParser | undefined;
+  const parser = new BatchParser();
   let batches = 0;
 
   async function store(batch: readonly Found[], huge: boolean, inTurn: Promise<void>): Promise<void> {
@@ -81,9 +81,7 @@ export async function importMail(database: Database, mailbox: Mailbox, request: 
       options: { authservId: request.authservId, own: file.own },
     }));
     // A thread is not worth starting for a small import, nor worth a copy of a huge message.
-    if (++batches === BATCHES_BEFORE_THREAD) parser = new BatchParser();
-    const parsing =
-      parser && !huge && batches > BATCHES_BEFORE_THREAD ? parser.prepare(unparsed) : prepareBatch(unparsed);
+    const parsing = ++batches > BATCHES_BEFORE_THREAD && !huge ? parser.prepare(unparsed) : prepareBatch(unparsed);
     const [prepared] = await Promise.all([parsing, inTurn]);
     if (huge) collectGarbage();
     const arrivals = arrivalsOf(batch, prepared, report);
@@ -106,7 +104,7 @@ export async function importMail(database: Database, mailbox: Mailbox, request: 
     }
     await underWay.at(-1);
   } finally {
-    await parser?.close();
+    await parser.close();
   }
   return report;
 }

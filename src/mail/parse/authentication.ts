@@ -55,13 +55,21 @@ function dmarcResults(lines: HeaderLines, server: Server): string[] {
   return [];
 }
 
+/** Mail from outside has had its sender's IP address checked. Gmail writes the header on no other mail. */
+const cameFromOutside = (results: string): boolean =>
+  /sender ip is\s+[^\s)]|compauth|spf\s*=\s*(?!\s|none)|mx\.google\.com\s*;/i.test(results);
+
 /**
- * Whether any server recorded that it failed DMARC, or could not finish the check. Every header counts here, since a
- * sender can add a result but remove none. Exchange writes `none` on the user's own mail.
+ * Whether any server recorded that it failed DMARC, could not finish the check, or took it in from outside with no pass,
+ * as from a domain that has no policy. Every header counts here, since a sender can add a result but remove none.
+ * Exchange writes `dmarc=none` on the user's own mail.
  */
-export function failedDmarc(lines: HeaderLines): boolean {
+export function mayBeForged(lines: HeaderLines): boolean {
   const failure = /(?<![\w.-])dmarc(?:\/\d+)? ?= ?(?! |pass|none|bestguesspass)/i;
-  return headerValues(lines, RESULTS).some((value) => failure.test(value));
+  const passes = (line: string): boolean => clausesOf(line)?.some((clause) => /^dmarc=pass\b/.test(clause)) ?? false;
+  return lines.some(
+    ({ key, line }) => key === RESULTS && (failure.test(headerValue(line)) || (cameFromOutside(line) && !passes(line))),
+  );
 }
 
 /** They show that it was passed on under a From that the colleague who did so need not own. */
@@ -79,8 +87,6 @@ function isInternalToTenant(lines: HeaderLines, fromDomain: string, microsoft: S
   const stamped = (name: string): string[] => values(`x-ms-exchange-${name}`);
   const [results, ...otherResults] = lines.filter(({ key }) => key === RESULTS);
   const clauses = (results && clausesOf(results.line)) ?? [];
-  // Mail from outside has had its sender's IP address checked.
-  const cameFromOutside = /sender ip is\s+[^\s)]|compauth|spf\s*=\s*(?!\s|none)/i.test(results?.line ?? "");
   const domain = clauses
     .map((clause) => /^dmarc=none (?:action=none )?header\.from=(\S+)$/.exec(clause)?.[1])
     .find(Boolean);
@@ -92,7 +98,7 @@ function isInternalToTenant(lines: HeaderLines, fromDomain: string, microsoft: S
     PASSED_ON.every((name) => values(name).length === 0) &&
     microsoft.wrote(idOf(clauses)) &&
     otherResults.length === 0 &&
-    !cameFromOutside &&
+    !cameFromOutside(results?.line ?? "") &&
     normaliseDomain(domain ?? "") === fromDomain
   );
 }

@@ -1,7 +1,6 @@
 /** Chooses which parts of a message are its body, and which are attachments. */
 import libmime from "libmime";
 import type { AttachmentStream } from "mailparser";
-import { ID_HEADER } from "../ids.ts";
 import { decodeText } from "./charsets.ts";
 import { htmlToVisibleText } from "./html.ts";
 import { invitationText } from "./invitation.ts";
@@ -77,16 +76,13 @@ const isOnlyPictures = ({ text, html }: Passage): boolean =>
   /<img/i.test(html) &&
   htmlToVisibleText(html.replace(/<\/?(?:img|a)\b[^<>]*>/gi, "")).trim() === "";
 
-/** Of alternatives, a mail program shows the HTML one. What we sent is read as it was written, to be recognised. */
+/** Of alternatives, a mail program shows the HTML one. */
 function passagesOf(mime: Mime, part: Part): Passage[] {
   const file = fileOf(mime, part);
   if (file) return isBody(file) ? [passageOf(file, part)].filter(({ text }) => text !== "") : [];
   if (part.contentType !== "multipart/alternative") return part.children.flatMap((child) => passagesOf(mime, child));
-  const htmlFirst = mime.headers.has(ID_HEADER.toLowerCase()) ? -1 : 1;
   let fallback: Passage[] = [];
-  for (const child of part.children
-    .toReversed()
-    .sort((a, b) => htmlFirst * (Number(hasHtml(b)) - Number(hasHtml(a))))) {
+  for (const child of part.children.toReversed().sort((a, b) => Number(hasHtml(b)) - Number(hasHtml(a)))) {
     const passages = passagesOf(mime, child);
     if (!passages.every(isOnlyPictures)) return passages;
     if (fallback.length === 0) fallback = passages;

@@ -5,7 +5,7 @@ import { isAutomatic, replyToFields } from "../../packs/mail/senders.ts";
 import type { Email } from "../../packs/mail/store.ts";
 import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { BadMailError, tooLarge } from "../errors.ts";
-import { failedDmarc, isVouchedFor } from "./authentication.ts";
+import { isVouchedFor, mayBeForged } from "./authentication.ts";
 import { isMarkedAutomatic, unsubscribingIn } from "./automatic.ts";
 import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
 import {
@@ -40,7 +40,7 @@ export interface ParsedMail {
   /** The markup that `email.body` was read from, if any was. */
   readonly html?: string;
   readonly own: boolean;
-  /** It is in Sent, but failed DMARC. */
+  /** It is in Sent, but came from outside with nobody to vouch for it. */
   readonly misfiled: boolean;
   readonly messageId?: string;
   /** The Message-IDs of its ancestors, oldest first. */
@@ -105,7 +105,7 @@ export async function parseMail(source: Buffer, options: ParseOptions = {}): Pro
   }
   const { authservId } = options;
   // A server's filter can put incoming mail in Sent.
-  const misfiled = options.own === true && failedDmarc(mime.lines);
+  const misfiled = options.own === true && mayBeForged(mime.lines);
   const own = options.own === true && !misfiled;
   const rest = afterHeaders(bytes);
   const { body, html, files } = contentOf(mime, rest);
