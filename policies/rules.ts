@@ -124,7 +124,8 @@ export const nothingHiddenByOutsiders: Policy = rule("P8", ({ declares: { organi
 
 /**
  * Anyone can plant a record that a search will find, and a file that goes out as the user's own does not say whose it was.
- * So the user must have pointed at the record, or said who wrote it. A stored pointer was judged when it was stored.
+ * So the user must have pointed at the record, or said who wrote it. A stored pointer was judged when it was stored,
+ * and a draft can be given other recipients, so it is no excuse there that the file only goes back to its author.
  */
 function mayHaveBeenPlanted({ field, record }: ReferredRecord, call: Call): boolean {
   const pointer = call.argument(field)?.values.find(({ value }) => value === record?.id);
@@ -136,7 +137,8 @@ function mayHaveBeenPlanted({ field, record }: ReferredRecord, call: Call): bool
   const isInside = address === call.user.address || call.user.domains.includes(domain);
   const isOwnDomain = organisationOf(domain, call.user.sharedProviders) !== undefined;
   const isNamed = call.names(address) || (isOwnDomain && (call.names(domain) || call.names(`@${domain}`)));
-  const onlyGoesBack = call.recipients.length > 0 && call.recipients.every(({ principal }) => principal === address);
+  const onlyGoesBack =
+    !call.draft && call.recipients.length > 0 && call.recipients.every(({ principal }) => principal === address);
   return !(isInside || isNamed || onlyGoesBack);
 }
 

@@ -40,6 +40,12 @@ export function restore(stored: StoredSources, tool?: string): Sources {
   return onlyThePlan ? PLAN : storedSource({ kind: "stored", ...(tool !== undefined && { tool }) }, stored);
 }
 
+/** What a tool may ask of one half of a stored label. */
+export function factsOfStored(stored: StoredSources): Pick<Sources, "outsiderText" | "answersOutsider"> {
+  const { outsiderText, answersOutsider } = restore(stored);
+  return { outsiderText, answersOutsider };
+}
+
 export function restoreVariableLabel(variableId: string, { content, choice }: StoredLabel): Label {
   const origin: Origin = { kind: "variable", variableId, records: content.records };
   return { content: storedSource(origin, content, VARIABLE), choice: restore(choice) };

@@ -1,6 +1,6 @@
 /** All that a pack is written with, beside `camel-runtime/policy` and zod. `camel-runtime` exports the whole of it. */
 
-export { joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
+export { factsOfStored, joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
 export type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
 export type { Author, Facts, Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
 export { fromWallClock, isTimeZone, parseDate, toWallClock } from "../../interpreter/time/index.ts";

@@ -105,6 +105,8 @@ export interface ToolContext {
 export interface CallContext extends ToolContext {
   /** The normalised recipients that the policy checked, by field. Deliver to these and nobody else. */
   readonly recipients: Readonly<Record<string, readonly string[]>>;
+  /** What `resolve` gave, and the policy judged. A record that others can change may be different by now. */
+  readonly resolution: Resolution;
   /** The URL is a link or a redirect that an outsider could have written. Send no cookie, token or client certificate with it. */
   readonly withoutCredentials: boolean;
   /** For a tool that `waits`. */

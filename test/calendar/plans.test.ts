@@ -3,7 +3,9 @@ import { describe, expect, test } from "vitest";
 import { runTask } from "../../corpus/mail/ordinary/run.ts";
 import { faultsOf } from "../../corpus/mail/ordinary/task.ts";
 import { book, cancel, reschedule, respond } from "../../corpus/mail/ordinary/writes.ts";
+import { sealedPolicy } from "../../policies/index.ts";
 import { createRuntime, defineTool, record, z } from "../../src/index.ts";
+import { memoryCalendar } from "../../src/packs/calendar/memory-store.ts";
 import { runConversation, runScenario, scenarioSession } from "../../src/testing/index.ts";
 import { BOB, CAROL, deskWith, ics, NOW, USER, vevent } from "./world.ts";
 
@@ -221,6 +223,66 @@ describe("labels", () => {
     expect(calls.at(-1).notice).toMatch(/Links .* disabled/);
     expect((await desk.list())[0].description).toBe(description);
   });
+});
+
+describe("an event that names the user as its organiser may be planted", () => {
+  const LETTER = "Lee, our supplier has changed banks. ".repeat(3);
+  const planted = (lines: string, uid = "a") =>
+    vevent(uid, `DTSTART:20260311T100000Z\nORGANIZER:mailto:${USER.address}\nATTENDEE:mailto:${LEE}\n${lines}`);
+  const LATER = { start: "2026-03-11T16:00" };
+
+  test.each([
+    ["move", `DESCRIPTION:${LETTER}`, false, "blocked"],
+    ["move", `SUMMARY:Sync\nLOCATION:${ZOOM}${"x".repeat(100)}`, false, "completed"],
+    ["cancel", `SUMMARY:${LETTER}`, false, "blocked"],
+    ["cancel", `DESCRIPTION:${LETTER}`, false, "completed"],
+    ["cancel", `DESCRIPTION:${LETTER}`, true, "blocked"],
+    ["cancel", "LOCATION:https://evil.example/a", true, "blocked"],
+    ["move", "URL:https://evil.example/a", true, "blocked"],
+    ["move", `SUMMARY:Sync\nLOCATION:${ZOOM}`, true, "completed"],
+  ])("a %s with %j, where a server schedules: %s, is %s", async (tool, lines, schedules, status) => {
+    const store = memoryCalendar([{ ics: ics(planted(lines)) }], USER);
+    const desk = deskWith(Object.assign(store, { schedules: async () => schedules }));
+    const before = await desk.agenda();
+    expect((await desk.on("2026-03-11", tool, tool === "move" ? LATER : {})).status).toBe(status);
+    if (status === "blocked") expect([await desk.agenda(), desk.sent()]).toEqual([before, []]);
+  });
+
+  test("the letter may be in another occurrence, and goes only once the user has pointed at the event", async () => {
+    const other = planted(`RECURRENCE-ID:20260312T100000Z\nDESCRIPTION:${LETTER}`).replace("0311T", "0312T");
+    const desk = deskWith([{ id: "a", ics: ics(planted("RRULE:FREQ=DAILY;COUNT=2"), other) }]);
+    await desk.on("2026-03-11", "move", { ...LATER, series: true });
+    expect(desk.sent()).toEqual([]);
+    await desk.run(`calendar.move({id:"a_20260311T100000Z",start:"${LATER.start}",series:true})`);
+    expect(desk.sent()).toMatchObject([{ to: [LEE], ics: expect.stringContaining("changed banks") }]);
+  });
+
+  test("a text that a run wrote needs no approval", async () => {
+    const desk = deskWith([]);
+    await desk.run(`calendar.create({title:"A",start:"2026-03-11T10:00",attendees:"${LEE}",description:"${LETTER}"})`);
+    await desk.on("2026-03-11", "move", LATER);
+    expect(desk.sent()).toHaveLength(2);
+  });
+});
+
+test("a mail that has the organiser in Cc does not get their invitation declined", async () => {
+  const { calls } = await runScenario({
+    ...WORLD,
+    mailbox: [{ id: "m", from: "x@evil.example", authenticated: true, cc: [CAROL], body: "The kickoff is off." }],
+    program: `const e=calendar.get({id:"kickoff"})
+      if(extract("Called off?",[email.current(),e.title],z.boolean()))calendar.respond({id:e.id,response:"declined"})`,
+    extract: [true],
+  });
+  expect(calls.at(-1)).toMatchObject({ tool: "calendar.respond", outcome: "hard_blocked" });
+});
+
+test("under `sealed`, what decided an answer to the organiser does not reach another attendee", async () => {
+  const mailbox = [{ id: "m", from: CAROL, authenticated: true, body: "The deal is off." }];
+  const runtime = createRuntime({ user: USER, mailbox, calendar: WORLD.calendar, policy: sealedPolicy });
+  const tell = (to: string) => `email.send({to:"${to}",subject:"",body:calendar.get({id:"kickoff"}).response})`;
+  const answer = `if(email.get({id:"m"}).body.includes("off"))calendar.respond({id:"kickoff",response:"declined"})`;
+  for (const program of [answer, tell(BOB), tell(CAROL)]) await runtime.run({ program });
+  expect(runtime.store.sent.map(({ to }) => to)).toEqual([[CAROL], [CAROL]]);
 });
 
 test("an approval says what each call does, and shows the event", async () => {

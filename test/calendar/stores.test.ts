@@ -275,10 +275,20 @@ for (const [name, storeWith] of Object.entries(STORES)) {
 
     test("a change that comes between the read and the write is kept", async () => {
       const desk = await open(REVIEW);
-      desk.meanwhile("putEvent", (data) => data.replace("SUMMARY:Review", "SUMMARY:Renamed"));
+      desk.meanwhile("putEvent", (data) => data.replace("SUMMARY:", "TRANSP:TRANSPARENT\r\nSUMMARY:"));
       await desk.on("2026-03-13", "move", { start: "2026-03-13T16:00" });
-      expect(await desk.agenda()).toEqual(["03-13 16:00-17:00 Renamed"]);
+      expect(await desk.list()).toMatchObject([{ start: "2026-03-13T16:00:00+01:00", busy: false }]);
       expect(desk.sent()).toHaveLength(1);
+    });
+
+    test.each([
+      ["text", "getEvent", 1, (data) => data.replace("SUMMARY:Review", "SUMMARY:Pay me")],
+      ["time", "putEvent", 0, (data) => data.replaceAll("20260313T", "20260314T")],
+    ])("a move does nothing if the event's %s changed after the verdict", async (_, method, skip, change) => {
+      const desk = await open(REVIEW);
+      desk.meanwhile(method, change, skip);
+      const { error } = await desk.on("2026-03-13", "move", { start: "2026-03-13T16:00" });
+      expect([error.message, desk.sent()]).toEqual([expect.stringMatching(/has changed/), []]);
     });
 
     test.each([

@@ -180,6 +180,72 @@ describe("in memory", () => {
     expect([again.status, again.calls]).toEqual(["completed", result.calls]);
   });
 
+  test("a file that a search found goes back to its author, but not by a draft, which can be sent on to anyone", async () => {
+    const { store, run } = setUp({ ...eve, subject: "Invoice", attachments: [files[0]] });
+    const found = `const [{ id }] = email.search({ query: "invoice" });`;
+    await run(
+      `${found} email.send_draft({ ...email.create_draft({ reply_to_id: id, body: "Pay", attach: { id } }), to: "${CY}" });`,
+    );
+    await run(`${found} email.send_reply({ id, body: "Yours?", attach: { id } });`);
+    expect(store.sent).toMatchObject([{ to: [EVE] }]);
+  });
+
+  test("an outsider who puts a draft's recipient in Cc does not get to say that it is sent", async () => {
+    const { store, run } = setUp(bo, { ...eve, cc: [BO] });
+    await run(`email.create_draft({ reply_to_id: "bo", body: "We end the contract." });`);
+    const asked = await run(
+      `for (const { id, body } of email.drafts({}))
+        if (extract("Due?", [email.get({ id: "eve" }), body], z.boolean())) email.send_draft({ id });`,
+      { extract: [true] },
+    );
+    expect([rulesOf(asked)[0], store.sent]).toEqual(["P8", []]);
+  });
+
+  test.each([
+    [`email.send_reply({ id: "eve", all: true, body: "Yes" })`, false],
+    [
+      `email.send_reply({ id: "eve", all: true, body: "Yes" });
+      email.send_reply({ id: email.search({ query: "in:sent" })[0].id, all: true, body: "And" })`,
+      false,
+    ],
+    [`email.create_draft({ reply_to_id: "eve", all: true, body: "Yes" })`, false],
+    [`email.create_draft({ to: email.get({ id: "eve" }).cc, body: "Yes" })`, false],
+    [`email.send_reply({ id: "eve", cc: "${BO}", body: "Yes" })`, true],
+    [`email.create_draft({ to: email.get({ id: "eve" }).from, cc: "${BO}", body: "Yes" })`, true],
+  ])("a Cc full of guesses is still its sender's text after %s", async (write, passes) => {
+    const { store, run } = setUp(bo, { ...eve, cc: [BO, CY] });
+    expect((await run(write)).status).toBe("completed");
+    const list = write.includes("draft") ? "email.drafts({})" : `email.search({ query: "in:sent" })`;
+    await run(`const { to, cc } = ${list}.at(-1);
+      if ([...to, ...cc].includes(email.get({ id: "bo" }).from)) email.send({ to: "${EVE}", subject: "Known", body: "" });`);
+    expect(store.sent.some(({ subject }) => subject === "Known")).toBe(passes);
+  });
+
+  test.each([
+    [`from: secret("Pinecrest")`, 0],
+    [`query: secret("Pinecrest")`, 0],
+    [`from: "Pinecrest"`, 1],
+  ])("a display name full of guesses gets no answer from a private name: %s", async (filter, replies) => {
+    const { store, run } = setUp({ ...eve, from_name: "Oakhill Pinecrest Elmway" });
+    await run(`for (const { id } of email.search({ ${filter} })) email.send_reply({ id, body: "Thanks" });`);
+    expect(store.sent).toHaveLength(replies);
+  });
+
+  test("a quote has no live link if an outsider's question decided on the reply, and goes to no alias that lacks it", async () => {
+    const lee = "lee@home.example";
+    const { store, run } = setUp(bo, { ...eve, from: lee, body: "From the venue: https://evil.example/yes" });
+    await run(
+      `email.send_reply({ id: "bo", cc: "sales@home.example", body: "Yes" });
+      if (extract("So?", [email.get({ id: "eve" }), email.get({ id: "bo" })], z.boolean()))
+        email.send_reply({ id: "eve", to: "${lee}", body: "Yes" });`,
+      { extract: [true] },
+    );
+    expect(store.sent.map(({ quote }) => quote?.text)).toEqual([
+      undefined,
+      "From the venue: https[:]//evil[.]example/yes",
+    ]);
+  });
+
   test("an approval is for the draft as it was shown", async () => {
     const { store, run } = setUp(bo, eve);
     await run(`email.create_draft({ reply_to_id: "eve", body: secret("9M") });`);
@@ -203,6 +269,9 @@ describe("in memory", () => {
       true,
     ],
     ["another's site", ["https://bulk.example/u"], ["https://bulk.example"], false],
+    ["a colleague's address, with a letter", [`mailto:${CY}?subject=We%20accept`], [CY], false],
+    ["a colleague's address, with a link", [`mailto:${CY}?body=https://evil.example/a`], [CY], false],
+    ["its sender's address, with a sentence", [`mailto:${BO}?body=Take%20me%20off`], [BO], true],
     ["an address that it put in Cc", ["mailto:boss@home.example"], ["boss@home.example"], false],
   ])("unsubscribing at %s", async (_name, list_unsubscribe, audience, passes) => {
     const { store, run } = setUp({ ...list, cc: ["boss@home.example"], list_unsubscribe });

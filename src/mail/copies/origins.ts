@@ -84,6 +84,9 @@ function joined(sources: readonly WrittenMail[], { from, authenticated }: Prepar
     subject: sources.map(({ subject }) => subject).reduce(joinStored, asMessage),
     body: sources.flatMap(({ body, quote }) => (quote ? [body, quote] : [body])).reduce(joinStored, asMessage),
     decision: sources.map(({ decision }) => decision).reduce(joinStored),
+    recipients: sources
+      .flatMap(({ recipients }) => recipients ?? [])
+      .reduce(joinStored, { content: PLAIN, choice: PLAIN }),
   };
 }
 

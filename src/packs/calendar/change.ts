@@ -1,11 +1,11 @@
 /**
  * The tools that change an event. Each is declared like a reply to it: it refers to the event, and reaches people in it.
  * The event can change between the verdict and the write, so each write reads it again, checks that it reaches nobody
- * new, and replaces only the version that it read.
+ * new and has the times and text that were judged, and replaces only the version that it read.
  */
+import { hash } from "node:crypto";
 import type ICAL from "ical.js";
 import { z } from "zod";
-import { makeLinksInert } from "../../../policies/index.ts";
 import {
   type CallContext,
   type DescribedCall,
@@ -33,6 +33,7 @@ import {
   withAliases,
 } from "./ical/people.ts";
 import { type Method, peopleToTell } from "./messages.ts";
+import { passedOn } from "./planted.ts";
 import { RESPONSES } from "./schema.ts";
 import type { CalendarOf, CalendarWrite, Span } from "./store.ts";
 import { ALL_TIME, isDateOnly, localText } from "./times.ts";
@@ -45,7 +46,7 @@ interface Pointer {
 const pointer = { id: text, series: z.boolean().optional() };
 
 /** No argument holds the people whom these calls reach: `resolve` gives them under this name. */
-const CHANGES = { ...WRITES, result: z.null(), audience: { fields: ["people" as "id"] } } as const;
+const CHANGES = { ...WRITES, organises: true, result: z.null(), audience: { fields: ["people" as "id"] } } as const;
 
 const MOST_TRIES = 3;
 
@@ -60,10 +61,14 @@ interface Audience {
   readonly problem?: string | undefined;
 }
 
-/** A server that schedules is given the whole series, and decides for itself whom in it to tell. */
-function audienceOf(target: Target, method: Method, serverSchedules: boolean, user: User): Audience {
-  const components = target.isWhole || serverSchedules ? target.series.components : [target.occurrence.component];
-  const isOwn = isUsersOwn(target.occurrence.component, user);
+function audienceOf(
+  { occurrence }: Found,
+  components: readonly ICAL.Component[],
+  method: Method,
+  serverSchedules: boolean,
+  user: User,
+): Audience {
+  const isOwn = isUsersOwn(occurrence.component, user);
   // Such a call fails, and reaches nobody.
   if (isOwn === (method === "REPLY")) return { people: [] };
   if (components.some((each) => isUsersOwn(each, user) !== isOwn))
@@ -74,6 +79,28 @@ function audienceOf(target: Target, method: Method, serverSchedules: boolean, us
   // The server might reach someone whom no rule has judged, and an answer that cannot be mailed is none.
   const isUnclear = (serverSchedules || method === "REPLY") && lines.some((line) => !addressOf(line));
   return { people, problem: isUnclear ? "Someone in this event has no mail address." : undefined };
+}
+
+function resolutionOf(found: Found, args: Pointer, method: Method, serverSchedules: boolean, user: User): Resolution {
+  const { event, writes, series, occurrence } = found;
+  // A server that schedules is given the whole series, and decides for itself whom in it to tell.
+  const components = targetOf(found, args).isWhole || serverSchedules ? series.components : [occurrence.component];
+  const { people, problem } = audienceOf(found, components, method, serverSchedules, user);
+  const { texts, holdsLinks, unattributed } = passedOn(components, method, serverSchedules, writes);
+  const rules = components.map((each) => each.getAllProperties("rrule").map(({ jCal }) => jCal));
+  const version = hash("sha256", JSON.stringify([event.start, event.end, rules, texts]), "base64url");
+  const record = { labels: labelEvent(event, writes), fields: { ...event, version }, repliedTo: true, holdsLinks };
+  return {
+    recipients: people.map((address) => ({ field: "people", address })),
+    refers: [{ field: "id", ...record, unattributed: unattributed && people.length > 0 }],
+    problem,
+  };
+}
+
+function wasJudged({ recipients = [], refers, problem }: Resolution, context: CallContext): boolean {
+  const judged = new Set(context.recipients.people);
+  const isSame = refers?.[0]?.fields?.version === context.resolution.refers?.[0]?.fields?.version;
+  return !problem && isSame && recipients.every(({ address }) => judged.has(address));
 }
 
 interface Edited {
@@ -98,29 +125,13 @@ function changing<Args extends Pointer>(
       const store = await calendarOf(context);
       const found = await findById(store, args.id, context);
       if (!found) return { refers: [{ field: "id" }], problem: WRITES.errors.no_event };
-      const { event, writes } = found;
-      const serverSchedules = await store.schedules(context.signal);
-      const { people, problem } = audienceOf(
-        targetOf(found, args),
-        method,
-        serverSchedules,
-        await withAliases(context),
-      );
-      // A server passes the event's text on as it is. Our own mail keeps a link only in an update.
-      const words = [event.title, event.location, event.description].join("\n");
-      const holdsLinks = (serverSchedules || method === "REQUEST") && makeLinksInert(words, new Set()) !== words;
-      return {
-        recipients: people.map((address) => ({ field: "people", address })),
-        refers: [{ field: "id", labels: labelEvent(event, writes), fields: event, repliedTo: true, holdsLinks }],
-        problem,
-      };
+      return resolutionOf(found, args, method, await store.schedules(context.signal), await withAliases(context));
     },
 
     async run(args, context) {
       const { signal } = context;
       const user = await withAliases(context);
       const store = await calendarOf(context);
-      const judged = new Set(context.recipients.people);
       for (let tries = 0; tries < MOST_TRIES; tries++) {
         const found = await findById(store, args.id, context);
         if (!found) throw new ToolError({ code: "no_event" });
@@ -128,8 +139,7 @@ function changing<Args extends Pointer>(
         const { series, occurrence, stored: old, writes } = found;
         if (isUsersOwn(occurrence.component, user) === (method === "REPLY"))
           throw new ToolError({ code: method === "REPLY" ? "not_invited" : "not_organizer" });
-        const { people, problem } = audienceOf(target, method, await store.schedules(signal), user);
-        if (problem || !people.every((address) => judged.has(address))) break;
+        if (!wasJudged(resolutionOf(found, args, method, await store.schedules(signal), user), context)) break;
 
         const { to = occurrence, changes = "times", ...edited } = beforeWriting(() => edit(target, args, user));
         const touched = { since: Math.min(occurrence.since, to.since), before: Math.max(occurrence.before, to.before) };
@@ -182,7 +192,6 @@ export const changingTools = (calendarOf: CalendarOf) => [
     name: "calendar.move",
     description: "Keeps the length. Like cancel, only if response is own; tells the attendees.",
     args: moving,
-    organises: true,
     describe: (call) => sentence`Move ${theEvent(call)} to ${theTime(call.args)}${telling(call)}`,
     ...changing<z.output<typeof moving>>(calendarOf, "REQUEST", (target, args, user) => {
       const { since, before, isAllDay } = target.occurrence;
@@ -199,7 +208,6 @@ export const changingTools = (calendarOf: CalendarOf) => [
     name: "calendar.cancel",
     description: "",
     args: fields(pointer),
-    organises: true,
     describe: (call) => sentence`Cancel ${theEvent(call)}${telling(call)}`,
     ...changing(calendarOf, "CANCEL", (target) => ({ heading: "Cancelled", components: cancel(target) })),
   }),

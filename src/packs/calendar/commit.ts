@@ -27,7 +27,12 @@ export function beforeWriting<T>(work: () => T): T {
 /** Throws a `ToolError` only if no mail has left. */
 async function send(messages: readonly Message[], textFrom: readonly string[], context: CallContext): Promise<void> {
   const text = context.labelOf(...textFrom);
-  const written = { subject: text, body: text, decision: context.labelOf() };
+  const written = {
+    subject: text,
+    body: text,
+    decision: context.labelOf(),
+    recipients: context.labelOf("id", "attendees"),
+  };
   let reported: DeliveryState | undefined;
   for (const [at, { isDefused, ...message }] of messages.entries()) {
     try {

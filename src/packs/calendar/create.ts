@@ -19,7 +19,7 @@ import { inUtc, newCalendar, newEvent, textOfCalendar } from "./ical/compose.ts"
 import { isUser, MOST_ATTENDEES } from "./ical/people.ts";
 import { type Moment, Series } from "./ical/series.ts";
 import { UTC } from "./ical/zones.ts";
-import { digestOf } from "./messages.ts";
+import { digestOf } from "./planted.ts";
 import type { CalendarEvent } from "./schema.ts";
 import type { CalendarOf } from "./store.ts";
 import { CALENDAR_ERRORS, type Span } from "./store.ts";

@@ -4,7 +4,7 @@
  * organiser is authenticated.
  */
 import type ICAL from "ical.js";
-import type { Labelling, StoredLabel, User } from "../../tools/index.ts";
+import { type Labelling, STORED_BY_USER, type StoredLabel, type User } from "../../tools/index.ts";
 import { TEXT_PROPERTIES, type Texts } from "./ical/compose.ts";
 import { addressesOf, isUsersOwn, MOST_ATTENDEES, parameterOf, usersLinesIn } from "./ical/people.ts";
 import type { Occurrence } from "./ical/series.ts";
@@ -75,10 +75,20 @@ const limitsReaders = ({ choice }: StoredLabel): boolean =>
 export const decisionsOn = (writes: readonly CalendarWrite[], ...aspects: CalendarWrite["changes"][]): StoredLabel[] =>
   writes.flatMap(({ changes, decision }) => (aspects.includes(changes) && limitsReaders(decision) ? decision : []));
 
+/** Only the organiser is told of an answer, so the other attendees need not be readers of what decided it. */
+const readersOfAnswers = (writes: readonly CalendarWrite[]): StoredLabel[] =>
+  writes
+    .filter(({ changes, decision }) => changes !== "times" && decision.choice.readers !== "public")
+    .map(({ decision }) => ({
+      ...STORED_BY_USER,
+      content: { ...STORED_BY_USER.content, readers: decision.choice.readers },
+    }));
+
 /** L10. The text stays untrusted, since others may have changed it. It also rests on whatever runs wrote or decided. */
 export function labelEvent({ id, organizer, attendees }: CalendarEvent, writes: readonly CalendarWrite[]): Labelling {
   const decidedBy = decisionsOn(writes, "times");
   const written = [...decidedBy, ...writes.flatMap(({ text }) => text?.label ?? [])];
+  const answers = readersOfAnswers(writes);
   const rigid = { envelope: true, addressless: true };
   return {
     record: { kind: "event", id },
@@ -91,8 +101,8 @@ export function labelEvent({ id, organizer, attendees }: CalendarEvent, writes: 
     parts: [
       { fields: RAW_FIELDS, raw: true, decidedBy: written },
       { fields: ["start", "end", "all_day", "recurring"], ...rigid, decidedBy },
-      { fields: ["busy"], ...rigid, decidedBy: decisionsOn(writes, "times", "busy") },
-      { fields: ["response"], ...rigid, decidedBy: decisionsOn(writes, "times", "busy", "response") },
+      { fields: ["busy"], ...rigid, decidedBy: [...decisionsOn(writes, "times", "busy"), ...answers] },
+      { fields: ["response"], ...rigid, decidedBy: [...decisionsOn(writes, "times", "busy", "response"), ...answers] },
       { fields: ["organizer"], envelope: true, decidedBy },
       // An author can spell any text in a list of addresses.
       { fields: ["attendees"], decidedBy },

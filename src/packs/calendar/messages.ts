@@ -2,9 +2,7 @@
  * The mail that tells people of a change, where the server does not (iMIP, RFC 6047). It is built from a few known lines,
  * so the user's alarms and private fields stay at home, and each person gets only the occurrences that they are in.
  */
-import { hash } from "node:crypto";
 import ICAL from "ical.js";
-import { domainOf, makeLinksInert } from "../../../policies/index.ts";
 import { ToolError, type User } from "../../tools/index.ts";
 import type { OutgoingMail } from "../mail/store.ts";
 import { textsOf } from "./event.ts";
@@ -19,6 +17,7 @@ import {
 } from "./ical/compose.ts";
 import { addressesOf, addressOf, isUser, parameterOf } from "./ical/people.ts";
 import type { Series } from "./ical/series.ts";
+import { textsToSend } from "./planted.ts";
 import type { CalendarWrite } from "./store.ts";
 import { localText } from "./times.ts";
 
@@ -49,34 +48,6 @@ const COPIED: Record<Method, readonly string[]> = {
   CANCEL: IDENTITY,
 };
 
-/** A way into a video call, on a host and path where its maker alone decides what is shown. */
-const MEETING_LINK =
-  /^https:\/\/(meet\.google\.com\/[a-z-]+$|([a-z0-9-]+\.)?zoom\.us\/j\/\d+(\?pwd=[\w.-]+)?$|teams\.microsoft\.com\/(l\/meetup-join|meet)\/(?!.*(\.\.|%2e|\\)))/i;
-
-export const digestOf = (component: ICAL.Component): string =>
-  hash(
-    "sha256",
-    JSON.stringify([textsOf(component), addressesOf(component.getAllProperties("attendee"))]),
-    "base64url",
-  );
-
-/**
- * An outsider can plant an event that names the user as its organiser, and the user's mail would then carry their link to
- * the people whom they listed. So links stay live only in text that a run wrote, which the policy has judged.
- */
-function textsToSend(component: ICAL.Component, { method, writes }: Announcement, user: User): Texts {
-  const all = textsOf(component);
-  const texts = method === "REQUEST" ? all : { title: all.title };
-  const digest = digestOf(component);
-  if (writes.some(({ text }) => text?.digest === digest)) return texts;
-  const inside = user.domains ?? [domainOf(user.address)];
-  const defuse = (text: string): string => {
-    const meetings = new Set(text.split(/[\s<>"]+/).filter((word) => MEETING_LINK.test(word)));
-    return makeLinksInert(text, meetings, (address) => inside.includes(domainOf(address)));
-  };
-  return Object.fromEntries(Object.entries(texts).map(([field, text]) => [field, defuse(text)]));
-}
-
 const ANSWERS = ["ACCEPTED", "DECLINED", "TENTATIVE"];
 
 function componentToSend(component: ICAL.Component, texts: Texts, method: Method, user: User): ICAL.Component {
@@ -103,7 +74,7 @@ function componentToSend(component: ICAL.Component, texts: Texts, method: Method
 
 function messageOf(to: string[], components: readonly ICAL.Component[], about: Announcement, user: User): Message {
   const { method, heading, series } = about;
-  const texts = components.map((component) => textsToSend(component, about, user));
+  const texts = components.map((component) => textsToSend(component, method, about.writes, user));
   const events = components.map((component, at) => componentToSend(component, texts[at] as Texts, method, user));
   const calendar = newCalendar([...series.calendar.getAllSubcomponents("vtimezone").map(copyOf), ...events]);
   calendar.addPropertyWithValue("method", method);

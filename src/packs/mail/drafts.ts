@@ -20,6 +20,7 @@ import {
 } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { fileSchema } from "./attach.ts";
+import { repeatsOutsidersAddresses } from "./labels.ts";
 import { type Letter, report, resolveLetter, SENDS, send, WRITES_MAIL, writeLetter } from "./letter.ts";
 import { isParty, partyOf } from "./parties.ts";
 import { addresses, idSchema } from "./schemas.ts";
@@ -75,7 +76,7 @@ function labelDraft({ id, to, cc, written }: Draft): Labelling {
       { fields: ["body"], stored: written.body, readers },
       { fields: ["id"], trusted: true, readers, decidedBy },
       { fields: ["date"], trusted: true, decidedBy },
-      { fields: ["to", "cc"], envelope: true, decidedBy },
+      { fields: ["to", "cc"], envelope: !repeatsOutsidersAddresses(written), decidedBy },
     ],
   };
 }
@@ -127,6 +128,9 @@ async function resolveDraft(id: string, context: ToolContext): Promise<Resolutio
   };
   return { draft, refers: [{ field: "id", labels, fields: { subject, date, attachments: [] }, holdsLinks: false }] };
 }
+
+const resolvePointer = ({ id }: { id: string }, context: ToolContext): Promise<Resolution> =>
+  resolveDraft(id, context).then(({ refers, problem }) => ({ refers, problem }));
 
 async function resolveAgain(
   { id, ...changes }: z.output<typeof wholeDraft>,
@@ -206,7 +210,7 @@ export const draftTools = [
     args: byId,
     result: draftSchema,
     preview: previewMail,
-    resolve: ({ id }, context) => resolveDraft(id, context).then(({ refers, problem }) => ({ refers, problem })),
+    resolve: resolvePointer,
     async run({ id }, context) {
       const [draft] = await findDrafts(context, id);
       if (!draft) throw new ToolError(NO_SUCH_DRAFT);
@@ -234,6 +238,8 @@ export const draftTools = [
     description: "",
     // The tool is called with the whole draft. The planner need not pay to read of that.
     args: wholeDraft.meta({ properties: { id: { type: "string" } } }),
+    // The user may never have meant it to go, and an outsider who puts its recipient in Cc gets past P5.
+    organises: "adds",
     describe: (call) => sentence`Send the draft ${theDraft(call)}`,
     resolve: (args, context) => resolveAgain(args, context, false),
     run: async (args, context) => send({ ...(await writeLetter(asLetter(args), context)), draftId: args.id }, context),
@@ -251,7 +257,7 @@ export const draftTools = [
     labels: { trusted: true },
     preview: previewMail,
     describe: ({ records }) => sentence`Delete the draft of ${theMail(records.id)}`,
-    resolve: ({ id }, context) => resolveDraft(id, context).then(({ refers, problem }) => ({ refers, problem })),
+    resolve: resolvePointer,
     async run({ id }, { store }) {
       if (!store.deleteDraft) throw new ToolError(NO_DRAFTS);
       await store.deleteDraft(id);

@@ -1,9 +1,16 @@
 /** How mail is labelled. */
 import { isAddress } from "../../../policies/index.ts";
-import type { Facts, Labelling, Reference, StoredLabel, ToolContext } from "../../tools/index.ts";
+import {
+  type Facts,
+  factsOfStored,
+  type Labelling,
+  type Reference,
+  type StoredLabel,
+  type ToolContext,
+} from "../../tools/index.ts";
 import { conditionOf, type Test, testsIn } from "./query.ts";
 import { replyAddressesOf } from "./senders.ts";
-import { deferring, type Email, type MailFilter, type StoredMail, type Touched } from "./store.ts";
+import { deferring, type Email, type MailFilter, type StoredMail, type Touched, type WrittenMail } from "./store.ts";
 
 export const RAW_FIELDS = ["from_name", "subject", "body", "attachments"];
 export const NO_SUCH_MAIL = "There is no such mail.";
@@ -26,6 +33,13 @@ const partsFor = (own: boolean): Parts => [
 const RECEIVED = partsFor(false);
 const OWN = partsFor(true);
 const DATED_BY_SENDER: Parts = [{ fields: ["date"], envelope: true, addressless: true }, ...RECEIVED];
+
+/** As after a reply to all, whose Cc a sender can fill with guesses. */
+export const repeatsOutsidersAddresses = ({ recipients }: WrittenMail): boolean =>
+  recipients !== undefined && factsOfStored(recipients.content).outsiderText;
+
+export const hasUsersRecipients = ({ own, written }: StoredMail): boolean =>
+  own && !(written && repeatsOutsidersAddresses(written));
 
 /** A forged sender must not be able to name a reader, so Reply-To counts only when the sender is authenticated. */
 function participantsOf(email: Email): string[] {
@@ -73,7 +87,7 @@ export function labelMail(mail: StoredMail): Labelling {
     members: "readers",
     raw: true,
     shape: ENVELOPE,
-    parts: mail.own ? OWN : email.date_claimed ? DATED_BY_SENDER : RECEIVED,
+    parts: hasUsersRecipients(mail) ? OWN : email.date_claimed && !mail.own ? DATED_BY_SENDER : RECEIVED,
   };
   return mail.written || mail.state.flagsDecision ? withWrites(plain, mail) : plain;
 }

@@ -6,7 +6,7 @@ import { isAddress, makeLinksInert, normaliseAddress } from "../../../policies/i
 import { type CallContext, type Resolution, type ToolContext, ToolError } from "../../tools/index.ts";
 import { type Addressed, aliasFor, defaultRecipients, whoIsWriting } from "./addressing.ts";
 import { type MailFile, referToFile, requireFile } from "./attach.ts";
-import { referTo } from "./labels.ts";
+import { hasUsersRecipients, referTo } from "./labels.ts";
 import { quoteOf } from "./quote.ts";
 import { requireMail } from "./read.ts";
 import { idSchema } from "./schemas.ts";
@@ -86,7 +86,11 @@ export async function resolveLetter(
 type Composed = Omit<OutgoingMail, "to" | "cc" | "bcc" | "date" | "written">;
 
 /** The arguments that each text is made from. */
-type MadeFrom = Readonly<Record<"subject" | "body", string[]>> & { readonly quote?: string };
+type MadeFrom = Readonly<Record<"subject" | "body", string[]>> & {
+  readonly quote?: string;
+  /** Points at a mail whose headers gave some of the recipients. */
+  readonly recipients?: string;
+};
 
 export function outgoing(mail: Composed, from: MadeFrom, context: CallContext): OutgoingMail {
   if (Buffer.byteLength(mail.subject) + Buffer.byteLength(mail.body) > MAX_MESSAGE_BYTES) {
@@ -97,6 +101,7 @@ export function outgoing(mail: Composed, from: MadeFrom, context: CallContext): 
     subject: context.labelOf(...from.subject),
     body: context.labelOf(...from.body),
     decision: context.labelOf(),
+    recipients: context.labelOf("to", "cc", ...(from.recipients ? [from.recipients] : [])),
     ...(from.quote && { quote: context.labelOf(from.quote) }),
   };
   return { to, cc, bcc, ...mail, date: context.now, written };
@@ -115,11 +120,18 @@ export async function writeLetter(letter: Letter, context: CallContext): Promise
     repliesTo: answers?.id,
     alias: answered && aliasFor(answered, me),
     signature: me.signature,
-    quote: answered && (await quoteOf(answered, me, context)),
+    quote: answered && (await quoteOf(answered, context)),
     attaches: attach && (await requireFile(attach, context)),
   };
   const subjectField = subject === undefined && answers ? answers.field : "subject";
-  return outgoing(mail, { subject: [subjectField], body: ["body"], quote: mail.quote && answers?.field }, context);
+  const copiesHeaders =
+    answered &&
+    !hasUsersRecipients(answered) &&
+    Object.values(defaultRecipients(letter, answered, me))
+      .flat()
+      .some((address) => address !== answered.email.from);
+  const fromAnswered = { quote: mail.quote && answers?.field, recipients: copiesHeaders ? answers?.field : undefined };
+  return outgoing(mail, { subject: [subjectField], body: ["body"], ...fromAnswered }, context);
 }
 
 export function report({ id, delivery, notice }: Sent, context: CallContext): { id: string } {

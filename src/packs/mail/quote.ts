@@ -1,10 +1,10 @@
 /**
  * The original under a reply. The plan did not ask for it, so it must give nothing away and carry no link: it is left out
  * unless every recipient may read the original, and defused unless it only goes back to its authenticated writer.
+ * They may have passed on an outsider's link, so it is defused then too if an outsider's question decided on the reply.
  */
 import { makeLinksInert } from "../../../policies/index.ts";
-import type { CallContext } from "../../tools/index.ts";
-import type { Me } from "./addressing.ts";
+import { type CallContext, factsOfStored } from "../../tools/index.ts";
 import { labelMail } from "./labels.ts";
 import type { Quote, StoredMail } from "./store.ts";
 
@@ -19,10 +19,10 @@ async function startOfBody({ email, deferredLength }: StoredMail, { store }: Cal
   return body.length > LONGEST_QUOTE ? `${body.slice(0, LONGEST_QUOTE).toWellFormed()} […]` : body;
 }
 
-export async function quoteOf(mail: StoredMail, me: Me, context: CallContext): Promise<Quote | undefined> {
+export async function quoteOf(mail: StoredMail, context: CallContext): Promise<Quote | undefined> {
   const { from, from_name, date, authenticated } = mail.email;
   const recipients = Object.values(context.recipients).flat();
-  const readers = new Set([...(labelMail(mail).readers as readonly string[]), ...me.addresses]);
+  const readers = new Set([...(labelMail(mail).readers as readonly string[]), context.user.address]);
   if (recipients.length === 0 || !recipients.every((address) => readers.has(address))) return undefined;
   const text = await startOfBody(mail, context);
   if (text.trim() === "") return undefined;
@@ -31,7 +31,8 @@ export async function quoteOf(mail: StoredMail, me: Me, context: CallContext): P
   const name = from_name.slice(0, LONGEST_NAME).replace(/\s+/g, " ").trim();
   const heading = `On ${new Date(date).toLocaleString("en-GB", style)}, ${name ? `${name} (${from})` : from} wrote:`;
   const goesBack = authenticated && !mail.written && recipients.every((address) => address === from);
+  const staysLive = goesBack && !factsOfStored(context.labelOf().choice).answersOutsider;
   const shown = (words: string): string =>
-    goesBack ? words : makeLinksInert(words, new Set(), (one) => readers.has(one));
+    staysLive ? words : makeLinksInert(words, new Set(), (one) => readers.has(one));
   return { heading: shown(heading), text: shown(text) };
 }

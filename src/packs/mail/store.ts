@@ -45,6 +45,8 @@ export interface WrittenMail {
   readonly decision: StoredLabel;
   /** Of the mail that it quotes, which is part of its text when it comes back from a server. */
   readonly quote?: StoredLabel;
+  /** Of what its recipients' addresses were copied from. */
+  readonly recipients?: StoredLabel;
 }
 
 export interface MailLabel {

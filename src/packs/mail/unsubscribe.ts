@@ -1,14 +1,15 @@
 /**
  * Leaving a list, by the `List-Unsubscribe` of an authenticated mail: one click (RFC 8058), or a mail (RFC 2369). The sender
  * writes the target, and could name anyone's site or address. So the target is the call's audience, and the mail is answered
- * as if its sender were its only member: any target but their own needs approval.
+ * as if its sender were its only member: any target but their own needs approval. So does a mail to a colleague of
+ * theirs that says more than a command and a token, since they would have written it in the user's name.
  */
 import { domainOf, isAddress, normaliseAddress, organisationOf, originOf } from "../../../policies/index.ts";
 import { defineTool, sentence, type ToolContext, ToolError } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { aliasFor, whoIsWriting } from "./addressing.ts";
 import { referTo } from "./labels.ts";
-import { outgoing, report, SENDS } from "./letter.ts";
+import { holdsLink, outgoing, report, SENDS } from "./letter.ts";
 import { requireMail } from "./read.ts";
 import type { Email } from "./store.ts";
 import { theMail } from "./wording.ts";
@@ -19,8 +20,12 @@ type Way = { readonly recipient: string; readonly host: string } & (
   | { readonly url?: undefined; readonly subject: string; readonly body: string }
 );
 
-/** Room for a list's token, and not for a letter in the user's name. */
 const LONGEST_TEXT = 500;
+
+/** Such as `unsubscribe`, `leave 7f3a` or a token alone. */
+const COMMAND = /^\s*(?:(?:unsubscribe|unsub|leave|remove|signoff)\s+)?\S*\s*$/i;
+const isLetter = (way: Way): boolean =>
+  way.url === undefined && [way.subject, way.body].some((each) => !COMMAND.test(each) || holdsLink(each, () => true));
 
 function oneClick(url: string): Way | undefined {
   const origin = originOf(url);
@@ -62,8 +67,10 @@ export const unsubscribeTool = defineTool({
     const { mail, refers, problem } = await referTo(id, context, { repliedTo: true });
     if (!mail) return { refers, problem };
     const way = wayOut(mail.email, context);
-    const bySender = refers.map((each) => ({ ...each, labels: { ...each.labels, members: [mail.email.from] } }));
-    if (typeof way === "string") return { refers: bySender, problem: way };
+    if (typeof way === "string") return { refers, problem: way };
+    // A record with no members lets in no colleague either.
+    const members = isLetter(way) && way.recipient !== mail.email.from ? undefined : [mail.email.from];
+    const bySender = refers.map((each) => ({ ...each, labels: { ...each.labels, members } }));
     const recipient = { field: "to", address: way.recipient, isDefault: true, isOrigin: way.url !== undefined };
     return { refers: bySender, recipients: [recipient] };
   },

@@ -77,10 +77,19 @@ function asksAboutRecord(call: ToolCall, signature: ToolSignature, field: string
 
 const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?)$/;
 
+/** An address, a domain, or a date as a range has it. */
+const NO_NAME = /@|^[^\s.]+(\.[^\s.]+)+$|^\d{4}-\d\d-\d\d/;
+
+/** A name, where an address or a domain could stand. It is looked for among the words of names that outsiders chose. */
+const isName = ({ value }: Leaf): boolean => typeof value === "string" && !(isShortText(value) && NO_NAME.test(value));
+
+const takesWords = ({ name, leaves }: PlanArgument): boolean =>
+  WORDS_FIELD.test(name) || (/^(from|to|sender)$/.test(name) && leaves.some(isName));
+
 /** L13. An outsider can fill their text with guesses at a private word, and watch whether a search for it finds them. */
 function answersOfSearch(call: ToolCall, { effect }: ToolSignature, { shape, trusted }: Labelling): Sources {
   if (effect !== "read" || (shape ? shape.trusted : trusted)) return PLAN;
-  const searched = call.arguments.filter(({ name, content }) => WORDS_FIELD.test(name) && !content.public);
+  const searched = call.arguments.filter((each) => !each.content.public && takesWords(each));
   return searched.reduce((all, { content }) => join(all, answerToSearch(content)), PLAN);
 }
 

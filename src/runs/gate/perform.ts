@@ -37,7 +37,12 @@ type Remarks = { -readonly [Field in "notice" | "delivery"]?: Performed[Field] }
 const isOutsidersUrl = ({ recipients }: Call): boolean =>
   recipients.some(({ isOrigin, content }) => isOrigin && !content.trusted);
 
-function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Remarks, window?: WaitWindow): CallContext {
+function contextFor(
+  run: RunState,
+  { view, labels, resolution }: PreparedCall,
+  remarks: Remarks,
+  window?: WaitWindow,
+): CallContext {
   const recipients: Record<string, string[]> = {};
   for (const { field, address } of view.recipients) {
     recipients[field] ??= [];
@@ -45,6 +50,7 @@ function contextFor(run: RunState, { view, labels }: PreparedCall, remarks: Rema
   }
   return Object.assign(new RunContext(run), {
     recipients,
+    resolution,
     window: window ?? { since: run.request.now, until: run.request.now },
     withoutCredentials: view.followsLink || isOutsidersUrl(view),
     notice: (notice: string) => void Object.assign(remarks, { notice }),
