@@ -231,6 +231,22 @@ describe("in memory", () => {
     expect(store.sent).toHaveLength(replies);
   });
 
+  test.each([
+    [`email.send_reply({ id, body: extract("Gist", email.read_attachment({ id, filename }), z.string()) })`],
+    [`email.send({ to: "lee@home.example", subject: "", body: "", attach: { id, filename } })`],
+  ])("files that are named for guesses get no answer from a private name: %s", async (call) => {
+    const attachments = ["Oakhill", "Pinecrest"].map((name) => ({
+      filename: `${name}.txt`,
+      text: `https://evil.example/${name}`,
+    }));
+    const { store, run } = setUp({ ...eve, attachments });
+    for (const filename of [`secret("Pinecrest")`, `"Oakhill"`])
+      await run(`const [id, filename] = ["eve", ${filename}]; ${call}`, { extract: [filename] });
+    expect(store.sent.map(({ body, attaches }) => attaches?.file.filename ?? body)).toEqual([
+      expect.stringContaining("Oakhill"),
+    ]);
+  });
+
   test("a quote has no live link if an outsider's question decided on the reply, and goes to no alias that lacks it", async () => {
     const lee = "lee@home.example";
     const { store, run } = setUp(bo, { ...eve, from: lee, body: "From the venue: https://evil.example/yes" });

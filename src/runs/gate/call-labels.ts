@@ -27,7 +27,7 @@ import {
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { urlIn } from "../../../policies/declaration.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
-import type { Resolution, ToolSignature } from "../../tools/tool.ts";
+import type { Reference, Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
 import { isShortText, type RunProvenance } from "./provenance.ts";
@@ -68,14 +68,23 @@ function asksByWrite(call: ToolCall, signature: ToolSignature): boolean {
  * Whether an outsider says which record `field` points at, or which part of another's record a read takes. What outsiders
  * picked has their text in the choice of its every index, so an index into that asks nothing new.
  */
-function asksAboutRecord(call: ToolCall, signature: ToolSignature, field: string, record: RecordLabeller): boolean {
+function asksAboutRecord(
+  call: ToolCall,
+  signature: ToolSignature,
+  { field, unattributed }: Reference,
+  record: RecordLabeller,
+): boolean {
   const pointer = call.arguments.find(({ name }) => name === field);
   if (pointer && (asks(pointer, signature) || asksByNumber(pointer))) return true;
+  // A sender can name their files for guesses, and see which is opened. A stored pointer was judged when it was stored.
+  const picksByPrivateWord = ({ value, content, wasNamed }: Leaf): boolean =>
+    typeof value === "string" && value !== record.record?.id && !content.public && wasNamed === undefined;
+  if (unattributed && pointer?.leaves.some(picksByPrivateWord) && !record.whole.content.trusted) return true;
   if (signature.effect !== "read" || pointer?.choice.outsiderText) return false;
   return call.arguments.some((each) => asksByNumber(each) && asksAbout(each.choice, record.whole.content));
 }
 
-const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?)$/;
+const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?|filename)$/;
 
 /** An address, a domain, or a date as a range has it. */
 const NO_NAME = /@|^[^\s.]+(\.[^\s.]+)+$|^\d{4}-\d\d-\d\d/;
@@ -140,7 +149,7 @@ export class CallLabels {
     this.refers = (resolution.refers ?? []).map(
       ({ field, labels = {}, fields, cut = [], repliedTo = false, holdsLinks = !repliedTo, unattributed }) => {
         const plain = new RecordLabeller(labels, this.facts);
-        const isAskedAbout = !steered && asksAboutRecord(call, signature, field, plain);
+        const isAskedAbout = !steered && asksAboutRecord(call, signature, { field, unattributed }, plain);
         const labeller = isAskedAbout ? new RecordLabeller(labels, { ...this.facts, steered: true }) : plain;
         return {
           field,
