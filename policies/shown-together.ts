@@ -6,13 +6,13 @@
  * | Among the texts                                  | An untrusted text   | A trusted one                 |
  * | one is mixed or steered, or the context steered  | links made inert    | markup broken, if it is open  |
  * | each is clean, but joined they would be mixed    | markup broken       | the same                      |
- * | the context holds another private record         | markup broken       | the same                      |
+ * | the context holds data closed to their writer    | markup broken       | the same                      |
  * | none of these                                    | as it is            | as it is                      |
  *
  * The third case is `if (vip) print(summary)`. An image loads with no click, and would tell its sender that it was shown.
  * A space also goes between two texts that would make markup if they touched, or in the first two cases any link.
  */
-import { type Label, meetsOtherRecord, Operands, PLAN, type Sources } from "../interpreter/index.ts";
+import { type Label, meetsClosedData, Operands, PLAN, type Sources } from "../interpreter/index.ts";
 import type { KnownAddresses } from "./known-addresses.ts";
 import { makingLinksInert, mayCarrySecret, NOTHING_VOUCHED, wordEnd, wordStart } from "./links.ts";
 import { breakingMarkupAroundLinks, isSelfContained } from "./markup.ts";
@@ -100,7 +100,7 @@ export class ShownTogether {
     const isSteered = (this.inSteeredContext || joined.choice.answersOutsider) && !joined.content.trusted;
     if (carriesSecret || isSteered) this.danger = "mixed or steered";
     else if (danger !== "mixed or steered" && mayCarrySecret(joined, PLAN)) this.danger = "mixed if joined";
-    else if (danger === "none" && meetsOtherRecord(joined.content, context)) this.danger = "shown by a decision";
+    else if (danger === "none" && meetsClosedData(joined.content, context)) this.danger = "shown by a decision";
     if (this.danger !== danger) this.treated = 0;
   }
 

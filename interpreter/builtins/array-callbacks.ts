@@ -1,5 +1,6 @@
 /** The list methods that call the plan back for each element. */
 import { asBuilt } from "../labels/questions.ts";
+import { join } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -119,7 +120,8 @@ const reducing = (backwards: boolean): Builtin =>
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
     const leading = { value: start };
     const take: Visit["take"] = (answer) => {
-      leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(flow.selector));
+      const conditions = join(flow.selector, machine.control.leftForLaterTurns(flow.pc));
+      leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(conditions));
       return false;
     };
     yield* visit(flow, receiver, combine, { backwards, leading, take }, first + 1);

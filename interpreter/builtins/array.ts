@@ -9,7 +9,7 @@ import { planError, typeError } from "../values/errors.ts";
 import { isIterable, ListCursor, pairOf } from "../values/iterate.ts";
 import { strictlyEqual } from "../values/operators.ts";
 import { ownProperty } from "../values/properties.ts";
-import { Heap, isNullish, labelled, literal, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import { asCount, Heap, isNullish, labelled, literal, type Raw, UNDEFINED, type Value } from "../values/value.ts";
 import { arrayCallbackMethods, visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, signature, type Table } from "./builtin.ts";
 import { derived } from "./derived.ts";
@@ -138,13 +138,13 @@ export const arrayMethods: Table = {
   push: changes("...value", (flow, { items }: PlanArray, added) => {
     machine.meter.allocateSlots(added.length);
     for (const item of added) items.push(flow.stored(item));
-    return new Value(items.length, flow.content, flow.choice);
+    return asCount(labelled(items.length, flow));
   }),
   unshift: changes("...value", (flow, list: PlanArray, added) => {
     machine.meter.allocateSlots(added.length);
     chargeMove(list);
     list.items.unshift(...added.map((item) => flow.stored(item)));
-    return labelled(list.items.length, flow);
+    return asCount(labelled(list.items.length, flow));
   }),
   pop: changes("", (flow, list: PlanArray) => flow.shorten(list).items.pop()),
   shift: changes("", (flow, list: PlanArray) => {

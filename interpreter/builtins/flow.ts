@@ -14,7 +14,7 @@ import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape } from "../values/properties.ts";
 import { changeInPlace } from "../values/updates.ts";
-import { Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
+import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
 /** A choice that more decisions have added to keeps only what it says, and no longer which sources say it. */
@@ -108,7 +108,7 @@ export class Flow implements Label {
   private weigh(given: Sources, choice: Sources): void {
     const content = read(given);
     if (this.compared !== undefined) this.compared = join(this.compared, content);
-    this.choose(join(content, choice));
+    this.choose(machine.control.tested(join(content, choice)));
   }
 
   /** Takes in a key or an index that is looked up in a container with this shape. */
@@ -228,8 +228,10 @@ export class Flowing<Self, Result> implements Builtin {
   private finish(result: Result, flow: Flow, receiver: Raw): Value {
     machine.control.pc = flow.pc;
     machine.control.bounds = flow.bounds;
-    if (flow.compared !== undefined)
-      return new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
+    if (flow.compared !== undefined) {
+      const answer = new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
+      return typeof result === "number" ? asCount(answer) : answer;
+    }
     if (this.rule === "changes") reshape(receiver as Heap, join(flow.decidedBy, flow.choice), flow.content);
     return (result === undefined ? UNDEFINED : (result as Value)).chosenBy(flow.selector);
   }

@@ -8,7 +8,7 @@ import { typeError } from "../values/errors.ts";
 import { PlanDate, PlanFormatter, PlanRegExp, PlanSchema } from "../values/opaque.ts";
 import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
-import { Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, type Value } from "../values/value.ts";
+import { asCount, Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, type Value } from "../values/value.ts";
 import type { BuiltinFunction } from "./builtin.ts";
 import { Flowing } from "./flow.ts";
 import { methodOf } from "./globals.ts";
@@ -21,6 +21,9 @@ function nothingToRead(target: Value, key: Key): unknown {
   return typeError(summary, new Operands().add(target).add(key).read(), `${summary} (reading '${key.raw}')`);
 }
 
+const isLength = (container: Heap, key: Key): boolean =>
+  container instanceof PlanArray ? key.raw === "length" : container instanceof PlanCollection && key.raw === "size";
+
 export function getMember(target: Value, key: Key): Value {
   const { raw } = target;
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
@@ -28,7 +31,7 @@ export function getMember(target: Value, key: Key): Value {
   if (typeof raw === "object" && raw !== null) {
     const selector = join(via, lookUp(key, raw));
     const own = ownProperty(raw, key.raw);
-    if (own !== undefined) return own.chosenBy(selector);
+    if (own !== undefined) return isLength(raw, key) ? asCount(own.chosenBy(selector)) : own.chosenBy(selector);
     if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
     const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
     return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);

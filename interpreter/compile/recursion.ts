@@ -1,5 +1,5 @@
 /** L20. The arguments of a recursive call take the place of those of the call that it is in, as a loop's variables do. */
-import { PLAN } from "../labels/sources.ts";
+import { join, PLAN } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { replacing } from "../values/updates.ts";
@@ -17,8 +17,9 @@ export function enterWith(callee: object, given: Value[]): Value[] {
     if (active?.callee !== callee) continue;
     const conditions = control.conditionsSince(active.pc);
     control.enterLoop(beyond(conditions, active.pc));
+    const choice = join(conditions, control.leftForLaterTurns(active.pc));
     args = given.map((value, at) =>
-      value === active.args[at] ? value : replacing(active.args[at], inLoop(value).chosenBy(conditions)),
+      value === active.args[at] ? value : replacing(active.args[at], inLoop(value).chosenBy(choice)),
     );
     break;
   }

@@ -10,10 +10,12 @@
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
  */
-import { nestedBounds } from "./counts.ts";
+import { answerOfTurn, nestedBounds } from "./counts.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label } from "./label.ts";
-import { join, PLAN, type Sources } from "./sources.ts";
+import { join, PLAN, type Sources, withFlag } from "./sources.ts";
+import { LEFT_BY_TURN } from "./summary.ts";
+import { beyond } from "./walk.ts";
 
 export class ControlFlow {
   readonly strict: boolean;
@@ -22,6 +24,7 @@ export class ControlFlow {
   pc: Sources;
   /** L25. The part of it that says how often the loops that the run is in go round. It is put back likewise. */
   bounds: Sources = PLAN;
+  private leftByTurn: Sources | undefined = undefined;
 
   constructor(strict: boolean, history: History, pc: Sources) {
     this.strict = strict;
@@ -44,8 +47,22 @@ export class ControlFlow {
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */
   enterBranch(selector: Sources): Sources {
     const outer = this.pc;
-    this.pc = join(outer, selector);
+    this.pc = join(outer, this.tested(selector));
     return outer;
+  }
+
+  /** L25. What a test rests on, with the answer that it gives to an outsider whose loop it is in. */
+  tested(selector: Sources): Sources {
+    const answer = answerOfTurn(selector, this.bounds);
+    this.history.add(answer);
+    return join(selector, answer);
+  }
+
+  /** L25. What joins the choice of a value that goes to a place which was there under the `outer` pc. */
+  leftForLaterTurns(outer: Sources): Sources {
+    if (!this.strict || !this.bounds.outsiderText || !beyond(this.bounds, outer).outsiderText) return PLAN;
+    this.leftByTurn ??= withFlag(PLAN, LEFT_BY_TURN);
+    return this.leftByTurn;
   }
 
   /** Adds what a loop runs over, or tests. Returns the bounds to put back afterwards. */

@@ -8,11 +8,11 @@
  * neither steers at once. Such a count only poses its question, and it is a test that answers it.
  */
 import type { Label } from "./label.ts";
-import { askingAs, asksAbout, asksLoosely, joinContent, posing, steer } from "./mixing.ts";
+import { askingAs, asksAbout, asksLoosely, joinContent, posing, read, steer } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
 import { intersect } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { STEPPED, SUMMED, TEXT } from "./summary.ts";
+import { LEFT_BY_TURN, PASSED_ON, STEPPED, SUMMED, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** Whether an outsider has a say in `theirs`, and `ours` holds something closed to them that did not pick it. */
@@ -60,7 +60,7 @@ export const askedAbout = (content: Sources, conditions: Sources): Sources | und
   asksAtAll(conditions, content) ? joinContent(content, askingAs(PLAN, conditions)) : undefined;
 
 /** Whether it would put a question to compute on this value once for each turn of loops with these bounds. */
-function turnsWouldAsk(value: Operand, bounds: Sources): boolean {
+export function turnsWouldAsk(value: Operand, bounds: Sources): boolean {
   const { raw, content, choice } = value;
   if (content.written && bounds.summed) return true;
   if (isPlainlyIn(bounds, choice)) return false;
@@ -75,7 +75,7 @@ function turnsWouldAsk(value: Operand, bounds: Sources): boolean {
 
 /** A quick test, which most operands fail: whether `contentInLoop` could change the content. */
 export const mayCountTurns = ({ content, choice }: Label, bounds: Sources): boolean =>
-  ((content.flags | choice.flags | bounds.flags) & (SUMMED | STEPPED)) !== 0 ||
+  ((content.flags | choice.flags | bounds.flags) & (SUMMED | STEPPED | PASSED_ON)) !== 0 ||
   (bounds !== PLAN && bounds !== choice && ((content.flags | choice.flags | bounds.flags) & TEXT) !== 0);
 
 /**
@@ -88,9 +88,25 @@ export function contentInLoop(value: Operand, bounds: Sources): Sources {
   const { choice } = value;
   const content = countedContent(value);
   if (bounds === PLAN || content.steered || content.mixed) return content;
-  if ((content.flags & STEPPED) === 0) return turnsWouldAsk(value, bounds) ? withFlag(content, STEPPED) : content;
+  if ((content.flags & STEPPED) === 0)
+    return choice.flags & PASSED_ON || turnsWouldAsk(value, bounds) ? withFlag(content, STEPPED) : content;
   if (beyond(bounds, choice) !== PLAN) return content;
   // A tally of the plan's own may never be tested. An outsider's own number is counted down for no other reason.
   const posed = askedAbout(content, bounds) ?? posingForAll(content, choice);
   return content.outsiderText && typeof value.raw !== "string" ? steer(posed) : posed;
+}
+
+/**
+ * The answer that a test gives in loops with these bounds, or `PLAN` if it gives none.
+ *
+ *     for (const guest of theirs) taken.push(seats.find((seat) => !taken.includes(seat)));
+ *
+ * counts the seats, though nothing is computed. Each turn tests closed data against what the earlier ones left.
+ */
+export function answerOfTurn(test: Sources, bounds: Sources): Sources {
+  if ((test.flags & LEFT_BY_TURN) === 0 || test.steered || !asksAbout(bounds, test)) return PLAN;
+  const ours = beyond(test, bounds);
+  // As in L11, the mails of one search are counted together.
+  if (!asksAbout(bounds, ours) || (!ours.trusted && bounds.readers.length === 0)) return PLAN;
+  return read(posing(test, ours.readers));
 }

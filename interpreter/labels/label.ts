@@ -1,6 +1,6 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { countedContent } from "./counts.ts";
-import { askingAs, asksAbout, asksLoosely, joinContent, meetsOtherRecord, posing, read, steer } from "./mixing.ts";
+import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing, read, steer } from "./mixing.ts";
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withFlag, withoutRaw } from "./sources.ts";
@@ -119,7 +119,7 @@ export class Operands implements Label {
     const decidedBy = join(this.choice, conditions);
     if (
       !isPlainlyIn(decidedBy, pickedTheirs) &&
-      meetsOtherRecord(content, beyond(decidedBy, join(pickedTheirs, content)))
+      meetsClosedData(content, beyond(decidedBy, join(pickedTheirs, content)))
     )
       this.content = withFlag(this.content, BESIDE_DECISION);
     return this;

@@ -60,6 +60,10 @@ export function asksLoosely(text: Sources, data: Sources): boolean {
 export const meetsOtherRecord = (set: Sources, data: Sources): boolean =>
   !set.trusted && !data.public && !sameRecord(set.summary.untrustedRecord, data.summary.privateRecord);
 
+/** L26. Whether the writer of what is untrusted in `set` could learn from `data`: another record, or a closed part of their own. */
+export const meetsClosedData = (set: Sources, data: Sources): boolean =>
+  meetsOtherRecord(set, data) || (!set.trusted && asksAbout(set, data));
+
 /** The flag that two contents gain by meeting, if any. */
 function mixing(a: Sources, b: Sources): number {
   const flags = a.flags | b.flags;

@@ -15,6 +15,7 @@ import {
   type Identity,
   LOOSELY_MIXED,
   NOT_LOOKED_UP,
+  OF_LOOPS,
   PLACEHOLDER,
   RAW,
   RESTRICTED,
@@ -47,7 +48,7 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
 export const secretSource = (runningLine: number): Source =>
   new Source({ origin: { kind: "secret", ...placeOf(runningLine) } }, 0, NO_TOOLS, STRICTEST);
 
-const restoredFlags = ({ flags }: StoredSources): number => (flags & ~STEPPED) | DATA | NOT_LOOKED_UP;
+const restoredFlags = ({ flags }: StoredSources): number => (flags & ~OF_LOOPS) | DATA | NOT_LOOKED_UP;
 
 /** L10. A stored summary as that of a record of its own, for no more than these readers. */
 function restoredSummary(stored: StoredSources, most: Readers, conversation?: Identity): Summary {

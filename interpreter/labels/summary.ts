@@ -33,6 +33,12 @@ export const BESIDE_DECISION = 32_768;
 export const SUMMED = 65_536;
 /** Computed in a loop whose number of turns would put a question, if the value went round again. */
 export const STEPPED = 131_072;
+/** In a choice: the value is one that such a loop left as it was for a turn, and did not pick. */
+export const PASSED_ON = 262_144;
+/** In a choice: a turn of an outsider's loop left the value for later ones. */
+export const LEFT_BY_TURN = 524_288;
+/** The flags that mean nothing once the loop is over. */
+export const OF_LOOPS = STEPPED | PASSED_ON | LEFT_BY_TURN;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

@@ -54,7 +54,9 @@ export class Machine {
   writeTo(target: Mutable, choice: Sources, pc = this.control.pc): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
     this.effects++;
-    return join(choice, this.control.conditionsSince(target.pcAtCreation, pc));
+    const { control } = this;
+    const conditions = control.conditionsSince(target.pcAtCreation, pc);
+    return join(choice, join(conditions, control.leftForLaterTurns(target.pcAtCreation)));
   }
 
   /** Runs a test of which only the outcome is kept. If nothing else has come of it, its label nodes are garbage, and free. */

@@ -14,7 +14,7 @@ import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
 import type { Property } from "./property-table.ts";
 import { changeInPlace, replacing } from "./updates.ts";
-import { Heap, isNullish, labelled, literal, positionIn, Value } from "./value.ts";
+import { asCount, Heap, isNullish, labelled, literal, positionIn, Value } from "./value.ts";
 
 export type Key = Value<string | number>;
 
@@ -75,7 +75,7 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   if (index < 0 && key.raw !== "length") return undefined;
   if (index >= 0) machine.meter.touch(text.raw);
   const label = new Operands().add(text).add(key).read().chosenBy(questionsBetween(key, text));
-  return labelled(index < 0 ? text.raw.length : text.raw[index], label);
+  return index < 0 ? asCount(labelled(text.raw.length, label)) : labelled(text.raw[index], label);
 }
 
 export function hasOwn(target: Value, key: Key): Value<boolean> {

@@ -84,6 +84,12 @@ export function kindOf(raw: Raw): Kind | undefined {
 export const positionIn = <Index extends number | string>(list: Sources, index: Index): Value<Index> =>
   new Value(index, PLAN, asBuilt(PLAN, list));
 
+/** L15. A length or a place in a container. If the plan filled that by private decisions, it is a count that the plan kept. */
+export function asCount(count: Value): Value {
+  const { raw, content, choice } = count;
+  return content.written && !choice.public ? new Value(raw, content, asBuilt(content, choice)) : count;
+}
+
 /** L25. An operand, as an operation that computes on it must see it in the loops that the run is in. */
 export function inLoop<T extends Raw>(value: Value<T>): Value<T> {
   const { bounds } = machine.control;
