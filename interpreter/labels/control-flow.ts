@@ -10,12 +10,11 @@
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
  */
-import { answerOfTurn, nestedBounds } from "./counts.ts";
+import { answerOfTurn, nestedBounds, outlivesTurn } from "./counts.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label } from "./label.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
 import { LEFT_BY_TURN } from "./summary.ts";
-import { beyond } from "./walk.ts";
 
 export class ControlFlow {
   readonly strict: boolean;
@@ -60,7 +59,7 @@ export class ControlFlow {
 
   /** L25. What joins the choice of a value that goes to a place which was there under the `outer` pc. */
   leftForLaterTurns(outer: Sources): Sources {
-    if (!this.strict || !this.bounds.outsiderText || !beyond(this.bounds, outer).outsiderText) return PLAN;
+    if (!this.strict || !outlivesTurn(this.bounds, this.pc, outer)) return PLAN;
     this.leftByTurn ??= withFlag(PLAN, LEFT_BY_TURN);
     return this.leftByTurn;
   }

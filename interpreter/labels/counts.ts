@@ -10,9 +10,9 @@
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, posing, read, steer } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
-import { intersect } from "./readers.ts";
+import { covers, intersect } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { LEFT_BY_TURN, PASSED_ON, STEPPED, SUMMED, TEXT } from "./summary.ts";
+import { LEFT_BY_TURN, PASSED_ON, SEVERAL, STEPPED, SUMMED, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** Whether an outsider has a say in `theirs`, and `ours` holds something closed to them that did not pick it. */
@@ -96,6 +96,20 @@ export function contentInLoop(value: Operand, bounds: Sources): Sources {
   return content.outsiderText && typeof value.raw !== "string" ? steer(posed) : posed;
 }
 
+/** Whether a write under this `pc`, to a place that was there under `outer`, leaves an outsider's say for later turns. */
+export function outlivesTurn(bounds: Sources, pc: Sources, outer: Sources): boolean {
+  if (!bounds.outsiderText && (!pc.outsiderText || bounds.public)) return false;
+  const outlived = beyond(bounds, outer);
+  // The index of an inner loop starts afresh in each turn of the outer one.
+  if (bounds.summed) return beyond(bounds, outlived) === PLAN;
+  return bounds.outsiderText ? outlived.outsiderText : outlived !== PLAN;
+}
+
+/** As in L11, the mails of one search are counted together: a loop over those that outsiders picked, and its other mails. */
+const areOfOneSearch = (bounds: Sources, ours: Sources): boolean =>
+  bounds.readers.length === 0 &&
+  (bounds.summary.textRecord === SEVERAL || !ours.trusted || covers(bounds.tools, ours.tools));
+
 /**
  * The answer that a test gives in loops with these bounds, or `PLAN` if it gives none.
  *
@@ -105,8 +119,8 @@ export function contentInLoop(value: Operand, bounds: Sources): Sources {
  */
 export function answerOfTurn(test: Sources, bounds: Sources): Sources {
   if ((test.flags & LEFT_BY_TURN) === 0 || test.steered || !asksAbout(bounds, test)) return PLAN;
+  // A list that an earlier loop filled gives the flag to each of its entries.
+  if (bounds.summed && (bounds.flags & LEFT_BY_TURN) === 0) return read(posing(test, test.readers));
   const ours = beyond(test, bounds);
-  // As in L11, the mails of one search are counted together.
-  if (!asksAbout(bounds, ours) || (!ours.trusted && bounds.readers.length === 0)) return PLAN;
-  return read(posing(test, ours.readers));
+  return asksAbout(bounds, ours) && !areOfOneSearch(bounds, ours) ? read(posing(test, ours.readers)) : PLAN;
 }

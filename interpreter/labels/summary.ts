@@ -35,7 +35,7 @@ export const SUMMED = 65_536;
 export const STEPPED = 131_072;
 /** In a choice: the value is one that such a loop left as it was for a turn, and did not pick. */
 export const PASSED_ON = 262_144;
-/** In a choice: a turn of an outsider's loop left the value for later ones. */
+/** In a choice: a turn of a loop left the value for later ones, and an outsider had a say in that. */
 export const LEFT_BY_TURN = 524_288;
 /** The flags that mean nothing once the loop is over. */
 export const OF_LOOPS = STEPPED | PASSED_ON | LEFT_BY_TURN;

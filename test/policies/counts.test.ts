@@ -103,6 +103,18 @@ describe("an outsider's count that meets a private one is a question", () => {
     ["const got = []; for (const x of items) got.push(team.find((c) => !got.includes(c)))", "got.every(Boolean)"],
     ["const got = new Set(); for (const x of items) got.add(team.find((c) => !got.has(c)))", "got.has(undefined)"],
     ["", "items.reduce((got) => [...got, team.find((c) => !got.includes(c))], []).every(Boolean)"],
+    [
+      "const got = []; for (const x of items) got.push(ours.findIndex((_, at) => !got.includes(at)))",
+      "got.includes(-1)",
+    ],
+    [
+      "for (const x of items) for (const s of team) if (!s.used) { s.used = true; break; }",
+      "team.every((s) => s.used)",
+    ],
+    [
+      "const all = items.map(() => ({})); for (const s of ours) { const x = all.find((each) => !each.seat); if (x) x.seat = true; }",
+      "all.every((x) => x.seat)",
+    ],
     ["let c; for (const x of items) if ((c = team.find((each) => !each.busy))) c.busy = true", "c"],
     ["let n = 0; for (const s of ours) n++", "/(.+) \\1/.test(`${k} ${n}`)"],
   ])("%s; %s", async (code, question) => {
@@ -132,7 +144,13 @@ describe("plain plans ask nothing", () => {
     "const picked = email.search({}).filter((each) => each.authenticated && yes(each)); for (const c of team) print(picked.filter((each) => each.from === c.email).slice(0, 3).length)",
     "const seen = []; for (const x of items) if (!seen.includes(x)) seen.push(x); print(seen.length > 2)",
     "const rows = []; for (const x of items) if (limit > 5) rows.push(x); for (const x of rows) if (x) print(x)",
-    "const seen = new Set(); for (const each of email.search({}).filter(yes)) if (!seen.has(each.thread_id.length)) seen.add(1)",
+    "const seen = new Set(); for (const each of email.search({}).filter(yes)) if (!seen.has(each.id)) seen.add(each.id)",
+    "for (const c of team) for (const [at, x] of items.entries()) if (x) print(at, x)",
+    "const rows = []; for (const x of items) rows.push(x); for (const x of rows) for (const c of team) if (x && c.name) print(x)",
+    "const rows = []; for (const each of email.search({})) if (yes(each)) rows.push(each); rows.sort((a, b) => (a.date < b.date ? 1 : -1))",
+    "email.search({}).filter(yes).reduce((latest, each) => (each.date > latest.date ? each : latest))",
+    "for (let at = 0; at < items.length; at++) for (const c of team) if (c.name) print(items[at])",
+    "let n = 0; for (const each of email.search({})) { if (yes(each)) n++; if (n > 2) break; }",
     "const kept = []; for (const s of ours) if (s > 4) kept.push(s); if (kept.length > 1) print(kept.length)",
     "for (const s of ours) print(k * 2 + 1, read().trim().toUpperCase())",
     "for (const x of items) print(limit * 2 + 1, word.trim().toUpperCase())",
