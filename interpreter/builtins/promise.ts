@@ -100,6 +100,7 @@ const makePromise = selects("callback", function* (flow, _self, [argument]) {
   const settler = (settle: (outcome: Value) => Paused<Value>): Value => {
     const run: Builtin["run"] = (_self, [outcome = UNDEFINED]) => {
       if (machine !== maker && machine.scouting) throw new Abandoned();
+      machine.effects++;
       promise ??= (settle(outcome) as Value).chosenBy(machine.control.pc);
       return UNDEFINED;
     };

@@ -42,6 +42,12 @@ test.each([
   expect((await run(program, { limits })).error.code).toBe("limit-memory");
 });
 
+test("a test that settles a promise pays for its labels", async () => {
+  const program = `new Promise((settle) => {
+    const keep = (same) => { settle(same); return same; }; ${perSender(`keep(${SAME_SENDER})`)} });`;
+  expect((await run(program, { limits })).error.code).toBe("limit-memory");
+});
+
 test.each([10, 500])("a question in test number %i of a filter steers what it keeps", async (index) => {
   const sending = (question) =>
     run(
