@@ -28,6 +28,12 @@ const NO_DRAFT = { text: "" };
 /** On a touch screen, focus would bring up the keyboard, and Enter is the only way to a new line. */
 const hasKeyboard = (): boolean => !matchMedia("(pointer: coarse)").matches;
 
+/** Two names for one clock are no cause for a warning. */
+function isDevicesZone(timeZone: string): boolean {
+  const now = new Date();
+  return now.toLocaleString("en", { timeZone }) === now.toLocaleString("en");
+}
+
 function sendOnEnter(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing || !hasKeyboard()) return;
   event.preventDefault();
@@ -43,7 +49,9 @@ export function Composer({ conversationId, turns, draft, box, children, setDraft
   useEffect(() => void setTimeout(focusBox), []);
 
   async function start(user_intent: string, idempotencyKey: string): Promise<void> {
-    const request = { user_intent, conversation_id: conversationId, tools_available: me.tools };
+    // An account that was connected since signing in may have brought tools, such as a calendar's.
+    const { tools } = await client.me();
+    const request = { user_intent, conversation_id: conversationId, tools_available: tools };
     await client.execute(request, { idempotencyKey, respondAsync: true }).finally(refresh);
   }
 
@@ -102,6 +110,8 @@ export function Composer({ conversationId, turns, draft, box, children, setDraft
         {last?.status === "awaiting_approval"
           ? "A new request cancels what is waiting for approval."
           : "What you type counts as your own words, so do not paste mail here."}
+        {!isDevicesZone(me.user.time_zone) &&
+          ` Times are taken as ${me.user.time_zone}, which is not this device's zone.`}
       </p>
     </div>
   );
