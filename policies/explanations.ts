@@ -75,13 +75,13 @@ export const RULES = new Map<string, RuleWords>(
       group: "approvable",
       title: "Outsider organising other data",
       explanation:
-        "An outsider's text may not decide, from other private data, what is archived, labelled, marked or saved in a contact. This stops an attacker from burying a warning, or leaving an answer for a later run to give away.",
+        "An outsider's text may not decide, from other private data, what is archived, moved, labelled or marked, or changed in a contact, a draft or the calendar. This stops an attacker from burying a warning, or leaving an answer for a later run to give away.",
     },
     P9: {
       group: "approvable",
       title: "Action the user did not specify",
       explanation:
-        "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data. Nor may an outsider decide how often it is repeated.",
+        "When a tool deletes, pays or changes a setting, its values must come from the user's own words, unless the tool declares a field open to untrusted data. Nor may an outsider decide how often it is repeated, or whose file is attached.",
     },
     P10: {
       group: "approvable",

@@ -297,13 +297,28 @@ test("an approval says what each call does, and shows the event", async () => {
   });
   const previews = run.pending.map(({ preview }) => preview);
   expect(previews.map(({ sentence }) => sentence.map(({ text }) => text).join(""))).toEqual([
-    `Book Chat at 2026-03-11T16:00 for 45 minutes, and invite ${BOB}`,
-    `Decline Kickoff of 2026-03-12T10:00:00+01:00, and tell ${CAROL}`,
-    `Move Roadmap of 2026-03-10T15:00:00+01:00 to 2026-03-10T16:00, and tell ${BOB} and ${LEE}`,
+    `Book Chat on Wed 11 Mar 2026, 16:00 for 45 minutes, and invite ${BOB}`,
+    `Decline Kickoff of Thu 12 Mar 2026, 10:00, and tell ${CAROL}`,
+    `Move Roadmap of Tue 10 Mar 2026, 15:00 to Tue 10 Mar 2026, 16:00, and tell ${BOB} and ${LEE}`,
     `Cancel every occurrence of Standup, and tell ${LEE}`,
   ]);
   expect(previews[1].records).toMatchObject([{ title: "Kickoff", author: CAROL, verified: false }]);
   expect((await run.approve()).calls.map(({ write }) => write)).toEqual(["done", "done", "done", "done"]);
+});
+
+test.each([
+  [{ start: "2026-03-02", end: "2026-03-05" }, "Mon 2 Mar 2026 through Wed 4 Mar 2026"],
+  [{ start: "2026-03-02", end: "2026-03-03" }, "Mon 2 Mar 2026"],
+  [{ start: "2026-03-11T15:00:00.000Z" }, "Wed 11 Mar 2026, 15:00 UTC"],
+  [
+    { start: "2026-03-11T15:00:30-05:00", end: "2026-03-12 01:00" },
+    "Wed 11 Mar 2026, 15:00:30 UTC-05:00 until Thu 12 Mar 2026, 01:00",
+  ],
+  [{ start: "2026-02-30T10:00" }, "2026-02-30T10:00"],
+])("an approval gives the times %j as %s", async (times, words) => {
+  const program = `calendar.create(${JSON.stringify({ title: "Away", ...times })})`;
+  const { pending } = await createRuntime({ user: USER, calendar: [] }).run({ now: NOW, propose: true, program });
+  expect(pending[0].preview.sentence.map(({ text }) => text).join("")).toBe(`Book Away on ${words}`);
 });
 
 test("with no calendar there are no calendar tools, and a wrong event is named", async () => {

@@ -19,7 +19,7 @@ import {
 } from "../../tools/index.ts";
 import { fields, text } from "../arguments.ts";
 import { beforeWriting, commit } from "./commit.ts";
-import { newTimes, spanOf, TOO_MANY, theTime, WRITES } from "./create.ts";
+import { newTimes, spanOf, TOO_MANY, WRITES } from "./create.ts";
 import { labelEvent } from "./event.ts";
 import { type Found, findById } from "./find.ts";
 import { cancel, move, respond, type Target } from "./ical/edit.ts";
@@ -37,6 +37,7 @@ import { passedOn } from "./planted.ts";
 import { RESPONSES } from "./schema.ts";
 import type { CalendarOf, CalendarWrite, Span } from "./store.ts";
 import { ALL_TIME, isDateOnly, localText } from "./times.ts";
+import { theStart, theTime } from "./wording.ts";
 
 interface Pointer {
   readonly id: string;
@@ -155,7 +156,7 @@ function changing<Args extends Pointer>(
 function theEvent({ args, records: { id: event } }: DescribedCall<Pointer>): Sentence {
   const name = event?.title?.trim() ? sentence`${event.title}` : sentence`an event`;
   if (args.series) return sentence`every occurrence of ${name}`;
-  return event?.date ? sentence`${name} of ${event.date}` : name;
+  return event?.date ? sentence`${name} of ${theStart(event.date)}` : name;
 }
 
 const telling = ({ recipients }: DescribedCall<Pointer>): Sentence | undefined =>

@@ -2,15 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { isAddress, normaliseAddress } from "../../../policies/index.ts";
-import {
-  defineTool,
-  fromWallClock,
-  type JsonObject,
-  type Sentence,
-  sentence,
-  ToolError,
-  toWallClock,
-} from "../../tools/index.ts";
+import { defineTool, fromWallClock, type JsonObject, sentence, ToolError, toWallClock } from "../../tools/index.ts";
 import { fields, requireShort, text } from "../arguments.ts";
 import { addresses } from "../mail/schemas.ts";
 import { commit } from "./commit.ts";
@@ -24,6 +16,7 @@ import type { CalendarEvent } from "./schema.ts";
 import type { CalendarOf } from "./store.ts";
 import { CALENDAR_ERRORS, type Span } from "./store.ts";
 import { ALL_TIME, badTime, DAY, isDateOnly, MINUTE, startOfDay, timeOf } from "./times.ts";
+import { type NewTimes, theTime } from "./wording.ts";
 
 export const WRITES = {
   effect: "write",
@@ -41,11 +34,6 @@ export const WRITES = {
 export const TOO_MANY = `An event may have at most ${MOST_ATTENDEES} attendees.`;
 
 export const newTimes = { start: text, end: text.optional(), minutes: z.number().optional() };
-
-type NewTimes = z.output<z.ZodObject<typeof newTimes>>;
-
-export const theTime = ({ start, end, minutes }: NewTimes): Sentence =>
-  sentence`${start}${end ? sentence` until ${end}` : minutes ? sentence` for ${minutes} minutes` : undefined}`;
 
 /** `usual` is the length if the call gives none. Whole days are counted on the clock, and their end is exclusive. */
 export function spanOf({ start, end, minutes }: NewTimes, usual: number, isAllDay: boolean, zone: string): Span {
@@ -78,7 +66,7 @@ export const createTool = (calendarOf: CalendarOf) =>
     organises: "adds",
     describe({ args, recipients }) {
       const guests = recipients.length > 0 ? sentence`, and invite ${recipients}` : undefined;
-      return sentence`Book ${args.title} at ${theTime(args)}${guests}`;
+      return sentence`Book ${args.title} on ${theTime(args)}${guests}`;
     },
     resolve({ attendees = [] }) {
       if (attendees.length >= MOST_ATTENDEES) throw new ToolError(TOO_MANY);

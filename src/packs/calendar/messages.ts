@@ -19,7 +19,7 @@ import { addressesOf, addressOf, isUser, parameterOf } from "./ical/people.ts";
 import type { Series } from "./ical/series.ts";
 import { textsToSend } from "./planted.ts";
 import type { CalendarWrite } from "./store.ts";
-import { localText } from "./times.ts";
+import { spanInWords } from "./wording.ts";
 
 export type Method = NonNullable<OutgoingMail["calendar"]>["method"];
 
@@ -81,10 +81,10 @@ function messageOf(to: string[], components: readonly ICAL.Component[], about: A
 
   const main = Math.max(0, components.indexOf(series.master as ICAL.Component));
   const { title, location, description } = texts[main] as Texts;
-  const { since, before } = series.occurrenceOf(components[main] as ICAL.Component);
+  const occurrence = series.occurrenceOf(components[main] as ICAL.Component);
   const subject = `${heading}: ${title}`;
   const repeats = components[main]?.hasProperty("rrule") ? ", and its repeats" : "";
-  const when = `When: ${localText(since, user.timeZone)} to ${localText(before, user.timeZone)}${repeats}`;
+  const when = `When: ${spanInWords(occurrence, user.timeZone)}${repeats}`;
   const body = [subject, when, location && `Where: ${location}`, description].filter(Boolean).join("\n\n");
   const isDefused =
     method === "REQUEST" && components.some((each, at) => JSON.stringify(textsOf(each)) !== JSON.stringify(texts[at]));

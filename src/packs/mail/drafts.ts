@@ -162,10 +162,11 @@ async function save(args: Fields, context: CallContext, draftId?: string): Promi
 }
 
 function theDraft({ args, recipients, records }: DescribedCall<Fields>): Sentence {
+  const forWhom = recipients.length > 0 ? sentence`for ${recipients}` : sentence`with no recipient yet`;
   const about =
     args.reply_to_id === undefined
-      ? sentence`of ${theMail({ title: args.subject })} for ${recipients}`
-      : sentence`for ${recipients}, in reply to ${theMail(records.reply_to_id)}`;
+      ? sentence`of ${theMail({ title: args.subject })} ${forWhom}`
+      : sentence`${forWhom}, in reply to ${theMail(records.reply_to_id)}`;
   return sentence`${about}${withFile(records.attach)}`;
 }
 

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import type { Account, AccountProvider } from "../../../client/index.ts";
 import { onSubmit } from "../data/forms.ts";
 import { useAction } from "../data/use-action.ts";
+import { useLoad } from "../data/use-load.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Button, Field } from "../parts/controls.tsx";
 import { Card, Details } from "../parts/layout.tsx";
@@ -80,6 +81,8 @@ export function AccountCard({ name, account, providers, onChange }: Props): VNod
   const needsConnecting = !account || account.problem !== undefined;
   // Only of a mail account does the service check that it is the signed-in user's.
   const mayConnect = isMail || !isSignedInByLink();
+  const tools = useLoad((client) => client.me(), account?.connected_at).data?.tools;
+  const hasCalendar = tools?.includes("calendar.list");
   const state = account && STATES[account.state];
   return (
     <Card
@@ -91,6 +94,7 @@ export function AccountCard({ name, account, providers, onChange }: Props): VNod
         <Details
           of={{
             Provider: provider?.label ?? account.provider,
+            Calendar: isMail && tools && (hasCalendar ? "The assistant can use it" : "Not available"),
             Since: <Time at={account.connected_at} />,
             "Last change": account.synced_at && <Time at={account.synced_at} />,
           }}

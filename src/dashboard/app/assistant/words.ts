@@ -16,6 +16,11 @@ const READS = new Map([
   ["email.get_labels", "Looking at a mail's labels"],
   ["email.read_attachment", "Reading an attachment"],
   ["email.wait", "Looking out for a mail"],
+  ["email.drafts", "Looking at your drafts"],
+  ["email.get_draft", "Opening a draft"],
+  ["calendar.list", "Looking at your calendar"],
+  ["calendar.get", "Opening an event"],
+  ["calendar.free", "Looking for free times"],
   ["crm.find_contacts", "Looking in your contacts"],
 ]);
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { fromNow } from "../words/format.ts";
+import { DAY_MS, fromNow } from "../words/format.ts";
 
 /** Characters that draw nothing, or that reorder their neighbours. Tabs and line ends speak for themselves. */
 const UNSEEN = /((?:(?![\t\n]|\r\n)[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
@@ -49,6 +49,29 @@ export const Time = ({ at, form = "brief" }: { at: string; form?: keyof typeof T
     {TIME_FORMS[form](at)}
   </time>
 );
+
+const ISO_TIME = /^(\d{4}-\d\d-\d\dT[\d:.]+)(Z|[+-]\d\d:\d\d)$/;
+const DAY = { weekday: "short", day: "numeric", month: "short", year: "numeric", timeZone: "UTC" } as const;
+const WALL_DAY = new Intl.DateTimeFormat(undefined, DAY);
+const WALL_TIME = new Intl.DateTimeFormat(undefined, { ...DAY, hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+
+/**
+ * A pack may name any field as a record's date. One with an offset, such as an event's, stays on its own clock, or a
+ * whole day could show as the one before. The offset is named if it is not this device's.
+ */
+export function RecordDate({ text }: { text: string }): VNode {
+  const [, clock, offset] = ISO_TIME.exec(text) ?? [];
+  const instant = new Date(text);
+  if (!clock || Number.isNaN(+instant)) return <Verbatim text={text} />;
+  if (offset === "Z") return <Time at={text} />;
+  const wall = new Date(`${clock}Z`);
+  const zone = +instant - +wall === instant.getTimezoneOffset() * 60_000 ? "" : ` UTC${offset}`;
+  return (
+    <time dateTime={text} title={FULL.format(instant)}>
+      {+wall % DAY_MS === 0 ? WALL_DAY.format(wall) : WALL_TIME.format(wall) + zone}
+    </time>
+  );
+}
 
 /** One click selects all of it. */
 export const Id = ({ id }: { id: string }): VNode => <code class="id">{id}</code>;

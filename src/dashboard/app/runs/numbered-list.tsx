@@ -4,11 +4,8 @@ import { useState } from "preact/hooks";
 import type { ListRow } from "../../../client/index.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Excerpt } from "../parts/excerpt.tsx";
-import { MailAddress, Time, Verbatim } from "../parts/text.tsx";
+import { MailAddress, RecordDate, Verbatim } from "../parts/text.tsx";
 import { MailDialog } from "./mail-dialog.tsx";
-
-/** A pack may name any field as the date. */
-const isInstant = (text: string): boolean => /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(text) && !Number.isNaN(Date.parse(text));
 
 function MailTitle({ id, number, title }: { id: string; number: number; title: string }): VNode {
   const [isOpen, setOpen] = useState(false);
@@ -39,7 +36,11 @@ const Row = ({ row: { number, kind, id, author, verified, title, date, note } }:
           <Verbatim text={title} />
         </p>
       )}
-      {date && <p class="value muted small">{isInstant(date) ? <Time at={date} /> : <Verbatim text={date} />}</p>}
+      {date && (
+        <p class="value muted small">
+          <RecordDate text={date} />
+        </p>
+      )}
       {note && (
         <p class="value row-note">
           <span class="muted small">Note</span> <Verbatim text={note} />

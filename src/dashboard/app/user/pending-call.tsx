@@ -23,7 +23,7 @@ const isTrusted = (label: LabelTrace | undefined, part: keyof LabelTrace): boole
 
 function sendersIn(sources: SourcesTrace | undefined): string {
   const senders = sendersOf(sources?.sources ?? []);
-  return senders && (senders.includes("://") ? ` (from ${senders})` : ` (mail from ${senders})`);
+  return senders && ` (from ${senders})`;
 }
 
 function Recipients({ call, isOwn }: { call: Call; isOwn: boolean }): VNode {

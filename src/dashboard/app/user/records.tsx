@@ -5,7 +5,7 @@ import { useAction } from "../data/use-action.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Button } from "../parts/controls.tsx";
 import { Problem } from "../parts/states.tsx";
-import { MailAddress, Time, Verbatim } from "../parts/text.tsx";
+import { MailAddress, RecordDate, Verbatim } from "../parts/text.tsx";
 import { useSession } from "../shell/session.ts";
 
 const Author = ({ author, verified }: { author?: string; verified?: boolean }): VNode | null =>
@@ -24,12 +24,17 @@ export function ReferredRecord({ record, isOwn }: { record: RecordPreview; isOwn
   const whole = fetching.result;
   const [subject, text] = [whole?.subject ?? title, whole?.body ?? record.text];
   const attachments = whole?.attachments.map(({ filename }) => filename) ?? record.attachments ?? [];
-  const name = answered ? `The ${kind} that it answers` : `The ${kind}`;
+  // To move or cancel an event is judged like a reply, but nobody calls it one.
+  const name = answered && kind === "mail" ? "The mail that it answers" : `The ${kind}`;
   return (
     <section class="record" aria-label={name}>
       <p class="muted small">
         {name}
-        {date && <>, of {Number.isNaN(Date.parse(date)) ? <Verbatim text={date} /> : <Time at={date} />}</>}
+        {date && (
+          <>
+            , of <RecordDate text={date} />
+          </>
+        )}
       </p>
       <Author {...record} />
       {(subject || text) && (

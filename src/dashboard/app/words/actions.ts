@@ -26,7 +26,11 @@ export const hasLapsed = ({ status, expired, error_code }: RunState): boolean =>
 
 export function fateOf(call: KnownCall, run: RunState): Fate {
   const { delivery, write, skipped, held, approvable, outcome } = call;
-  if (delivery) return { text: DELIVERY_WORDS[delivery.state], tone: delivery.state === "sent" ? "good" : "warn" };
+  if (delivery) {
+    // An event has changed even while its invitation waits.
+    const change = write === "done" && call.tool.startsWith("calendar.") ? "done, mail " : "";
+    return { text: change + DELIVERY_WORDS[delivery.state], tone: delivery.state === "sent" ? "good" : "warn" };
+  }
   if (write) return WRITES[write];
   const wasAsked = !skipped && (outcome === "hard_blocked" ? approvable : held && outcome !== "error");
   // A trace does not mark the calls of a run that was denied as a whole.
