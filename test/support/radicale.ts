@@ -3,6 +3,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer, request as forward } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -10,6 +12,35 @@ const PROGRAM = "/usr/bin/radicale";
 
 /** CI installs it, and so never skips. */
 export const skipRadicale = !existsSync(PROGRAM) && process.env.CI !== "true";
+
+const basic = (login: string, password: string) => `Basic ${Buffer.from(`${login}:${password}`).toString("base64")}`;
+
+/**
+ * Radicale knows no OAuth, so this stands in front, as a company's gateway would. It takes only a live access token, and
+ * passes the request on under the login of that token's owner.
+ */
+export async function startTokenGateway(
+  radicaleUrl: string,
+  ownerOf: (token: string) => Promise<string | undefined>,
+  password: string,
+) {
+  const server = createServer(async (request, response) => {
+    const token = /^Bearer (.+)/.exec(request.headers.authorization ?? "")?.[1];
+    const owner = token && (await ownerOf(token));
+    if (!owner) return void response.writeHead(401, { "www-authenticate": "Bearer" }).end();
+    const headers = { ...request.headers, authorization: basic(owner, password) };
+    const onward = forward(radicaleUrl, { path: request.url, method: request.method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    );
+    request.pipe(onward.on("error", () => response.destroy()));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  async function stop() {
+    server.closeAllConnections();
+    await once(server.close(), "close");
+  }
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, stop };
+}
 
 export async function startRadicale() {
   const folder = await mkdtemp(join(tmpdir(), "camel-radicale-"));
@@ -43,7 +74,7 @@ export async function startRadicale() {
   /** A new login with one calendar, and the user's own calendar program. */
   async function addUser(login: string = crypto.randomUUID(), password = "secret") {
     await appendFile(users, `${login}:${password}\n`);
-    const header = `Basic ${Buffer.from(`${login}:${password}`).toString("base64")}`;
+    const header = basic(login, password);
     const home = `${url}${encodeURIComponent(login)}/`;
     async function request(method: string, path: string, body?: string) {
       const response = await fetch(home + path, { method, body, headers: { authorization: header } });
