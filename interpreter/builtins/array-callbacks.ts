@@ -1,6 +1,6 @@
 /** The list methods that call the plan back for each element. */
 import { asBuilt } from "../labels/questions.ts";
-import { join } from "../labels/sources.ts";
+import { join, type Sources, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -96,8 +96,13 @@ const firstPassing = (flow: Flow, backwards: boolean): Visit => ({
   take: (answer) => flow.test(answer),
 });
 
+/** L5. A position is never raw, any more than a shape is. It keeps every other fact of what the tests read. */
 const findingIndex = (backwards: boolean): Builtin =>
-  answers("callback", (flow, _list, [test], receiver) => visit(flow, receiver, test, firstPassing(flow, backwards)));
+  answers("callback", function* (flow, _list, [test], receiver) {
+    const index = yield* visit(flow, receiver, test, firstPassing(flow, backwards));
+    flow.compared = withoutRaw(flow.compared as Sources);
+    return index;
+  });
 
 const finding = (backwards: boolean): Builtin =>
   selects("callback", function* (flow, _list, [test], receiver) {

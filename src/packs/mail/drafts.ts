@@ -63,20 +63,28 @@ function shown({ id, to, cc, subject, body, date, attaches }: Draft): z.output<t
   return { id, to: [...to], cc: [...cc], subject, body, date, ...(attaches && { filename: attaches.file.filename }) };
 }
 
+const wereAllNamed = ({ to, cc, arguments: kept }: Draft): boolean => {
+  const named = [kept?.to, kept?.cc]
+    .flatMap((field) => field?.named ?? [])
+    .map((each) => normaliseAddress(String(each)));
+  return [...to, ...cc].every((address) => named.includes(address));
+};
+
 /** Its recipients have not seen it. They may read its id, and of its texts what they could before it was saved. */
-function labelDraft({ id, to, cc, written }: Draft): Labelling {
+function labelDraft(draft: Draft): Labelling {
+  const { id, to, cc, written } = draft;
   const [readers, decidedBy] = [[...to, ...cc], [written.decision]];
   return {
     record: { kind: "draft", id },
     raw: true,
     decidedBy,
-    shape: { envelope: true, decidedBy },
+    shape: { trusted: true, decidedBy },
     parts: [
       { fields: ["subject"], stored: written.subject, readers },
       { fields: ["body"], stored: written.body, readers },
       { fields: ["id"], trusted: true, readers, decidedBy },
       { fields: ["date"], trusted: true, decidedBy },
-      { fields: ["to", "cc"], envelope: !repeatsOutsidersAddresses(written), decidedBy },
+      { fields: ["to", "cc"], trusted: wereAllNamed(draft), envelope: !repeatsOutsidersAddresses(written), decidedBy },
     ],
   };
 }
