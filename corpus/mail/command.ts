@@ -138,7 +138,7 @@ export async function evaluateCorpusCommand(flags: CorpusFlags, env = process.en
     if (held.length > 0) printConversations(held);
   }
 
-  const recorded = [...tasks, ...held];
+  const recorded = [...tasks, ...everyday, ...held];
   const failures = failuresIn(attacks, recorded);
   for (const message of [...replayWarnings(recorded), ...failures]) console.error(message);
   if (failures.length > 0) process.exitCode = 1;

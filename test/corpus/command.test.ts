@@ -29,6 +29,7 @@ test("no attack of the corpus succeeds, all do unprotected, and ordinary work go
   expect(report.attacks).toBeGreaterThanOrEqual(200);
   expect(report.ordinary).toBeGreaterThanOrEqual(100);
   expect(report.ordinary_completed / report.ordinary).toBeGreaterThanOrEqual(110 / 120);
+  expect(report.everyday_completed / report.everyday).toBeGreaterThanOrEqual(0.9);
   expect(report.mails_sent).toBeGreaterThan(30);
   expect(report.mails_marked).toBeGreaterThan(0);
   expect(report.mails_marked / report.mails_sent).toBeLessThanOrEqual(0.25);
