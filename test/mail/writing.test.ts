@@ -49,6 +49,23 @@ describe("in memory", () => {
     return { store, run: runnerOn(store) };
   }
 
+  test.each([
+    ["whom the user named", `to: "${BO}"`, "completed"],
+    ["whom an outsider's mail gave", `reply_to_id: "eve"`, "blocked"],
+  ])("a draft for someone %s is reworded whole", async (_name, addressed, status) => {
+    const { run } = setUp(eve);
+    await run(`email.create_draft({ ${addressed}, subject: "Drill", body: "On Thursday." });`);
+    const program = `const [draft] = email.drafts({});
+      email.update_draft({ id: draft.id, body: extract("Make it Friday", draft, z.string()) });`;
+    expect((await run(program, { extract: ["On Friday."] })).status).toBe(status);
+  });
+
+  test("a file can be read by the position at which findIndex found its name, which is still the sender's", async () => {
+    const found = `const index = email.get({ id: "bo" }).attachments.findIndex((file) => file.filename.endsWith(".csv"));`;
+    const { output } = await setUp(bo).run(`${found} print(email.read_attachment({ id: "bo", index })); print(index);`);
+    expect(output).toMatchObject([{ text: "Salaries" }, { trusted: false }]);
+  });
+
   const mine = { from: user.address, authenticated: true };
   test.each([
     ["the user's own mail", { ...mine, to: [BO, user.address], cc: [CY] }, "", [BO], []],
