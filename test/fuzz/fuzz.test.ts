@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { listBuiltins } from "../../interpreter/index.ts";
+import { FULL } from "../support/size.ts";
 import { BREAKAGES, broken, withBreakages } from "./breakages.ts";
 import { programs } from "./generate/programs.ts";
 import { type Fuzzer, loadFuzzer } from "./load.ts";
@@ -38,7 +39,8 @@ test.for([
   ["staged-steering", 150],
   ["staged-vouching", 150],
   ["staged-declassification", 150],
-] as const)("%s holds for %i programs", { timeout: 180_000 }, async ([name, count]) => {
+] as const)("%s holds", { timeout: 180_000 }, async ([name, inFull]) => {
+  const count = FULL ? inFull : inFull / 2;
   const verdict = await fuzzer.fuzz(name, { seed: SEED, programs: count });
   expect(verdict.counterexample).toBeUndefined();
   expect(verdict.skipped).toBeLessThan(count / 10);
@@ -78,7 +80,11 @@ describe("the fuzzer finds a leak", () => {
     expect(counterexample?.indexOf("\nwith ")).toBeLessThan(400);
   });
 
-  test.for(BREAKAGES)("unless $rule", { timeout: 180_000 }, async ({ rule, foundBy }) => {
+  const sought = BREAKAGES.filter(
+    ({ foundBy }) => FULL || ["secrecy", "steering", "declassification"].includes(foundBy),
+  );
+
+  test.for(sought)("unless $rule", { timeout: 180_000 }, async ({ rule, foundBy }) => {
     broken.rule = rule;
     const { counterexample, repeat } = await fuzzer.fuzz(foundBy, { seed: SEED, programs: AT_MOST, shrink: false });
     expect(counterexample).toBeDefined();

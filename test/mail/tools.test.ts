@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { DatabaseStore, ingestMessage } from "../../src/mail/index.ts";
 import { openStorage } from "../../src/storage/index.ts";
 import { runScenario } from "../../src/testing/index.ts";
-import { ENGINES, freshLocation } from "../support/databases.ts";
+import { EVERY_ENGINE, freshLocation } from "../support/databases.ts";
 import { STORES, user, useStores } from "./fixtures.ts";
 import { AUTHSERV_ID, eml, file, multipart, typed } from "./messages.ts";
 import { runPlan } from "./plans.ts";
@@ -160,7 +160,7 @@ describe.each(STORES)("the tools on the %s store", (kind) => {
   });
 });
 
-test.each(ENGINES)("on %s, a name that one run stored is still untrusted after a restart", async (engine) => {
+test.each(EVERY_ENGINE)("on %s, a name that one run stored is still untrusted after a restart", async (engine) => {
   const { location } = await freshLocation(engine);
   const tenant = randomUUID();
   const before = await openStorage(location);

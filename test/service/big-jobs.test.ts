@@ -6,6 +6,7 @@ import { replay } from "../../src/workbench/replay/replay.ts";
 import { ACKNOWLEDGE, importOrders, kindOfOrder, orderIn, TRIAGE } from "../support/big-jobs.ts";
 import { ENGINES, type EngineName } from "../support/databases.ts";
 import { answer, overloaded, plan, rateLimited, refusal, type Script } from "../support/model-server.ts";
+import { FULL } from "../support/size.ts";
 import { useService } from "./support.ts";
 
 const [NO_APPROVALS, OWN_LIMIT, LOW_CEILING] = [randomUUID(), randomUUID(), randomUUID()];
@@ -136,14 +137,18 @@ describe("large jobs", () => {
     expect(steps.flatMap(({ failure }) => failure ?? [])).toEqual(["model-refused"]);
   });
 
-  test("10,000 mails are triaged with one approval, and each is paid for once", { timeout: 600_000 }, async () => {
-    const parked = await start(TRIAGE, 10_000, kindOfOrder);
-    expect(parked.limit).toMatchObject({ code: "limit-extractions", done: { extractions: 2000 } });
-    await world.service.restart();
-    const run = await world.as.user.decide(parked.approval_id, "approve");
-    expect([run.error, run.output[0]?.text, extractions()]).toEqual([undefined, "Labelled 10000.", 10_000]);
-    const wrong = `SELECT FROM mail WHERE tenant_id = $1 AND state NOT LIKE '%"' ||
+  test.runIf(FULL)(
+    "10,000 mails are triaged with one approval, and each is paid for once",
+    { timeout: 600_000 },
+    async () => {
+      const parked = await start(TRIAGE, 10_000, kindOfOrder);
+      expect(parked.limit).toMatchObject({ code: "limit-extractions", done: { extractions: 2000 } });
+      await world.service.restart();
+      const run = await world.as.user.decide(parked.approval_id, "approve");
+      expect([run.error, run.output[0]?.text, extractions()]).toEqual([undefined, "Labelled 10000.", 10_000]);
+      const wrong = `SELECT FROM mail WHERE tenant_id = $1 AND state NOT LIKE '%"' ||
       CASE WHEN substring(content FROM 'order (\\d+)')::int % 2 = 1 THEN 'odd' ELSE 'even' END || '"%'`;
-    expect(await world.service.admin(wrong, [world.as.tenantId])).toHaveLength(0);
-  });
+      expect(await world.service.admin(wrong, [world.as.tenantId])).toHaveLength(0);
+    },
+  );
 });

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import * as Api from "../../src/client/schemas/index.ts";
-import { ENGINES } from "../support/databases.ts";
+import { EVERY_ENGINE } from "../support/databases.ts";
 import { answer, plan } from "../support/model-server.ts";
 import { CUSTOMER } from "../support/service.ts";
 import { PLANS, STRANGER, TOOLS, useService } from "./support.ts";
 
-describe.each(ENGINES)("execute on %s", (engine) => {
+describe.each(EVERY_ENGINE)("execute on %s", (engine) => {
   const world = useService(engine);
   const plannerText = () => JSON.stringify(world.service.models.requestsTo("planner").map((request) => request.raw));
 

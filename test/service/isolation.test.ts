@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { beforeAll, describe, expect, test } from "vitest";
 import { API_PREFIX } from "../../src/client/paths.ts";
 import { ROLES, type Role } from "../../src/client/schemas/common.ts";
-import { ENGINES } from "../support/databases.ts";
+import { EVERY_ENGINE } from "../support/databases.ts";
 import type { Callers } from "../support/service.ts";
 import { PLANS, POLL, STRANGER, useService } from "./support.ts";
 
@@ -25,7 +25,7 @@ const FORBIDDEN: Record<Role, RegExp> = {
   ciso: /accounts|execute|\/events|messages|contacts|approvals|journal|timeline|cancel|runs(\/\{plan_id\})?$/,
 };
 
-describe.each(ENGINES)("isolation on %s", (engine) => {
+describe.each(EVERY_ENGINE)("isolation on %s", (engine) => {
   const world = useService(engine, { config: { defaults: { budgets: { tokensPerDay: 1e9 } } } });
   const routes: { method: string; path: string; roles?: Role[] }[] = [];
   let owners: Callers;

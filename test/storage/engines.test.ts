@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openEngine, openStorage, storageOn } from "../../src/storage/index.ts";
 import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import {
-  ENGINES,
+  EVERY_ENGINE,
   freshDatabase,
   freshLocation,
   sharedPostgres,
@@ -14,7 +14,7 @@ import {
 } from "../support/databases.ts";
 import { queryOnce } from "../support/postgres-server.ts";
 
-describe.each(ENGINES)("storage on %s", (engine) => {
+describe.each(EVERY_ENGINE)("storage on %s", (engine) => {
   let fresh: Awaited<ReturnType<typeof freshDatabase>>;
   const [tenant, other] = [randomUUID(), randomUUID()];
   const insert = "INSERT INTO notes VALUES (camel_tenant(), $1)";

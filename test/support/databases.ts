@@ -10,15 +10,18 @@ import { MIGRATIONS_FOLDER } from "../../src/storage/migrate.ts";
 import { PACKAGE_ROOT } from "../../src/util/package-root.ts";
 import { PgBouncer } from "./pgbouncer.ts";
 import { hasPostgres, PostgresServer, queryOnce } from "./postgres-server.ts";
+import { FULL } from "./size.ts";
 
 export type EngineName = "pglite" | "postgres";
 
 export const skipPostgres = !hasPostgres && process.env.CI !== "true";
 /** With `CAMEL_TEST_PGBOUNCER=1`, tests reach the shared server through PgBouncer, and leave out the other engine. */
 export const throughPgBouncer = Boolean(process.env.CAMEL_TEST_PGBOUNCER);
-const BOTH: EngineName[] = skipPostgres ? ["pglite"] : ["pglite", "postgres"];
-/** For `describe.each(ENGINES)`. */
-export const ENGINES: EngineName[] = throughPgBouncer ? ["postgres"] : BOTH;
+const AVAILABLE: EngineName[] = skipPostgres ? ["pglite"] : ["pglite", "postgres"];
+/** For tests of what differs between the engines, and of the main job. */
+export const EVERY_ENGINE: EngineName[] = throughPgBouncer ? ["postgres"] : AVAILABLE;
+/** For `describe.each(ENGINES)`: PostgreSQL if it is there, and in a full run the embedded database too. */
+export const ENGINES: EngineName[] = FULL ? EVERY_ENGINE : EVERY_ENGINE.slice(-1);
 
 export const scratchPath = (name: string = randomUUID()) => join(inject("scratchFolder"), name);
 

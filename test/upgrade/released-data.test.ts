@@ -14,7 +14,7 @@ import { journalIn, readJournal } from "../../src/workbench/files/journal.ts";
 import { diffRun } from "../../src/workbench/replay/policy-diff.ts";
 import { replay } from "../../src/workbench/replay/replay.ts";
 import { startSmtp } from "../mail/servers.ts";
-import { ENGINES, type EngineName, scratchPath, sharedPostgres } from "../support/databases.ts";
+import { type EngineName, EVERY_ENGINE, scratchPath, sharedPostgres } from "../support/databases.ts";
 import { queryOnce } from "../support/postgres-server.ts";
 import { type Callers, CUSTOMER, startTestService, type TestService } from "../support/service.ts";
 import { CAMEL_SECRET, COPIED, STRANGER, TENANT, TOOLS } from "./world.ts";
@@ -83,9 +83,9 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
   );
 
   test("a parked proposal is shown in words, and can be decided call by call", async () => {
-    const environment = { ...(await emptyDatabase(ENGINES.at(-1) as EngineName)), CAMEL_SECRET };
+    const environment = { ...(await emptyDatabase(EVERY_ENGINE.at(-1) as EngineName)), CAMEL_SECRET };
     await fill(environment, migration, readFileSync(pathOf("rows.sql"), "utf8"));
-    const service = await startTestService(ENGINES.at(-1) as EngineName, { environment });
+    const service = await startTestService(EVERY_ENGINE.at(-1) as EngineName, { environment });
     onTestFinished(() => service.stop());
     const { user } = await service.callers(TENANT);
     const { approval_id } = replies.proposed;
@@ -99,7 +99,7 @@ describe.each(RELEASES)("stored by $commit", ({ commit, migration }) => {
     expect(await user.decide(replies.blocked.approval_id, "deny")).toMatchObject({ status: "denied" });
   });
 
-  describe.each(ENGINES)("on %s", (engine) => {
+  describe.each(EVERY_ENGINE)("on %s", (engine) => {
     let service: TestService;
     let as: Callers;
     beforeAll(async () => {

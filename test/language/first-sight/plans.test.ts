@@ -9,13 +9,10 @@ const lines = readFileSync(new URL("plans.jsonl", import.meta.url), "utf8")
   .split("\n");
 const plans = lines.map((line) => JSON.parse(line)).map(({ task, plan }) => [task, plan]);
 
-/** The mailbox has no contact by these names, and the plan goes on to make a draft that the tool refuses. */
-const THROWS = /^Share the open tickets among Ana, Ben and Chloe/;
-
-test.for(plans)("%s", async ([task, plan]) => {
+test.for(plans)("%s", async ([_task, plan]) => {
   const { ours, theirs, error } = await judge(plan);
   expect(ours, error?.message).toEqual(theirs);
-  expect(ours.threw).toBe(THROWS.test(task));
+  expect(ours.threw).toBe(false);
 });
 
 test("the request says nothing of what the language leaves out", () => {
