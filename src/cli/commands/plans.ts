@@ -7,7 +7,7 @@ Example:
   camel check plan.js`;
 
 const RUN_HELP = `
-Mail and contacts are in memory, so nothing is really sent. An intent needs ANTHROPIC_API_KEY, and so does extract()
+Mail and contacts are in memory, so nothing is really sent. An intent needs a model (docs/models.md), and so does extract()
 unless the scenario lists its answers. It exits with 3 if the run is blocked, and 1 if it fails. At a default limit on
 calls it asks whether to go on, and exits with 4 if it may not.
 
