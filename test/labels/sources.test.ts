@@ -72,6 +72,7 @@ test("however sets are joined, the summary is that of their sources, and the his
 });
 
 test("the plan is trusted and public, and no run leaves a mark on it", () => {
+  const { inHistory, visited } = PLAN;
   new History().add(PLAN);
   sourcesIn(PLAN);
   join(fact([]), PLAN);
@@ -83,7 +84,7 @@ test("the plan is trusted and public, and no run leaves a mark on it", () => {
     outsiderText: false,
     extracted: false,
   });
-  expect(PLAN).toMatchObject({ inHistory: 0, visited: 0, lastUsedIn: undefined });
+  expect(PLAN).toMatchObject({ inHistory, visited, lastUsedIn: undefined });
 });
 
 test("joining the same sets again makes no new node", () => {
