@@ -105,7 +105,7 @@ else {
       email.send({ to: ["bo@acme.example"], subject: "Hello", body: "Hello." });`;
     world.service.models.script({ planner: [plan(program)] });
     await page.getByRole("link", { name: "Assistant" }).click();
-    await page.getByRole("textbox").fill("Find the question, and greet bo@acme.example.");
+    await page.getByRole("textbox", { name: "Your request" }).fill("Find the question, and greet bo@acme.example.");
     await page.keyboard.press("Enter");
     await textOf(page.getByRole("main")).toMatch(/My parcel.*Your mail may be out of date/s);
     await page.getByRole("link", { name: "See your accounts" }).click();

@@ -19,7 +19,7 @@ test.skipIf(skipBrowser)(
     const [composer, spoken] = [page.locator(".composer"), page.locator(".chat > [role=status]")];
     await textOf(composer).toContain("this demo plays a recorded conversation");
 
-    await page.getByRole("textbox").fill("Something else");
+    await page.getByRole("textbox", { name: "Your request" }).fill("Something else");
     await button(page, "Send").click();
     await textOf(spoken).toContain("could not be answered");
     await page.getByRole("link", { name: "Play it in a new conversation" }).click();
