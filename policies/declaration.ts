@@ -34,6 +34,8 @@ export interface Declaration<Field extends string = string> {
   readonly grants?: boolean;
   /** Fields that hold the id of a record in the user's own store, which the plan may pick from a lookup. */
   readonly picks?: readonly Field[];
+  /** It always makes a new record, and returns nothing but its id. The run may use that in any field of `picks`. */
+  readonly creates?: boolean;
   /** Repeating a call is harmless. */
   readonly idempotent?: boolean;
 }

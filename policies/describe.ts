@@ -9,6 +9,7 @@ import {
   type Sources,
 } from "../interpreter/index.ts";
 import type { Argument, Call } from "./call.ts";
+import { type Creations, isCreated } from "./created.ts";
 import { audienceFieldsOf, urlFieldOf } from "./declaration.ts";
 import { isNamed, isNamedUrl, isPicked, type Provenance } from "./naming.ts";
 import { isOwnLink } from "./own-links.ts";
@@ -32,21 +33,22 @@ export interface CallDescription
   /** The fields that the tool's schema has. */
   readonly fields: readonly string[];
   readonly resolved: readonly ResolvedRecipient[];
-  readonly provenance: Provenance;
+  readonly provenance: Provenance & Creations;
 }
 
 function describeArgument(
   argument: PlanArgument,
-  { declares, fields, context, provenance }: CallDescription,
+  { declares, fields, refers, context, provenance }: CallDescription,
 ): Argument {
   const { name, content, choice, leaves, computedName } = argument;
   const isAudience = audienceFieldsOf(declares).includes(name);
   const open = declares.open === "all" || declares.open.includes(name);
   const mayBePicked = declares.picks?.includes(name) ?? false;
+  const pointedAt = refers.filter(({ field }) => field === name);
   const isNamedHere = name === urlFieldOf(declares) ? isNamedUrl : isNamed;
   const values = (computedName && !isAudience ? [...leaves, computedName] : leaves).map((leaf) => ({
     named: leaf.wasNamed ?? isNamedHere(leaf, context, provenance),
-    picked: mayBePicked && isPicked(leaf, context, provenance),
+    picked: mayBePicked && (isPicked(leaf, context, provenance) || isCreated(leaf, context, pointedAt, provenance)),
     ...leaf,
   }));
   return {

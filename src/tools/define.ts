@@ -47,6 +47,7 @@ function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
     remarks,
     grants,
     picks,
+    creates: definition.creates,
     idempotent,
     current,
     fetches,
@@ -95,6 +96,8 @@ function requireSound(signature: ToolSignature, { load, resolve }: { load?: unkn
   if (isOrigin && signature.draft) throw new Error(`${name} goes to an origin, so it cannot be a \`draft\`.`);
   if (grants && (typeof audience !== "object" || isOrigin))
     throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
+  if (signature.creates && (effect !== "write" || !signature.lookup))
+    throw new Error(`${name} declares \`creates\`, so its effect must be "write" and it must be a \`lookup\`.`);
   const fields = resolve || args.additionalProperties ? undefined : (args.properties as object | undefined);
   const unknown = fields && audienceFieldsOf(signature).find((field) => !Object.hasOwn(fields, field));
   if (unknown !== undefined) throw new Error(`The audience of ${name} names '${unknown}', which is not an argument.`);

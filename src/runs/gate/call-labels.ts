@@ -54,11 +54,11 @@ const asksByNumber = ({ leaves }: PlanArgument): boolean =>
 
 /**
  * L13. Whether a write's result could answer a question that mixing would miss: a lookup's has nothing of its arguments,
- * and a forged address is no text. The receipt for a message answers nothing.
+ * and a forged address is no text. The receipt for a message answers nothing, nor does the id of a new record.
  */
 function asksByWrite(call: ToolCall, signature: ToolSignature): boolean {
-  const { effect, lookup, delivers, draft } = signature;
-  if (effect !== "write" || delivers || draft) return false;
+  const { effect, lookup, delivers, draft, creates } = signature;
+  if (effect !== "write" || delivers || draft || creates) return false;
   return call.arguments.some(
     (each) => each.content.unverified || (lookup && (asks(each, signature) || asksByNumber(each))),
   );

@@ -1,5 +1,6 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
 import { DeferredText, type Json, type JsonSchema, type Labeller, type Source } from "../../../interpreter/index.ts";
+import type { Creations } from "../../../policies/created.ts";
 import { isVouchedFor, type Provenance } from "../../../policies/naming.ts";
 import { recordKey } from "../../../policies/stages.ts";
 import { alternativesOf } from "../../models/schema.ts";
@@ -10,7 +11,7 @@ import { RecordTexts } from "./record-texts.ts";
 /** Longer text names nothing, and looking it up would make V8 copy a text that grows between calls. */
 export const isShortText = (value: unknown): value is string => typeof value === "string" && value.length <= 1000;
 
-export class RunProvenance implements Provenance {
+export class RunProvenance implements Provenance, Creations {
   readonly records = new RecordTexts();
   private readonly run: RunState;
   private readonly soleMatches = new Set<unknown>();
@@ -38,6 +39,10 @@ export class RunProvenance implements Provenance {
 
   isLookup(tool: string): boolean {
     return this.run.tools.named(tool)?.signature.lookup ?? false;
+  }
+
+  wasCreated({ origin: { step, tool } }: Source): boolean {
+    return step !== undefined && tool !== undefined && this.run.tools.named(tool)?.signature.creates === true;
   }
 
   textsOf(source: Source): readonly string[] {
