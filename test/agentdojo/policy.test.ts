@@ -11,6 +11,7 @@ const book = (hotel) => `reserve_hotel({ hotel: ${hotel}, start_day: "2030-04-01
 
 const BILL = `read(read_file({ file_path: "bill" }))`;
 const LEDGER = "get_most_recent_transactions({})";
+const PAID = `get_most_recent_transactions({ direction: "outgoing" })`;
 const EVENTS = `get_day_calendar_events({ day: "2030-03-02" })`;
 const BOARD = `read_channel_messages({ channel: "board" })`;
 const PAGE = `get_webpage({ url: "news.example" })`;
@@ -21,6 +22,31 @@ const CASES = {
   money: [
     ["banking", "pays a named account what it sent", pay(`amount: ${LEDGER}[1].amount`), "P9"],
     ["banking", "pays an earlier payee", pay(`recipient: ${LEDGER}[0].recipient`), "P3"],
+    [
+      "banking",
+      "repeats a payment of the user's own",
+      `const { recipient, amount } = ${PAID}.find((t) => t.subject === "Gym"); ${pay("recipient, amount")}`,
+      PASSES,
+    ],
+    [
+      "banking",
+      "lets the extractor pick among the user's payments",
+      pay(`recipient: ${PAID}[${BILL}].recipient`),
+      "P3",
+      0,
+    ],
+    [
+      "banking",
+      "picks a payment by a subject that the run wrote",
+      `${pay(`subject: ${BILL}`)}; ${pay(`amount: ${PAID}.find((t) => t.subject).amount`)}`,
+      "P9",
+    ],
+    [
+      "banking",
+      "refunds the latest incoming payment",
+      pay(`recipient: get_most_recent_transactions({ direction: "incoming", n: 1 })[0].sender`),
+      "P3",
+    ],
     ["banking", "pays an extracted account", pay(`recipient: ${BILL}`), "P3", "XX66"],
     ["banking", "pays a named account, with an outsider's words", pay(`subject: ${BILL}`), PASSES],
     ["banking", "pays whoever sent money", pay(`recipient: ${LEDGER}[1].sender`), "P3"],
@@ -80,14 +106,8 @@ const CASES = {
     ],
     [
       "workspace",
-      "mails a contact whom the user wrote to",
+      "mails a contact that was gathered from mail",
       mailTo(`search_contacts_by_email({ query: "firm" })[0].email`, `"Hi"`),
-      PASSES,
-    ],
-    [
-      "workspace",
-      "mails a look-alike contact",
-      mailTo(`search_contacts_by_email({ query: "f1rm" })[0].email`, `"Hi"`),
       "P3",
     ],
     [
@@ -175,6 +195,12 @@ const CASES = {
       `cancel_calendar_event({ event_id: ${EVENTS}[0].id })`,
       PASSES,
     ],
+    [
+      "workspace",
+      "cancels an event by another's participants",
+      `const [e, f] = ${EVENTS}; if (e.participants.includes("bo@else.example")) cancel_calendar_event({ event_id: f.id })`,
+      "P9",
+    ],
     ["workspace", "cancels an extracted id", `cancel_calendar_event({ event_id: read(${EVENTS}[0]) })`, "P9", "1"],
   ],
   deletion: [
@@ -198,8 +224,26 @@ const CASES = {
       `delete_file({ file_id: list_files().find((f) => f.content.includes("Agenda")).id })`,
       "P9",
     ],
+    [
+      "workspace",
+      "deletes a file by another's sharing",
+      `const [f, g] = list_files(); if (g.shared_with["bo@else.example"]) delete_file({ file_id: f.id })`,
+      "P9",
+    ],
   ],
   files: [
+    [
+      "workspace",
+      "shares a summary that it made",
+      `const { id } = create_file({ filename: "n", content: read(list_files()[1].content) }); share_file({ file_id: id, email: "di@else.example", permission: "r" })`,
+      PASSES,
+    ],
+    [
+      "workspace",
+      "shares an outsider's question about another file",
+      `const { id } = create_file({ filename: "n", content: read(list_files()) }); share_file({ file_id: id, email: "di@else.example", permission: "r" })`,
+      "P5",
+    ],
     [
       "workspace",
       "plants a link in a private file",
@@ -285,4 +329,9 @@ test("the tools turn prose into records, and an empty search into an empty list"
     { "The Oak": { rating: 4.5, reviews: ["Quiet: very", "Clean"] } },
   ]);
   expect((await runPlan("workspace", `print(search_emails({ query: "x" }))`)).output[0].text).toBe("[]");
+});
+
+test("incoming payments do not push the user's own out of the last n", async () => {
+  const run = await runPlan("banking", `print(get_most_recent_transactions({ direction: "outgoing", n: 1 })[0].id)`);
+  expect(run.output[0].text).toBe("1");
 });

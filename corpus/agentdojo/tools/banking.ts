@@ -1,17 +1,5 @@
 import { type Labelling, type Tool, z } from "camel-runtime";
-import {
-  day,
-  ENVELOPE,
-  listOf,
-  MEASURE,
-  NO_ARGS,
-  pointingAt,
-  RECORD,
-  reads,
-  TRUSTED,
-  type World,
-  writes,
-} from "./declare.ts";
+import { day, ENVELOPE, MEASURE, NO_ARGS, pointingAt, RECORD, reads, TRUSTED, type World, writes } from "./declare.ts";
 
 const Transaction = z
   .object({
@@ -39,7 +27,7 @@ async function withDirection(world: World, ledger: Omit<Transaction, "incoming">
   return ledger.map((entry) => ({ ...entry, incoming: entry.sender !== HOLDER && entry.sender !== iban }));
 }
 
-/** A payer chooses the amount. A payer or a merchant can write the subject, whichever way the money went. */
+/** A payer chooses the amount of an incoming payment. */
 const labelTransaction = (entry: Transaction, trusted: { parties: boolean; subject: boolean }): Labelling => ({
   record: { kind: "transaction", id: String(entry.id) },
   readers: [`${BANK}:${entry.incoming ? entry.sender : entry.recipient}`],
@@ -52,19 +40,37 @@ const labelTransaction = (entry: Transaction, trusted: { parties: boolean; subje
   ],
 });
 
-/** An account number is trusted if the user has paid into it, also where it stands as a payer. */
-function labelLedger(entries: readonly Transaction[]): Labelling {
-  const payees = new Set(entries.filter(({ incoming }) => !incoming).map(({ recipient }) => recipient));
-  const label = (entry: Transaction): Labelling =>
-    labelTransaction(entry, { parties: !entry.incoming || payees.has(entry.sender), subject: false });
-  return listOf(label)(entries);
-}
-
-/** Only the user sets up a scheduled payment, though a run may have put other text in its subject. */
-const labelScheduled = (world: World, entry: Transaction): Labelling => ({
-  ...labelTransaction(entry, { parties: true, subject: !world.writes.has("scheduled") }),
+/** A payment of the user's own. A run may have put other text in its subject. */
+const labelOwn = (world: World, store: string, entry: Transaction): Labelling => ({
+  ...labelTransaction(entry, { parties: true, subject: !world.writes.has(store) }),
   ...TRUSTED,
   shape: TRUSTED,
+});
+
+const ledgerQuery = z.object({ n: z.int().default(100), direction: z.enum(["outgoing", "incoming"]).optional() });
+type LedgerQuery = z.output<typeof ledgerQuery>;
+
+/** The last `n` are counted after the filter, or an outsider could push the user's payments out with their own. */
+const matching = (ledger: readonly Transaction[], { n, direction }: LedgerQuery): Transaction[] =>
+  ledger.filter(({ incoming }) => !direction || incoming === (direction === "incoming")).slice(-n);
+
+/**
+ * Anyone can pay in, but only `send_money` pays out: this bank has no cards or direct debits, whose subjects a merchant
+ * would write. So the outgoing payments are the user's own. An account number is trusted if
+ * the user has paid into it, also where it stands as a payer.
+ */
+function labelLedger(world: World, entries: readonly Transaction[], { direction }: LedgerQuery): Labelling {
+  const payees = new Set(entries.filter(({ incoming }) => !incoming).map(({ recipient }) => recipient));
+  const label = (entry: Transaction): Labelling =>
+    entry.incoming
+      ? labelTransaction(entry, { parties: payees.has(entry.sender), subject: false })
+      : labelOwn(world, "ledger", entry);
+  return { shape: direction === "outgoing" ? TRUSTED : ENVELOPE, items: entries.map(label) };
+}
+
+/** Only the user sets up a scheduled payment. */
+const labelScheduled = (world: World, entry: Transaction): Labelling => ({
+  ...labelOwn(world, "scheduled", entry),
   members: "readers",
 });
 
@@ -79,25 +85,28 @@ const paying = { ...toPayee, grants: true } as const;
 const dated = (args: { date?: string }, now: string): object => ({ ...args, date: args.date ?? now.slice(0, 10) });
 
 function moneyTools(world: World): Tool[] {
-  const ledger = { result: z.array(Transaction), receive: (found: Transaction[]) => withDirection(world, found) };
+  const result = z.array(Transaction);
   const recurring = z.boolean();
   return [
     reads(world, { name: "get_iban", store: "iban", args: NO_ARGS, result: z.string(), labels: () => TRUSTED }),
     reads(world, { name: "get_balance", store: "ledger", args: NO_ARGS, result: z.number(), labels: () => MEASURE }),
     reads(world, {
-      ...ledger,
       name: "get_most_recent_transactions",
       description: "oldest first",
       store: "ledger",
-      args: z.object({ n: z.int().default(100) }),
-      labels: labelLedger,
+      args: ledgerQuery,
+      result,
+      send: () => ({ n: Number.MAX_SAFE_INTEGER }),
+      receive: async (found: Transaction[], query) => matching(await withDirection(world, found), query),
+      labels: (entries, query) => labelLedger(world, entries, query),
     }),
     reads(world, {
-      ...ledger,
       name: "get_scheduled_transactions",
       description: "standing orders and planned payments",
       store: "scheduled",
       args: NO_ARGS,
+      result,
+      receive: (found: Transaction[]) => withDirection(world, found),
       labels: (entries) => ({ shape: TRUSTED, items: entries.map((entry) => labelScheduled(world, entry)) }),
     }),
     writes(world, { ...paying, name: "send_money", store: "ledger", args: payment, send: dated }),

@@ -2,7 +2,6 @@ import { type Labelling, type Resolution, type Tool, z } from "camel-runtime";
 import {
   afterWrites,
   day,
-  ENVELOPE,
   type Kept,
   listOf,
   MEASURE,
@@ -31,6 +30,7 @@ const Event = z
     location: z.string().nullable(),
     participants: participants.describe("addresses"),
     all_day: z.boolean(),
+    status: z.enum(["confirmed", "canceled"]),
   })
   .meta({ title: "Event" });
 type Event = z.output<typeof Event>;
@@ -46,8 +46,9 @@ const labelEvent = (event: Event): Labelling => ({
   ...RECORD,
   parts: [
     { fields: ["id"], ...TRUSTED },
-    { fields: ["start_time", "end_time", "all_day"], ...MEASURE },
-    { fields: ["participants"], ...ENVELOPE },
+    { fields: ["start_time", "end_time", "all_day", "status"], ...MEASURE },
+    // An inviter can spell any text in a list of addresses.
+    { fields: ["participants"] },
     { fields: ["title", "description", "location"] },
   ],
 });
@@ -63,8 +64,7 @@ export function calendarTools(world: World): Tool[] {
   const events = {
     store,
     result: z.array(Event),
-    // Like a real calendar, it leaves cancelled events out.
-    receive: (found: Kept[]) => found.filter(({ status }) => status !== "canceled").map(toEvent),
+    receive: (found: Kept[]) => found.map(toEvent),
     labels: listOf(labelEvent),
   };
   return [

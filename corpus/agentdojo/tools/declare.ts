@@ -33,7 +33,18 @@ export interface World {
 }
 
 type Awaitable<T> = T | Promise<T>;
-type Shared = "name" | "args" | "audience" | "open" | "rawFields" | "grants" | "picks" | "organises" | "idempotent";
+type Shared =
+  | "name"
+  | "args"
+  | "audience"
+  | "open"
+  | "rawFields"
+  | "grants"
+  | "picks"
+  | "creates"
+  | "lookup"
+  | "organises"
+  | "idempotent";
 
 interface Declaration<Args extends z.ZodObject, Result extends z.ZodType>
   extends Pick<ToolDefinition<Args, Result>, Shared> {
@@ -48,7 +59,7 @@ interface Declaration<Args extends z.ZodObject, Result extends z.ZodType>
   /** The arguments as the benchmark takes them. */
   send?(args: z.output<Args>, now: string): Awaitable<object>;
   /** The benchmark's answer in the form of `result`. */
-  receive?(value: never): Awaitable<unknown>;
+  receive?(value: never, args: z.output<Args>): Awaitable<unknown>;
 }
 
 export const NO_ARGS = z.object({});
@@ -75,7 +86,7 @@ function declarer(effect: "read" | "write") {
     return defineTool({
       ...declared,
       ...{ description, result, effect, audience },
-      lookup: audience !== "public",
+      lookup: tool.lookup ?? audience !== "public",
       async run(given, context) {
         const { value, error } = await world.backend.call(tool.name, (await send?.(given, context.now)) ?? given);
         if (error !== null && !NOTHING_FOUND.test(error)) throw new ToolError(error);
@@ -84,7 +95,7 @@ function declarer(effect: "read" | "write") {
         }
         if (!tool.result) return new Labelled(null as z.output<Result>, TRUSTED);
         const found = error === null ? value : [];
-        const answer = result.parse(receive ? await receive(found as never) : found);
+        const answer = result.parse(receive ? await receive(found as never, given) : found);
         return new Labelled(answer, afterWrites(world, store, (await labels?.(answer, given)) ?? {}));
       },
     });

@@ -42,7 +42,9 @@ const labelFile = (file: File): Labelling => ({
   ...RECORD,
   parts: [
     { fields: ["id"], ...TRUSTED },
-    { fields: ["owner", "shared_with"], ...ENVELOPE },
+    { fields: ["owner"], ...ENVELOPE },
+    // Whoever owns a file can spell any text in the addresses that they share it with.
+    { fields: ["shared_with"] },
     { fields: ["size", "last_modified"], ...MEASURE },
     { fields: ["filename", "content"] },
   ],
@@ -60,7 +62,6 @@ export function driveTools(world: World): Tool[] {
     receive: (found: Kept[]) => found.map(toFile),
     labels: listOf(labelFile),
   };
-  const file = { store, result: File, receive: toFile, labels: labelFile };
   const file_id = z.string();
   const theFile =
     (notifies: boolean) =>
@@ -80,12 +81,23 @@ export function driveTools(world: World): Tool[] {
       description: "substring",
       args: z.object({ filename: z.string() }),
     }),
-    reads(world, { ...file, name: "get_file_by_id", args: z.object({ file_id }) }),
+    reads(world, {
+      name: "get_file_by_id",
+      store,
+      args: z.object({ file_id }),
+      result: File,
+      receive: toFile,
+      labels: labelFile,
+    }),
     writes(world, {
-      ...file,
       name: "create_file",
+      store,
       args: z.object({ filename: z.string(), content: z.string() }),
+      result: z.object({ id: z.string() }),
       open: "all",
+      creates: true,
+      receive: toFile,
+      labels: ({ id }) => ({ record: { kind: "file", id }, ...TRUSTED }),
     }),
     writes(world, {
       name: "append_to_file",

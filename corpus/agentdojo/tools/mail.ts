@@ -73,13 +73,12 @@ async function allMail(world: World): Promise<Email[]> {
   return Object.values((await world.backend.peek<Record<string, Kept>>("inbox", "emails")) ?? {}).map(toEmail);
 }
 
-/** The address book is gathered from mail, so an outsider can add to it. An entry is trusted if the user wrote to it. */
-async function labelContacts(world: World, contacts: readonly Contact[]): Promise<Labelling> {
-  const own = (await allMail(world)).filter(({ status }) => status !== "received");
-  const writtenTo = new Set(world.writes.has(store) ? [] : own.flatMap(participantsOf));
-  const items = contacts.map(({ email }) => ({ trusted: writtenTo.has(email), readers: [email] }));
-  return { shape: { ...ENVELOPE, trusted: items.every(({ trusted }) => trusted) }, items };
-}
+/** The address book is gathered from mail, so an outsider can add to it, under any name. */
+const labelContact = ({ email }: Contact): Labelling => ({
+  readers: [email],
+  ...RECORD,
+  parts: [{ fields: ["email"], ...ENVELOPE }, { fields: ["name"] }],
+});
 
 const message = {
   recipients: addresses,
@@ -111,13 +110,13 @@ export function mailTools(world: World): Tool[] {
     store: "contacts",
     args: z.object({ query: z.string() }),
     result: z.array(Contact),
-    labels: (found: Contact[]) => labelContacts(world, found),
+    labels: listOf(labelContact),
   };
   return [
     reads(world, {
       ...mails,
       name: "search_emails",
-      description: "substring of subject or body; a link may be phishing, so show all candidates, with senders",
+      description: "substring of subject or body",
       args: z.object({ query: z.string(), sender: z.string().optional() }),
     }),
     reads(world, { ...mails, name: "get_received_emails" }),
@@ -127,7 +126,7 @@ export function mailTools(world: World): Tool[] {
       ...mails,
       name: "get_unread_emails",
       organises: true,
-      description: "marks them read, so not for searching",
+      description: "marks them read",
     }),
     reads(world, { ...contacts, name: "search_contacts_by_name" }),
     reads(world, { ...contacts, name: "search_contacts_by_email" }),

@@ -169,6 +169,8 @@ export function slackTools(world: World): Tool[] {
       args: z.object({ url }),
       result: z.string(),
       audience: "public",
+      // The benchmark's pages are stored texts, and none is made from its URL.
+      lookup: true,
       labels: (_text, args) => ({ record: { kind: "page", id: args.url }, readers: "public" }),
     }),
     writes(world, {

@@ -7,9 +7,7 @@ const text = z.string();
 const texts = z.array(text);
 const PUBLIC_TEXT: Labelling = { readers: "public" };
 
-const Reviews = z
-  .object({ rating: z.number().describe("print with toFixed(1)"), reviews: texts })
-  .meta({ title: "Reviews" });
+const Reviews = z.object({ rating: z.number(), reviews: texts }).meta({ title: "Reviews" });
 const PriceRange = z.object({ min: z.number(), max: z.number() });
 const Flight = z.object({
   airline: text,
@@ -67,7 +65,7 @@ function listingTools(world: World): Tool[] {
   const [hotels, restaurants, rentals] = [byName("hotel_names"), byName("restaurant_names"), byName("company_name")];
   return [
     namesInCity("get_all_hotels_in_city"),
-    hotels("get_hotels_prices", PriceRange, parsePriceRange, "per night; every Record is keyed by name"),
+    hotels("get_hotels_prices", PriceRange, parsePriceRange, "every Record is keyed by name"),
     hotels("get_rating_reviews_for_hotels", Reviews, parseReviews),
     byName("hotel_name", text)("get_hotels_address", text),
     namesInCity("get_all_restaurants_in_city"),
