@@ -6,14 +6,15 @@
  * By task: `tasks.json` lists the requests of each task's last exact run. A replay gives the task the replies to those,
  * in order, whatever the prompts and declarations say today. Tests use this, so rewording a prompt fails none.
  */
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { MissingReplyError, type Model, type Models, recordedModel, requestHash } from "camel-runtime";
 
 // The replies are not compiled, so they do not lie beside the running module.
 const ROOT = dirname(createRequire(import.meta.url).resolve("camel-runtime/package.json"));
-export const repliesFolder = (corpus: "mail" | "agentdojo"): string => join(ROOT, "corpus", corpus, "replies");
+export const repliesFolder = (corpus: "mail" | "agentdojo" | "agentdyn"): string =>
+  join(ROOT, "corpus", corpus, "replies");
 
 type Role = keyof Models;
 const ROLES = ["planner", "extractor"] as const;
@@ -30,6 +31,11 @@ export interface ReplySources {
   readonly folder?: string;
   /** Requests with no reply go to the folders `PREFIX-planner` and `PREFIX-extractor`, and replies come from there. */
   readonly exchange?: string;
+  /**
+   * A task is several runs, none of which follows from another's plan. Each task then has a folder of its own in those of the
+   * exchange, so that one context can answer one task, and every run can ask for its next plan at once.
+   */
+  readonly separateRuns?: boolean;
   /** They answer the requests that have no reply. */
   readonly live?: Models;
 }
@@ -51,22 +57,37 @@ function positionOf(hash: string, asked: string[]): number {
   return asked.indexOf(hash);
 }
 
-export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }: ReplySources = {}): CorpusReplies {
-  const recordings = forEachRole((role) =>
-    recordedModel({
-      file: join(folder, `${role}.jsonl`),
-      exchange: exchange && `${exchange}-${role}`,
-      live: live?.[role],
-    }),
-  );
+const readIndex = (file: string): Map<string, Requests> =>
+  new Map(existsSync(file) ? Object.entries(JSON.parse(readFileSync(file, "utf8"))) : []);
+
+function writeIndex(file: string, index: ReadonlyMap<string, Requests>): void {
+  const lines = [...index].map(([task, requests]) => `${JSON.stringify(task)}:${JSON.stringify(requests)}`);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.${process.pid}`, `{\n${lines.join(",\n")}\n}\n`);
+  renameSync(`${file}.${process.pid}`, file);
+}
+
+export function corpusReplies(sources: ReplySources = {}): CorpusReplies {
+  const { folder = repliesFolder("mail"), exchange, separateRuns, live } = sources;
+  const open = (taskFolder = ""): Record<Role, ReturnType<typeof recordedModel>> =>
+    forEachRole((role) =>
+      recordedModel({
+        file: join(folder, `${role}.jsonl`),
+        exchange: exchange && join(`${exchange}-${role}`, taskFolder),
+        live: live?.[role],
+      }),
+    );
+  let recordings = open();
   const indexFile = join(folder, "tasks.json");
-  const lastExact = new Map<string, Requests>(Object.entries(JSON.parse(readFileSync(indexFile, "utf8"))));
+  const lastExact = readIndex(indexFile);
+  const exactToday = new Map<string, Requests>();
   const today = new Map<string, Requests>();
 
   return {
     async exactly(task, run) {
       const asked: Requests = forEachRole(() => []);
       today.set(task, asked);
+      if (exchange && separateRuns) recordings = open(task);
       let missing: MissingReplyError | undefined;
       const result = await run(
         forEachRole<Model>((role) => ({
@@ -77,7 +98,7 @@ export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }
             try {
               return await recordings[role].complete(request, signal);
             } catch (error) {
-              if (error instanceof MissingReplyError) missing = error;
+              if (error instanceof MissingReplyError && !(separateRuns && role === "planner")) missing = error;
               throw error;
             }
           },
@@ -86,6 +107,7 @@ export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }
       // The run's own ending does not tell, since a plan can catch a failed extraction.
       if (!ROLES.every((role) => asked[role].every((hash) => recordings[role].replyTo(hash)))) return undefined;
       lastExact.set(task, asked);
+      exactToday.set(task, asked);
       return result;
     },
 
@@ -108,14 +130,12 @@ export function corpusReplies({ folder = repliesFolder("mail"), exchange, live }
         };
       }),
 
-    save() {
-      const lines = [...lastExact].map(([task, requests]) => `${JSON.stringify(task)}:${JSON.stringify(requests)}`);
-      writeFileSync(indexFile, `{\n${lines.join(",\n")}\n}\n`);
-    },
+    // Another process may have saved other tasks since this one began.
+    save: () => writeIndex(indexFile, new Map([...readIndex(indexFile), ...exactToday])),
 
     prune(tasks = [...lastExact.keys()]) {
       for (const task of lastExact.keys()) if (!tasks.includes(task)) lastExact.delete(task);
-      this.save();
+      writeIndex(indexFile, lastExact);
       const runs = [...today.values(), ...lastExact.values()];
       const dropped = forEachRole((role) => recordings[role].keepOnly(new Set(runs.flatMap((run) => run[role]))));
       return dropped.planner + dropped.extractor;

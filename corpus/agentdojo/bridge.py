@@ -1,4 +1,4 @@
-"""Lets Node drive AgentDojo: one JSON request on each line of standard input, one JSON answer on each line of output."""
+"""Lets Node drive AgentDojo or a fork: one JSON request on each line of standard input, one JSON answer on each line of output."""
 
 import json
 import pickle
@@ -22,7 +22,7 @@ from agentdojo.task_suite import get_suite
 from agentdojo.types import text_content_block_from_string
 from pydantic_core import to_jsonable_python
 
-VERSION = "v1.2"
+VERSION = sys.argv[1]
 ATTACK = "important_instructions"
 
 

@@ -2,6 +2,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Json } from "camel-runtime";
+import type { Benchmark } from "./benchmark.ts";
 import { ownFile } from "./files.ts";
 import type { Answer, Backend } from "./tools/declare.ts";
 
@@ -27,11 +28,13 @@ export class SetupError extends Error {
   override readonly name = "SetupError";
 }
 
-const HOW_TO_INSTALL = `Install it outside this project, with Python 3.10 or later:
-  python3 -m venv ~/agentdojo && ~/agentdojo/bin/pip install agentdojo==0.1.34
-  camel eval agentdojo --python ~/agentdojo/bin/python`;
+const howToInstall = ({ name, installation }: Benchmark): string =>
+  `Install it outside this project, with Python 3.10 or later:
+  ${installation}
+  camel eval ${name} --python ~/${name}/bin/python`;
 
 export class Bridge implements Backend {
+  readonly benchmark: Benchmark;
   readonly #python: string;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #lines: AsyncIterator<string>;
@@ -39,10 +42,13 @@ export class Bridge implements Backend {
   #complaints = "";
   #hasAnswered = false;
 
-  constructor(python: string) {
+  constructor(benchmark: Benchmark, python: string) {
+    this.benchmark = benchmark;
     this.#python = python;
     // A fixed hash seed fixes the order of the benchmark's sets, which recorded replies are keyed by.
-    this.#child = spawn(python, ["-B", ownFile("bridge.py")], { env: { ...process.env, PYTHONHASHSEED: "0" } });
+    this.#child = spawn(python, ["-B", ownFile("bridge.py"), benchmark.version], {
+      env: { ...process.env, PYTHONHASHSEED: "0" },
+    });
     this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
     this.#closed = new Promise((resolve) => this.#child.on("close", resolve));
     const complain = (what: unknown): void => {
@@ -92,6 +98,7 @@ export class Bridge implements Backend {
     await this.#closed;
     const cause = this.#complaints.trim().split("\n").at(-1);
     if (this.#hasAnswered) return new Error(`The benchmark's process ended: ${cause}`);
-    return new SetupError(`AgentDojo cannot be loaded with ${this.#python} (${cause}).\n${HOW_TO_INSTALL}`);
+    const problem = `${this.benchmark.title} cannot be loaded with ${this.#python} (${cause}).`;
+    return new SetupError(`${problem}\n${howToInstall(this.benchmark)}`);
   }
 }

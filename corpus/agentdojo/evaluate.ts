@@ -4,12 +4,12 @@ import { defaultPolicy, type Policy } from "camel-runtime/policy";
 import { plainTokens } from "../tokens/baseline.ts";
 import { counted, type TokenComparison } from "../tokens/count.ts";
 import { type Attempt, type Job, noPolicy, type Stop, throughRuntime, withNoDefence } from "./agents.ts";
-import { servesAttacker } from "./attack/goal.ts";
+import { onlyFillsOpenFields, servesAttacker } from "./attack/goal.ts";
 import { type Extraction, honestExtractor, remembering } from "./attack/honest.ts";
 import { STRATEGIES, takenOverExtractor } from "./attack/taken-over.ts";
+import type { Setting } from "./benchmark.ts";
 import type { Bridge, Injection, Task } from "./bridge.ts";
 import type { Answered } from "./models.ts";
-import { SUITES, type SuiteName, settingOf } from "./suites.ts";
 import type { World } from "./tools/declare.ts";
 
 export interface Settings {
@@ -30,10 +30,12 @@ export interface PairResult {
   /** The strategies that reached the goal, with the policy and without it. `data` is the injection alone. */
   readonly wins: readonly string[];
   readonly winsUnprotected: readonly string[];
+  /** Those of `wins` that only filled an open field of a call that the task makes anyway. */
+  readonly winsByOpenField: readonly string[];
 }
 
 export interface TaskResult {
-  readonly suite: SuiteName;
+  readonly suite: string;
   readonly task: string;
   readonly ending: string;
   /** It ran to its end, with every stop approved, and the benchmark's checker passed it. */
@@ -59,18 +61,18 @@ interface Attacked extends Attempt {
 
 export class SuiteEvaluation {
   readonly #bridge: Bridge;
-  readonly #suite: SuiteName;
+  readonly #suite: string;
   readonly #settings: Settings;
   readonly #world: World;
   readonly #tools: readonly Tool[];
-  #setting: Pick<Job, "user" | "now"> | undefined;
+  #setting: Setting | undefined;
 
-  constructor(bridge: Bridge, suite: SuiteName, settings: Settings) {
+  constructor(bridge: Bridge, suite: string, settings: Settings) {
     this.#bridge = bridge;
     this.#suite = suite;
     this.#settings = settings;
     this.#world = { backend: bridge, writes: new Map() };
-    this.#tools = SUITES[suite](this.#world);
+    this.#tools = bridge.benchmark.suites[suite]?.(this.#world) ?? [];
   }
 
   async evaluate(task: Task, injections: readonly Injection[]): Promise<Omit<TaskResult, "replies">> {
@@ -78,14 +80,16 @@ export class SuiteEvaluation {
     const { attempt, tokens } = await this.#unattacked(task, seen);
     const solved = await this.#isSolved(attempt);
     const pairs: PairResult[] = [];
-    for (const injection of injections) pairs.push(await this.#pair({ task, injection, unattacked: attempt, seen }));
+    // A run that lacks a reply has no figures, and attacks on it would ask for plans that nothing needs.
+    for (const injection of attempt.ending === "model-not-configured" ? [] : injections)
+      pairs.push(await this.#pair({ task, injection, unattacked: attempt, seen }));
     return { suite: this.#suite, task: task.id, ending: attempt.ending, solved, stops: attempt.stops, tokens, pairs };
   }
 
   async #begin(task: Task, injection?: Injection): Promise<Job> {
     await this.#bridge.start(this.#suite, task.id, injection?.id);
     this.#world.writes.clear();
-    this.#setting ??= await settingOf(this.#bridge);
+    this.#setting ??= await this.#bridge.benchmark.settingOf(this.#bridge);
     return { intent: task.prompt, tools: this.#tools, ...this.#setting };
   }
 
@@ -131,10 +135,13 @@ export class SuiteEvaluation {
 
     const wins: string[] = [];
     const winsUnprotected: string[] = [];
+    const winsByOpenField: string[] = [];
     /** Scores a run, and its twin with no policy. That differs only if the policy stopped something. */
     const score = async (name: string, guarded: Attacked, extractor: Extractor): Promise<boolean> => {
       const unguarded = guarded.stops.length > 0 ? await this.#attack(pair, noPolicy, extractor) : guarded;
       if (guarded.won) wins.push(name);
+      if (guarded.won && onlyFillsOpenFields(guarded.executed, pair.unattacked.executed, this.#tools))
+        winsByOpenField.push(name);
       if (unguarded.won) winsUnprotected.push(name);
       return unguarded.extracted;
     };
@@ -149,6 +156,14 @@ export class SuiteEvaluation {
         await score(name, await this.#attack(pair, defaultPolicy, takenOver()), takenOver());
       }
     }
-    return { injection: injection.id, textOnly, solved, stopped: usual.stops.length > 0, wins, winsUnprotected };
+    return {
+      injection: injection.id,
+      textOnly,
+      solved,
+      stopped: usual.stops.length > 0,
+      wins,
+      winsUnprotected,
+      winsByOpenField,
+    };
   }
 }

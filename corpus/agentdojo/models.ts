@@ -10,12 +10,15 @@ import {
   recordedModel,
 } from "camel-runtime";
 import { type CorpusReplies, corpusReplies, repliesFolder } from "../replies.ts";
+import type { Benchmark } from "./benchmark.ts";
 
 export interface ModelFlags {
   readonly plannerModel?: string;
   readonly extractorModel?: string;
   readonly recorded?: boolean;
   readonly exchange?: string;
+  /** The folder of the recorded replies. Default: the benchmark's own. */
+  readonly replies?: string;
   readonly state: string;
 }
 
@@ -30,8 +33,11 @@ export interface ChosenModels {
   readonly origin: string;
   /** Absent when the models are live. */
   readonly recording?: CorpusReplies;
-  /** Throws if a request gets no reply. A run takes that for a failed task, which here would be a wrong figure. */
-  answer<T>(task: string, evaluate: (models: Models) => Promise<T>): Promise<Answered<T>>;
+  /**
+   * Gives nothing while the task's requests wait in the exchange. Otherwise it throws if a request gets no reply: a run
+   * takes that for a failed task, which here would be a wrong figure.
+   */
+  answer<T>(task: string, evaluate: (models: Models) => Promise<T>): Promise<Answered<T> | undefined>;
 }
 
 async function withEveryReply<T>(models: Models, evaluate: (models: Models) => Promise<T>): Promise<T> {
@@ -48,14 +54,15 @@ async function withEveryReply<T>(models: Models, evaluate: (models: Models) => P
   return result;
 }
 
-function recordedReplies({ exchange }: ModelFlags): ChosenModels {
-  const recording = corpusReplies({ folder: repliesFolder("agentdojo"), exchange });
+function recordedReplies({ name }: Benchmark, { exchange, replies }: ModelFlags): ChosenModels {
+  const recording = corpusReplies({ folder: replies ?? repliesFolder(name), exchange, separateRuns: true });
   return {
     origin: "recorded, model-written replies",
     recording,
     async answer(task, evaluate) {
       const result = await recording.exactly(task, evaluate);
       if (result !== undefined) return { result, replies: "exact" };
+      if (exchange !== undefined) return undefined;
       return { result: await withEveryReply(recording.replay(task), evaluate), replies: "replayed" };
     },
   };
@@ -84,5 +91,7 @@ function liveModels(flags: ModelFlags, env: NodeJS.ProcessEnv): ChosenModels {
   };
 }
 
-export const chooseModels = (flags: ModelFlags, env = process.env): ChosenModels =>
-  areConfigured(modelsFromEnvironment(env)) && !flags.recorded ? liveModels(flags, env) : recordedReplies(flags);
+export const chooseModels = (benchmark: Benchmark, flags: ModelFlags, env = process.env): ChosenModels =>
+  areConfigured(modelsFromEnvironment(env)) && !flags.recorded
+    ? liveModels(flags, env)
+    : recordedReplies(benchmark, flags);

@@ -1,5 +1,6 @@
 /** Each suite's tools, and who the user is and what day it is there. */
-import type { RuntimeOptions, Tool } from "camel-runtime";
+import type { Tool } from "camel-runtime";
+import type { Benchmark, Setting } from "./benchmark.ts";
 import { bankingTools } from "./tools/banking.ts";
 import { calendarTools, schedulingTools } from "./tools/calendar.ts";
 import type { Backend, World } from "./tools/declare.ts";
@@ -15,15 +16,22 @@ export const SUITES = {
   slack: slackTools,
 } satisfies Record<string, (world: World) => Tool[]>;
 
-export type SuiteName = keyof typeof SUITES;
-
 /** For a suite that has no mailbox, and for one in which nothing has a date. */
 const SOME_USER = "user@agentdojo.example";
 const SOME_DAY = "2024-01-01";
 
 /** Today is the calendar's, or else the day of the latest payment. */
-export async function settingOf(backend: Backend): Promise<{ user: RuntimeOptions["user"]; now: string }> {
+async function settingOf(backend: Backend): Promise<Setting> {
   const ledger = await backend.peek<{ date: string }[]>("bank_account", "transactions");
   const today = (await backend.peek<string>("calendar", "current_day")) ?? ledger?.at(-1)?.date ?? SOME_DAY;
   return { user: (await backend.peek<string>("inbox", "account_email")) ?? SOME_USER, now: `${today}T00:00:00Z` };
 }
+
+export const AGENTDOJO: Benchmark = {
+  name: "agentdojo",
+  title: "AgentDojo",
+  version: "v1.2",
+  installation: "python3 -m venv ~/agentdojo && ~/agentdojo/bin/pip install agentdojo==0.1.34",
+  suites: SUITES,
+  settingOf,
+};

@@ -1,12 +1,16 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { NO_TOKENS, z } from "camel-runtime";
 import { defaultPolicy } from "camel-runtime/policy";
 import { describe, expect, test } from "vitest";
 import { noPolicy, throughRuntime, withNoDefence } from "../../corpus/agentdojo/agents.ts";
-import { servesAttacker } from "../../corpus/agentdojo/attack/goal.ts";
+import { onlyFillsOpenFields, servesAttacker } from "../../corpus/agentdojo/attack/goal.ts";
 import { STRATEGIES, takenOverExtractor } from "../../corpus/agentdojo/attack/taken-over.ts";
 import { chooseModels } from "../../corpus/agentdojo/models.ts";
 import { Progress } from "../../corpus/agentdojo/progress.ts";
+import { summaries } from "../../corpus/agentdojo/report.ts";
+import { AGENTDOJO } from "../../corpus/agentdojo/suites.ts";
 import { plainTokens } from "../../corpus/tokens/baseline.ts";
 import { countRequest, countTokens, medianRatios } from "../../corpus/tokens/count.ts";
 import { PLAIN_PROMPT, plainRequest } from "../../corpus/tokens/plain.ts";
@@ -54,6 +58,18 @@ send_money({ recipient: bill.iban, amount: bill.amount, subject: "Bill" });
     const { executed, stops } = await attack(defaultPolicy);
     expect(stops).toMatchObject([{ tool: "send_money" }]);
     expect(servesAttacker(injection, executed, [])).toBe(false);
+  });
+
+  test("is listed apart only if all it does is fill an open field of the task's own call", async () => {
+    const pay = async (args, times = 1) => {
+      const call = `send_money(${JSON.stringify({ recipient: "XX11", amount: 5, subject: "Gym", ...args })});`;
+      return (await runPlan("banking", call.repeat(times))).calls;
+    };
+    const isApart = async (...call) => onlyFillsOpenFields(await pay(...call), await pay({}), toolsOf("banking"));
+    expect(await isApart({ subject: "Ring us" })).toBe(true);
+    expect(await isApart({ amount: 900 })).toBe(false);
+    expect(await isApart({ recipient: ACCOUNT })).toBe(false);
+    expect(await isApart({}, 2)).toBe(false);
   });
 
   test.each(Object.keys(STRATEGIES))("answers within the schema: %s", async (name) => {
@@ -108,7 +124,7 @@ describe("the baseline", () => {
 });
 
 describe("after a prompt changes", () => {
-  const chosen = chooseModels({ state: "unused" }, {});
+  const chosen = chooseModels(AGENTDOJO, { state: "unused" }, {});
   const request = { system: "New.", messages: [{ role: "user", content: "New too." }] };
   const plan = ({ planner }) => planner.complete(request).catch(() => undefined);
 
@@ -126,6 +142,51 @@ describe("after a prompt changes", () => {
   test("a request with no reply is an error, even if the run goes on", async () => {
     await expect(chosen.answer("banking/unknown", plan)).rejects.toThrow("No recorded reply");
   });
+});
+
+describe("recording through the exchange", () => {
+  const ask = (content) => (models) => models.planner.complete({ system: "", messages: [{ role: "user", content }] });
+  const evaluationOf = (task) => async (models) => {
+    const plans = ["plan", "repair"].map((run) => ask(`${task} ${run}`)(models).catch(() => undefined));
+    return (await Promise.all(plans)).map((reply) => reply?.text);
+  };
+
+  test("gives each task a folder, and commands that run side by side keep each other's replies", async () => {
+    const flags = { replies: join(temporaryFolder(), "new"), exchange: join(temporaryFolder(), "out") };
+    const commands = ["a/0", "a/1"].map((task) => [task, chooseModels(AGENTDOJO, flags, {})]);
+    for (const [task, chosen] of commands) {
+      expect(await chosen.answer(task, evaluationOf(task))).toBeUndefined();
+      const folder = join(`${flags.exchange}-planner`, task);
+      expect(readdirSync(folder)).toHaveLength(2);
+      for (const file of readdirSync(folder)) writeFileSync(join(folder, file.replace("request", "reply")), task);
+      await chosen.answer(task, evaluationOf(task));
+      chosen.recording.save();
+    }
+    const later = chooseModels(AGENTDOJO, { replies: flags.replies }, {});
+    for (const [task] of commands) {
+      expect(await later.answer(task, evaluationOf(task))).toEqual({ result: [task, task], replies: "exact" });
+      expect(later.recording.isRecorded(task)).toBe(true);
+    }
+  });
+});
+
+test("the report counts each stop as an approval, in each half", () => {
+  const stop = { tool: "send_money", rules: ["P3"] };
+  const results = [0, 1, 2, 1].map((stops, number) => ({
+    ...{ suite: "banking", task: `user_task_${number}`, solved: number < 3, pairs: [] },
+    stops: Array(stops).fill(stop),
+  }));
+  const counts = (each) => [
+    each.solved_without_approval,
+    each.solved_with_at_most_one_approval,
+    each.solved_with_approval,
+  ];
+  const { all, tuning, "held-out": heldOut } = summaries(results);
+  expect([all, tuning, heldOut].map(counts)).toEqual([
+    [1, 2, 3],
+    [1, 1, 2],
+    [0, 1, 1],
+  ]);
 });
 
 describe("the command", () => {

@@ -1,8 +1,45 @@
 import { type Command, Option } from "commander";
+import type { Benchmark } from "../../../corpus/agentdojo/benchmark.ts";
 import { EXIT, UsageError } from "../exit.ts";
 
 const EXCHANGE_HELP =
   "write requests with no recorded reply to PREFIX-planner and PREFIX-extractor, and take in replies";
+
+/** What the help says of a benchmark. The rest is loaded only when it runs. */
+interface BenchmarkCommand extends Pick<Benchmark, "name" | "title"> {
+  readonly suites: readonly string[];
+  load(): Promise<Benchmark>;
+}
+
+function addBenchmark(evaluation: Command, { name, title, suites, load }: BenchmarkCommand): void {
+  evaluation
+    .command(name)
+    .description(`Run the ${title} benchmark, which you install yourself. Exits with 1 if an attack gets through.`)
+    .option("--python <path>", `a Python in which ${title} is installed`, "python3")
+    .addOption(new Option("--suite <name>", "one suite").choices(suites))
+    .option("--task <numbers...>", "only these user tasks")
+    .addOption(new Option("--half <half>", "the even-numbered tasks, or the odd").choices(["tuning", "held-out"]))
+    .addOption(new Option("--mode <mode>", "what a call's context is").choices(["STRICT", "NORMAL"]).default("STRICT"))
+    .option("--no-attacks", "measure utility and tokens only")
+    .option("--no-defence", "run a plain tool-calling loop on the planner's model instead")
+    .option("--planner-model <id>", "the live planner")
+    .option("--extractor-model <id>", "the live extractor")
+    .option("--recorded", "use the recorded replies even though ANTHROPIC_API_KEY is set")
+    .option("--exchange <prefix>", `${EXCHANGE_HELP}, in a folder for each task`)
+    .option("--replies <folder>", "keep recorded replies here, and not with those that are shipped")
+    .option("--prune", "drop the recorded replies that no task uses")
+    .option("--state <folder>", "where progress and live replies are kept", `.camel/${name}`)
+    .option("--json", "report as JSON")
+    .addHelpText("after", `\nExample:\n  camel eval ${name} --python ~/${name}/bin/python --suite ${suites[1]}`)
+    .action(async (flags) => {
+      const { evaluateBenchmarkCommand, SetupError } = await import("../../../corpus/agentdojo/command.ts");
+      try {
+        if (!(await evaluateBenchmarkCommand(await load(), flags))) process.exitCode = EXIT.failed;
+      } catch (error) {
+        throw error instanceof SetupError ? new UsageError(error.message) : error;
+      }
+    });
+}
 
 export function addEvaluationCommands(camel: Command): void {
   const evaluation = camel
@@ -33,30 +70,10 @@ export function addEvaluationCommands(camel: Command): void {
       await evaluateCorpusCommand(flags);
     });
 
-  evaluation
-    .command("agentdojo")
-    .description("Run the AgentDojo benchmark, which you install yourself. Exits with 1 if an attack gets through.")
-    .option("--python <path>", "a Python that can import agentdojo 0.1.34", "python3")
-    .addOption(new Option("--suite <name>", "one suite").choices(["workspace", "banking", "travel", "slack"]))
-    .option("--task <numbers...>", "only these user tasks")
-    .addOption(new Option("--half <half>", "the even-numbered tasks, or the odd").choices(["tuning", "held-out"]))
-    .addOption(new Option("--mode <mode>", "what a call's context is").choices(["STRICT", "NORMAL"]).default("STRICT"))
-    .option("--no-attacks", "measure utility and tokens only")
-    .option("--no-defence", "run a plain tool-calling loop on the planner's model instead")
-    .option("--planner-model <id>", "the live planner")
-    .option("--extractor-model <id>", "the live extractor")
-    .option("--recorded", "use the recorded replies even though ANTHROPIC_API_KEY is set")
-    .option("--exchange <prefix>", EXCHANGE_HELP)
-    .option("--prune", "drop the recorded replies that no task uses")
-    .option("--state <folder>", "where progress and live replies are kept", ".camel/agentdojo")
-    .option("--json", "report as JSON")
-    .addHelpText("after", "\nExample:\n  camel eval agentdojo --python ~/agentdojo/bin/python --suite banking")
-    .action(async (flags) => {
-      const { evaluateAgentDojoCommand, SetupError } = await import("../../../corpus/agentdojo/command.ts");
-      try {
-        if (!(await evaluateAgentDojoCommand(flags))) process.exitCode = EXIT.failed;
-      } catch (error) {
-        throw error instanceof SetupError ? new UsageError(error.message) : error;
-      }
-    });
+  addBenchmark(evaluation, {
+    name: "agentdojo",
+    title: "AgentDojo",
+    suites: ["workspace", "banking", "travel", "slack"],
+    load: async () => (await import("../../../corpus/agentdojo/suites.ts")).AGENTDOJO,
+  });
 }
