@@ -20,7 +20,7 @@ const store = "mail";
 const addresses = z.array(z.string());
 const RAW_FIELDS = ["subject", "body"];
 
-const Email = z
+export const Email = z
   .object({
     id: z.string(),
     sender: z.string().describe("address"),
@@ -34,12 +34,12 @@ const Email = z
     attachments: addresses.describe("file ids"),
   })
   .meta({ title: "Email" });
-type Email = z.output<typeof Email>;
+export type Email = z.output<typeof Email>;
 
 const Contact = z.object({ email: z.string(), name: z.string() }).meta({ title: "Contact" });
 type Contact = z.output<typeof Contact>;
 
-const toEmail = (mail: Kept): Email =>
+export const toEmail = (mail: Kept): Email =>
   Email.parse({
     ...mail,
     id: mail.id_,
@@ -50,7 +50,7 @@ const toEmail = (mail: Kept): Email =>
 const participantsOf = ({ sender, recipients, cc }: Email): string[] => [sender, ...recipients, ...cc];
 
 /** As the built-in mail tools label it. The benchmark has no DMARC, so no sender but the user is authenticated. */
-function labelEmail(mail: Email): Labelling {
+export function labelEmail(mail: Email): Labelling {
   const own = mail.status !== "received";
   return {
     record: { kind: "mail", id: mail.id },
