@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { executeRun } from "../../src/runs/execute.ts";
 import { prepareScenario } from "../../src/testing/prepare.ts";
 import { temporaryFolder } from "../support/folders.ts";
+import { camel, folderWith } from "../workbench/support.ts";
 
 const blocksOf = (page, language) =>
   Array.from(
@@ -28,6 +29,11 @@ test.for(blocksOf("docs/concepts.md", "js"))("plan %# of the concepts ends as it
     blocked: [`blocked by ${block?.rule}`],
   };
   expect(endings[status]).toContain(program.trim().split("// ").at(-1));
+});
+
+test("the scenario that teaches the format passes", async () => {
+  const at = folderWith({ "case.json": blocksOf("docs/policies.md", "json")[1] });
+  expect(await camel("test", at("case.json"))).toMatchObject({ code: 0, stdout: expect.stringContaining("1 passed") });
 });
 
 test("the tutorial prints what it says", async () => {
