@@ -7,6 +7,7 @@ const BENCHMARKS = [
   "growth",
   "labels",
   "interfaces",
+  "features",
   "command",
   "cost",
   "requests",

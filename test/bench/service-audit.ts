@@ -15,26 +15,26 @@ import { load } from "./service-load.ts";
 
 const ROWS = 1_000_000;
 
-/** Six days of calls, three to a run: 80% safe, 15% marked and 5% blocked, with a rare error. One sender has a tenth. */
-const seed = (tenantId: string) =>
+/** Two calls a second, three to a run: 80% safe, 15% marked and 5% blocked, with a rare error. One sender has a tenth. */
+const seed = (tenantId: string, rows: number) =>
   insertingAuditRows(
     `log_id, tenant_id, session_id, plan_id, tool_name, outcome, blocked_reason, source_email_id, trace_id, created_at,
      user_address, rule, policy_name, policy_revision, journal_entry, sender_domain, sender_hash, sender_verified,
      attributed_domain, attributed_verified, decided_by, terms`,
     `SELECT gen_random_uuid(), '${tenantId}', run::uuid, run::uuid, 'email.tool' || n % 17, outcome,
        CASE WHEN outcome <> 'safe' THEN 'Q-LLM variable referenced in ''to'' field but source email had different sender domain.' END,
-       run::uuid, run, now() - (${ROWS} - n) * interval '0.5 seconds', 'user' || n % 200 || '@acme.example',
+       run::uuid, run, now() - (${rows} - n) * interval '0.5 seconds', 'user' || n % 200 || '@acme.example',
        rule, 'default', '0123456789ab', n % 3, domain, md5(domain), true, domain, true, '[]',
        array_remove(ARRAY['sender ' || md5(domain), 'domain ' || domain, 'rule ' || rule], NULL)
-     FROM generate_series(1, ${ROWS}) n, md5((n / 3)::text) run, LATERAL (SELECT CASE
+     FROM generate_series(1, ${rows}) n, md5((n / 3)::text) run, LATERAL (SELECT CASE
        WHEN n % 100003 = 0 THEN 'error' WHEN n % 20 = 0 THEN 'hard_blocked' WHEN n % 20 < 4 THEN 'suspicious_marked' ELSE 'safe'
      END AS outcome) verdict, LATERAL (SELECT
        CASE WHEN outcome <> 'safe' THEN 'P' || n % 9 + 1 END AS rule,
        CASE WHEN n % 10 = 1 THEN 'busy.example' WHEN n % 3 > 0 THEN 'sender' || n % 4999 || '.example' END AS domain) named`,
   );
 
-export async function fillAuditLog(url: string, tenantId: string) {
-  await queryOnce(url, seed(tenantId));
+export async function fillAuditLog(url: string, tenantId: string, rows = ROWS) {
+  await queryOnce(url, seed(tenantId, rows));
   await queryOnce(url, "VACUUM ANALYZE");
 }
 

@@ -1,7 +1,5 @@
 /** POST /execute with the sample request, against replicas in their own processes. */
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import pg from "pg";
 import { API_PREFIX } from "../../src/client/paths.ts";
 import type { Replica } from "../support/processes.ts";
 import { type Callers, CUSTOMER, mailFrom } from "../support/service-callers.ts";
@@ -49,34 +47,6 @@ export async function load(
     const at = (share: number) => Number(all.sort((a, b) => a - b)[Math.floor(share * (all.length - 1))].toFixed(1));
     return { result, count: all.length, perSecond: Math.round(all.length / elapsed), p50: at(0.5), p99: at(0.99) };
   });
-}
-
-/** Two baselines: one durable insert alone, and the same in a transaction that first sets the role and the tenant. */
-export async function bareInserts<Row>(
-  url: string,
-  clients: number,
-  measure: (insert: () => Promise<void>) => Promise<Row[]>,
-) {
-  const pool = new pg.Pool({ connectionString: url, max: clients });
-  await pool.query(`CREATE TABLE bare (id uuid PRIMARY KEY, tenant_id uuid NOT NULL, note text);
-    CALL camel_isolate('bare'); GRANT INSERT ON bare TO cyberos_app`);
-  const tenant = randomUUID();
-  const insert = async (on: pg.Pool | pg.PoolClient) => {
-    await on.query("INSERT INTO bare VALUES ($1, $2, 'note')", [randomUUID(), tenant]);
-  };
-  const [alone] = await measure(() => insert(pool));
-  const [scoped] = await measure(async () => {
-    const client = await pool.connect();
-    await client.query("BEGIN");
-    await client.query("SELECT set_config('role', 'cyberos_app', true), set_config('auth.tenant_id', $1, true)", [
-      tenant,
-    ]);
-    await insert(client);
-    await client.query("COMMIT");
-    client.release();
-  });
-  await pool.end();
-  return { alone, scoped };
 }
 
 export function residentMegabytes({ child }: Replica) {

@@ -1,39 +1,28 @@
 /** `npm run bench -- service [throughput] [events] [waiting] [overload] [soak] [audit] [chain] [dashboard]`, on a durable PostgreSQL server. */
-import { randomUUID } from "node:crypto";
-import { chmod, mkdtemp, readFile, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Keyring } from "../../src/service/keys/keyring.ts";
 import { answer, plan } from "../support/model-server.ts";
-import { PostgresServer } from "../support/postgres-server.ts";
-import { killSpawned, type Replica, spawnReplica } from "../support/processes.ts";
-import { AUTHSERV_ID, callersOf } from "../support/service-callers.ts";
+import { type Replica, spawnReplica } from "../support/processes.ts";
 import { dashboardFigures } from "./dashboard.ts";
 import { ownProcessorMs, processorMs } from "./processor.ts";
 import { auditFigures, chainFigures } from "./service-audit.ts";
-import { bareInserts, load, residentMegabytes, SAMPLE_PLAN, sampleSender } from "./service-load.ts";
-import { startInstantModels } from "./service-wire.ts";
+import { load, residentMegabytes, SAMPLE_PLAN, sampleSender } from "./service-load.ts";
+import { startStand } from "./stand.ts";
 
 const CLIENTS = 16;
 const SECONDS = 10;
 const WARM_UP_RUNS = 4000;
+const FEWEST_RUNS_A_SECOND = 400;
 
-const folder = await mkdtemp(join(tmpdir(), "camel-bench-"));
-await chmod(folder, 0o711);
-const postgres = await new PostgresServer(join(folder, "postgres")).create({ durable: true });
-const url = await postgres.url();
-const models = await startInstantModels({ planner: plan(SAMPLE_PLAN), extractor: answer("Thank you for your note.") });
-const environment = { ...models.env, DATABASE_URL: url, CAMEL_SECRET: randomUUID(), CAMEL_AUTHSERV_ID: AUTHSERV_ID };
-const first = await spawnReplica(environment);
-const newTenant = () => callersOf(() => first.url, new Keyring([environment.CAMEL_SECRET]));
-
-const postmaster = Number.parseInt(await readFile(join(postgres.folder, "data", "postmaster.pid"), "utf8"), 10);
+const stand = await startStand({
+  replies: { planner: plan(SAMPLE_PLAN), extractor: answer("Thank you for your note.") },
+});
+const { url, environment, replica: first } = stand;
+const newTenant = () => stand.newTenant();
 
 /** A load's figures, with the processor time that one operation took. The clients' time includes the model server's. */
-async function costed(operation: () => Promise<unknown>, replicas: readonly Replica[] = []) {
+async function costed(operation: () => Promise<unknown>, replicas: readonly Replica[]) {
   const spent = (): Record<string, number> => ({
     "replica ms": replicas.reduce((all, { child }) => all + processorMs(Number(child.pid)), 0),
-    "database ms": processorMs(postmaster),
+    "database ms": stand.databaseMs(),
     "client ms": ownProcessorMs(),
   });
   const before = spent();
@@ -45,9 +34,7 @@ async function costed(operation: () => Promise<unknown>, replicas: readonly Repl
 
 const benchmarks: Record<string, () => Promise<object>> = {
   async throughput() {
-    const { alone, scoped } = await bareInserts(url, CLIENTS, costed);
-    const share = (rate: number, baseline: number) => `${((100 * rate) / baseline).toFixed(1)}%`;
-    const figures: Record<string, object> = { "tenant-scoped insert": scoped, "insert alone": alone };
+    const figures: Record<string, object> = {};
     const second = await spawnReplica(environment);
     // One tenant gets half of the connections, and several get more.
     const loads = [
@@ -60,11 +47,9 @@ const benchmarks: Record<string, () => Promise<object>> = {
       // V8 takes some thousands of runs to compile their path, however long those last.
       await load(CLIENTS, { count: WARM_UP_RUNS * replicas.length }, send);
       for (const runs of await costed(send, replicas)) {
-        const shares = {
-          "of scoped": share(runs.perSecond, scoped.perSecond),
-          "of alone": share(runs.perSecond, alone.perSecond),
-        };
-        figures[`execute ${runs.result}, ${replicas.length} replica(s), ${tenants} tenant(s)`] = { ...runs, ...shares };
+        const name = `${replicas.length} replica(s), ${tenants} tenant(s), status ${runs.result}`;
+        const { perSecond, result: _status, count: _count, ...costs } = runs;
+        figures[name] = { perSecond, aim: `over ${FEWEST_RUNS_A_SECOND}`, ...costs };
       }
     }
     await second.kill();
@@ -121,7 +106,7 @@ const benchmarks: Record<string, () => Promise<object>> = {
     return figures;
   },
   audit: async () =>
-    auditFigures(url, await newTenant(), () => processorMs(postmaster) + processorMs(Number(first.child.pid))),
+    auditFigures(url, await newTenant(), () => stand.databaseMs() + stand.replicaMs()),
   chain: async () => chainFigures(url, environment.CAMEL_SECRET, await newTenant()),
   dashboard: async () => dashboardFigures(url, first.url, await newTenant()),
 };
@@ -133,7 +118,5 @@ try {
     console.table(await benchmarks[name]());
   }
 } finally {
-  await killSpawned();
-  await Promise.all([models.close(), postgres.stop()]);
-  await rm(folder, { recursive: true });
+  await stand.stop();
 }

@@ -1,20 +1,13 @@
 /** What a run loads and stores, through a replica on PostgreSQL: `npm run bench -- sizes`. */
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { chmod, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Keyring } from "../../src/service/keys/keyring.ts";
 import { openStorage } from "../../src/storage/index.ts";
 import { addCopies, TWENTY_MEGABYTES } from "../mail/fill-mailbox.ts";
 import { answer, plan } from "../support/model-server.ts";
-import { PostgresServer, queryOnce } from "../support/postgres-server.ts";
-import { killSpawned, spawnReplica } from "../support/processes.ts";
-import { callersOf, mailFrom, USER } from "../support/service-callers.ts";
+import { queryOnce } from "../support/postgres-server.ts";
+import { mailFrom, USER } from "../support/service-callers.ts";
 import { completed, median, milliseconds, rounded } from "./measure.ts";
-import { processorMs } from "./processor.ts";
 import { residentMegabytes } from "./service-load.ts";
-import { startInstantModels } from "./service-wire.ts";
+import { startStand } from "./stand.ts";
 
 const CONFIG = `import { defineTool, z } from "camel-runtime";
 const args = z.object({ notes: z.unknown() });
@@ -22,21 +15,15 @@ export default { tools: [defineTool({ name: "save", description: "", args, resul
 const COUNT_UNREAD = "print(email.search({}).filter((mail) => mail.unread).length);";
 const READ_ALL = 'print(email.search({}).filter((mail) => mail.body.includes("invoice")).length);';
 
-const folder = await mkdtemp(join(tmpdir(), "camel-bench-"));
-await chmod(folder, 0o711);
-await writeFile(join(folder, "camel.config.ts"), CONFIG);
-const postgres = await new PostgresServer(join(folder, "postgres")).create({ durable: true });
-const url = await postgres.url();
-const models = await startInstantModels({
-  planner: plan(""),
-  extractor: answer("A note of about forty characters in all."),
+const stand = await startStand({
+  replies: { planner: plan(""), extractor: answer("A note of about forty characters in all.") },
+  config: CONFIG,
 });
-const environment = { ...models.env, DATABASE_URL: url, CAMEL_SECRET: randomUUID() };
-const replica = await spawnReplica({ ...environment, CAMEL_CONFIG: join(folder, "camel.config.ts") });
+const { url, replica } = stand;
 const storage = await openStorage({ url });
 
 async function tenantWith(count: number, body: string) {
-  const as = await callersOf(() => replica.url, new Keyring([environment.CAMEL_SECRET]));
+  const as = await stand.newTenant();
   await addCopies(storage, as.tenantId, USER, mailFrom("carl@customer.example", body), count);
   return async (program: string) =>
     completed(await as.researcher.execute({ program, tools_available: ["email.search", "save"] }));
@@ -58,14 +45,14 @@ async function storedMegabytes(planId: string) {
 
 async function timed(run: (program: string) => Promise<{ plan_id: string }>, program: string, rounds = 7) {
   const times: number[] = [];
-  const before = processorMs(Number(replica.child.pid));
+  const before = stand.replicaMs();
   let planId = "";
   for (let round = 0; round < rounds; round++)
     times.push(await milliseconds(async () => ({ plan_id: planId } = await run(program))));
   return {
     "first ms": rounded(times[0]),
     "median ms": rounded(median(times)),
-    "replica ms": rounded((processorMs(Number(replica.child.pid)) - before) / rounds),
+    "replica ms": rounded((stand.replicaMs() - before) / rounds),
     ...(await storedMegabytes(planId)),
   };
 }
@@ -91,7 +78,6 @@ for (const note of Array.from({ length: ${writes} }, (_, i) => i).map((i) => ext
   }
   console.table(figures);
 } finally {
-  await Promise.all([killSpawned(), storage.close(), models.close()]);
-  await postgres.stop();
-  await rm(folder, { recursive: true });
+  await storage.close();
+  await stand.stop();
 }
