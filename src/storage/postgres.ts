@@ -8,6 +8,7 @@ import { DatabaseUnavailableError } from "./database.ts";
 import type { Engine, Prelude, Requester, Session, Statement } from "./engine.ts";
 import { FairSemaphore } from "./fair-semaphore.ts";
 import { grouping } from "./grouping.ts";
+import { sendList } from "./statement-list.ts";
 
 const STATEMENT_TIMEOUT_MS = 30_000;
 /** A server that has not answered by then, not even with its own time-out, is gone. */
@@ -34,7 +35,7 @@ const send = (client: pg.PoolClient, text: string, values: readonly unknown[] = 
   client.query({ text, values: [...values], query_timeout: ANSWER_TIMEOUT_MS } as pg.QueryConfig);
 
 /** The answers to statements that were sent together. The first failure is the cause of any later one. */
-async function answersTo(sent: readonly Promise<pg.QueryResult>[]): Promise<pg.QueryResult[]> {
+async function answersTo<Answer>(sent: readonly Promise<Answer>[]): Promise<Answer[]> {
   const outcomes = await Promise.allSettled(sent);
   return outcomes.map((outcome) => (outcome.status === "fulfilled" ? outcome.value : classify(outcome.reason)));
 }
@@ -44,17 +45,16 @@ const settingsIn = (prelude: Prelude): string =>
   [BEGIN, ...prelude.filter(isSetting).map(({ text }) => text)].join("; ");
 
 /** If one of these fails, the transaction is aborted, and so is whatever was sent behind it. */
-const sendGuards = (client: pg.PoolClient, prelude: Prelude): Promise<pg.QueryResult>[] =>
-  prelude.filter((statement) => !isSetting(statement)).map(({ text, parameters }) => send(client, text, parameters));
+const guardsIn = (prelude: Prelude): Statement[] => prelude.filter((statement) => !isSetting(statement));
 
 type Rows = pg.QueryResult["rows"];
 
-interface Request {
+interface Request extends Statement {
   readonly prelude: Prelude;
   readonly requester: Requester;
-  readonly text: string;
-  readonly parameters?: readonly unknown[];
 }
+
+const COMMIT: Statement = { text: "COMMIT", parameters: [] };
 
 /** One member's wait for a lock holds up the rest, and their locks. So the group gives up, and each goes alone. */
 const GROUP_SETTINGS = "; SET LOCAL lock_timeout = 200";
@@ -66,16 +66,16 @@ const isSmall = (parameter: unknown): boolean =>
 /** The requests have the same settings, and each has its own guards. */
 async function commitTogether(client: pg.PoolClient, requests: readonly Request[]): Promise<Rows[]> {
   const settings = settingsIn((requests[0] as Request).prelude) + (requests.length > 1 ? GROUP_SETTINGS : "");
+  const guards = requests.flatMap(({ prelude }) => guardsIn(prelude));
   // One write to the socket for all of it.
   client.connection.stream.cork();
-  const sent = [send(client, settings)];
-  const places = requests.map(
-    ({ prelude, text, parameters }) => sent.push(...sendGuards(client, prelude), send(client, text, parameters)) - 1,
-  );
-  sent.push(send(client, "COMMIT"));
+  const sent = [
+    send(client, settings).then(() => []),
+    sendList(client, [...guards, ...requests, COMMIT], ANSWER_TIMEOUT_MS),
+  ];
   client.connection.stream.uncork();
-  const answers = await answersTo(sent);
-  return places.map((place) => (answers[place] as pg.QueryResult).rows);
+  const [, answers = []] = await answersTo(sent);
+  return answers.slice(guards.length, -1).map(({ rows }) => rows);
 }
 
 export function connectPostgres(url: string, poolSize: number): Engine {
@@ -139,7 +139,10 @@ export function connectPostgres(url: string, poolSize: number): Engine {
   return {
     transaction: (prelude, work, requester = THE_SERVICE) =>
       withClient(requester, async (client) => {
-        const begun = [send(client, settingsIn(prelude)), ...sendGuards(client, prelude)];
+        const begun = [
+          send(client, settingsIn(prelude)),
+          ...guardsIn(prelude).map(({ text, parameters }) => send(client, text, parameters)),
+        ];
         for (const sent of begun) sent.catch(() => {});
         const onceBegun = async (sent: Promise<pg.QueryResult>): Promise<pg.QueryResult> =>
           (await answersTo([...begun, sent])).at(-1) as pg.QueryResult;
@@ -154,9 +157,9 @@ export function connectPostgres(url: string, poolSize: number): Engine {
       }),
 
     statements: (prelude, requester = THE_SERVICE) => ({
-      query(text, parameters) {
+      query(text, parameters = []) {
         const request = { prelude, requester, text, parameters };
-        if (!requester.groups || !parameters?.every(isSmall)) return sendAlone(request);
+        if (!requester.groups || !parameters.every(isSmall)) return sendAlone(request);
         // The settings name the role and the tenant, so no two tenants meet in a transaction.
         return sendGrouped(`${settingsIn(prelude)}; ${text}`, request);
       },

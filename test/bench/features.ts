@@ -43,7 +43,8 @@ const start = ({ researcher }: Callers, program: string, more = {}) =>
 
 /** Stops the benchmark unless the run prints this. */
 async function run(as: Callers, program: string, expected?: number, more = {}) {
-  const reply = completed(await start(as, program, more));
+  const reply = await start(as, program, more);
+  if (reply.status !== "completed") throw new Error(`${program}: ${reply.blocked_reason ?? reply.error?.message}`);
   const printed = reply.output[0]?.text;
   if (expected !== undefined && printed !== String(expected)) throw new Error(`${program} printed ${printed}.`);
   return reply;
@@ -164,7 +165,8 @@ const FEATURES: Record<string, Feature> = {
       const file = `{ id: "${email_id}", type: "csv" }`;
       return {
         "Read an attachment": () => run(as, `print(email.read_attachment(${file}).length > 0);`),
-        "Send it with a mail": () => run(as, `email.send({ to: ["${USER}"], subject: "It", body: "", attach: ${file} });`),
+        "Send it with a mail": () =>
+          run(as, `email.send({ to: ["${USER}"], subject: "It", body: "", attach: ${file} });`),
       };
     },
   },
@@ -177,7 +179,11 @@ const FEATURES: Record<string, Feature> = {
         return `BEGIN:VEVENT\nUID:${n}\nDTSTAMP:${at}\nDTSTART:${at}\nDURATION:PT1H\nSUMMARY:Meeting ${n}\nEND:VEVENT\n`;
       });
       const calendar = await radicale.addUser(as.address, IMAP_PASSWORD);
-      await calendar.request("PUT", "calendar/", `BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:-\n${events.join("")}END:VCALENDAR\n`);
+      await calendar.request(
+        "PUT",
+        "calendar/",
+        `BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:-\n${events.join("")}END:VCALENDAR\n`,
+      );
       await as.user.connectAccount({ provider: "plain", password: IMAP_PASSWORD });
       const program = 'print(calendar.list({ since: "2030-01-01", before: "2031-01-01" }).length);';
       return { "List events, on Radicale": () => run(as, program, size, { tools_available: ["calendar.list"] }) };
@@ -234,7 +240,9 @@ try {
       for (const [title, request] of Object.entries(await prepare(as, size))) {
         const { ms, processor } = await costOf(request);
         const large = { "large ms": ms, "its processor ms": processor, [`under ${AIM_MS} ms`]: ms < AIM_MS };
-        table[title] = table[title] ? { ...table[title], ...large } : { sizes: `${sizes.join(", ")} ${unit}`, "small ms": ms };
+        table[title] = table[title]
+          ? { ...table[title], ...large }
+          : { sizes: `${sizes.join(", ")} ${unit}`, "small ms": ms };
       }
     }
   }

@@ -105,8 +105,7 @@ const benchmarks: Record<string, () => Promise<object>> = {
     }
     return figures;
   },
-  audit: async () =>
-    auditFigures(url, await newTenant(), () => stand.databaseMs() + stand.replicaMs()),
+  audit: async () => auditFigures(url, await newTenant(), () => stand.databaseMs() + stand.replicaMs()),
   chain: async () => chainFigures(url, environment.CAMEL_SECRET, await newTenant()),
   dashboard: async () => dashboardFigures(url, first.url, await newTenant()),
 };

@@ -10,7 +10,7 @@ export interface MailRow {
   readonly written: string | null;
   readonly content: string;
   /** Set if `content` lacks the body. */
-  readonly deferred_length: number | null;
+  readonly deferred_length?: number | null;
 }
 
 /**
@@ -26,14 +26,7 @@ function columnsDeferring(longerThan: number): string {
     CASE WHEN ${deferred} THEN ${length} END AS deferred_length`;
 }
 
-const columnsWith = (content: string): string =>
-  `id, thread_id, own, authenticated, state, written, ${content} AS content, NULL::int AS deferred_length`;
-
-/** The `content` of a longer mail is null. */
-export const wholeUpTo = (bytes: number): string =>
-  columnsWith(`CASE WHEN octet_length(content) <= ${bytes} THEN content END`);
-
-const WHOLE = columnsWith("content");
+const WHOLE = "id, thread_id, own, authenticated, state, written, content";
 /** Of one mail, whose body is deferred if it is long. */
 const SINGLE = columnsDeferring(LONGEST_UNDEFERRED);
 const LISTED = columnsDeferring(0);
@@ -78,9 +71,8 @@ export function storedMailOf(row: MailRow): StoredMail {
   email.thread_id = row.thread_id;
   email.unread = state.unread;
   email.authenticated = row.authenticated;
-  const { own } = row;
-  const mail =
-    row.deferred_length === null ? { email, state, own } : { email, state, own, deferredLength: row.deferred_length };
+  const { own, deferred_length: deferredLength = null } = row;
+  const mail = deferredLength === null ? { email, state, own } : { email, state, own, deferredLength };
   return row.written === null ? mail : { ...mail, written: JSON.parse(row.written) };
 }
 

@@ -11,14 +11,20 @@ export function mayUseAlias({ address, aliases = [] }: User, alias: string): boo
   return [address, ...aliases].some((allowed) => allowed === alias || allowed === untagged);
 }
 
+export interface SenderRow {
+  readonly aliases: string[] | null;
+  readonly signature: string | null;
+}
+
 /** What the user has not set is as the operator has it. An alias that the operator has since withdrawn is left out. */
-export async function findSender(sql: Sql, owner: string, user: User): Promise<Required<Sender>> {
-  const [row] = await sql.query<{ aliases: string[] | null; signature: string | null }>(
-    "SELECT aliases, signature FROM mail_senders WHERE owner = $1",
-    [owner],
-  );
+export function senderOf(row: SenderRow | undefined, user: User): Required<Sender> {
   const aliases = (row?.aliases ?? user.aliases ?? []).filter((alias) => mayUseAlias(user, alias));
   return { aliases, signature: row?.signature ?? user.signature ?? "" };
+}
+
+export async function findSender(sql: Sql, owner: string, user: User): Promise<Required<Sender>> {
+  const [row] = await sql.query<SenderRow>("SELECT aliases, signature FROM mail_senders WHERE owner = $1", [owner]);
+  return senderOf(row, user);
 }
 
 /** What is left out stays as it is. */

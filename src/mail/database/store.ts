@@ -105,11 +105,12 @@ export class DatabaseStore implements MailStore {
     const forwards =
       mail.forwards === undefined ? undefined : (await this.getMail(mail.forwards, { deferBodies: true }))?.email;
     const copy = sentMail(id, mail, this.user, { forwards });
-    const smtp = await smtpFor(this.settings, this.mailbox);
-    const state = await this.storing(id, mail, async (sql) => {
+    const { smtpUrl } = this.settings;
+    const { state, has_account } = await this.storing(id, mail, async (sql) => {
       if (mail.attaches) await copyFile(sql, this.mailbox.owner, mail.attaches, id);
-      return enqueue(sql, this.mailbox, copy, messageOf(mail, this.user), smtp !== undefined);
+      return enqueue(sql, this.mailbox, copy, messageOf(mail, this.user), smtpUrl !== undefined);
     });
+    const smtp = has_account ? await smtpFor(this.settings, this.mailbox) : smtpUrl;
     const attempted = smtp && state === "queued" ? await deliver(this.sql(), id, smtp) : undefined;
     // A run that was taken over can find its mail in the outbox already, in any state.
     const isUntried = state === "held" || state === "sample";

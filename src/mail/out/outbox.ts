@@ -29,7 +29,16 @@ const SENDING_UNTIL = "now() + interval '30 minutes'";
 /** A mail that was tried through its user's own account waits for them to connect one again. */
 const DISCONNECTED: Smtp = () => Promise.reject(new Error("The user has disconnected their account."));
 
-const ENQUEUE = "SELECT camel_enqueue_mail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) AS state";
+const ENQUEUE = `
+  SELECT has_account, camel_enqueue_mail($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,
+    CASE WHEN $14 OR has_account THEN 'queued' ELSE 'held' END) AS state
+  FROM camel_has_mail_account($2) AS has_account`;
+
+interface Enqueued {
+  readonly state: OutboxState;
+  /** Whether the user has connected a mail account of their own. */
+  readonly has_account: boolean;
+}
 
 /** Puts a mail in the mailbox and the outbox, in one statement. One whose id is there already stays as it is. */
 export async function enqueue(
@@ -37,12 +46,12 @@ export async function enqueue(
   mailbox: Mailbox,
   copy: StoredMail,
   message: Message,
-  canSend: boolean,
-): Promise<OutboxState> {
+  hasSharedSmtp: boolean,
+): Promise<Enqueued> {
   const { email } = copy;
   const messageId = messageIdFor(email.id, email.from);
   const { terms, unindexed } = termsOfMail(email);
-  const [row] = await sql.query<{ state: OutboxState }>(ENQUEUE, [
+  const [row] = await sql.query<Enqueued>(ENQUEUE, [
     email.id,
     mailbox.owner,
     message.repliesTo,
@@ -56,9 +65,9 @@ export async function enqueue(
     `${mailboxTerm(mailbox)} ${terms}`,
     unindexed,
     JSON.stringify(message),
-    canSend ? "queued" : "held",
+    hasSharedSmtp,
   ]);
-  return (row as { state: OutboxState }).state;
+  return row as Enqueued;
 }
 
 /** Tries once to send a waiting mail that is due. Nothing, if there is none such or another process has taken it. */

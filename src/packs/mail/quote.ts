@@ -13,6 +13,17 @@ const LONGEST_NAME = 200;
 /** Of a longer body, the start is not worth loading the whole. */
 const LONGEST_LOADED = 256 * 1024;
 
+/** By time zone. Making one takes longer than all the rest of a reply. */
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
+function dateText(date: string, timeZone: string): string {
+  const style = { dateStyle: "medium", timeStyle: "short", timeZone } as const;
+  const format = dateFormats.get(timeZone) ?? new Intl.DateTimeFormat("en-GB", style);
+  dateFormats.set(timeZone, format);
+  const time = Date.parse(date);
+  return Number.isNaN(time) ? "an unknown date" : format.format(time);
+}
+
 async function startOfBody({ email, deferredLength }: StoredMail, { store }: CallContext): Promise<string> {
   if ((deferredLength ?? 0) > LONGEST_LOADED) return "";
   const body = (deferredLength === undefined ? email.body : (await store.getMail(email.id))?.email.body) ?? "";
@@ -27,9 +38,8 @@ export async function quoteOf(mail: StoredMail, context: CallContext): Promise<Q
   const text = await startOfBody(mail, context);
   if (text.trim() === "") return undefined;
 
-  const style = { dateStyle: "medium", timeStyle: "short", timeZone: context.user.timeZone } as const;
   const name = from_name.slice(0, LONGEST_NAME).replace(/\s+/g, " ").trim();
-  const heading = `On ${new Date(date).toLocaleString("en-GB", style)}, ${name ? `${name} (${from})` : from} wrote:`;
+  const heading = `On ${dateText(date, context.user.timeZone)}, ${name ? `${name} (${from})` : from} wrote:`;
   const goesBack = authenticated && !mail.written && recipients.every((address) => address === from);
   const staysLive = goesBack && !factsOfStored(context.labelOf().choice).answersOutsider;
   const shown = (words: string): string =>

@@ -39,7 +39,7 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   const reader = new DatabaseStore(reading, tenantId, run.request.user, mail);
   /** The request's own mail, which most plans read several times. */
   let known = run.mail;
-  let sender: Promise<Sender> | undefined;
+  let sender: Promise<Sender> | undefined = run.sender && Promise.resolve(run.sender);
 
   async function hasCommitted(step: number): Promise<boolean> {
     const marked = "SELECT FROM camel_runs WHERE plan_id = $1 AND write_committed = $2";

@@ -1,6 +1,6 @@
 /** A run's row and journal, as they are read back. */
 import type { RunReply, RunStatus } from "../../../client/schemas/index.ts";
-import type { StoredMail } from "../../../packs/mail/store.ts";
+import type { Sender, StoredMail } from "../../../packs/mail/store.ts";
 import type { JournalEntry } from "../../../runs/journal/entries.ts";
 import type { ExportedJournal } from "../../../runs/journal/exported.ts";
 import { CALL_FIELDS, type Packed, packList, unpackJournal, unpackList } from "../../../runs/journal/packing.ts";
@@ -72,6 +72,8 @@ export interface HeldRun {
   readonly request: RunRequest;
   /** For a new run, the mail that its request names, unless that is long. */
   readonly mail?: StoredMail;
+  /** For a new run, its user's aliases and signature. */
+  readonly sender?: Sender;
   /** For a run that is not new. */
   readonly row?: ClaimedRow;
 }

@@ -1,7 +1,8 @@
-/** Gives a new run its row, and fetches the mail that its request names, in one statement. */
+/** Gives a new run its row, and fetches the mail that its request names and its user's signature, in one statement. */
 import { identify } from "../../../../policies/index.ts";
 import { mailboxOf } from "../../../mail/database/keys.ts";
-import { type MailRow, storedMailOf, wholeUpTo } from "../../../mail/database/rows.ts";
+import { type MailRow, storedMailOf } from "../../../mail/database/rows.ts";
+import { type SenderRow, senderOf } from "../../../mail/database/senders.ts";
 import { JOURNAL_VERSION } from "../../../runs/journal/exported.ts";
 import type { Sql } from "../../../storage/index.ts";
 import type { Context } from "../../context.ts";
@@ -14,13 +15,9 @@ import type { Idempotency } from "./idempotency.ts";
 /** A longer mail is left for the run to read when there is memory for it. */
 const LONGEST_MAIL_BYTES = 64 * 1024;
 
-const INSERT = "camel_insert_run($1, $2, $3, $4, $5, $6, $7, $8, $9) AS inserted";
-const WITHOUT_MAIL = `SELECT ${INSERT}`;
-const WITH_MAIL = `
-  SELECT ${INSERT}, ${wholeUpTo(LONGEST_MAIL_BYTES)}
-  FROM mail WHERE id = $10 AND owner IS NOT DISTINCT FROM $11`;
+const START = `SELECT * FROM camel_start_run($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, ${LONGEST_MAIL_BYTES})`;
 
-type Inserted = { readonly inserted: boolean } & Partial<MailRow>;
+type Started = { readonly inserted: boolean } & SenderRow & Partial<MailRow>;
 
 const noSuchMail = (): Error => notFound("mail (email_id)");
 
@@ -55,10 +52,11 @@ export async function insertRun(
     idempotency?.key,
     keyring.vault(owner.tenantId).seal(`request ${ids.plan_id}`, stored),
     budgets.concurrentRuns,
+    mailboxOf(owner.tenantId, request.user.address).owner,
+    emailId,
   ];
-  const [row] = await (emailId === null
-    ? sql.query<Inserted>(WITHOUT_MAIL, values)
-    : sql.query<Inserted>(WITH_MAIL, [...values, emailId, mailboxOf(owner.tenantId, request.user.address).owner]));
+  const [row] = await sql.query<Started>(START, values);
   if (!row) throw noSuchMail();
-  return row.inserted ? { mail: row.content ? storedMailOf(row as MailRow) : undefined, ...run } : undefined;
+  if (!row.inserted) return undefined;
+  return { mail: row.content ? storedMailOf(row as MailRow) : undefined, sender: senderOf(row, request.user), ...run };
 }
