@@ -2,6 +2,7 @@ import { Env } from "./compile/env.ts";
 import { ControlFlow } from "./labels/control-flow.ts";
 import { bothSets } from "./labels/label.ts";
 import type { Plan } from "./plan.ts";
+import { Budget } from "./runtime/budget.ts";
 import { Halt, isStackOverflow, type ReplanField, Replanned } from "./runtime/halt.ts";
 import type { DeclaredError } from "./runtime/host.ts";
 import { complete, Machine, runAs } from "./runtime/machine.ts";
@@ -117,4 +118,17 @@ export async function runPlan(plan: Plan, session: Session, seed: number): Promi
     session.unhandled.clear();
     for (const lookahead of session.lookaheads) lookahead.end();
   }
+}
+
+/**
+ * Runs a plan as a scout, only so that its reads and extractions get started. Nothing else comes of it, and it ends at
+ * whatever a scout may not do, at any error, or when the session's `interrupt` throws.
+ */
+export async function scoutPlan(plan: Plan, session: Session): Promise<void> {
+  const { strict, budget, history, interrupt } = session.options;
+  const control = new ControlFlow(strict, history.fork(), history.sources);
+  session.scoutBudget ??= new Budget(budget.limits);
+  const scout = new Machine(session, new Meter(session.scoutBudget), control, true);
+  await complete(scout, () => plan.code(false)(new Env(undefined, [])), interrupt).catch(() => {});
+  for (const lookahead of session.lookaheads) lookahead.end();
 }

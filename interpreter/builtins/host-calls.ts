@@ -41,7 +41,7 @@ export function hostCall(context: Sources): HostCall {
     ...placeOf(line),
     context,
     conditions: machine.control.pc,
-    position: position.path ? `${position.path}#${position.count++}` : undefined,
+    position: `${position.path}#${position.count++}`,
     ahead: scouting,
   };
 }

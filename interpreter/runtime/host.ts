@@ -32,8 +32,8 @@ export interface HostCall extends Place {
   readonly context: Sources;
   /** The part of that which is in the branches and loops around it. */
   readonly conditions: Sources;
-  /** Set inside a `map` callback that may run ahead. A call has the same position ahead of its turn as in it. */
-  readonly position: string | undefined;
+  /** A call has the same position ahead of its turn as in it. */
+  readonly position: string;
   /** The call is ahead of its turn. The host starts it if that is harmless, and throws `Abandoned` if not. */
   readonly ahead: boolean;
 }

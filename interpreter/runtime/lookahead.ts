@@ -29,7 +29,7 @@ export class Lookahead {
   constructor(count: number, callAt: (index: number) => unknown) {
     this.count = count;
     this.callAt = callAt;
-    if (!machine.scouting) machine.session.lookaheads.add(this);
+    if (machine.leads) machine.session.lookaheads.add(this);
   }
 
   /** The run itself is about to make this call. */
@@ -61,6 +61,7 @@ export class Lookahead {
     session.scoutBudget ??= new Budget(budget.limits);
     const forked = new ControlFlow(control.strict, control.history.fork(), this.pc);
     const scout = new Machine(session, new Meter(session.scoutBudget), forked, true);
+    scout.leads = false;
     scout.depth = this.depth;
     scout.position = this.positionOf(index);
     const stopIfOvertaken = (): void => {

@@ -1,4 +1,4 @@
-/** One line of execution: the run itself, or a scout that runs a `map` callback ahead of its turn. */
+/** One line of execution: the run itself, or a scout that runs a `map` callback or a plan's opening ahead of its turn. */
 import type { ControlFlow } from "../labels/control-flow.ts";
 import { join, newNodes, type Sources } from "../labels/sources.ts";
 import type { Pattern } from "../regex/index.ts";
@@ -23,6 +23,8 @@ export class Machine {
   readonly meter: Meter;
   readonly control: ControlFlow;
   readonly scouting: boolean;
+  /** It began at the top of the plan. Only such a machine sends out scouts. */
+  leads = true;
   line = 1;
   depth = 0;
   /** The call of a plan's function at each depth. Those past `depth` have ended. */
@@ -159,7 +161,7 @@ export async function complete(machine: Machine, start: () => unknown, beforeRes
   while (isPause(result)) {
     const wait = result.take();
     // Scouts set out only if the wait is real. An answer that is ready at once is no reason to run ahead.
-    const mayScout = wait.onHost && !machine.scouting && lookaheads.size > 0;
+    const mayScout = wait.onHost && machine.leads && lookaheads.size > 0;
     const scouting = mayScout ? setImmediate(() => lookaheads.forEach((each) => void each.start())) : undefined;
     let input: unknown;
     let failed = false;

@@ -35,13 +35,16 @@ export interface ModelReply {
   readonly recorded?: boolean;
 }
 
+/** Hears a reply's text so far, as it grows. After a retry it starts again. */
+export type TextListener = (text: string) => void;
+
 export interface Model {
   /** Differs between models that would plan differently. Replicas share the plans only of a model that has one. */
   readonly id?: string;
   /** False if no request can succeed, as without a key. */
   readonly isConfigured?: boolean;
-  /** Throws a `ModelError`, or the signal's reason. */
-  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+  /** Throws a `ModelError`, or the signal's reason. A model that does not stream can ignore `onText`. */
+  complete(request: ModelRequest, signal: AbortSignal, onText?: TextListener): Promise<ModelReply>;
 }
 
 export interface Models {
@@ -51,7 +54,7 @@ export interface Models {
 
 export const NO_TOKENS: TokenUsage = Object.freeze({ input: 0, cacheWrite: 0, cacheRead: 0, output: 0 });
 
-/** The text of a reply that finished. Half a plan can be a valid plan, so no other reply is ever read. */
+/** The text of a reply that finished. Half a plan can be a valid plan, so no other reply is ever run. */
 export function finishedText(reply: ModelReply, role: keyof Models): string {
   if (reply.ending === "refused") throw new ModelError("model-refused", `The ${role} refused to answer.`);
   if (reply.ending === "cut-off") throw new ModelError("model-cut-off", `The ${role}'s reply was cut off.`);
@@ -70,9 +73,9 @@ export function metered(model: Model, meter: Meter): Model {
   return {
     id: model.id,
     isConfigured: model.isConfigured,
-    async complete(request, signal) {
+    async complete(request, signal, onText) {
       await meter.before?.(request, signal);
-      const reply = await model.complete(request, signal);
+      const reply = await model.complete(request, signal, onText);
       await meter.after?.(reply, request);
       return reply;
     },

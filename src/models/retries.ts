@@ -28,13 +28,13 @@ export function withRetries(model: Model, { backOffMs = 400 }: RetryOptions = {}
   return {
     id: model.id,
     isConfigured: model.isConfigured,
-    async complete(request, signal) {
+    async complete(request, signal, onText) {
       // Each request listens for as long as it lasts, and a run may have dozens under way.
       setMaxListeners(0, signal);
       const failures = { "rate-limit": 0, overload: 0, fault: 0, timeout: 0 };
       for (let backOff = backOffMs; ; backOff = Math.min(2 * backOff, LONGEST_WAIT_SECONDS * 1000)) {
         try {
-          return await throttle.run(() => model.complete(request, signal), signal);
+          return await throttle.run(() => model.complete(request, signal, onText), signal);
         } catch (error) {
           if (!(error instanceof TransientModelError)) throw error;
           const { trouble, retryAfterSeconds = 0 } = error;

@@ -56,8 +56,13 @@ export interface Attempt {
 }
 
 export interface Planner {
-  /** The plan's source. Throws a `ModelError`. */
-  plan(request: PlanRequest, attempts: readonly Attempt[], signal: AbortSignal): Promise<string>;
+  /** The plan's source. Throws a `ModelError`. `onOpening` may be told the plan's whole lines so far, as they come. */
+  plan(
+    request: PlanRequest,
+    attempts: readonly Attempt[],
+    signal: AbortSignal,
+    onOpening?: (lines: string) => void,
+  ): Promise<string>;
 }
 
 /** Holds plans that passed the check, for one user of one tenant. */

@@ -31,8 +31,7 @@ export class EarlyAnswers {
   }
 
   /** The answer that a scout has asked for, if any has. */
-  take<T>(position: string | undefined, request: unknown): Promise<T> | undefined {
-    if (position === undefined) return undefined;
+  take<T>(position: string, request: unknown): Promise<T> | undefined {
     const known = this.byPosition.get(position);
     this.byPosition.set(position, "taken");
     return typeof known === "object" && isDeepStrictEqual(known.request, request)

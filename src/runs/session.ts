@@ -5,7 +5,7 @@ import { extract } from "./extraction/extract.ts";
 import { callTool } from "./gate/index.ts";
 import type { RunState } from "./state.ts";
 
-export function sessionFor(run: RunState): Session {
+export function sessionFor(run: RunState, interrupt = (): void => run.interruption.check()): Session {
   const { request, ports, history, budget, concurrency } = run;
   const { share, observer } = ports;
   const host: Host = {
@@ -26,7 +26,7 @@ export function sessionFor(run: RunState): Session {
     budget,
     variables: run.inputs,
     concurrency,
-    interrupt: () => run.interruption.check(),
+    interrupt,
     turns: share && { allocated: (bytes) => share.allocated(bytes), turn: () => run.interruption.wait(share.turn()) },
     observe: observer && ((moment) => observer.statement(moment)),
   });

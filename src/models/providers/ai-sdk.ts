@@ -1,7 +1,7 @@
 /** Any language model of the AI SDK, through the interface that its providers implement. That needs no `ai`. */
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import { errorOfHttpFailure, type HttpFailure } from "../failures.ts";
-import type { Model, ModelReply, ModelRequest, TokenUsage } from "../model.ts";
+import type { Model, ModelReply, ModelRequest, TextListener, TokenUsage } from "../model.ts";
 import { ModelError } from "../roles.ts";
 import { asSchema as asObject } from "../schema.ts";
 import { DEFAULT_MAX_TOKENS, type LiveOptions, liveModel, type Provider, systemWithSchema } from "./live.ts";
@@ -93,17 +93,17 @@ export function aiSdkProvider(
   // Many servers refuse a limit that their context has no room for, so the default one is kept from this side.
   const mostCharacters = (maxTokens ?? DEFAULT_MAX_TOKENS) * CHARACTERS_PER_TOKEN.most;
 
-  async function read(request: ModelRequest, abortSignal: AbortSignal, heard: () => void): Promise<ModelReply> {
+  async function read(request: ModelRequest, abortSignal: AbortSignal, heard: TextListener): Promise<ModelReply> {
     const call = { ...callOf(request), abortSignal, maxOutputTokens: maxTokens, providerOptions };
     const { stream } = await (model as LanguageModelV3).doStream(call);
     let [text, written] = ["", 0];
     let finish: Extract<LanguageModelV3StreamPart, { type: "finish" }> | undefined;
     for await (const part of stream) {
       abortSignal.throwIfAborted();
-      heard();
       if (part.type === "error") throw part.error;
       if (part.type === "finish") finish = part;
       if (part.type === "text-delta") text += part.delta;
+      heard(text);
       if (part.type === "text-delta" || part.type === "reasoning-delta") written += part.delta.length;
       if (written > mostCharacters) return { text, ending: "cut-off", usage: usageOf({}, request, written) };
     }

@@ -4,7 +4,7 @@
  */
 import type { JsonSchema } from "../../../interpreter/json.ts";
 import { RejectedRequestError, TransientModelError } from "../failures.ts";
-import type { Model, ModelReply, ModelRequest } from "../model.ts";
+import type { Model, ModelReply, ModelRequest, TextListener } from "../model.ts";
 import { type RetryOptions, withRetries } from "../retries.ts";
 import { ModelError } from "../roles.ts";
 
@@ -25,8 +25,8 @@ const LONGEST_REPLY_MS = 15 * 60_000;
 export interface Provider {
   /** Whether it can hold a reply to this schema without ruling out an answer that the schema allows. */
   enforces(schema: JsonSchema): boolean;
-  /** Calls `heard` at each sign of life. Any error but a `ModelError` is taken for a broken connection, and is not read. */
-  stream(request: ModelRequest, signal: AbortSignal, heard: () => void): Promise<ModelReply>;
+  /** Calls `heard` at each sign of life, with the text so far. Any error but a `ModelError` is taken for a broken connection, and is not read. */
+  stream(request: ModelRequest, signal: AbortSignal, heard: TextListener): Promise<ModelReply>;
 }
 
 export const systemWithSchema = (system: string, schema: JsonSchema): string =>
@@ -37,6 +37,7 @@ async function timedOnSilence(
   request: ModelRequest,
   signal: AbortSignal,
   timeoutMs: number,
+  onText: TextListener | undefined,
 ): Promise<ModelReply> {
   signal.throwIfAborted();
   const thisTry = new AbortController();
@@ -50,9 +51,13 @@ async function timedOnSilence(
     setTimeout(() => end(new TransientModelError("timeout", `The model ${what} ${ms} ms.`)), ms);
   const silence = timeOut(timeoutMs, "was silent for");
   const length = timeOut(Math.max(timeoutMs, LONGEST_REPLY_MS), "had not finished after");
+  const heard = (text: string): void => {
+    silence.refresh();
+    onText?.(text);
+  };
   signal.addEventListener("abort", cancel);
   try {
-    return await Promise.race([ended, provider.stream(request, thisTry.signal, () => silence.refresh())]);
+    return await Promise.race([ended, provider.stream(request, thisTry.signal, heard)]);
   } catch (error) {
     thisTry.abort();
     signal.throwIfAborted();
@@ -72,10 +77,11 @@ export function liveModel(id: string, options: LiveOptions, load: () => Promise<
   const { timeoutMs = 60_000 } = options;
   let loading: Promise<Provider> | undefined;
 
-  async function complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+  async function complete(request: ModelRequest, signal: AbortSignal, onText?: TextListener): Promise<ModelReply> {
     loading ??= load();
     const provider = await loading;
-    const ask = (asked: ModelRequest): Promise<ModelReply> => timedOnSilence(provider, asked, signal, timeoutMs);
+    const ask = (asked: ModelRequest): Promise<ModelReply> =>
+      timedOnSilence(provider, asked, signal, timeoutMs, onText);
     const { outputSchema, ...plain } = request;
     if (!outputSchema) return ask(request);
     const askInPrompt = (): Promise<ModelReply> =>

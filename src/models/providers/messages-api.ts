@@ -1,7 +1,7 @@
 /** One try at the Messages API. This is the only file that uses the SDK, and no text of its errors leaves it. */
 
 import { errorOfHttpFailure, type HttpFailure } from "../failures.ts";
-import type { ModelReply, ModelRequest } from "../model.ts";
+import type { ModelReply, ModelRequest, TextListener } from "../model.ts";
 import { ModelError } from "../roles.ts";
 import type { AnthropicOptions } from "./anthropic.ts";
 import { Anthropic, APIError, Stream, transformJSONSchema } from "./anthropic-sdk.ts";
@@ -50,15 +50,15 @@ const replyOf = (text: string, stop: Anthropic.StopReason | null, usage?: Partia
   },
 });
 
+type StreamPart = Anthropic.RawMessageStreamEvent | Anthropic.ErrorResponse | { type: "ping" };
+
 /** Raw events, because the SDK's own stream drops the pings, which are all that a model sends while it thinks. */
-async function readStream(response: Response, heard: () => void): Promise<ModelReply> {
+async function readStream(response: Response, heard: TextListener): Promise<ModelReply> {
   let text = "";
   let stop: Anthropic.StopReason | null = null;
   const usage: Partial<Anthropic.Usage> = {};
   for await (const { event, data } of Stream.rawEvents(response)) {
-    heard();
-    if (event === null || event === "ping") continue;
-    const part: Anthropic.RawMessageStreamEvent | Anthropic.ErrorResponse = JSON.parse(data);
+    const part: StreamPart = event === null || event === "ping" ? { type: "ping" } : JSON.parse(data);
     if (part.type === "error")
       throw new APIError(STATUS_OF_TYPE.get(part.error.type) ?? 500, part, undefined, response.headers);
     if (part.type === "message_start") Object.assign(usage, part.message.usage);
@@ -68,6 +68,7 @@ async function readStream(response: Response, heard: () => void): Promise<ModelR
       stop = part.delta.stop_reason;
       Object.assign(usage, Object.fromEntries(Object.entries(part.usage ?? {}).filter(([, count]) => count !== null)));
     }
+    heard(text);
   }
   if (stop === null) throw new Error("The stream broke off.");
   return replyOf(text, stop, usage);
@@ -104,7 +105,7 @@ export class MessagesApi implements Provider {
     });
   }
 
-  async stream(request: ModelRequest, signal: AbortSignal, heard: () => void): Promise<ModelReply> {
+  async stream(request: ModelRequest, signal: AbortSignal, heard: TextListener): Promise<ModelReply> {
     try {
       const response = await this.#client.messages.create(this.#body(request), { signal }).asResponse();
       const isWhole = response.headers.get("content-type")?.startsWith("application/json");

@@ -22,7 +22,7 @@ export const digestOf = ({ instruction, data, schema }: ExtractRequest): string 
 
 export class ExtractorAnswers {
   /** The positions at which a scout has asked, and which the run has yet to reach. */
-  readonly scouted = new Set<string | undefined>();
+  readonly scouted = new Set<string>();
   private readonly run: RunState;
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly unused = new Set<Answered>();

@@ -36,9 +36,9 @@ interface Extracted {
 function ask(run: RunState, call: ExtractCall, attempt: number): Promise<Answered> {
   const { early, answers } = run;
   const request = { instruction: call.instruction, data: call.data, schema: call.schema };
-  const position = call.position && `${call.position}@${attempt}`;
+  const position = `${call.position}@${attempt}`;
   const live = (): Promise<Answered> => answers.ask(request, attempt);
-  return call.ahead && position ? early.start(position, request, live) : (early.take(position, request) ?? live());
+  return call.ahead ? early.start(position, request, live) : (early.take(position, request) ?? live());
 }
 
 function validated(call: ExtractCall, { answer }: Answered): Extracted {

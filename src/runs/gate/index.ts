@@ -60,7 +60,7 @@ async function callInTurn(run: RunState, planned: ToolCall, redirectsLeft = MOST
 /** A scout may make a read that nobody sees and that does not wait. It gives up at anything else, which the run then meets in its turn. */
 async function readAhead(run: RunState, call: ToolCall): Promise<ToolOutcome> {
   const { effect, audience, waits } = run.tools.named(call.tool).signature;
-  if (effect === "write" || audience !== "nobody" || waits || !call.position || !run.counter.mayRunAhead("toolCalls"))
+  if (effect === "write" || audience !== "nobody" || waits || !run.counter.mayRunAhead("toolCalls"))
     throw new Abandoned(true);
   const early = await run.early.start(call.position, scoutedRequest(run, call), async (): Promise<Known> => {
     run.interruption.check();

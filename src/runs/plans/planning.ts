@@ -16,6 +16,7 @@ import type { PlanEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
 import { failure, Stop } from "../stop.ts";
 import { checkedPlan } from "./checked-plans.ts";
+import { withHeadStart } from "./head-start.ts";
 import { loadVariable } from "./preconditions.ts";
 
 const DEFAULT_REPAIRS = 3;
@@ -170,10 +171,12 @@ export class Planning {
   /** Asks until a plan passes the check. Errors go back in full, and so do warnings, once. */
   private async ask(planRequest: PlanRequest): Promise<string> {
     const { ports, interruption } = this.run;
-    if (!ports.planner)
-      throw new ModelError("model-not-configured", "There is no planner, so only a program can be run.");
+    const { planner } = ports;
+    if (!planner) throw new ModelError("model-not-configured", "There is no planner, so only a program can be run.");
     for (;;) {
-      const source = await interruption.wait(ports.planner.plan(planRequest, [...this.attempts], interruption.signal));
+      const source = await withHeadStart(this.run, (onOpening) =>
+        interruption.wait(planner.plan(planRequest, [...this.attempts], interruption.signal, onOpening)),
+      );
       const { plan, diagnostics } = this.check(source);
       if (plan && (diagnostics.length === 0 || this.warned || !this.hasRepairsLeft)) return source;
       if (!this.hasRepairsLeft) throw rejection(diagnostics);

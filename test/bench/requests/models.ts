@@ -67,9 +67,16 @@ export async function startDelayedModels() {
     const stream = role === "baseline" ? STREAMS.openai : STREAMS.anthropic;
     await until(firstTokenMs);
     response.writeHead(200, { "content-type": "text/event-stream" }).write(stream.start(0));
-    await until(firstTokenMs + (1000 * output) / tokensPerSecond);
+    const untilWritten = (tokens) => until(firstTokenMs + (1000 * tokens) / tokensPerSecond);
+    let written = "";
+    for (const line of isText ? reply.split(/(?<=\n)/) : []) {
+      written += line;
+      await untilWritten(countTokens(written));
+      response.write(stream.text(line));
+    }
+    await untilWritten(output);
     exchanges.push({ role, body, output, start, end: performance.now() });
-    const content = isText ? stream.text(reply) : stream.toolCalls(reply);
+    const content = isText ? "" : stream.toolCalls(reply);
     response.end(content + stream.end(isText ? "end_turn" : "tool_use", { input: 0, output }));
   });
   server.keepAliveTimeout = 60_000;

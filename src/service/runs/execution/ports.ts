@@ -17,7 +17,7 @@ import { withTokenBudget } from "./token-budget.ts";
 /** The models, with what a run sends them counted as its memory. */
 function withMemoryCounted(models: Models, share: RunShare): Models {
   const countedModel = (model: Model): Model => ({
-    complete: (request, signal) => share.askModel(request, () => model.complete(request, signal)),
+    complete: (request, signal, onText) => share.askModel(request, () => model.complete(request, signal, onText)),
   });
   return { planner: countedModel(models.planner), extractor: countedModel(models.extractor) };
 }
