@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { defaultPolicy } from "../../dist/policies/index.js";
 import { runScenario } from "../../dist/src/testing/index.js";
-import { completed, median, milliseconds, race, rounded } from "./measure.ts";
+import { alone, completed, median, milliseconds, race, rounded } from "./measure.ts";
 import { makeMail, WORKLOADS } from "./workloads.ts";
 
 const user = { address: "me@corp.example" };
@@ -41,20 +41,21 @@ async function megabytes(plan, mailbox) {
 }
 
 const tools = { "log.add": { effect: "read" } };
-const table = [];
+const table = {};
 for (const [name, plan, count] of PLANS) {
   const [small, large] = [makeMail(count), makeMail(count * 10)];
   const timed = (mailbox) => async () => completed(await run(plan, mailbox, { tools }));
-  const times = await race({ small: timed(small), large: timed(large) });
+  // Sizes that take turns share the collector's work, which flatters the larger.
+  const inTurns = await race({ small: timed(small), large: timed(large) });
+  const times = [await alone(timed(small)), await alone(timed(large))];
   const memory = [await megabytes(plan, small), await megabytes(plan, large)];
-  table.push({
-    plan: name,
-    mails: count,
-    ms: rounded(times.small),
-    "time x": rounded(times.large / times.small),
+  table[`${name}, ${count} mails`] = {
+    ms: rounded(times[0]),
+    "time x, alone": rounded(times[1] / times[0]),
+    "time x, in turns": rounded(inTurns.large / inTurns.small),
     MB: rounded(memory[0]),
     "memory x": rounded(memory[1] / memory[0]),
-  });
+  };
 }
 console.log("Ten times the mail");
 console.table(table);

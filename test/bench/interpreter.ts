@@ -1,13 +1,16 @@
 /**
  * The interpreter beside three that track nothing: `npm run bench -- interpreter [FOLDER]`. A folder holds other plans,
- * as `.js` files that read `emails`. Ours runs in STRICT through `runScenario`, so its time includes the tool call, the
- * policy and the limits.
+ * as `.js` files that read `emails`. Ours runs in STRICT, and its time includes the tool call, the policy, the limits and
+ * the defusing of what it prints. The others start with the mail in place.
  */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { getQuickJS } from "quickjs-emscripten";
 import Sval from "sval";
+import { emailOf } from "../../dist/src/packs/mail/read.js";
+import { executeRun } from "../../dist/src/runs/execute.js";
 import { runScenario } from "../../dist/src/testing/index.js";
+import { prepareScenario } from "../../dist/src/testing/prepare.js";
 import { completed, geometricMean, race, rounded } from "./measure.ts";
 import { makeMail, WORKLOADS } from "./workloads.ts";
 
@@ -21,37 +24,61 @@ const SIZES = [10, 1000, 10_000];
 const sets = folder
   ? [[folder, plansIn(folder), SIZES]]
   : [
-      ["tuned plans", Object.entries(WORKLOADS), SIZES],
-      ["held-out plans", plansIn("test/bench/held-out"), SIZES.slice(0, 2)],
+      ["tuned", Object.entries(WORKLOADS), SIZES],
+      ["held out", plansIn("test/bench/held-out"), SIZES.slice(0, 2)],
     ];
 const user = { address: "me@corp.example" };
 const quickJs = await getQuickJS();
 let serial = 0;
 
+/** Each way in which we run a plan, with the contender that it is compared to. */
+const MEASURES = {
+  // `email.search` labels each mail, and its store has the matches at hand. sval gets the very mails that it returns.
+  labelled: "sval",
+  // The same, but each run also fills a store and sorts it.
+  mailbox: "sval, as given",
+  // A tool returns the mail as it was generated, under one label.
+  "one label": "sval, as given",
+  // The same, for a plan that has yet to be parsed and checked.
+  "new plan": "sval, new plan",
+};
+
 const overMailbox = (source) => `const emails = email.search({}); { ${source}\n}`;
 
-function contenders(source, emails, context) {
+function contenders(source, { emails, matches, context }) {
   const block = `{ ${source}\n}`;
   const print = (text) => {
     print.last = text;
   };
-  const sval = new Sval({ ecmaVer: "latest", sandBox: true });
-  sval.import({ emails, print });
-  const parsed = sval.parse(block);
-  const ours = async (program, world) =>
-    print(completed(await runScenario({ user, program, ...world })).output[0].text);
+  const svalOver = (mails) => {
+    const sval = new Sval({ ecmaVer: "latest", sandBox: true });
+    sval.import({ emails: mails, print });
+    return sval;
+  };
+  const [asGiven, asFound] = [svalOver(emails), svalOver(matches.map(emailOf))];
+  const parsed = asGiven.parse(block);
+  async function ours(scenario, store?) {
+    const { request, ports } = prepareScenario({ user, ...scenario });
+    print(completed(await executeRun(request, store ? { ...ports, store } : ports)).output[0].text);
+  }
   const fromTool = `const emails = inbox.list({}); ${block}`;
   const tools = { "inbox.list": { effect: "read", returns: emails } };
   const all = {
-    "ours, new": () => ours(`${fromTool} // ${serial++}`, { tools }),
-    "sval, new": () => sval.run(block),
-    "ours, again": () => ours(fromTool, { tools }),
-    "sval, again": () => sval.run(parsed),
-    "ours, mailbox": () => ours(overMailbox(source), { mailbox: emails }),
+    labelled: () => ours({ program: overMailbox(source) }, { searchMail: async () => matches }),
+    sval: () => asFound.run(parsed),
+    mailbox: () => ours({ program: overMailbox(source), mailbox: emails }),
+    "one label": () => ours({ program: fromTool, tools }),
+    "sval, as given": () => asGiven.run(parsed),
+    "new plan": () => ours({ program: `${fromTool} // ${serial++}`, tools }),
+    "sval, new plan": () => asGiven.run(block),
     QuickJS: () => context.unwrapResult(context.evalCode(block)).dispose(),
     V8: () => new Function("emails", "print", block)(emails, print),
   };
-  return { all, print };
+  const inV8 = (mails) => {
+    new Function("emails", "print", block)(mails, print);
+    return print.last;
+  };
+  return { all, print, expected: { "one label": inV8(emails), labelled: inV8(matches.map(emailOf)) } };
 }
 
 /** V8 needs some thousands of runs to optimise the path that each run takes only once. */
@@ -66,11 +93,13 @@ async function warmUp(plans) {
 /** Links and addresses in mixed text are defused, which adds brackets and spaces. That work is part of our time. */
 const letters = (text) => text.replace(/[[\] ]/g, "");
 
+/** The milliseconds of each contender, by plan. */
 async function measure(plans, count) {
   const emails = makeMail(count);
+  const matches = await prepareScenario({ user, mailbox: emails, program: "" }).ports.store.searchMail({});
   const context = quickJs.newContext();
   context.unwrapResult(context.evalCode(`var emails = ${JSON.stringify(emails)}; function print() {}`)).dispose();
-  const table = {};
+  const times = {};
   for (const [name, source] of plans) {
     // A plan that reads one mail has no more to do in a larger mailbox.
     if (count > 10 && /emails\[0\]|\] = emails;/.test(source)) continue;
@@ -79,30 +108,39 @@ async function measure(plans, count) {
       console.log(`"${name}" is left out, since it ends in ${error.code} over a mailbox of ${count}.`);
       continue;
     }
-    const { all, print } = contenders(source, emails, context);
-    all.V8();
-    const expected = print.last;
-    await all["ours, again"]();
-    if (letters(print.last) !== letters(expected)) throw new Error(`"${name}" does not print what it prints in V8.`);
-    table[name] = Object.fromEntries(Object.entries(await race(all)).map(([who, time]) => [who, rounded(time)]));
+    const { all, print, expected } = contenders(source, { emails, matches, context });
+    for (const [who, text] of Object.entries(expected)) {
+      await all[who]();
+      if (letters(print.last) !== letters(text)) throw new Error(`"${name}" does not print what it prints in V8.`);
+    }
+    times[name] = await race(all);
   }
   context.dispose();
-  return table;
+  return times;
 }
 
-const PEERS = { "ours, new": "sval, new", "ours, again": "sval, again", "ours, mailbox": "sval, again" };
+const mapValues = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
+const SHOWN = ["labelled", "mailbox", "one label", "sval", "QuickJS", "V8"];
+
+const [means, worst] = [{}, {}];
 for (const [set, plans, sizes] of sets) {
   await warmUp(plans);
   for (const count of sizes) {
-    const table = await measure(plans, count);
-    console.log(`Milliseconds for ${count} mails: ${set}`);
-    console.table(table);
-    for (const [ours, peer] of Object.entries(PEERS)) {
-      const ratios = Object.values(table).map((times) => times[peer] / times[ours]);
-      const slower = `slower on ${ratios.filter((ratio) => ratio < 1).length} of ${ratios.length}`;
-      const [mean, worst] = [geometricMean(ratios), Math.min(...ratios)].map(rounded);
-      console.log(`${ours}: ${mean} times as fast as sval, ${slower}, and at worst ${worst}`);
-    }
+    const times = await measure(plans, count);
+    const speeds = mapValues(MEASURES, (peer, ours) => Object.values(times).map((each) => each[peer] / each[ours]));
+    means[`${set}, ${count} mails`] = mapValues(speeds, (each) => rounded(geometricMean(each)));
+    worst[`${set}, ${count} mails`] = mapValues(speeds, (each) => rounded(Math.min(...each)));
+    if (count !== 1000) continue;
+    console.log(`Milliseconds over ${count} mails: ${set}`);
+    console.table(
+      mapValues(times, (each) => mapValues(each, rounded)),
+      SHOWN,
+    );
   }
 }
+console.log("Our speed as a multiple of sval's: the geometric mean");
+console.table(means);
+console.log("Our speed as a multiple of sval's: the worst plan");
+console.table(worst);

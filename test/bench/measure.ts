@@ -30,6 +30,21 @@ export async function race(contenders) {
   return Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)]));
 }
 
+const ALONE_MILLISECONDS = 600;
+
+/** The mean time of one call, warm, with nothing else between the calls. So it pays for collecting its own garbage. */
+export async function alone(work) {
+  const meanOver = async (span) => {
+    const start = performance.now();
+    let calls = 0;
+    for (; calls < 3 || performance.now() - start < span; calls++) await work();
+    return (performance.now() - start) / calls;
+  };
+  globalThis.gc();
+  await meanOver(ALONE_MILLISECONDS / 2);
+  return meanOver(ALONE_MILLISECONDS);
+}
+
 /** Stops the benchmark when a run did not do its work, since its time would then mean nothing. */
 export function completed(result) {
   if (result.status !== "completed") throw new Error(`A run ended as ${result.status}: ${result.error?.message ?? ""}`);
