@@ -46,8 +46,10 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
     if (next < count) args[next] = receiver;
     return call(callback, args);
   };
-  const takeAt = (index: number, item = UNDEFINED as Value): Paused<boolean | undefined> =>
-    after(callAt(index), take, item, index);
+  function takeAt(index: number): Paused<boolean | undefined> {
+    const item = list.items[index] ?? UNDEFINED;
+    return after(callAt(index), take, item, index);
+  }
   const ahead = how.exhaustive && callback.raw.mayRunAhead ? new Lookahead(length, callAt) : undefined;
   try {
     for (let step = from; step < length; step++) {
@@ -59,11 +61,9 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
       }
       const pause = machine.tick(1);
       if (pause !== undefined) yield pause;
-      const item = list.items[index];
-      if (item === undefined && !holes) continue;
+      if (list.items[index] === undefined && !holes) continue;
       ahead?.reach(index);
-      const ends =
-        how.tests && flow.forgetsAnswers ? machine.inScratch(() => takeAt(index, item)) : takeAt(index, item);
+      const ends = how.tests && flow.forgetsAnswers ? machine.inScratch(takeAt, index) : takeAt(index);
       if (isPause(ends) ? yield ends : ends) return index;
     }
     return -1;

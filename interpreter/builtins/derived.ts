@@ -3,7 +3,7 @@ import { labelOf, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { isPause, type Paused } from "../runtime/pause.ts";
+import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { fromNative, typeError } from "../values/errors.ts";
 import { fromUniformData } from "../values/from-data.ts";
@@ -89,6 +89,18 @@ function withState(value: Value): Operand {
   return { raw, content, choice };
 }
 
+/** What the plan spells out asks nothing, and is asked nothing. */
+const mayTakePart = ({ raw, content, choice }: Value): boolean =>
+  content !== PLAN || choice !== PLAN || raw instanceof Opaque;
+
+/** L15. Adds what the operands ask of each other, and whether an outsider's picks spell the result. */
+function addQuestions(label: Operands, receiver: Value, args: readonly Value[]): void {
+  if (!label.content.written && !args.some(mayTakePart)) return;
+  const operands = [receiver, ...args].filter(mayTakePart).map(withState);
+  label.chosenBy(questionsAmong(operands));
+  if (composesText(operands)) label.choice = asBuilt(label.content, label.choice);
+}
+
 class Derived implements Builtin {
   readonly rule = "derived";
   readonly parameters: readonly Parameter[];
@@ -111,26 +123,35 @@ class Derived implements Builtin {
   }
 
   run(receiver: Value, given: Value[], name: string): Paused<Value> {
-    const args = this.variadic ? given : given.slice(0, this.parameters.length);
+    const args =
+      this.variadic || given.length <= this.parameters.length ? given : given.slice(0, this.parameters.length);
     const label = new Operands();
     const self = toOperand(receiver, "any", label);
-    const operands = args.map((value, index) => toOperand(value, parameterAt(this, index) as Parameter, label));
-    if (mayAsk(label.choice)) this.addQuestions(label, receiver, args);
+    const operands = new Array<unknown>(args.length);
+    for (let index = 0; index < args.length; index++)
+      operands[index] = toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
+    if (mayAsk(label.choice)) addQuestions(label, receiver, args);
     settle(label.withDecisions());
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
-    const finish = (result: unknown): Value =>
-      fromUniformData(sized(result), this.kind === "slow" ? label.withDecisions().read() : label);
-    const fail = (error: unknown): never => {
-      throw fromNative(error, name, label);
-    };
     let result: unknown;
     try {
       result =
         this.kind === "slow" ? this.compute(label, self, operands[0], operands[1]) : this.charged(self, operands);
     } catch (error) {
-      fail(error);
+      throw fromNative(error, name, label);
     }
-    return isPause(result) ? result.andThenOrCatch(finish, fail) : finish(result);
+    return isPause(result) ? this.finishAfter(result, label, name) : this.finish(result, label);
+  }
+
+  private finish(result: unknown, label: Operands): Value {
+    return fromUniformData(sized(result), this.kind === "slow" ? label.withDecisions().read() : label);
+  }
+
+  private finishAfter(wait: Pause, label: Operands, name: string): Pause {
+    const fail = (error: unknown): never => {
+      throw fromNative(error, name, label);
+    };
+    return wait.andThenOrCatch((result) => this.finish(result, label), fail);
   }
 
   /** Computes the result, having charged for it. */
@@ -144,12 +165,6 @@ class Derived implements Builtin {
     const result = (this.compute as Native)(self, ...operands);
     if (this.makesText && typeof result === "string") machine.budget.chargeBytes(result.length);
     return result;
-  }
-
-  private addQuestions(label: Operands, receiver: Value, args: Value[]): void {
-    const operands = [receiver, ...args].map(withState);
-    label.chosenBy(questionsAmong(operands));
-    if (composesText(operands)) label.choice = asBuilt(label.content, label.choice);
   }
 
   private chargeToRead(operand: unknown): void {

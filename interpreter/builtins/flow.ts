@@ -6,7 +6,7 @@ import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources, standInFor, withFlag } from "../labels/sources.ts";
 import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
+import { isPause, type Pause, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, type Slot } from "../values/containers.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
@@ -222,7 +222,11 @@ export class Flowing<Self, Result> implements Builtin {
     if (this.rule === "changes" && raw instanceof PlanArray) flow.disturb(raw);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
-    return after(result, (outcome) => this.finish(outcome, flow, raw));
+    return isPause(result) ? this.finishAfter(result, flow, raw) : this.finish(result, flow, raw);
+  }
+
+  private finishAfter(wait: Pause, flow: Flow, receiver: Raw): Pause {
+    return wait.andThen((result: Result) => this.finish(result, flow, receiver));
   }
 
   private finish(result: Result, flow: Flow, receiver: Raw): Value {

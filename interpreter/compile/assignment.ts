@@ -2,7 +2,7 @@ import type { AnyNode, AssignmentExpression, LogicalOperator, UpdateExpression }
 import { getMember } from "../builtins/members.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
-import { applyBinary, applyUnary, toNumeric } from "../values/operators.ts";
+import { applyUnary, type BinaryOperator, binaryOperator, toNumeric } from "../values/operators.ts";
 import { setProperty, toKey } from "../values/properties.ts";
 import { literal, type Value } from "../values/value.ts";
 import { writtenName } from "./access.ts";
@@ -56,11 +56,12 @@ const located =
     place.locate(env);
 
 /** An operator such as `+=`. It reads the old value before it runs its right side. */
-const compoundAssignment = (place: Place, operator: string, source: Code): Code =>
-  chain(located(place), (found, env) => {
+function compoundAssignment(place: Place, apply: BinaryOperator, source: Code): Code {
+  return chain(located(place), (found, env) => {
     const old = place.get(found, env);
-    return after(source(env), (given) => place.set(applyBinary(operator, old, given), found, env));
+    return after(source(env), (given) => place.set(apply(old, given), found, env));
   });
+}
 
 function logicalAssignment(place: Place, operator: LogicalOperator, source: Code): Code {
   return chain(located(place), (found, env) => {
@@ -81,7 +82,7 @@ export function compileAssignment({ operator, left, right }: AssignmentExpressio
   const place = new Place(left, compiler);
   const applied = operator.slice(0, -1);
   if (applied === "&&" || applied === "||" || applied === "??") return logicalAssignment(place, applied, source);
-  if (applied !== "") return compoundAssignment(place, applied, source);
+  if (applied !== "") return compoundAssignment(place, binaryOperator(applied), source);
   return pair(located(place), source, (value, found, env) => place.set(value, found, env));
 }
 

@@ -5,7 +5,7 @@ import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Paused } from "../runtime/pause.ts";
 import type { Value } from "../values/value.ts";
-import type { Code } from "./code.ts";
+import { type Code, runCode } from "./code.ts";
 import type { Env, Frame } from "./env.ts";
 
 /** How a statement ends when it does not simply run on. */
@@ -32,7 +32,7 @@ export function block(frame: Frame, lines: readonly Line[]): Statement {
       const { line, steps, code, completes } = lines[index] as Line;
       if (line !== SAME_LINE) machine.line = line;
       const turn = machine.tick(steps);
-      const result = turn === undefined ? code(env) : turn.andThen(() => code(env));
+      const result = turn === undefined ? code(env) : turn.andThen(runCode, code, env);
       if (isPause(result)) return result.andThen(resume, index, env);
       if (completes && result !== undefined) return result as Completion;
     }

@@ -47,14 +47,17 @@ function compileInvocation(node: CallExpression | NewExpression, compiler: Compi
   const argumentsOf: Code<Elements | Value[]> = node.arguments.some(({ type }) => type === "SpreadElement")
     ? compileElements(node.arguments, compiler)
     : valuesOf(compileEach(node.arguments, compiler));
+  const isNew = node.type === "NewExpression";
+  const invoke = (callee: Value, args: Value[], self: Value): Paused<Value> =>
+    isNew ? construct(callee, args, written) : call(callee, args, self, written);
 
   function start(given: Elements | Value[], target: Value, self: Value): Paused<Value> {
     const turn = machine.tick(1);
-    if (turn !== undefined) return turn.andThen(() => start(given, target, self));
+    if (turn !== undefined) return turn.andThen(restart, [given, target, self] as const);
     machine.line = line;
-    const [callee, args] = Array.isArray(given) ? [target, given] : spreadInto(given, target);
-    return node.type === "NewExpression" ? construct(callee, args, written) : call(callee, args, self, written);
+    return Array.isArray(given) ? invoke(target, given, self) : invoke(...spreadInto(given, target), self);
   }
+  const restart = (_turn: unknown, state: Readonly<Parameters<typeof start>>): Paused<Value> => start(...state);
   return (target, env, self) => after(argumentsOf(env), start, target, self);
 }
 

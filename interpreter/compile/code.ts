@@ -10,17 +10,26 @@ export const constant =
   () =>
     value;
 
+/** What is left to do after a wait for the next turn. */
+export const runCode = <T>(_turn: unknown, code: Code<T>, env: Env): Paused<T> => code(env);
+
 export const chain =
   <A, Result>(first: Code<A>, next: (a: A, env: Env) => Paused<Result>): Code<Result> =>
   (env) =>
     after(first(env), next, env);
 
 /** `next` gets its operands last first, as a pause resumes it. */
-export const pair = <A, B, Result>(
+export function pair<A, B, Result>(
   first: Code<A>,
   second: Code<B>,
   next: (b: B, a: A, env: Env) => Paused<Result>,
-): Code<Result> => chain(first, (a, env) => after(second(env), next, a, env));
+): Code<Result> {
+  const rest = (a: A, env: Env): Paused<Result> => after(second(env), next, a, env);
+  return (env) => {
+    const a = first(env);
+    return isPause(a) ? a.andThen(rest, env) : rest(a, env);
+  };
+}
 
 /** Runs `parts` in order, giving each result to `take` along with the state that `start` made. */
 export function gather<Part, State>(
@@ -44,11 +53,18 @@ export function gather<Part, State>(
 }
 
 /** The values of `parts`, in order, in a new list. */
-export const valuesOf = (parts: readonly Code[]): Code<Value[]> =>
-  gather(
-    parts,
-    () => new Array<Value>(parts.length),
-    (values, value, index) => {
+export function valuesOf(parts: readonly Code[]): Code<Value[]> {
+  const from = (first: number, values: Value[], env: Env): Paused<Value[]> => {
+    for (let index = first; index < parts.length; index++) {
+      const value = (parts[index] as Code)(env);
+      if (isPause(value)) return value.andThen(resume, { index, values }, env);
       values[index] = value;
-    },
-  );
+    }
+    return values;
+  };
+  const resume = (value: Value, { index, values }: { index: number; values: Value[] }, env: Env): Paused<Value[]> => {
+    values[index] = value;
+    return from(index + 1, values, env);
+  };
+  return (env) => from(0, new Array(parts.length), env);
+}

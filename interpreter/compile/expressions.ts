@@ -1,7 +1,7 @@
-import type { AnyNode } from "acorn";
+import type { AnyNode, BinaryExpression } from "acorn";
 import { hasMember } from "../builtins/members.ts";
 import { awaited } from "../builtins/promise.ts";
-import { applyBinary, applyUnary } from "../values/operators.ts";
+import { applyUnary, type BinaryOperator, binaryOperator } from "../values/operators.ts";
 import { toKey } from "../values/properties.ts";
 import type { Value } from "../values/value.ts";
 import { compileChain, compileDelete, compileMember } from "./access.ts";
@@ -17,6 +17,11 @@ import { compileRead } from "./variables.ts";
 
 export const compileEach = (nodes: readonly AnyNode[], compiler: Compiler): Code[] =>
   nodes.map((node) => compileExpression(node, compiler));
+
+function compileBinary({ operator, left, right }: BinaryExpression, compiler: Compiler): Code {
+  const apply: BinaryOperator = operator === "in" ? (a, b) => hasMember(toKey(a), b) : binaryOperator(operator);
+  return pair(compileExpression(left, compiler), compileExpression(right, compiler), (b, a) => apply(a, b));
+}
 
 /** `name` is what an anonymous function is being bound to. */
 export function compileExpression(node: AnyNode, compiler: Compiler, name = ""): Code {
@@ -49,9 +54,7 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
       if (node.operator === "delete") return compileDelete(node.argument, compiler);
       return chain(compileExpression(node.argument, compiler), (operand) => applyUnary(operand, node.operator));
     case "BinaryExpression":
-      return pair(compileExpression(node.left, compiler), compileExpression(node.right, compiler), (right, left) =>
-        node.operator === "in" ? hasMember(toKey(left), right) : applyBinary(node.operator, left, right),
-      );
+      return compileBinary(node, compiler);
     case "LogicalExpression":
       return compileLogical(node, compiler);
     case "ConditionalExpression":

@@ -4,12 +4,12 @@ import type { PlanFacts } from "../check/facts.ts";
 import type { Sources } from "../labels/sources.ts";
 import { mayRunAhead } from "../resolve/run-ahead.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
 import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
 import { literal, UNDEFINED, type Value } from "../values/value.ts";
 import type { Completion } from "./block.ts";
-import type { Code } from "./code.ts";
+import { type Code, runCode } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { Env, type Frame } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
@@ -62,8 +62,12 @@ class Closure extends PlanFunction {
     const { bounds } = machine.control;
     const turn = machine.enterFunction();
     const args = enterWith(this.blueprint, given);
-    const run = (): Paused<Value> => this.blueprint.run(args, this.env);
-    return after(turn === undefined ? run() : turn.andThen(run), leaveFunction, line, bounds);
+    const result = turn === undefined ? this.blueprint.run(args, this.env) : this.runAfter(turn, args);
+    return after(result, leaveFunction, line, bounds);
+  }
+
+  private runAfter(turn: Pause, args: Value[]): Pause {
+    return turn.andThen(() => this.blueprint.run(args, this.env));
   }
 }
 
@@ -133,7 +137,11 @@ class Blueprint {
   }
 
   run(args: Value[], outer: Env): Paused<Value> {
-    return this.isAsync ? promiseOf(() => this.start(args, outer)) : this.start(args, outer);
+    return this.isAsync ? this.promise(args, outer) : this.start(args, outer);
+  }
+
+  private promise(args: Value[], outer: Env): Paused<Value> {
+    return promiseOf(() => this.start(args, outer));
   }
 
   private start(args: Value[], outer: Env): Paused<Value> {
@@ -146,10 +154,14 @@ class Blueprint {
     for (let index = first; index < this.targets.length; index++) {
       const argument = index === this.restAt ? literal(new PlanArray(args.slice(index))) : (args[index] ?? UNDEFINED);
       const bound = (this.targets[index] as Target).bind(argument, env);
-      if (isPause(bound)) return bound.andThen(() => this.bindFrom(index + 1, args, env));
+      if (isPause(bound)) return this.bindAfter(bound, index + 1, args, env);
     }
     const turn = machine.tick(this.steps);
-    return turn === undefined ? this.body(env) : turn.andThen(() => this.body(env));
+    return turn === undefined ? this.body(env) : turn.andThen(runCode, this.body, env);
+  }
+
+  private bindAfter(wait: Pause, next: number, args: Value[], env: Env): Pause {
+    return wait.andThen(() => this.bindFrom(next, args, env));
   }
 }
 

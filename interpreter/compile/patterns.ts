@@ -5,7 +5,7 @@ import { writtenKey } from "../check/arguments.ts";
 import { labelOf } from "../labels/label.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
-import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
 import { loaded } from "../values/deferred.ts";
 import { typeError } from "../values/errors.ts";
@@ -46,13 +46,16 @@ function compileDefault({ left, right }: AssignmentPattern, compiler: Compiler, 
 /** One part of a pattern. It takes what it needs from `from`, and binds it. */
 type Part<From> = (from: From, env: Env) => Paused<undefined>;
 
-function unpack<From>(parts: readonly Part<From>[], first: number, from: From, env: Env): Paused<undefined> {
-  for (let index = first; index < parts.length; index++) {
+function unpack<From>(parts: readonly Part<From>[], from: From, env: Env): Paused<undefined> {
+  for (let index = 0; index < parts.length; index++) {
     const bound = (parts[index] as Part<From>)(from, env);
-    if (isPause(bound)) return bound.andThen(() => unpack(parts, index + 1, from, env));
+    if (isPause(bound)) return unpackAfter(bound, parts.slice(index + 1), from, env);
   }
   return undefined;
 }
+
+const unpackAfter = <From>(wait: Pause, parts: readonly Part<From>[], from: From, env: Env): Pause =>
+  wait.andThen(() => unpack(parts, from, env));
 
 /** A target that is a property is found before its value is taken. */
 function partFor<From>(target: Target, take: (from: From) => Paused<Value>): Part<From> {
@@ -108,7 +111,7 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
   return (source, env) => {
     machine.control.decide(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
-    return unpack(parts, 0, { source, taken: hasRest ? [] : undefined }, env);
+    return unpack(parts, { source, taken: hasRest ? [] : undefined }, env);
   };
 }
 
@@ -134,7 +137,7 @@ function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Pu
     const isRest = element.type === "RestElement";
     return partFor(compilePattern(isRest ? element.argument : element, compiler, purpose), isRest ? restOf : nextOf);
   });
-  return (source, env) => unpack(parts, 0, new Iteration(takenByPlace(source)), env);
+  return (source, env) => unpack(parts, new Iteration(takenByPlace(source)), env);
 }
 
 /** `written` is how the plan wrote the value, for an error message. */

@@ -14,7 +14,21 @@ export interface Label {
   readonly choice: Sources;
 }
 
-export const labelOf = (content: Sources, choice: Sources): Label => ({ content, choice });
+/**
+ * A class, and not an object literal. Once many objects of one literal have lived long, V8 makes all its later ones in the
+ * old generation, where each dead one would keep a run's whole graph alive until the next full collection.
+ */
+class PlainLabel implements Label {
+  readonly content: Sources;
+  readonly choice: Sources;
+
+  constructor(content: Sources, choice: Sources) {
+    this.content = content;
+    this.choice = choice;
+  }
+}
+
+export const labelOf = (content: Sources, choice: Sources): Label => new PlainLabel(content, choice);
 
 export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
 
@@ -96,6 +110,7 @@ export class Operands implements Label {
   }
 
   private take(content: Sources, choice: Sources): this {
+    if (content === PLAN && choice === PLAN) return this;
     this.content = joinContent(this.content, content);
     const isTheirs = !content.trusted || content.outsiderText;
     if (isTheirs) this.theirs++;

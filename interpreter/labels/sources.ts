@@ -11,8 +11,8 @@
  * `join` puts sets side by side, as in a choice or a history. mixing.ts joins those that go into one value.
  *
  * Two shortcuts keep a long run small, and neither changes what a set says. A join that was just made is found again
- * through `lastUsedIn`. And a summary is worked out when it is first needed, since most joins only ever go into a set
- * that is already as strict as can be. Both operands have theirs by then, so that is never more than one step.
+ * through `lastUsedIn`. And a summary is worked out when it is first needed, since most joins are asked only for their
+ * flags, or only ever go into a set that is already as strict as can be. Few enough wait for that to be quick.
  */
 import type { Author, Readers, RecordFacts } from "./facts.ts";
 import { covers, isPublic, USER_ALONE } from "./readers.ts";
@@ -53,12 +53,18 @@ export const newNodes = {
   areScratch: false,
 };
 
+const LONGEST_BACKLOG = 64;
+
+const backlogOf = (set: Sources): number => (set.known === undefined ? set.backlog : 0);
+
 export class Sources {
   readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
   readonly tools: readonly string[];
   /** Its summary, unless it is a join that has yet to be asked for that. */
   known: Summary | undefined;
+  /** At most how many joins have to be summarised before it has one. */
+  readonly backlog: number;
   readonly left: Sources | undefined;
   readonly right: Sources | undefined;
 
@@ -72,12 +78,13 @@ export class Sources {
     this.flags = flags;
     this.tools = tools;
     this.known = known;
+    this.backlog = known === undefined ? 1 + backlogOf(left as Sources) + backlogOf(right as Sources) : 0;
     this.left = left;
     this.right = right;
   }
 
   get summary(): Summary {
-    this.known ??= summarise(this.left as Sources, this.right as Sources);
+    this.known ??= summaryOfJoin(this.left as Sources, this.right as Sources);
     return this.known;
   }
 
@@ -274,20 +281,24 @@ export function allTools(a: readonly string[], b: readonly string[]): readonly s
   return covers(b, a) ? b : [...new Set([...a, ...b])].sort();
 }
 
-const summarise = (a: Sources, b: Sources): Summary => joinSummaries(a.summary, a.flags, b.summary, b.flags);
-
 /** Whether nothing in `part` could make the summary of `set` any stricter. */
 export const absorbs = (set: Sources, part: Sources): boolean =>
   set.known === STRICTEST && (part.flags & ~set.flags & FLAGS_IN_SUMMARY) === 0;
 
-/** The summary of a join, if that takes no work. If not, it leaves both operands with theirs. */
-export function readySummary(a: Sources, b: Sources): Summary | undefined {
-  if (absorbs(a, b) || absorbs(b, a)) return STRICTEST;
-  if (a.summary === b.summary) return a.known;
-  return absorbs(a, b) || absorbs(b, a) ? STRICTEST : undefined;
+export function summaryOfJoin(a: Sources, b: Sources): Summary {
+  if (absorbs(b, a)) return STRICTEST;
+  const ofA = a.summary;
+  if (absorbs(a, b)) return STRICTEST;
+  const ofB = b.summary;
+  return ofA === ofB ? ofA : joinSummaries(ofA, a.flags, ofB, b.flags);
 }
 
-export const summaryOfJoin = (a: Sources, b: Sources): Summary => readySummary(a, b) ?? summarise(a, b);
+/** The summary of a join, if that takes no work or can be put off no longer. */
+export function readySummary(a: Sources, b: Sources): Summary | undefined {
+  if (absorbs(a, b) || absorbs(b, a)) return STRICTEST;
+  if (backlogOf(a) + backlogOf(b) >= LONGEST_BACKLOG) return summaryOfJoin(a, b);
+  return a.known === b.known ? a.known : undefined;
+}
 
 function counted<Node extends Sources>(node: Node): Node {
   newNodes.uncharged++;

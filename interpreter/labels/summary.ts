@@ -78,34 +78,54 @@ export interface Summary {
 /** The flags that make a member of a summary count. */
 export const FLAGS_IN_SUMMARY = UNTRUSTED | TEXT | ANSWER | POSED | RESTRICTED;
 
-/** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
-export const summaryOf = ({
-  readers = "public",
-  privateRecord,
-  author,
-  askers = "public",
-  textRecord = SEVERAL,
-  untrustedRecord = textRecord,
-  steeredReaders = readers,
-  conversation = privateRecord,
-  restrictedTo = readers,
-  contentRestrictedTo = restrictedTo,
-}: Partial<Summary>): Summary => ({
-  readers,
-  privateRecord,
-  author,
-  untrustedRecord,
-  askers,
-  textRecord,
-  steeredReaders,
-  conversation,
-  restrictedTo,
-  contentRestrictedTo,
-});
+/** A class, for the reason that label.ts gives. */
+class PlainSummary implements Summary {
+  readonly readers: Readers;
+  readonly privateRecord: Identity | undefined;
+  readonly author: Author | undefined;
+  readonly untrustedRecord: Identity | undefined;
+  readonly askers: Readers;
+  readonly textRecord: Identity | undefined;
+  readonly steeredReaders: Readers;
+  readonly conversation: Identity | undefined;
+  readonly restrictedTo: Readers;
+  readonly contentRestrictedTo: Readers;
 
-/** A copy with some members changed. A record is its own summary, by getters that a spread would miss. */
-export const amended = (summary: Summary, changes: Partial<Summary>): Summary =>
-  Object.assign(summaryOf(summary), changes);
+  /** Where a member does not count it takes its most cautious value, so that more summaries are equal. */
+  constructor(given: Partial<Summary>) {
+    this.readers = given.readers ?? "public";
+    this.privateRecord = given.privateRecord;
+    this.author = given.author;
+    this.askers = given.askers ?? "public";
+    this.textRecord = given.textRecord ?? SEVERAL;
+    this.untrustedRecord = given.untrustedRecord ?? this.textRecord;
+    this.steeredReaders = given.steeredReaders ?? this.readers;
+    this.conversation = given.conversation ?? this.privateRecord;
+    this.restrictedTo = given.restrictedTo ?? this.readers;
+    this.contentRestrictedTo = given.contentRestrictedTo ?? this.restrictedTo;
+  }
+}
+
+export const summaryOf = (given: Partial<Summary>): Summary => new PlainSummary(given);
+
+type Amendable = "askers" | "textRecord" | "steeredReaders" | "restrictedTo" | "contentRestrictedTo";
+
+/** A copy with some members changed. It is `STRICTEST` where it can be. */
+export function amended(summary: Summary, changes: Partial<Pick<Summary, Amendable>>): Summary {
+  const changed: Summary = {
+    readers: summary.readers,
+    privateRecord: summary.privateRecord,
+    author: summary.author,
+    untrustedRecord: summary.untrustedRecord,
+    askers: changes.askers ?? summary.askers,
+    textRecord: changes.textRecord ?? summary.textRecord,
+    steeredReaders: changes.steeredReaders ?? summary.steeredReaders,
+    conversation: summary.conversation,
+    restrictedTo: changes.restrictedTo ?? summary.restrictedTo,
+    contentRestrictedTo: changes.contentRestrictedTo ?? summary.contentRestrictedTo,
+  };
+  return isSame(changed, STRICTEST) ? STRICTEST : summaryOf(changed);
+}
 
 /** The most cautious summary. A few unrelated mails are enough to reach it, and no further source can change it. */
 export const STRICTEST: Summary = summaryOf({ readers: USER_ALONE, privateRecord: SEVERAL });
@@ -143,27 +163,39 @@ const isSame = (a: Summary, b: Summary): boolean =>
   a.restrictedTo === b.restrictedTo &&
   a.contentRestrictedTo === b.contentRestrictedTo;
 
+/** The summary of a set, if it has one of these flags. */
+const ifHas = (wanted: number, summary: Summary, flags: number): Summary | undefined =>
+  flags & wanted ? summary : undefined;
+
 /** L1. The summary of two sets with these flags. It is `a` or `STRICTEST` where it can be, so a long run of joins keeps none. */
 export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number): Summary {
   const both = inA & inB;
-  const having = (flag: number): Summary => (inA & flag ? a : inB & flag ? b : STRICTEST);
+  const either = inA | inB;
+  const untrusted = inA & UNTRUSTED ? a : inB & UNTRUSTED ? b : STRICTEST;
+  const text = inA & TEXT ? a : inB & TEXT ? b : STRICTEST;
   const readers = intersect(a.readers, b.readers);
-  const narrowest = (flags: number, ofA: Readers, ofB: Readers): Readers =>
-    (inA | inB) & flags ? intersect(inA & flags ? ofA : "public", inB & flags ? ofB : "public") : readers;
-  const joined: Summary = {
+  const joined = {
     readers,
     privateRecord: commonRecord(a.privateRecord, b.privateRecord),
-    author: both & UNTRUSTED ? commonAuthor(a.author, b.author) : having(UNTRUSTED).author,
-    untrustedRecord:
-      both & UNTRUSTED ? commonRecord(a.untrustedRecord, b.untrustedRecord) : having(UNTRUSTED).untrustedRecord,
-    askers: both & TEXT ? allAskers(a.askers, b.askers) : having(TEXT).askers,
-    textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : having(TEXT).textRecord,
-    steeredReaders: narrowest(ANSWER | POSED, a.steeredReaders, b.steeredReaders),
+    author: both & UNTRUSTED ? commonAuthor(a.author, b.author) : untrusted.author,
+    untrustedRecord: both & UNTRUSTED ? commonRecord(a.untrustedRecord, b.untrustedRecord) : untrusted.untrustedRecord,
+    askers: both & TEXT ? allAskers(a.askers, b.askers) : text.askers,
+    textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : text.textRecord,
+    steeredReaders: readers,
     conversation: commonRecord(a.conversation, b.conversation),
-    restrictedTo: narrowest(RESTRICTED, a.restrictedTo, b.restrictedTo),
-    contentRestrictedTo: narrowest(RESTRICTED, a.contentRestrictedTo, b.contentRestrictedTo),
+    restrictedTo: readers,
+    contentRestrictedTo: readers,
   };
-  return isSame(joined, STRICTEST) ? STRICTEST : isSame(joined, a) ? a : joined;
+  if (either & (ANSWER | POSED)) {
+    const [ofA, ofB] = [ifHas(ANSWER | POSED, a, inA), ifHas(ANSWER | POSED, b, inB)];
+    joined.steeredReaders = intersect(ofA?.steeredReaders ?? "public", ofB?.steeredReaders ?? "public");
+  }
+  if (either & RESTRICTED) {
+    const [ofA, ofB] = [ifHas(RESTRICTED, a, inA), ifHas(RESTRICTED, b, inB)];
+    joined.restrictedTo = intersect(ofA?.restrictedTo ?? "public", ofB?.restrictedTo ?? "public");
+    joined.contentRestrictedTo = intersect(ofA?.contentRestrictedTo ?? "public", ofB?.contentRestrictedTo ?? "public");
+  }
+  return isSame(joined, STRICTEST) ? STRICTEST : isSame(joined, a) ? a : summaryOf(joined);
 }
 
 /** The summary of the same set, once all of it is steered. */

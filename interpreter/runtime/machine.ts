@@ -17,6 +17,47 @@ export interface Mutable {
   readonly pcAtCreation: Sources;
 }
 
+/** A stretch of a machine's work whose label nodes are likely to be thrown away. It begins when it is made. */
+class Scratch {
+  private readonly machine: Machine;
+  private readonly isNested: boolean;
+  private readonly effects: number;
+  private readonly history: Sources;
+  private readonly uncharged = newNodes.uncharged;
+
+  constructor(machine: Machine) {
+    this.machine = machine;
+    this.isNested = machine.isInScratch;
+    this.effects = machine.effects;
+    this.history = machine.control.history.sources;
+    machine.isInScratch = newNodes.areScratch = true;
+  }
+
+  finish<Outcome>(outcome: Outcome): Outcome {
+    const { machine } = this;
+    this.leave();
+    if (machine.effects === this.effects && machine.control.history.sources === this.history)
+      newNodes.uncharged = Math.min(newNodes.uncharged, this.uncharged);
+    return outcome;
+  }
+
+  fail(error: unknown): never {
+    this.leave();
+    throw error;
+  }
+
+  finishAfter(wait: Pause): Pause {
+    return wait.andThenOrCatch(
+      (outcome) => this.finish(outcome),
+      (error) => this.fail(error),
+    );
+  }
+
+  private leave(): void {
+    this.machine.isInScratch = newNodes.areScratch = this.isNested;
+  }
+}
+
 export class Machine {
   readonly session: Session;
   readonly budget: Budget;
@@ -62,29 +103,13 @@ export class Machine {
   }
 
   /** Runs a test of which only the outcome is kept. If nothing else has come of it, its label nodes are garbage, and free. */
-  inScratch(test: () => Paused<boolean | undefined>): Paused<boolean | undefined> {
-    const { effects, control, isInScratch: wasInScratch } = this;
-    const { sources } = control.history;
-    const { uncharged } = newNodes;
-    this.isInScratch = newNodes.areScratch = true;
-    const leave = (): void => {
-      this.isInScratch = newNodes.areScratch = wasInScratch;
-    };
-    const finish = (outcome: unknown): boolean | undefined => {
-      leave();
-      if (this.effects === effects && control.history.sources === sources)
-        newNodes.uncharged = Math.min(newNodes.uncharged, uncharged);
-      return outcome as boolean | undefined;
-    };
-    const fail = (error: unknown): never => {
-      leave();
-      throw error;
-    };
+  inScratch(test: (index: number) => Paused<boolean | undefined>, index: number): Paused<boolean | undefined> {
+    const scratch = new Scratch(this);
     try {
-      const outcome = test();
-      return isPause(outcome) ? outcome.andThenOrCatch(finish, fail) : finish(outcome);
+      const outcome = test(index);
+      return isPause(outcome) ? scratch.finishAfter(outcome) : scratch.finish(outcome);
     } catch (error) {
-      return fail(error);
+      return scratch.fail(error);
     }
   }
 

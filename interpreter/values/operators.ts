@@ -160,28 +160,33 @@ function instanceOf(value: Value, type: Value): Value {
   return resultOf(type.raw.recognises?.(value.raw) ?? false, value, type);
 }
 
+export type BinaryOperator = (a: Value, b: Value) => Value;
+
 /** Any operator but `in` and the logical ones. */
-export function applyBinary(operator: string, a: Value, b: Value): Value {
+export function binaryOperator(operator: string): BinaryOperator {
   switch (operator) {
     case "+":
-      return add(a, b);
+      return add;
     case "===":
+      return (a, b) => resultOf(strictlyEqual(a.raw, b.raw), a, b);
     case "!==":
-      return resultOf(strictlyEqual(a.raw, b.raw) === (operator === "==="), a, b);
+      return (a, b) => resultOf(!strictlyEqual(a.raw, b.raw), a, b);
     case "<":
     case ">":
     case "<=":
     case ">=":
-      return compare(operator, a, b);
+      return (a, b) => compare(operator, a, b);
     case "==":
     case "!=":
-      return looselyEqual(operator === "==", a, b);
+      return (a, b) => looselyEqual(operator === "==", a, b);
     case "instanceof":
-      return instanceOf(a, b);
+      return instanceOf;
     default:
-      return calculate(operator, toPrimitive(a, "number"), toPrimitive(b, "number"));
+      return (a, b) => calculate(operator, toPrimitive(a, "number"), toPrimitive(b, "number"));
   }
 }
+
+export const applyBinary = (operator: string, a: Value, b: Value): Value => binaryOperator(operator)(a, b);
 
 /** The result of an operator with one operand, which meets nothing. */
 const derivedFrom = (raw: Primitive, { content, choice }: Value): Value => new Value(raw, read(content), choice);

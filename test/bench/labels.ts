@@ -30,7 +30,9 @@ const watch = setInterval(() => {
 await run();
 clearInterval(watch);
 
-console.log(`One filter of ${mailbox.length} mails for each of 100 senders: ${rounded(after.time)} ms of processor time`);
+console.log(
+  `One filter of ${mailbox.length} mails for each of 100 senders: ${rounded(after.time)} ms of processor time`,
+);
 console.table({
   "resident size": { "MB before": rounded(before.resident), "MB at most": rounded(after.resident) },
   "live heap": { "MB before": rounded(before.heap), "MB at most": rounded(heap) },

@@ -12,10 +12,11 @@ test("a shape that was made from raw text does not stand in for that text", () =
   expect(join(join(withoutRaw(raw), fact([])), raw).raw).toBe(true);
 });
 
-test("a union is strictest at once when an operand turns out to be", () => {
-  const strictest = () => join(fact(["a"]), fact(["b"]));
-  expect(join(strictest(), fact(["c"])).known).toBe(STRICTEST);
-  expect(join(fact(["c"]), strictest()).known).toBe(STRICTEST);
+test("a union is strictest at once when an operand is known to be", () => {
+  const strictest = join(fact(["a"]), fact(["b"]));
+  expect(strictest.summary).toBe(STRICTEST);
+  expect(join(strictest, fact(["c"])).known).toBe(STRICTEST);
+  expect(join(fact(["c"]), strictest).known).toBe(STRICTEST);
 });
 
 test("joining the plan or steering a set keeps what is there", () => {

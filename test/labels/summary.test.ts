@@ -24,11 +24,13 @@ test("a mailbox's readers are not worked out for a set that is already as strict
   expect(asked).toBeLessThan(4);
 });
 
-test("a long run of joins that changes nothing shares one summary, and puts off at most one join", () => {
+test("a long run of joins that changes nothing shares one summary, and puts off only a few joins", () => {
   const first = join(fact(["a"]), fact(["a"]));
   let set = first;
   for (let count = 0; count < 100_000; count++) set = join(set, fact(["a", "b"]));
-  expect([set.known, set.left.known]).toEqual([undefined, first.summary]);
+  let waiting = 0;
+  for (let node = set; node.known === undefined; node = node.left) waiting++;
+  expect(waiting).toBeLessThanOrEqual(64);
   expect(set.summary).toBe(first.summary);
 });
 
