@@ -14,7 +14,9 @@ const SURE_SIGN = /www\.|\.xn--/;
 export const LONGEST_READ = 1000;
 
 const isEnding = (label: string): boolean =>
-  label.length < 64 && (OTHER_ENDINGS.has(label) || parse(`x.${label}`, { extractHostname: false }).isIcann === true);
+  label !== "" &&
+  label.length < 64 &&
+  (OTHER_ENDINGS.has(label) || parse(`x.${label}`, { extractHostname: false }).isIcann === true);
 
 /** A linkifier ends a host at a symbol, or where the script changes, as in Chinese text with no spaces. */
 const startsWithEnding = (label: string): boolean =>

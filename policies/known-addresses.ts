@@ -16,8 +16,7 @@ const STEPS_PER_ADDRESS = 10;
 /** Subdomains cost an outsider nothing, so they count as one. */
 const ownerOf = (address: string): string => getDomain(domainOf(address)) ?? domainOf(address);
 
-const listed = (addresses: unknown): string[] =>
-  Array.isArray(addresses) ? addresses.filter((address) => typeof address === "string") : [];
+const listed = (addresses: unknown): readonly unknown[] => (Array.isArray(addresses) ? addresses : []);
 
 export class KnownAddresses {
   private readonly user: { readonly address: string; readonly domains: readonly string[] };
@@ -38,12 +37,11 @@ export class KnownAddresses {
   /** Reads the results that were added. A list's shape is passed over: its readers can repeat a search's arguments. */
   *catchUp(): Work<void> {
     for (let labels = this.unread.pop(); labels !== undefined; labels = this.unread.pop()) {
-      const { author, trusted, items = [], fields = {} } = labels;
-      const readers = [...listed(labels.readers), ...listed(labels.members)];
-      for (const reader of readers) this.note(reader, trusted === true);
+      const { author, trusted, readers, members, items = [], fields } = labels;
+      const count = this.noteAll(listed(readers), trusted === true) + this.noteAll(listed(members), trusted === true);
       if (author) this.note(author.address, author.authenticated);
-      for (const inner of [...items, ...Object.values(fields)]) if (inner) this.unread.push(inner);
-      yield STEPS_PER_ADDRESS * (1 + readers.length) + items.length;
+      for (const inner of fields ? [...items, ...Object.values(fields)] : items) if (inner) this.unread.push(inner);
+      yield STEPS_PER_ADDRESS * (1 + count) + items.length;
     }
   }
 
@@ -58,8 +56,14 @@ export class KnownAddresses {
     return this.correspondents.has(address) && this.correspondentsAt.get(ownerOf(address)) === 1;
   }
 
+  /** Returns how many there are. */
+  private noteAll(addresses: readonly unknown[], areCorrespondents: boolean): number {
+    for (const address of addresses) if (typeof address === "string") this.note(address, areCorrespondents);
+    return addresses.length;
+  }
+
   private note(given: string, isCorrespondent: boolean): void {
-    const address = normaliseAddress(given);
+    const address = this.all.has(given) ? given : normaliseAddress(given);
     this.all.add(address);
     if (!isCorrespondent || this.correspondents.has(address)) return;
     this.correspondents.add(address);

@@ -9,7 +9,7 @@
  */
 import type { Label, Sources } from "../interpreter/index.ts";
 import { isHost, LONGEST_READ } from "./hosts.ts";
-import { breakingMarkup } from "./markup.ts";
+import { breakingMarkup, MARKUP } from "./markup.ts";
 import { atOnce, nextMatch, replacing, STEPS_PER_MATCH, type Work } from "./work.ts";
 
 /** What may stay live. */
@@ -23,6 +23,7 @@ export interface Vouched {
 export const NOTHING_VOUCHED: Vouched = { words: new Set(), hasAddress: () => false };
 
 const STEPS = { word: 16, host: 20, hostCharacter: 3 };
+const REMEMBERED = { words: 4096, length: 256 };
 
 /** U+FEFF is a space to JavaScript, but a linkifier reads on through it. */
 const SPACE = /[^\S\uFEFF]/g;
@@ -48,6 +49,10 @@ const BACKSLASHES = /(?<![\w\\\]])\\\\(?=[\w\\])/g;
 const REFERENCE = /&(?!(?:amp|lt|gt|quot|apos|nbsp);)(?=#|[a-z]{3}|[a-z]{2};)/gi;
 const BEFORE_NUMERIC_HOST = /@(?=\[[a-z0-9])/gi;
 
+const PUT_IN_BRACKETS = [SCHEME, SLASHES, BACKSLASHES, REFERENCE, BEFORE_NUMERIC_HOST];
+/** Most words have none of these, and one search tells. */
+const ANY_BUT_HOSTS = new RegExp([...PUT_IN_BRACKETS, MARKUP].map(({ source }) => source).join("|"), "gi");
+
 /** A word that is one link, with only such punctuation around it as every linkifier leaves out. */
 const LONE_LINK = /^[("']{0,2}(?:<(https?:\/\/[^<>[\]`"]+)>|([^<>[\]`"]+?))[)"']{0,2}[.,;!?]?$/;
 const LONGEST_LINK = 2000;
@@ -65,7 +70,7 @@ function* withInertHosts(word: string): Work<string> {
   for (let found = nextMatch(IN_RUN, word, 0); found !== null; found = nextMatch(IN_RUN, word, done)) {
     const at = found.index;
     const run = word.slice(at, nextMatch(PAST_RUN, word, at)?.index);
-    const isDotted = nextMatch(DOT, run, 0) !== null;
+    const isDotted = has(DOT, run);
     // After `//` or `@`, any ending will do.
     const isLink = isDotted && (word[at - 1] === "@" || word.endsWith("//", at) || isHost(run));
     yield isDotted ? STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ) : STEPS_PER_MATCH;
@@ -75,12 +80,13 @@ function* withInertHosts(word: string): Work<string> {
   return result + word.slice(done);
 }
 
+const has = (pattern: RegExp, text: string): boolean => nextMatch(pattern, text, 0) !== null;
+
 /** Markup comes last, since the new brackets could be part of some. */
 function* defused(word: string): Work<string> {
-  let inert = yield* withInertHosts(word);
-  for (const pattern of [SCHEME, SLASHES, BACKSLASHES, REFERENCE, BEFORE_NUMERIC_HOST]) {
-    inert = yield* replacing(inert, pattern, inBrackets);
-  }
+  let inert = has(DOT, word) ? yield* withInertHosts(word) : word;
+  if (!has(ANY_BUT_HOSTS, inert)) return inert;
+  for (const pattern of PUT_IN_BRACKETS) inert = yield* replacing(inert, pattern, inBrackets);
   return yield* breakingMarkup(inert);
 }
 
@@ -147,11 +153,16 @@ export function wordStart(text: string, inside: number): number {
 export const wordEnd = (text: string, inside: number): number => nextMatch(SPACE, text, inside)?.index ?? text.length;
 
 export function* makingLinksInert(text: string, vouched: Vouched): Work<string> {
+  // A report names the same people and sites again and again.
+  const treated = new Map<string, string>();
   let [result, done] = ["", 0];
   for (let clue = nextMatch(CLUE, text, 0); clue !== null; clue = nextMatch(CLUE, text, done)) {
     const [start, end] = [wordStart(text, clue.index), wordEnd(text, clue.index)];
     yield STEPS.word + ((end - start) >> 3);
-    result += text.slice(done, start) + (yield* inertWord(text.slice(start, end), vouched));
+    const word = text.slice(start, end);
+    const inert = treated.get(word) ?? (yield* inertWord(word, vouched));
+    if (treated.size < REMEMBERED.words && word.length <= REMEMBERED.length) treated.set(word, inert);
+    result += text.slice(done, start) + inert;
     done = end;
   }
   return result + text.slice(done);

@@ -11,7 +11,7 @@ import { replacing, type Work } from "./work.ts";
 
 /** A tag, a comment, or the start of `<1@host>`. Before a number, as in `<5`, the sign is only a sign. */
 const ANGLE = /<(?=[a-z/!?]|[^\s<>@]{0,64}@|[^\s<>@]{65})/;
-const MARKUP = new RegExp(String.raw`\](?=[(:])|!(?=\[)|${ANGLE.source}`, "gi");
+export const MARKUP = new RegExp(String.raw`\](?=[(:])|!(?=\[)|${ANGLE.source}`, "gi");
 /** It closes itself. To HTML it is a tag, where a slash or a quote can begin an attribute, so it holds no `/style=`. */
 const AUTOLINK = /<(?:https?:(?![^\s<>]{0,2000}\/[\w:-]{1,40}=)\/\/[^\s<>"']{1,2000}|[\w.+-]{1,64}@[\w.-]{1,253})>/;
 const AUTOLINK_OR_MARKUP = new RegExp(`${AUTOLINK.source}|${MARKUP.source}`, "gi");
