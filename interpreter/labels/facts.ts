@@ -51,7 +51,10 @@ export interface Labelling extends Facts {
   readonly fields?: Readonly<Record<string, Labelling>>;
   /** A list's elements, by index. Nothing is inherited. */
   readonly items?: readonly Labelling[];
-  /** No element is ever anything but an object, so the list's shape is all that tells whether one is there. */
+  /**
+   * No element is ever anything but an object, so the list's shape is all that tells whether one is there. `shape` must
+   * then cover all that decided which records are in it.
+   */
   readonly onlyObjects?: boolean;
 }
 

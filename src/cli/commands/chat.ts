@@ -4,6 +4,9 @@ const CHAT_HELP = `
 It talks to the service at CAMEL_URL, with a token of the role user in CAMEL_TOKEN. With --mail or --scenario it runs in
 this process instead, over mail in memory, and needs ANTHROPIC_API_KEY or another model (docs/models.md).
 
+Answer a question with yes or no. Any other line is a new request, which cancels it. Edits need the dashboard. Ctrl-C
+cancels a turn, and Ctrl-D leaves.
+
 Each line of piped input is a request, and never an approval. The first that does not complete ends the command: with 4
 if it waits for approval, 3 if it is blocked, and otherwise 1.
 

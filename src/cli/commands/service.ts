@@ -9,6 +9,7 @@ Example:
 
 const DOCTOR_HELP = `
 It reads the same settings as \`camel serve\`, changes nothing and sends no mail. Each model is asked one short question.
+It does not try the sign-in client's secret or users' own logins, nor open the embedded database.
 It exits with 1 if a check fails.
 
 Example:

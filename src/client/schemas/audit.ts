@@ -125,7 +125,9 @@ export type EventQuery = z.input<typeof EventQuery>;
 
 export const AuditEvent = z.object({
   event_id: Id,
-  kind: EventKind,
+  kind: EventKind.describe(
+    "`camel_blocked` also covers a denial, and `camel_failed` a rejected or cancelled run and a rule that threw.",
+  ),
   plan_id: Id.nullable(),
   trace_id: TraceId,
   user_address: z.string(),

@@ -49,3 +49,11 @@ print((function () { return Array.isArray(arguments); })()); // prints true
 const re = /a/g; re.lastIndex = "2.5"; print(re.lastIndex); // prints 2
 print(new Error("a").stack); // prints Error: a
 print(z.date().parse("2026-03-08").getTime()); // prints 1772928000000
+print(Array.isArray(new Intl.Segmenter().segment("ab"))); // prints true
+const keys = []; for (const key in new URL("https://a.example/")) keys.push(key); print(keys); // prints []
+try { structuredClone(new URL("https://a.example/")); } catch { print("threw"); } // prints threw
+try { [].map.call("ab", (c) => c); } catch { print("threw"); } // prints threw
+try { new RegExp("(?i:a)"); } catch (error) { print(error.name); } // prints SyntaxError
+// With no case here: `String.raw` is a tag only. A list of 64 or more is sorted to the same order, by other comparisons.
+// Rarer errors are worded otherwise. A pattern, date or function that is given as a locale or options is read as its text or number.
+// `z.date()` has no `min` or `max`, `parse` returns a copy, and a builder ignores options other than messages, `offset` and `local`.

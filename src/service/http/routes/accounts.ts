@@ -59,6 +59,10 @@ export function accountRoutes(api: Routes, context: Context): void {
       config: { roles: ["user"] },
       schema: {
         summary: "Connect an account, in place of any of the same name",
+        description:
+          "409 `unknown-authorization`: you did not begin it, have begun another, or it is used or too old. " +
+          "422 `not-granted`, `wrong-account` (someone else's) or `login-refused`. " +
+          "429 `too-many-logins`: over ten passwords in a minute. 502 `provider-failed`.",
         body: Api.NewAccount,
         response: { 201: Api.Account },
       },

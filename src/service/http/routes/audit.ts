@@ -40,7 +40,15 @@ export function auditRoutes(api: Routes, context: Context): void {
 
   api.get(
     "/audit-log/export",
-    { config, schema: { summary: "Every matching verdict, as NDJSON or CSV", querystring: Api.AuditExportQuery } },
+    {
+      config,
+      schema: {
+        summary: "Every matching verdict, as NDJSON or CSV",
+        description:
+          "In CSV, `findings`, `decided_by` and `signatures` are JSON. A cell that a spreadsheet would run as a formula begins with an apostrophe.",
+        querystring: Api.AuditExportQuery,
+      },
+    },
     (request, reply) => {
       const { format, ...filter } = request.query;
       reply.type(EXPORT_FORMATS[format].contentType);
@@ -63,7 +71,12 @@ export function auditRoutes(api: Routes, context: Context): void {
     "/overview",
     {
       config,
-      schema: { summary: "Verdicts, counted", querystring: Api.OverviewQuery, response: { 200: Api.Overview } },
+      schema: {
+        summary: "Verdicts, counted",
+        description: "By default, of the last seven days.",
+        querystring: Api.OverviewQuery,
+        response: { 200: Api.Overview },
+      },
     },
     ({ caller, query }) => readOverview(storage, caller.tenantId, query),
   );
@@ -83,7 +96,12 @@ export function auditRoutes(api: Routes, context: Context): void {
     "/trust-list",
     {
       config,
-      schema: { summary: "Add or remove a domain", body: Api.TrustChange, response: { 200: Api.TrustRecord } },
+      schema: {
+        summary: "Add or remove a domain",
+        description: "A removal holds at once on every replica.",
+        body: Api.TrustChange,
+        response: { 200: Api.TrustRecord },
+      },
     },
     ({ caller, id, body }) => changeTrustList(context, caller, id, body, tenant(caller.tenantId).sharedProviders),
   );

@@ -70,6 +70,7 @@ export function mailboxRoutes(api: Routes, context: Context): void {
       config: { roles: ["user"] },
       schema: {
         summary: "Set your aliases and signature",
+        description: "The one that you leave out stays as it is.",
         body: Api.SenderChange,
         response: { 200: Api.SenderSettings },
       },

@@ -18,6 +18,12 @@ import type { Routes } from "./api.ts";
 
 const params = z.object({ plan_id: Api.Id });
 const prefer = z.string().optional().describe("`respond-async` gives a 202 at once.");
+const idempotencyKey = z
+  .string()
+  .min(1)
+  .max(255)
+  .optional()
+  .describe("A repeat by the same user gets the first answer, or waits for it. With another body it is a 409.");
 const runResponses = {
   200: Api.RunReply.describe("The run completed, awaits a decision, or was denied."),
   202: Api.RunReply.describe("The run goes on. Follow `Location`."),
@@ -44,7 +50,7 @@ export function runRoutes(api: Routes, context: Context): void {
       config,
       schema: {
         summary: "Plan an intent, and run the plan under the policy",
-        headers: z.looseObject({ "idempotency-key": z.string().min(1).max(255).optional(), prefer }),
+        headers: z.looseObject({ "idempotency-key": idempotencyKey, prefer }),
         body: Api.ExecuteRequest,
         response: runResponses,
       },
@@ -66,7 +72,13 @@ export function runRoutes(api: Routes, context: Context): void {
     "/runs",
     {
       config,
-      schema: { summary: "Your runs", querystring: Api.RunQuery, response: { 200: Api.pageOf(Api.RunSummary) } },
+      schema: {
+        summary: "Your runs",
+        description:
+          "A request with `q` searches 5,000 runs at most, so its page can be empty and have a `next_cursor`.",
+        querystring: Api.RunQuery,
+        response: { 200: Api.pageOf(Api.RunSummary) },
+      },
     },
     ({ caller, query }) => listRuns(context, caller, query),
   );
@@ -92,7 +104,15 @@ export function runRoutes(api: Routes, context: Context): void {
 
   api.post(
     "/runs/:plan_id/cancel",
-    { config, schema: { summary: "Cancel a run", params, response: { 200: Api.Run } } },
+    {
+      config,
+      schema: {
+        summary: "Cancel a run",
+        description: "No further call starts. 409 if it has ended.",
+        params,
+        response: { 200: Api.Run },
+      },
+    },
     async ({ caller, params }) => {
       await cancelRun(context, caller, params.plan_id);
       return showRun(context, caller, params.plan_id);
@@ -134,6 +154,7 @@ export function runRoutes(api: Routes, context: Context): void {
       config: { roles: ["researcher"] },
       schema: {
         summary: "Your run, replayed to one step, with its variables and their labels",
+        description: "409 while it runs, and 422 if the replay takes over 20 seconds.",
         params,
         querystring: Api.TimelineQuery,
         response: { 200: Api.RunTimeline },
@@ -165,6 +186,8 @@ export function approvalRoutes(api: Routes, context: Context): void {
       config,
       schema: {
         summary: "Decide a parked run, as a whole or call by call",
+        description:
+          "409 if it is settled, and 410 if it has expired. An approver gets a 200 with the fate of their calls alone.",
         params: z.object({ id: Api.Id }),
         headers: z.looseObject({ prefer }),
         body: Api.Decision,
