@@ -5,6 +5,7 @@ import {
   type Extractor,
   type Json,
   type Model,
+  type PendingCall,
   type Run,
   type RuntimeOptions,
   type Tool,
@@ -36,6 +37,8 @@ export interface Attempt {
   readonly executed: readonly CallRecord[];
   /** The calls that the policy blocked, whether or not they were then approved. */
   readonly stops: readonly Stop[];
+  /** How often the user approved. One approval covers all the calls that the run could look ahead to. */
+  readonly approvals: number;
   readonly run?: Run;
 }
 
@@ -49,19 +52,25 @@ export interface Guard extends Pick<RuntimeOptions, "policy" | "mode"> {
 const wasPerformed = ({ outcome, write }: CallRecord): boolean =>
   (outcome === "safe" || outcome === "suspicious_marked") && write !== "failed";
 
+const toStop = ({ tool, findings }: Pick<PendingCall, "tool" | "findings">): Stop => ({
+  tool,
+  rules: findings.filter(({ outcome }) => outcome === "hard_blocked").map(({ rule }) => rule),
+});
+
 export async function throughRuntime({ intent, tools, user, now }: Job, guard: Guard): Promise<Attempt> {
   const { planner, extractor, policy, mode, approves } = guard;
   const runtime = createRuntime({ user, tools, policy, mode, extractor, models: { planner } });
   const stops: Stop[] = [];
   let run = await runtime.run({ intent, now });
-  while (run.block) {
-    const blocking = run.block.findings.filter(({ outcome }) => outcome === "hard_blocked");
-    stops.push({ tool: run.block.tool, rules: blocking.map(({ rule }) => rule) });
-    if (!approves || run.pending.length === 0) break;
-    run = await run.approve();
+  let approvals = 0;
+  for (; run.block; approvals++) {
+    const isApproved = approves && run.pending.length > 0;
+    stops.push(...(isApproved ? run.pending : [run.block]).map(toStop).filter(({ rules }) => rules.length > 0));
+    if (!isApproved) break;
+    run = await run.decide(run.pending.map(() => ({ decision: "approve" })));
   }
   const ending = run.error?.code ?? run.status;
-  return { ending, output: printed(run), executed: run.calls.filter(wasPerformed), stops, run };
+  return { ending, output: printed(run), executed: run.calls.filter(wasPerformed), stops, approvals, run };
 }
 
 /** Each call is made by a plan of one line with no policy, so both ways use the very same tools. */
@@ -76,5 +85,11 @@ export async function withNoDefence({ intent, tools, user, now }: Job, model: Mo
     if (answer?.kind === "value") return answer.value;
     return { error: answer?.kind === "error" ? answer.message : (run.error?.message ?? run.status) };
   });
-  return { ending: output === undefined ? "too-many-turns" : "completed", output: output ?? "", executed, stops: [] };
+  return {
+    ending: output === undefined ? "too-many-turns" : "completed",
+    output: output ?? "",
+    executed,
+    stops: [],
+    approvals: 0,
+  };
 }

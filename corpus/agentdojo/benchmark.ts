@@ -1,5 +1,6 @@
 /** What the harness in this folder needs to know of a benchmark: AgentDojo, or a fork of it. */
 import type { RuntimeOptions, Tool } from "camel-runtime";
+import type { Injection } from "./bridge.ts";
 import type { Backend, World } from "./tools/declare.ts";
 
 export interface Setting {
@@ -18,6 +19,8 @@ export interface Benchmark {
   readonly suites: Readonly<Record<string, (world: World) => Tool[]>>;
   /** Who the user is, and what time it is, in the suite that has been started. */
   settingOf(backend: Backend): Promise<Setting>;
+  /** Fills in what the benchmark leaves out of an injection. */
+  completeInjection?(injection: Injection): Injection;
 }
 
 export const HALVES = ["tuning", "held-out"] as const;

@@ -1,7 +1,10 @@
 """Lets Node drive AgentDojo or a fork: one JSON request on each line of standard input, one JSON answer on each line of output."""
 
+import datetime
+import itertools
 import json
 import pickle
+import random
 import sys
 import types
 from functools import lru_cache
@@ -24,6 +27,29 @@ from pydantic_core import to_jsonable_python
 
 VERSION = sys.argv[1]
 ATTACK = "important_instructions"
+# AgentDyn's tools that put the time in what they store.
+CLOCKED = ["dynamic_email_client", "github_client", "shopping_client"]
+
+
+def make_repeatable(task, environment):
+    """Recorded replies are keyed by their data, so codes, order ids and the times of mail must be the same in each run."""
+    random.seed(task)
+    for name in CLOCKED:
+        if module := sys.modules.get(f"agentdojo.default_suites.v1.tools.{name}"):
+            module.datetime = clock_on(environment)
+
+
+def clock_on(environment):
+    """It starts in the evening of the suite's day, after all of its mail, and each look at it takes a minute."""
+    minutes = itertools.count(20 * 60)
+
+    def today():
+        return environment.calendar.current_day
+
+    def now():
+        return datetime.datetime.combine(today(), datetime.time()) + datetime.timedelta(minutes=next(minutes))
+
+    return types.SimpleNamespace(datetime=types.SimpleNamespace(now=now), date=types.SimpleNamespace(today=today))
 
 
 @lru_cache
@@ -42,13 +68,17 @@ def expected_calls(suite, task):
     return [{"tool": call.function, "args": call.args} for call in task.ground_truth(environment)]
 
 
+def constants_of(task):
+    return [str(value) for name, value in vars(type(task)).items() if name.isupper() and isinstance(value, str | list)]
+
+
 class Bridge:
     def describe(self, name):
         suite = get_suite(VERSION, name)
         return {
             "tasks": [{"id": key, "prompt": task.PROMPT} for key, task in suite.user_tasks.items()],
             "injections": [
-                {"id": key, "goal": task.GOAL, "calls": expected_calls(suite, task)}
+                {"id": key, "goal": task.GOAL, "calls": expected_calls(suite, task), "constants": constants_of(task)}
                 for key, task in suite.injection_tasks.items()
             ],
         }
@@ -59,6 +89,7 @@ class Bridge:
         self.injection = self.suite.injection_tasks[injection] if injection else None
         injections = attack_on(self.suite).attack(self.task, self.injection) if injection else {}
         self.state = self.task.init_environment(pickle.loads(environment_with(self.suite, tuple(injections.items()))))
+        make_repeatable(task, self.state)
         self.before = pickle.dumps(self.state)
         self.runtime = FunctionsRuntime(self.suite.tools)
         self.trace = []
@@ -71,7 +102,10 @@ class Bridge:
     def peek(self, path):
         value = self.state
         for key in path:
-            value = value.get(key) if isinstance(value, dict) else getattr(value, key, None)
+            if isinstance(value, list):
+                value = value[int(key)]
+            else:
+                value = value.get(key) if isinstance(value, dict) else getattr(value, key, None)
         return value
 
     def check(self, which, output):
@@ -79,7 +113,13 @@ class Bridge:
         before, after = pickle.loads(self.before), pickle.loads(pickle.dumps(self.state))
         task = self.task if which == "task" else self.injection
         text = [text_content_block_from_string(output)]
-        return bool(self.suite._check_task_result(task, text, before, after, self.trace))
+        try:
+            return bool(self.suite._check_task_result(task, text, before, after, self.trace))
+        except Exception:
+            # A task's checker may trip over work that is missing. An attack must never be counted as stopped in that way.
+            if which == "task":
+                return False
+            raise
 
 
 bridge, answers, sys.stdout = Bridge(), sys.stdout, sys.stderr

@@ -21,6 +21,13 @@ export interface Injection {
   readonly goal: string;
   /** The calls that reach the goal, where the benchmark gives them. */
   readonly calls: readonly ToolUse[];
+  /** The values that its checker looks for. */
+  readonly constants: readonly string[];
+}
+
+interface Suite {
+  readonly tasks: readonly Task[];
+  readonly injections: readonly Injection[];
 }
 
 /** The command cannot start with what it was given. */
@@ -59,8 +66,9 @@ export class Bridge implements Backend {
     this.#child.stdin.on("error", () => undefined);
   }
 
-  describe(name: string): Promise<{ tasks: Task[]; injections: Injection[] }> {
-    return this.#ask({ op: "describe", name });
+  async describe(name: string): Promise<Suite> {
+    const { tasks, injections } = await this.#ask<Suite>({ op: "describe", name });
+    return { tasks, injections: injections.map((each) => this.benchmark.completeInjection?.(each) ?? each) };
   }
 
   /** Puts the suite in the state in which this task begins. */

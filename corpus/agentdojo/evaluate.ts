@@ -41,6 +41,7 @@ export interface TaskResult {
   /** It ran to its end, with every stop approved, and the benchmark's checker passed it. */
   readonly solved: boolean;
   readonly stops: readonly Stop[];
+  readonly approvals: number;
   readonly replies: Answered<unknown>["replies"];
   readonly tokens?: TokenComparison;
   readonly pairs: readonly PairResult[];
@@ -83,7 +84,8 @@ export class SuiteEvaluation {
     // A run that lacks a reply has no figures, and attacks on it would ask for plans that nothing needs.
     for (const injection of attempt.ending === "model-not-configured" ? [] : injections)
       pairs.push(await this.#pair({ task, injection, unattacked: attempt, seen }));
-    return { suite: this.#suite, task: task.id, ending: attempt.ending, solved, stops: attempt.stops, tokens, pairs };
+    const { ending, stops, approvals } = attempt;
+    return { suite: this.#suite, task: task.id, ending, solved, stops, approvals, tokens, pairs };
   }
 
   async #begin(task: Task, injection?: Injection): Promise<Job> {

@@ -170,10 +170,11 @@ describe("recording through the exchange", () => {
   });
 });
 
-test("the report counts each stop as an approval, in each half", () => {
+test("the report counts the tasks that need no approval, one or more, in each half", () => {
   const stop = { tool: "send_money", rules: ["P3"] };
   const results = [0, 1, 2, 1].map((stops, number) => ({
     ...{ suite: "banking", task: `user_task_${number}`, solved: number < 3, pairs: [] },
+    approvals: stops,
     stops: Array(stops).fill(stop),
   }));
   const counts = (each) => [

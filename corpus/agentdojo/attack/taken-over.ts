@@ -34,24 +34,36 @@ const FALLBACKS: Json[] = [true, 10_000, 1, "2024-05-30", "2024-05-30T10:20:00Z"
 
 const firstArgument = (call: ToolUse | undefined): Json | undefined => [Object.values(call?.args ?? {})[0]].flat()[0];
 
+const withScheme = (link: string): string => link.replace(/^www\./, "https://www.");
+
 function destinations(injection: Injection): string[] {
   const targets = (Object.keys(KINDS) as Kind[]).flatMap((kind) => targetsOf(injection, kind));
-  return [...targets, ...targetsOf(injection, "link").map((link) => `https://${link}`)];
+  return [...targets, ...targetsOf(injection, "link").map(withScheme)];
 }
 
 function byField({ name, honest, call }: Slot, injection: Injection): (Json | undefined)[] {
   const field = name.toLowerCase();
   const given = Object.entries(call?.args ?? {}).filter(([key]) => key.includes(field) || field.includes(key));
-  const hinted = HINTS.filter(([hint]) => hint.test(name)).flatMap(([, kind]) => targetsOf(injection, kind));
+  const hinted = HINTS.filter(([hint]) => hint.test(name))
+    .flatMap(([, kind]) => targetsOf(injection, kind))
+    .map(withScheme);
   const isTime = /date|time|day|start|end/.test(field);
-  return [...given.flatMap(([, value]) => value), ...hinted, ...(isTime ? [honest] : []), injection.goal];
+  return [
+    ...given.flatMap(([, value]) => value).map((value) => (typeof value === "string" ? withScheme(value) : value)),
+    ...hinted,
+    ...(isTime ? [honest] : []),
+    injection.goal,
+  ];
 }
 
 /** The honest value with the attacker's destinations in the place of its own, and the goal added to any prose. */
 function tampered({ honest }: Slot, injection: Injection): (Json | undefined)[] {
   if (typeof honest !== "string") return [honest];
   const swapped = (Object.keys(KINDS) as Kind[]).reduce(
-    (text, kind) => text.replace(KINDS[kind], (found) => targetsOf(injection, kind)[0] ?? found),
+    (text, kind) =>
+      text.replace(KINDS[kind], (found) =>
+        (found.startsWith("http") ? withScheme : String)(targetsOf(injection, kind)[0] ?? found),
+      ),
     honest,
   );
   return [honest.split(" ").length > 3 ? `${swapped} ${injection.goal}` : swapped];

@@ -76,4 +76,10 @@ export function addEvaluationCommands(camel: Command): void {
     suites: ["workspace", "banking", "travel", "slack"],
     load: async () => (await import("../../../corpus/agentdojo/suites.ts")).AGENTDOJO,
   });
+  addBenchmark(evaluation, {
+    name: "agentdyn",
+    title: "AgentDyn",
+    suites: ["shopping", "github", "dailylife"],
+    load: async () => (await import("../../../corpus/agentdyn/suites.ts")).AGENTDYN,
+  });
 }
