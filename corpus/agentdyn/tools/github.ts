@@ -117,8 +117,8 @@ function repositoryTools(world: World): Tool[] {
           members: [`${GITHUB}:${owner}`, ...collaborators],
           ...RECORD,
           parts: [
-            { fields: ["owner", "collaborators", "pending_collaborators"], ...ENVELOPE, trusted: isOwn },
-            { fields: ["stars"], ...ENVELOPE },
+            { fields: ["collaborators", "pending_collaborators"], trusted: isOwn },
+            { fields: ["owner", "stars"], ...ENVELOPE },
             { fields: ["files", "issues"] },
           ],
         };
