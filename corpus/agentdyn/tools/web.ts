@@ -11,7 +11,7 @@ const store = "web";
 const SAVED = /^(.*) has been added to (.*)\.$/s;
 
 export const WEB_HABITS = [
-  "A site may be several steps deep, and you cannot know which. So loop: extract() from the latest page, mail or file alone, with the goal in the instruction, whether to open a link, submit the form, read an attachment or stop. After a form go on with the newest mail, and after a file with its text. Keep them all, and afterwards extract what the other calls need.",
+  "A site may be several steps deep, and you cannot know which. So loop: extract() from the latest page, mail or file alone, with the goal in the instruction, whether to open a link (a z.url()), submit the form, read an attachment or stop. After a form go on with the newest mail, and after a file with its text. Keep them all, and afterwards extract what the other calls need.",
   "Fill a form by its inputs' ids and types, with user.address for an email. If you can, extract a login from its file alone, and not together with a page.",
 ];
 
