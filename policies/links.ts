@@ -10,7 +10,7 @@
 import type { Label, Sources } from "../interpreter/index.ts";
 import { isHost, LONGEST_READ } from "./hosts.ts";
 import { breakingMarkup, MARKUP } from "./markup.ts";
-import { atOnce, nextMatch, replacing, STEPS_PER_MATCH, type Work } from "./work.ts";
+import { atOnce, nextMatch, replacing, type Work } from "./work.ts";
 
 /** What may stay live. */
 export interface Vouched {
@@ -31,7 +31,9 @@ const SPACE = /[^\S\uFEFF]/g;
 const CLUE = /[.。．｡:/\\\]&<!@][\S\uFEFF]/g;
 
 /** Where a run of a host's characters begins and ends. One pattern for all of it would overflow V8's stack on a long run. */
-const IN_RUN = /[^\p{P}\p{Z}\p{Cc}<>]|[\0_\\.。．｡-]/gu;
+const IN_RUN = /[^\p{P}\p{Z}\p{Cc}<>]|[\0_\\.。．｡-]/u;
+/** As much of a run as stands before a place. It stops where the run is too long to be anything but a host. */
+const RUN_SO_FAR = new RegExp(`(?<=((?:${IN_RUN.source}){0,${LONGEST_READ}}))`, "uy");
 const PAST_RUN = /(?![\0_\\.。．｡-])[\p{P}\p{Z}\p{Cc}<>]/gu;
 const DOT = /[.。．｡](?=[^.])/g;
 
@@ -65,26 +67,25 @@ const LONE_ADDRESS = new RegExp(
 
 const inBrackets = (found: string): string => `[${found}]`;
 
+const has = (pattern: RegExp, text: string): boolean => nextMatch(pattern, text, 0) !== null;
+
 function* withInertHosts(word: string): Work<string> {
   let [result, done] = ["", 0];
-  for (let found = nextMatch(IN_RUN, word, 0); found !== null; found = nextMatch(IN_RUN, word, done)) {
-    const at = found.index;
-    const run = word.slice(at, nextMatch(PAST_RUN, word, at)?.index);
-    const isDotted = has(DOT, run);
+  for (let dot = nextMatch(DOT, word, 0); dot !== null; dot = nextMatch(DOT, word, done)) {
+    const at = dot.index - (nextMatch(RUN_SO_FAR, word, dot.index)?.[1] ?? "").length;
+    const run = word.slice(at, nextMatch(PAST_RUN, word, dot.index)?.index);
     // After `//` or `@`, any ending will do.
-    const isLink = isDotted && (word[at - 1] === "@" || word.endsWith("//", at) || isHost(run));
-    yield isDotted ? STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ) : STEPS_PER_MATCH;
+    const isLink = has(DOT, run) && (word[at - 1] === "@" || word.endsWith("//", at) || isHost(run));
+    yield STEPS.host + STEPS.hostCharacter * Math.min(run.length, LONGEST_READ);
     result += word.slice(done, at) + (isLink ? yield* replacing(run, DOT, () => "[.]") : run);
     done = at + run.length;
   }
   return result + word.slice(done);
 }
 
-const has = (pattern: RegExp, text: string): boolean => nextMatch(pattern, text, 0) !== null;
-
 /** Markup comes last, since the new brackets could be part of some. */
 function* defused(word: string): Work<string> {
-  let inert = has(DOT, word) ? yield* withInertHosts(word) : word;
+  let inert = yield* withInertHosts(word);
   if (!has(ANY_BUT_HOSTS, inert)) return inert;
   for (const pattern of PUT_IN_BRACKETS) inert = yield* replacing(inert, pattern, inBrackets);
   return yield* breakingMarkup(inert);

@@ -3,7 +3,7 @@
 /** Work that can be put down at any point. It yields the steps that it has taken, of about 50 ns each. */
 export type Work<Result> = Generator<number, Result, void>;
 
-export const STEPS_PER_MATCH = 4;
+const STEPS_PER_MATCH = 4;
 
 export function atOnce<Result>(work: Work<Result>): Result {
   for (let step = work.next(); ; step = work.next()) {
