@@ -72,9 +72,13 @@ function mixing(a: Sources, b: Sources): number {
   return !(flags & LOOSELY_MIXED) && (asksLoosely(a, b) || asksLoosely(b, a)) ? LOOSELY_MIXED : 0;
 }
 
-/** L16. Who may learn what a forged address asks of `data`: its readers, and that address, which the forger does not read. */
-function askedByAddress(address: Sources, data: Sources): Readers {
-  if (!address.unverified || !meetsOtherRecord(address, data)) return "public";
+/** L16. Whether `address` may be forged, and so asks about `data`. */
+const asksByAddress = (address: Sources, data: Sources): boolean =>
+  address.unverified && meetsOtherRecord(address, data);
+
+/** Who may learn the answer: the readers of `data`, and that address, which the forger does not read. */
+function mayLearnFrom(address: Sources, data: Sources): Readers {
+  if (!asksByAddress(address, data)) return "public";
   const readers = data.readers as readonly string[];
   const owner = address.author?.address;
   return owner === undefined ? readers : withReader(readers, owner);
@@ -97,7 +101,9 @@ export function joinContent(a: Sources, b: Sources): Sources {
   const joined = joinMixing(a, b);
   // Where text beside the address asks too, the answer will be steered outright.
   if ((joined.flags & (UNVERIFIED | MIXED | STEERED)) !== UNVERIFIED) return joined;
-  return posing(joined, intersect(askedByAddress(a, b), askedByAddress(b, a)));
+  if (!asksByAddress(a, b) && !asksByAddress(b, a)) return joined;
+  const soFar = joined.mayLearnAnswer;
+  return posing(joined, soFar.length === 0 ? soFar : intersect(mayLearnFrom(a, b), mayLearnFrom(b, a)));
 }
 
 function joinMixing(a: Sources, b: Sources): Sources {

@@ -147,7 +147,7 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
   }
 
   get askers(): Readers {
-    return askersAmong(this.readers, this.author);
+    return this.author?.authenticated === false ? "public" : askersAmong(this.readers, this.author);
   }
 
   get untrustedRecord(): Identity {
@@ -181,11 +181,11 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     const declared = readers === undefined ? this : this.readBy(readersFrom(readers, call));
     let flags = stored ? restoredFlags(stored.content) : this.flagsOf(facts, declared, fields !== undefined);
     let summary = stored ? restoredSummary(stored.content, declared.readers, call.conversation ?? this) : declared;
-    const within = isShape ? limitsWithin(this.labelling).map((each) => readersFrom(each, call)) : undefined;
-    if (this.labelling.restricted || within?.length) {
+    const within = isShape ? limitsWithin(this.labelling) : undefined;
+    if (this.labelling.restricted || within) {
       const own = this.labelling.restricted ? declared.readers : "public";
       flags |= RESTRICTED;
-      summary = amended(summary, restrictions(intersect(own, stored?.content.restrictedTo ?? "public"), within ?? []));
+      summary = amended(summary, this.limits(intersect(own, stored?.content.restrictedTo ?? "public"), within));
     }
     if (call.asked) flags &= ~NOT_LOOKED_UP;
     if (call.isPlaceholder) flags |= PLACEHOLDER;
@@ -193,6 +193,13 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     if (call.steered) [flags, summary] = [asSteered(flags), allSteered(summary)];
     const tools = stored ? allTools(stored.content.tools, call.tools) : call.tools;
     return new Source(this, flags, tools, summary, undefined, fields);
+  }
+
+  private limits(own: Readers, within: readonly (Readers | undefined)[] = []): Partial<Summary> {
+    return restrictions(
+      own,
+      within.map((each) => readersFrom(each, this.call)),
+    );
   }
 
   private flagsOf(

@@ -35,6 +35,7 @@ export function intersect(a: Readers, b: Readers): Readers {
 }
 
 export function withReader(readers: readonly string[], added: string): readonly string[] {
-  const place = readers.findLastIndex((reader) => reader <= added);
-  return place >= 0 && readers[place] === added ? readers : readers.toSpliced(place + 1, 0, added);
+  let at = 0;
+  while (at < readers.length && (readers[at] as string) < added) at++;
+  return readers[at] === added ? readers : readers.toSpliced(at, 0, added);
 }

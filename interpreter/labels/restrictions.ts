@@ -18,14 +18,15 @@ const wrappedIn = ({ record, items, fields }: Labelling): readonly Labelling[] =
 const isRestricted = (entry: Labelling | null): boolean =>
   entry !== null && (Boolean(entry.restricted) || wrappedIn(entry).some(isRestricted));
 
-/** The declared readers of each record in a list, or in an object whose keys are data. None if no record is restricted. */
-export function limitsWithin({ items, fields, parts }: Labelling): (Readers | undefined)[] {
-  const limitsOf = (entry: Labelling): (Readers | undefined)[] => {
-    if (!isRestricted(entry)) return ["public"];
-    return entry.restricted ? [entry.readers] : wrappedIn(entry).flatMap(limitsOf);
-  };
-  const entries = items ?? (fields && !parts ? Object.values(fields) : NONE);
-  return entries.some(isRestricted) ? entries.flatMap(limitsOf) : [];
+function limitsOf(entry: Labelling): (Readers | undefined)[] {
+  if (!isRestricted(entry)) return ["public"];
+  return entry.restricted ? [entry.readers] : wrappedIn(entry).flatMap(limitsOf);
+}
+
+/** The declared readers of each record in a list, or in an object whose keys are data. Nothing if no record is restricted. */
+export function limitsWithin({ items, fields, parts }: Labelling): (Readers | undefined)[] | undefined {
+  const entries = items ?? (fields && !parts ? Object.values(fields) : undefined);
+  return entries?.some(isRestricted) ? entries.flatMap(limitsOf) : undefined;
 }
 
 /** The limits of a source that has this one of its own, and is the shape of records with those. */
