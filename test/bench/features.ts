@@ -15,7 +15,7 @@ import { fillAuditLog } from "./service-audit.ts";
 import { startStand } from "./stand.ts";
 
 const AIM_MS = 1000;
-const TOOLS = ["search", "count", "archive", "create_draft", "drafts", "send", "read_attachment"].map(
+const TOOLS = ["search", "get", "count", "archive", "create_draft", "drafts", "send", "read_attachment"].map(
   (name) => `email.${name}`,
 );
 const BODY = "Thank you for your order, which is now on its way.\n".repeat(20);
@@ -97,7 +97,7 @@ const FEATURES: Record<string, Feature> = {
   },
   names: {
     unit: "mails",
-    sizes: [10, 1000],
+    sizes: [2, 200],
     async prepare(as, size) {
       await addMails(as, size);
       const conversation = { conversation_id: randomUUID() };
@@ -230,8 +230,8 @@ async function costOf(request: Request) {
   return { ms: rounded(median(walls.slice(1))), processor: median(processors.slice(1)) };
 }
 
+const table: Record<string, object> = {};
 try {
-  const table: Record<string, object> = {};
   for (const [name, { unit, sizes, prepare }] of Object.entries(FEATURES)) {
     if (!new RegExp(process.argv[2] ?? "").test(name)) continue;
     for (const size of sizes) {
@@ -246,8 +246,8 @@ try {
       }
     }
   }
-  console.table(table);
 } finally {
+  console.table(table);
   await storage.close();
   await stand.stop();
   await Promise.all([provider.stop(), radicale.stop()]);

@@ -1,6 +1,6 @@
 import { setImmediate as nextRound } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Scheduler } from "../../src/service/sharing/scheduler.ts";
 
 const MB = 2 ** 20;
@@ -65,6 +65,19 @@ test("a tenant that took the thread outside its turns rests, unless the replica 
   const turns = [busy, scheduler.add("quiet")].map((run) => scheduler.turn(run, "work").then(() => run.tenantId));
   expect(await Promise.race(turns)).toBe("quiet");
   await Promise.all(turns);
+});
+
+test("a request makes its tenant present before it has a run, and for five seconds", async () => {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const scheduler = new Scheduler(HEAP);
+  const busy = scheduler.add("busy");
+  scheduler.notice("quiet");
+  scheduler.notice("busy");
+  vi.advanceTimersByTime(4999);
+  expect(scheduler.extendTurn(busy)).toBeDefined();
+  vi.advanceTimersByTime(1);
+  expect(scheduler.extendTurn(busy)).toBeUndefined();
 });
 
 test("a tenant has four reads under way at most, and another's is not behind them", async () => {

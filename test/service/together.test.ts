@@ -110,6 +110,19 @@ describe.each(ENGINES)("runs side by side on %s", (engine) => {
     ]);
   });
 
+  test("runs that label one mail at once lose none of the labels, and each reads its own back", async () => {
+    const labels = ["a", "b", "c", "d", "e", "f"];
+    const tools_available = ["email.label", "email.get_labels"];
+    const id = JSON.stringify(world.emailId);
+    const label = (name: string) => `email.label({ id: ${id}, label: "${name}" });`;
+    const read = `print(email.get_labels({ id: ${id} }).toSorted().join(" "));`;
+    const printed = async (program: string, email_id?: string) =>
+      (await world.as.researcher.execute({ program, email_id, tools_available })).output.at(-1)?.text;
+    const seen = await Promise.all(labels.map((name) => printed(label(name) + read, world.emailId)));
+    for (const [index, name] of labels.entries()) expect(seen[index]).toContain(name);
+    expect(await printed(read + label("g") + read)).toBe("a b c d e f g");
+  });
+
   test("each user's run reads, audits and answers that user's own mail", async () => {
     world.service.models.script({
       planner: [plan(PLANS.thank)],

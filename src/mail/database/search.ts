@@ -154,11 +154,16 @@ export async function searchRows(
   return rowsWithIds(database, mailbox, await checkedIds(database, mailbox, filter, undecided), options);
 }
 
-/** All the mails that no run has touched make one row. */
+/** The condition of the index `mail_touched`. */
+const TOUCHED = `(written IS NOT NULL OR strpos(state, 'Decision":') > 0)`;
+
+/** One row has the count, and the others what runs have left on the matches. With no words or label to look for, only those mails are read. */
 const tally: Statement = ({ sets, conditions }) => `
-  SELECT count(*)::int AS count, written,
-    CASE WHEN written IS NOT NULL OR strpos(state, 'Decision":') > 0 THEN state END AS touched_state
-  FROM ${sets.length === 0 ? "mail" : throughIndex(sets)} WHERE ${conditions} GROUP BY written, touched_state`;
+  WITH matches AS ${sets.length === 0 ? "NOT MATERIALIZED" : "MATERIALIZED"} (
+    SELECT written, state FROM ${sets.length === 0 ? "mail" : throughIndex(sets)} WHERE ${conditions}
+  )
+  SELECT count(*)::int AS count, NULL AS written, NULL AS touched_state FROM matches
+  UNION ALL SELECT DISTINCT 0, written, state FROM matches WHERE ${TOUCHED}`;
 
 export async function countMatches(database: Database, mailbox: Mailbox, filter: MailFilter): Promise<MailCount> {
   if (undecidedOf(filter).length > 0) {

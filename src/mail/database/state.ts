@@ -18,6 +18,8 @@ export async function indexLabels(
   );
 }
 
+const SERIALIZATION_FAILURE = "40001";
+
 type Rewrite = (state: MailState) => MailState;
 
 /** `synced` is the state as the server has it, which differs while there are changes that it has yet to hear of. */
@@ -31,22 +33,43 @@ async function lockState(
   return row && { state: JSON.parse(row.state), synced: JSON.parse(row.synced) };
 }
 
-async function writeState(sql: Sql, mailbox: Mailbox, id: string, state: MailState, synced: MailState): Promise<void> {
-  const labels = state.labels.map(({ name }) => ({ id, name }));
-  const keys = labels.map(({ name }) => keyOf(name));
-  await sql.query(
-    `WITH unlabelled AS (DELETE FROM mail_labels WHERE mail_id = $1 AND label <> ALL ($7::text[]))
-     UPDATE mail SET state = $3, synced_state = nullif($4, $3), unread = $5, trashed = $6 WHERE ${ONE_MAIL}`,
-    [id, mailbox.owner, JSON.stringify(state), JSON.stringify(synced), state.unread, state.trashed === true, keys],
-  );
-  await indexLabels(sql, mailbox, labels);
+/** `before` is what the mail must still have, and `synced` replaces what the server is known to have. */
+async function writeState(
+  sql: Sql,
+  { owner }: Mailbox,
+  id: string,
+  state: MailState,
+  { before, synced }: { before?: MailState; synced?: MailState } = {},
+): Promise<void> {
+  await sql.query("SELECT camel_set_mail_state($1, $2, $3, $4, $5, $6, $7, $8)", [
+    id,
+    owner,
+    ...[before, state, synced].map((each) => (each ? JSON.stringify(each) : null)),
+    state.unread,
+    state.trashed === true,
+    state.labels.map(({ name }) => keyOf(name)),
+  ]);
 }
 
 /** Call it inside a transaction. False if there is no such mail. The change is remembered until the server has heard of it. */
 export async function changeState(sql: Sql, mailbox: Mailbox, id: string, change: Rewrite): Promise<boolean> {
   const found = await lockState(sql, mailbox, id);
-  if (found) await writeState(sql, mailbox, id, change(found.state), found.synced);
+  if (found) await writeState(sql, mailbox, id, change(found.state));
   return found !== undefined;
+}
+
+/** The same in one statement, for a mail whose state has just been read. False, and nothing done, if that is out of date. */
+export function changeSeenState(
+  sql: Sql,
+  mailbox: Mailbox,
+  id: string,
+  change: Rewrite,
+  seen: MailState,
+): Promise<boolean> {
+  return writeState(sql, mailbox, id, change(seen), { before: seen }).then(
+    () => true,
+    (error) => (error.code === SERIALIZATION_FAILURE ? false : Promise.reject(error)),
+  );
 }
 
 /** Call it inside a transaction. `changeFrom` gives what the server has done since it had that state, if anything. */
@@ -58,6 +81,6 @@ export async function takeServerChange(
 ): Promise<boolean> {
   const found = await lockState(sql, mailbox, id);
   const change = found && changeFrom(found.synced);
-  if (change) await writeState(sql, mailbox, id, change(found.state), change(found.synced));
+  if (change) await writeState(sql, mailbox, id, change(found.state), { synced: change(found.synced) });
   return change !== undefined;
 }

@@ -30,7 +30,7 @@ import { type Mailbox, mailboxOf } from "./keys.ts";
 import { columnsFor, type MailRow, ONE_MAIL, storedMailOf } from "./rows.ts";
 import { countMatches, searchRows } from "./search.ts";
 import { findSender, recordAliasUsed } from "./senders.ts";
-import { changeState } from "./state.ts";
+import { changeSeenState, changeState } from "./state.ts";
 
 /** One user's mail and contacts in the database. It keeps nothing between calls, so it costs nothing to make. */
 export class DatabaseStore implements MailStore {
@@ -95,7 +95,9 @@ export class DatabaseStore implements MailStore {
     return readAttachedFile(file);
   }
 
-  async updateMail(id: string, change: (state: MailState) => MailState): Promise<void> {
+  /** With the state that was last `seen`, it takes one round trip unless the mail has changed since. */
+  async updateMail(id: string, change: (state: MailState) => MailState, seen?: MailState): Promise<void> {
+    if (seen && (await changeSeenState(this.sql(), this.mailbox, id, change, seen))) return;
     const found = isUuid(id) && (await this.atomically((sql) => changeState(sql, this.mailbox, id, change)));
     if (!found) throw new ToolError("There is no such mail.");
   }

@@ -17,6 +17,8 @@ type Pieces = readonly (string | Quote)[];
 export type Packed<Whole> = Whole | (Partial<Whole> & { readonly packed: Readonly<Record<string, Pieces>> });
 
 const SHORTEST_PACKED = 1024;
+/** The start of one ordinary record is shorter than this. It is new at nearly every call, and looking through it would be wasted. */
+const SHORTEST_PACKED_RESOLUTION = 4096;
 /** About what a quote takes as JSON. */
 const QUOTE_LENGTH = 24;
 /** Quotes of quotes can double a text each time, so a small file could otherwise fill the memory. */
@@ -32,7 +34,7 @@ export class Packer {
     const packed: Record<string, Pieces> = {};
     for (const field of fields) {
       const json = JSON.stringify(record[field as keyof Whole]) ?? "";
-      if (json.length < SHORTEST_PACKED) continue;
+      if (json.length < (field === "resolution" ? SHORTEST_PACKED_RESOLUTION : SHORTEST_PACKED)) continue;
       this.finder ??= new RepeatFinder();
       const pieces = this.finder.piecesOf(json, { index, field });
       const length = pieces.reduce((sum, piece) => sum + (typeof piece === "string" ? piece.length : QUOTE_LENGTH), 0);

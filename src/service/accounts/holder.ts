@@ -34,14 +34,23 @@ export async function queueDueAccounts({ storage, jobs }: Context): Promise<void
   await jobs.syncAccounts(due.map(({ account_id }) => account_id));
 }
 
+const WAKE = `UPDATE accounts SET changes = changes + 1 WHERE mailbox = $1 AND name = '${MAIL}'`;
+/** Little beside the second that a holder takes to look, and enough for many of a job's writes to share one wake. */
+const WAKE_MS = 100;
+const mailboxesToWake = new Set<string>();
+
 /** Tells whichever replica holds the user's account that there may be changes to write back. It never fails. */
-export async function wakeSync({ storage, config }: Context, { tenantId, address }: Owner): Promise<void> {
-  if (config.tenant(tenantId).mailProviders.size === 0) return;
-  const wake = "UPDATE accounts SET changes = changes + 1 WHERE mailbox = $1 AND name = $2";
-  await storage
-    .tenant(tenantId)
-    .query(wake, [mailboxOf(tenantId, address).owner, MAIL])
-    .catch(() => {});
+export function wakeSyncSoon({ storage, config }: Context, { tenantId, address }: Owner): void {
+  const { owner } = mailboxOf(tenantId, address);
+  if (config.tenant(tenantId).mailProviders.size === 0 || mailboxesToWake.has(owner)) return;
+  mailboxesToWake.add(owner);
+  setTimeout(() => {
+    mailboxesToWake.delete(owner);
+    storage
+      .tenant(tenantId)
+      .query(WAKE, [owner])
+      .catch(() => {});
+  }, WAKE_MS);
 }
 
 export class AccountHolder {

@@ -25,7 +25,8 @@ function wrongRole(needed: readonly Role[], held: readonly Role[]): Refused {
 }
 
 /** Checks the token, the role and the tenant's rate for every route of `api`, before a body is read. */
-export async function guardRoutes(api: FastifyInstance, { keyring, provider, config }: Context): Promise<void> {
+export async function guardRoutes(api: FastifyInstance, context: Context): Promise<void> {
+  const { keyring, provider, config, scheduler } = context;
   const verify = createVerifier(keyring, provider);
   await api.register(rateLimit, { global: false });
   const countRequest = api.createRateLimit({
@@ -43,6 +44,7 @@ export async function guardRoutes(api: FastifyInstance, { keyring, provider, con
     const role = bearer.builtInRoles.find((held) => roles.includes(held));
     if (!role) throw wrongRole(roles, bearer.builtInRoles);
     request.caller = { ...bearer, role };
+    scheduler.notice(bearer.tenantId);
     const rate = await countRequest(request);
     if (!rate.isAllowed && rate.isExceeded) {
       const message = `This tenant may make ${rate.max} requests a minute.`;

@@ -11,8 +11,8 @@ import { collectSooner } from "./garbage.ts";
 import { type Account, MemoryBudget } from "./memory.ts";
 
 const SLICE_MS = 5;
-/** A tenant's request needs the thread before it has a run, so it counts as present for this long after its last. */
-const PRESENT_MS = 60_000;
+/** A request needs the thread before it has a run, and may never have one. So its tenant counts as present for this long. */
+const PRESENT_MS = 5000;
 /** The size of a read is known only when it has arrived, so a tenant has few under way. */
 const MOST_READS = 4;
 
@@ -42,18 +42,25 @@ export class Scheduler {
   /** Something has happened that may let a run go on. */
   #due = false;
   #dispatching = false;
-  #latestTenantId: string | undefined;
-  #sharedUntil = 0;
+  /** The tenant that was last heard of. */
+  #latest = { tenantId: "", at: Number.NEGATIVE_INFINITY };
+  /** When any other was. */
+  #otherSeenAt = Number.NEGATIVE_INFINITY;
 
   constructor(heapBytes: number) {
     this.memory = new MemoryBudget(heapBytes);
   }
 
+  /** Call it when a request of the tenant's arrives. */
+  notice(tenantId: string): void {
+    if (tenantId !== this.#latest.tenantId) this.#otherSeenAt = this.#latest.at;
+    this.#latest = { tenantId, at: performance.now() };
+  }
+
   add(tenantId: string): Account {
     const tenant = this.#tenants.get(tenantId) ?? { runs: 0, reads: 0, pauses: 0, waiting: new Map() };
     tenant.runs++;
-    if (tenantId !== (this.#latestTenantId ?? tenantId)) this.#sharedUntil = performance.now() + PRESENT_MS;
-    this.#latestTenantId = tenantId;
+    this.notice(tenantId);
     this.#tenants.set(tenantId, tenant);
     return this.memory.open(tenantId);
   }
@@ -83,7 +90,8 @@ export class Scheduler {
 
   /** On a shared replica, the run's tenant gets no other turn until what this returns is called. */
   extendTurn(run: Account): (() => void) | undefined {
-    return this.#isShared ? this.#pause(this.#tenantOf(run)) : undefined;
+    const tenant = this.#tenantOf(run);
+    return this.#isShared(tenant) ? this.#pause(tenant) : undefined;
   }
 
   /** Makes up to the other tenants for time that a run has taken outside its turns. */
@@ -134,7 +142,7 @@ export class Scheduler {
 
   /** Some work cannot be interrupted. The others then get as long as it took, since a request needs many rounds. */
   #rest(tenant: TenantTurns, milliseconds: number): void {
-    if (milliseconds >= 2 * SLICE_MS && this.#isShared) setTimeout(this.#pause(tenant), milliseconds);
+    if (milliseconds >= 2 * SLICE_MS && this.#isShared(tenant)) setTimeout(this.#pause(tenant), milliseconds);
   }
 
   /** Gives what ends the pause. */
@@ -146,8 +154,10 @@ export class Scheduler {
     };
   }
 
-  get #isShared(): boolean {
-    return this.#tenants.size > 1 || performance.now() < this.#sharedUntil;
+  /** Whether any tenant but this one is present. */
+  #isShared(tenant: TenantTurns): boolean {
+    const seenAt = this.#tenants.get(this.#latest.tenantId) === tenant ? this.#otherSeenAt : this.#latest.at;
+    return this.#tenants.size > 1 || performance.now() < seenAt + PRESENT_MS;
   }
 
   #takeNext(tenant: TenantTurns): Waiter | undefined {

@@ -27,6 +27,8 @@ export class Lease implements JournalSink {
   past: readonly JournalEntry[] = [];
   /** The whole journal, committed or not. */
   entries: JournalEntry[] = [];
+  /** How many calls have had their result on this replica. */
+  results = 0;
   openWrite: OpenWrite | undefined;
   readonly share: RunShare;
   stopAs: StopAs | undefined;
@@ -81,8 +83,10 @@ export class Lease implements JournalSink {
     this.share.hold(bytes * (1 + COPIES_IN_TRANSIT));
     this.openWrite = openWriteAfter(this.openWrite, entry);
     this.entries.push(entry);
+    if (entry.type !== "result") return;
+    this.results++;
     // The database can then store a large result while the plan works on it.
-    if (bytes > SMALL_BYTES && entry.type === "result") this.commitSoon();
+    if (bytes > SMALL_BYTES) this.commitSoon();
   }
 
   audit(kind: EventKind, body: object): void {

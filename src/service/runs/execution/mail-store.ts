@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { DatabaseStore } from "../../../mail/index.ts";
 import type { MailStore } from "../../../packs/index.ts";
-import type { Sender } from "../../../packs/mail/store.ts";
+import type { ReadOptions, Sender, StoredMail } from "../../../packs/mail/store.ts";
 import { type Database, DatabaseUnavailableError } from "../../../storage/index.ts";
 import { ToolError } from "../../../tools/tool.ts";
-import { wakeSync } from "../../accounts/holder.ts";
+import { wakeSyncSoon } from "../../accounts/holder.ts";
 import type { Context } from "../../context.ts";
 import { COPIES_IN_TRANSIT, sizeOf } from "../../sharing/share.ts";
 import type { HeldRun } from "../persistence/records.ts";
@@ -41,6 +41,18 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   let known = run.mail;
   let sender: Promise<Sender> | undefined = run.sender && Promise.resolve(run.sender);
 
+  /** A tool looks a mail up to have its call judged, and again to make it. So a lookup lasts until the next result. */
+  let lookups = { results: -1, byId: new Map<string, StoredMail | undefined>() };
+
+  async function getMail(id: string, options?: ReadOptions): Promise<StoredMail | undefined> {
+    if (id === known?.email.id) return known;
+    if (!options?.deferBodies) return reader.getMail(id, options);
+    if (lookups.results !== lease.results) lookups = { results: lease.results, byId: new Map() };
+    const { byId } = lookups;
+    if (!byId.has(id)) byId.set(id, await reader.getMail(id, options));
+    return byId.get(id);
+  }
+
   async function hasCommitted(step: number): Promise<boolean> {
     const marked = "SELECT FROM camel_runs WHERE plan_id = $1 AND write_committed = $2";
     return (await reading.tenant(tenantId).query(marked, [planId, step])).length > 0;
@@ -55,7 +67,7 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
     writer.getMail = (id, options) => reader.getMail(id, options);
     try {
       const result = await change(writer);
-      await wakeSync(context, run.owner);
+      wakeSyncSoon(context, run.owner);
       return result;
     } catch (error) {
       // The user's account is looked up outside the fence.
@@ -76,7 +88,7 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
   }
 
   return {
-    getMail: async (id, options) => (id === known?.email.id ? known : reader.getMail(id, options)),
+    getMail,
     searchMail: (filter, options) => reader.searchMail(filter, options),
     countMail: (filter) => reader.countMail(filter),
     getThread: (threadId, options) => reader.getThread(threadId, options),
@@ -84,8 +96,10 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
     readAttachment: (id, index) => reader.readAttachment(id, index),
     findContacts: (filter) => reader.findContacts(filter),
     async updateMail(id, change) {
+      const seen = id === known?.email.id ? known : lookups.byId.get(id);
       known = undefined;
-      if (!lease.openWrite?.committed) await write((writer) => writer.updateMail(id, change));
+      lookups.byId.clear();
+      if (!lease.openWrite?.committed) await write((writer) => writer.updateMail(id, change, seen?.state));
     },
     async updateContact(email, change) {
       if (!lease.openWrite?.committed) await write((writer) => writer.updateContact(email, change));
