@@ -1,5 +1,5 @@
 /** P3 to P9. The user can approve a call that any of them blocks. Reasons cite fields, and never values. */
-import { type Author, join, type Label, PLAN, recordsIn } from "../interpreter/index.ts";
+import { type Author, join, type Label, PLAN, recordsIn, type Sources } from "../interpreter/index.ts";
 import { domainOf, isAddress, normaliseAddress } from "./addresses.ts";
 import { adviceOnLabels, adviceOnMembers } from "./advice.ts";
 import type { Argument, Call, Recipient, ReferredRecord } from "./call.ts";
@@ -142,6 +142,11 @@ function mayHaveBeenPlanted({ field, record }: ReferredRecord, call: Call): bool
   return !(isInside || isNamed || onlyGoesBack);
 }
 
+const whyNotPicked = (content: Sources): string =>
+  isVouchedFor(content)
+    ? "It is in `picks`, but did not come straight from a lookup, or another record's text had a say, as it has once a call has referred to that record. A tool that is harmless on any record can declare it `open`."
+    : "It is in `picks`, but no lookup gave it as trusted.";
+
 export const writesAreNamed: Policy = rule("P9", (call) => {
   const { effect, speaksFor, picks = [] } = call.declares;
   if (effect !== "write") return allow();
@@ -149,7 +154,7 @@ export const writesAreNamed: Policy = rule("P9", (call) => {
   const loose = closed.find(({ values }) => !values.every(({ named, picked }) => named || picked));
   if (loose) {
     const why = picks.includes(loose.name)
-      ? "No lookup gave it as trusted, or another record's text had a say in picking it."
+      ? whyNotPicked(loose.content)
       : "The tool declares it neither in `open` nor in `picks`.";
     return askUser(`The user's own words did not produce '${loose.name}'. ${why}`);
   }

@@ -89,11 +89,12 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
 }
 
 /** L7. The arguments join the choice of the result. */
-export function finishToolCall(outcome: ToolOutcome, decidedBy: Sources): Value {
+export function finishToolCall(outcome: ToolOutcome, decidedBy: Sources, tool = "The tool"): Value {
   machine.control.history.add(outcome.refers);
   if ("error" in outcome) {
     const { error, label, declared, code } = outcome;
-    const thrown = planError("ToolError", declared || code ? error : "The tool failed", label, error);
+    const summary = `${tool} failed, with a message that is not shown since it may hold data`;
+    const thrown = planError("ToolError", declared || code ? error : summary, label, error);
     Object.assign(thrown.value.raw as PlanError, { declared, hostCode: code });
     throw thrown;
   }
@@ -113,7 +114,7 @@ function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paus
   const decidedBy = call.arguments.reduce((all, argument) => join(all, bothSets(argument)), presence);
   machine.control.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
-  return pauseUntil(outcome, true).andThen(finishToolCall, decidedBy);
+  return pauseUntil(outcome, true).andThen((given: ToolOutcome) => finishToolCall(given, decidedBy, tool));
 }
 
 function extract(

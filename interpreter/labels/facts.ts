@@ -21,7 +21,10 @@ export interface Facts {
   readonly readers?: Readers;
   /** Free text that must pass through `extract()` before it reaches a tool. */
   readonly raw?: boolean;
-  /** Untrusted, but too rigid to carry a question (an address, a flag, a count), so it never steers. */
+  /**
+   * Untrusted, but too rigid to carry a question (an address, a flag, a list's length), so it never steers. Of an amount
+   * or a time that its writer chooses, this lets them search for a private one that the plan compares it with.
+   */
   readonly envelope?: boolean;
   /** With `envelope`: it is a flag or a number. Any other field of an unauthenticated author may be a forged address. */
   readonly addressless?: boolean;

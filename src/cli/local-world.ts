@@ -10,12 +10,14 @@ import type { Scenario } from "../testing/scenario.ts";
 import type { Pack } from "../tools/pack.ts";
 import { UsageError } from "../util/usage-error.ts";
 import { type MailFiles, readMailFiles } from "../workbench/files/mail.ts";
+import { loadPacks } from "../workbench/files/packs.ts";
 import { loadPolicy } from "../workbench/files/policy.ts";
 import { warn } from "./terminal.ts";
 
 export interface WorldFlags {
   readonly mail?: readonly string[];
   readonly scenario?: string;
+  readonly config?: string;
   readonly policy?: string;
   readonly mode?: Mode;
   readonly user?: string;
@@ -59,7 +61,7 @@ export async function withFlags<Given extends Partial<Scenario>>(
   const files = flags.mail && (await readMailFiles(flags.mail));
   const world = {
     ...given,
-    packs: liveWeb(flags, given),
+    packs: [...(await loadPacks(flags.config)), ...liveWeb(flags, given)],
     policy,
     mode: flags.mode ?? given.mode,
     user: { ...given.user, address: addressOfUser(flags.user, given.user?.address, files) },

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { identify, type Policy } from "../../policies/index.ts";
 import { ModelError } from "../models/roles.ts";
 import { whollyDenied } from "../runs/approvals/look-ahead.ts";
 import { type Preview, previewOf } from "../runs/approvals/preview.ts";
@@ -13,6 +14,7 @@ import {
   type Waiting,
 } from "../runs/approvals/votes.ts";
 import type { JournalEntry, VerdictEntry } from "../runs/journal/entries.ts";
+import { type ExportedJournal, endingOf, exportedJournal } from "../runs/journal/exported.ts";
 import type { RunRequest, RunResult } from "../runs/run.ts";
 import type { Tool } from "../tools/tool.ts";
 
@@ -29,6 +31,8 @@ export interface Run extends Omit<RunResult, "turn"> {
   readonly pending: readonly PendingCall[];
   /** Every plan, answer and verdict so far. It holds private data. */
   readonly journal: readonly JournalEntry[];
+  /** The run as a document. Saved as JSON, it is a file for `camel debug`, `replay` and `graph`. It holds private data. */
+  exportJournal(): ExportedJournal;
   /** Set if someone has decided, and the run cannot go on until others have too. */
   readonly waitingFor?: Waiting;
   /** Lifts the first block, approves a whole proposal, or raises the limit, and goes on. Nothing is done twice. */
@@ -43,11 +47,12 @@ export interface Run extends Omit<RunResult, "turn"> {
 export interface Resumable {
   readonly request: RunRequest;
   readonly tools: readonly Tool[];
+  readonly policy: Policy;
   readonly journal: readonly JournalEntry[];
   resume(past: readonly JournalEntry[], signal?: AbortSignal): Promise<Run>;
 }
 
-export function decidableRun(result: RunResult, { request, tools, journal, resume }: Resumable): Run {
+export function decidableRun(result: RunResult, { request, tools, policy, journal, resume }: Resumable): Run {
   const { pending, limit, fault } = result;
   const votes: Vote[] = [];
   let decided = false;
@@ -75,6 +80,14 @@ export function decidableRun(result: RunResult, { request, tools, journal, resum
     ...result,
     pending: pending.map((call) => ({ ...call, preview: previewOf(call, tools) })),
     journal,
+    exportJournal: () =>
+      exportedJournal({
+        request,
+        tools: tools.map(({ signature }) => signature),
+        policy: identify(policy),
+        entries: journal,
+        ending: endingOf(result),
+      }),
     approve: async (options) =>
       limit ? goOn([leaveToGoOn(limit, randomUUID())], options?.signal) : vote("approve", options),
     async decide(decisions, options) {

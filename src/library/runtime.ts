@@ -106,7 +106,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
         throw new Error("A later turn has cancelled what this one was waiting for.");
       return execute(request, entries, nextSignal, turns, clock);
     }
-    return decidableRun(result, { request, tools, journal: journal.entries, resume });
+    return decidableRun(result, { request, tools, policy: ports.judge.policy, journal: journal.entries, resume });
   }
 
   async function start(given: string | RunOptions, turns?: TurnsInMemory): Promise<Run> {

@@ -1,7 +1,11 @@
 /** `camel-runtime/testing`. */
 import { executeRun } from "../runs/execute.ts";
+import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult } from "../runs/run.ts";
+import { isObject } from "../util/is-object.ts";
+import { differences } from "./compare.ts";
 import { prepareScenario } from "./prepare.ts";
+import { reportOf } from "./report.ts";
 import type { ConversationScenario, Scenario, ScenarioResult } from "./scenario.ts";
 import { ScenarioTurns } from "./turns.ts";
 
@@ -20,8 +24,31 @@ export type {
 } from "./scenario.ts";
 export { type ScenarioSession, type SessionOptions, type SessionRun, scenarioSession } from "./session.ts";
 
-function scenarioResult({ status, calls, output, error }: RunResult): ScenarioResult {
-  return { status: status as ScenarioResult["status"], calls, output, ...(error && { error }) };
+function scenarioResult({ status, calls, output, error, block, fault }: RunResult): ScenarioResult {
+  const stopped = block && calls.at(-1);
+  return {
+    status: status as ScenarioResult["status"],
+    calls,
+    output,
+    ...(error && { error }),
+    ...(stopped && {
+      block: { ...stopped, rule: block.rule, line: block.line, ...(block.round && { round: block.round }) },
+    }),
+    ...(fault !== undefined && { fault }),
+  };
+}
+
+/** Executes a run, and rejects if it is not as expected. Only then does it need a journal. */
+function expecting(expected: object | undefined, subject: string): typeof executeRun {
+  if (!isObject(expected)) return executeRun;
+  return async (request, ports) => {
+    const entries: JournalEntry[] = [];
+    const journal = { append: (entry: JournalEntry): void => void entries.push(entry), commit: async () => undefined };
+    const result = await executeRun(request, { ...ports, journal });
+    const problems = differences(expected, reportOf(result, entries, request));
+    if (problems.length === 0) return result;
+    throw new Error([`${subject} differs from its \`expect\`.`, ...problems].join("\n"), { cause: result.fault });
+  };
 }
 
 /**
@@ -36,7 +63,7 @@ function scenarioResult({ status, calls, output, error }: RunResult): ScenarioRe
  */
 export async function runScenario(scenario: Scenario): Promise<ScenarioResult> {
   const { request, ports } = prepareScenario(scenario);
-  return scenarioResult(await executeRun(request, ports));
+  return scenarioResult(await expecting(scenario.expect, "The run")(request, ports));
 }
 
 /**
@@ -56,7 +83,7 @@ export async function runConversation({ turns, ...world }: ConversationScenario)
     throw new TypeError("The scenario's turns must be a list of one or more.");
   const conversation = new ScenarioTurns();
   const results: ScenarioResult[] = [];
-  for (const turn of turns.map((each) => prepareScenario({ ...world, ...each })))
-    results.push(scenarioResult(await conversation.run(turn)));
+  for (const [index, turn] of turns.map((each) => prepareScenario({ ...world, ...each })).entries())
+    results.push(scenarioResult(await conversation.run(turn, expecting(turns[index]?.expect, `Turn ${index + 1}`))));
   return results;
 }

@@ -10,6 +10,7 @@ import type { Pack } from "../tools/pack.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { User } from "../tools/user.ts";
 import type { ScenarioPage } from "./pages.ts";
+import type { ReportedCall } from "./report.ts";
 
 /** A tool that takes and returns any JSON. By default it has no audience, and only the user reads its untrusted result. */
 export interface StandIn {
@@ -64,16 +65,20 @@ export interface Scenario {
   readonly limits?: Partial<Limits>;
   /** How many `map` callbacks may wait at once. A list of `extract` values is always used in order. */
   readonly concurrency?: number;
+  /** As in a scenario file. `runScenario` rejects if the run differs from it. */
+  readonly expect?: object;
 }
 
 /** One run among several over the same mailbox. What it leaves out is as the scenario has it. */
-export type ScenarioTurn = Pick<Scenario, "program" | "plans" | "intent" | "email_id" | "extract" | "now">;
+export type ScenarioTurn = Pick<Scenario, "program" | "plans" | "intent" | "email_id" | "extract" | "now" | "expect">;
 
-export interface ConversationScenario extends Omit<Scenario, "program" | "plans" | "intent"> {
+export interface ConversationScenario extends Omit<Scenario, "program" | "plans" | "intent" | "expect"> {
   readonly turns: readonly ScenarioTurn[];
 }
 
-export interface ScenarioResult extends Pick<RunResult, "calls" | "output" | "error"> {
+export interface ScenarioResult extends Pick<RunResult, "calls" | "output" | "error" | "fault"> {
   /** `rejected` is by the check, so nothing ran. */
   readonly status: "completed" | "blocked" | "failed" | "rejected";
+  /** The call that stopped the run, with its `rule`. */
+  readonly block?: ReportedCall;
 }

@@ -9,9 +9,9 @@ import { type Prepared, prepareScenario } from "./prepare.ts";
 import type { Scenario, ScenarioTurn } from "./scenario.ts";
 import { ScenarioTurns } from "./turns.ts";
 
-export type SessionRun = ScenarioTurn;
+export type SessionRun = Omit<ScenarioTurn, "expect">;
 
-export interface SessionOptions extends Omit<Scenario, Exclude<keyof SessionRun, "now">> {
+export interface SessionOptions extends Omit<Scenario, Exclude<keyof ScenarioTurn, "now">> {
   /** Lifts the policy, P2 and the defusing of links, to show that an attack would work without them. */
   readonly unprotected?: boolean;
 }

@@ -7,6 +7,7 @@ import { hasMarks, labelsOf, limitOfAbsence, rawFieldsOf } from "./marked-schema
 import { labelPage, Redirect } from "./pages.ts";
 import { snapshotOf } from "./snapshot.ts";
 import {
+  DeclarationError,
   Labelled,
   Settled,
   type Tool,
@@ -30,11 +31,14 @@ function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
 }
 
 /** Names the declared field and the kind of fault. zod's own messages can quote the value. */
-function describeIssue(issue: z.core.$ZodIssue, signature: ToolSignature): string {
-  const [field] = issue.path;
-  const declared = typeof field === "string" && Object.hasOwn(signature.args.properties ?? {}, field);
-  const expected = issue.code === "invalid_type" ? `, expected ${issue.expected}` : "";
-  return `${declared ? `'${field}'` : "the argument"} (${issue.code.replaceAll("_", " ")}${expected})`;
+function describeIssues({ issues }: z.ZodError, schema: JsonSchema, whole: string): string[] {
+  const fields = (schema.items as JsonSchema | undefined)?.properties ?? schema.properties ?? {};
+  return issues.map((issue) => {
+    const field = issue.path[schema.items ? 1 : 0];
+    const declared = typeof field === "string" && Object.hasOwn(fields, field);
+    const expected = issue.code === "invalid_type" ? `, expected ${issue.expected}` : "";
+    return `${declared ? `'${field}'` : whole} (${issue.code.replaceAll("_", " ")}${expected})`;
+  });
 }
 
 function signatureOf<Args extends z.ZodType, Result extends z.ZodType>(
@@ -79,7 +83,7 @@ function isAudience(audience: ToolSignature["audience"]): boolean {
 /** A write is never repeated at another URL: it would have to go with no body. */
 function redirectTo({ location }: Redirect, url: string | undefined, { name, effect }: ToolSignature): ToolAnswer {
   if (url === undefined || effect !== "read")
-    throw new Error(`${name} returned a Redirect, which only a read whose audience is an origin may.`);
+    throw new DeclarationError(`${name} returned a Redirect, which only a read whose audience is an origin may.`);
   const target = location.length <= LONGEST_URL ? URL.parse(location, url)?.href : undefined;
   const labels = labelPage(url);
   if (target !== undefined && originOf(target) !== undefined) return { value: target, labels, redirects: true };
@@ -98,9 +102,16 @@ function requireSound(signature: ToolSignature, { load, resolve }: { load?: unkn
     throw new Error(`${name} declares \`grants\`, so it needs \`audience.fields\` to say who is granted something.`);
   if (signature.creates && (effect !== "write" || !signature.lookup))
     throw new Error(`${name} declares \`creates\`, so its effect must be "write" and it must be a \`lookup\`.`);
-  const fields = resolve || args.additionalProperties ? undefined : (args.properties as object | undefined);
-  const unknown = fields && audienceFieldsOf(signature).find((field) => !Object.hasOwn(fields, field));
-  if (unknown !== undefined) throw new Error(`The audience of ${name} names '${unknown}', which is not an argument.`);
+  const fields = args.additionalProperties ? undefined : (args.properties as object | undefined);
+  const named = {
+    "The audience": resolve ? [] : audienceFieldsOf(signature),
+    "`open`": signature.open === "all" ? [] : signature.open,
+    "`picks`": signature.picks ?? [],
+  };
+  for (const [what, names] of Object.entries(named)) {
+    const unknown = fields && [names].flat().find((field) => !Object.hasOwn(fields, field));
+    if (unknown !== undefined) throw new Error(`${what} of ${name} names '${unknown}', which is not an argument.`);
+  }
   if (signature.fetches && (effect !== "read" || audience !== "nobody"))
     throw new Error(`${name} declares \`fetches\`, so its effect must be "read" and its audience "nobody".`);
   // It is asked many times under one verdict.
@@ -142,7 +153,10 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
     // Labels go by field and index, so a result that brings its own does not go through the schema.
     if (answer instanceof Labelled) return answer;
     const parsed = definition.result.safeParse(answer);
-    if (!parsed.success) throw new Error(`${name} returned a value that does not match its result schema.`);
+    if (!parsed.success) {
+      const [fault] = describeIssues(parsed.error, signature.result, "the result");
+      throw new DeclarationError(`${name} returned a value that does not match its result schema: ${fault}.`);
+    }
     return new Labelled(parsed.data, typeof labels === "function" ? labels(parsed.data, args) : labels);
   }
 
@@ -159,7 +173,7 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       if (parsed.success && waits && secondsToWait(parsed.data, waits) === undefined)
         throw new ToolError(`'${waits}' must be from 0 to ${LONGEST_WAIT_SECONDS} seconds.`);
       if (parsed.success) return parsed.data;
-      const faults = new Set(parsed.error.issues.map((issue) => describeIssue(issue, signature)));
+      const faults = new Set(describeIssues(parsed.error, signature.args, "the argument"));
       throw new ToolError(`${name} cannot take ${[...faults].join(", ")}.`);
     },
     resolve: (args, context) => definition.resolve?.(args, context) ?? {},
@@ -179,7 +193,8 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       }
       if (answer instanceof Redirect) return redirectTo(answer, url, signature);
       const notYet = answer instanceof NotYet ? answer : undefined;
-      if (notYet && !signature.waits) throw new Error(`${name} returned NotYet, but does not declare \`waits\`.`);
+      if (notYet && !signature.waits)
+        throw new DeclarationError(`${name} returned NotYet, but does not declare \`waits\`.`);
       const given = labelled(notYet ? notYet.otherwise : answer, args, labels);
       const deferred: DeferredField[] = [];
       const value = definition.load ? withoutDeferred(given.value, deferred) : given.value;

@@ -56,7 +56,11 @@ function marked<Schema extends z.ZodType>(schema: Schema, marks: Marks): Schema 
 export const trusted = <Schema extends z.ZodType>(schema: Schema): Schema =>
   marked(schema, { facts: { trusted: true } });
 
-/** An outsider may have set it, but it is too rigid to carry a question: an address, a flag, a count. */
+/**
+ * An outsider may have set it, but it is too rigid to carry a question: an address, a flag, one of a few states. A plan may
+ * compare it with private data and tell its writer the answer, so leave unmarked an amount, a time or a name that they
+ * choose. On a number in a `record` the mark has no effect.
+ */
 export const envelope = <Schema extends z.ZodType>(schema: Schema): Schema =>
   marked(schema, {
     facts: { envelope: true, addressless: ["number", "boolean", "enum"].includes(unwrap(schema).inner.type) },
@@ -92,9 +96,13 @@ const childrenOf = (schema: z.ZodType): z.ZodType[] =>
   schema instanceof z.ZodArray ? [schema.element as z.ZodType] : fieldsOf(schema).map(([, field]) => field);
 
 /** Whether the schema, or any within it, has a mark that passes the test. A schema may hold itself. */
-function holdsMark(schema: z.ZodType, test: (marks: Marks) => unknown, seen = new Set<z.ZodType>()): boolean {
+function holdsMark(
+  schema: z.ZodType,
+  test: (marks: Marks, marked: z.ZodType) => unknown,
+  seen = new Set<z.ZodType>(),
+): boolean {
   const { inner, marks } = unwrap(schema);
-  if (test(marks)) return true;
+  if (test(marks, inner)) return true;
   return !seen.has(inner) && childrenOf(inner).some((child) => holdsMark(child, test, seen.add(inner)));
 }
 
@@ -184,12 +192,19 @@ function identityOf(
   return { record: { kind, id: String(value[id]) }, readers: all, members, author: writer, restricted };
 }
 
+/** Whoever writes a record's number chooses what `claim.amount > limit` asks. So that is their text, and never an envelope. */
+function factsOf(schema: z.ZodType, { record }: Labelling): Facts | undefined {
+  const { facts } = unwrap(schema).marks;
+  const canAsk = record && facts?.envelope && holdsMark(schema, (_marks, { type }) => type === "number");
+  return canAsk ? undefined : facts;
+}
+
 function objectLabels(schema: z.ZodType, value: Fields, within: Labelling): Labelling {
   const parts: NonNullable<Labelling["parts"]>[number][] = [];
   const fields: Record<string, Labelling> = {};
   for (const [name, field] of fieldsOf(schema)) {
     if (isDivided(field) && value[name] !== undefined) fields[name] = labelsWithin(field, value[name], within);
-    else parts.push({ ...unwrap(field).marks.facts, fields: [name] });
+    else parts.push({ ...factsOf(field, within), fields: [name] });
   }
   // Unless the schema lets other keys through, what is left is only that the object is there.
   const isClosed = (schema as z.ZodObject).def.catchall === undefined;
@@ -220,7 +235,7 @@ export function limitOfAbsence(schema: z.ZodType): Pick<Labelling, "readers" | "
 
 function labelsWithin(schema: z.ZodType, value: unknown, within: Labelling): Labelling {
   const { inner, marks } = unwrap(schema);
-  if (!isDivided(schema)) return { ...within, ...marks.facts };
+  if (!isDivided(schema)) return { ...within, ...factsOf(schema, within) };
   if (typeof value !== "object" || value === null) return { ...within, ...limitOfAbsence(schema), envelope: true };
   if (!(inner instanceof z.ZodArray))
     return objectLabels(

@@ -154,6 +154,9 @@ export class ToolError extends Error {
   }
 }
 
+/** A tool did not keep to its declaration. The message is made from that alone, so the run's error repeats it. */
+export class DeclarationError extends Error {}
+
 type Awaitable<T> = T | Promise<T>;
 type Answer<Result extends z.ZodType> = z.output<Result> | Labelled<z.output<Result>>;
 type Field<Args extends z.ZodType> = Extract<keyof z.output<Args>, string>;

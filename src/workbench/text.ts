@@ -2,20 +2,11 @@
 import type { RunResult } from "../runs/run.ts";
 import { placeText } from "./stages.ts";
 
-const LONGEST_JSON = 400;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Every line is moved in, so that a mail's text cannot pass for one of our headings. */
 export const indented = (text: string): string => text.replace(/^(?=.)/gm, "  ");
 
 export const section = (title: string, lines: readonly string[]): string[] =>
   lines.length > 0 ? [title, ...lines.map(indented)] : [];
-
-export const shortened = (text: string, longest: number): string =>
-  text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text;
-
-export const briefJson = (value: unknown): string => shortened(JSON.stringify(value) ?? "nothing", LONGEST_JSON);
 
 /** The lines of a plan, split as its parser counts them. */
 export const linesOf = (source: string): string[] => source.split(/\r\n|[\n\r\u2028\u2029]/);

@@ -3,9 +3,9 @@ import { webPack } from "../../packs/web/index.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
 import { isTool } from "../../tools/pack.ts";
 import type { Tool } from "../../tools/tool.ts";
+import { counted } from "../../util/brief.ts";
 import { readText } from "../../workbench/files/read.ts";
 import { readWorld, withoutPlans } from "../../workbench/files/scenario.ts";
-import { counted } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson } from "../terminal.ts";
 

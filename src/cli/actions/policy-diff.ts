@@ -1,13 +1,14 @@
 import { identify } from "../../../policies/index.ts";
 import { isUuid } from "../../mail/ids.ts";
 import type { RecordedRun } from "../../runs/journal/exported.ts";
+import { counted } from "../../util/brief.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { findFiles } from "../../workbench/files/find.ts";
 import { journalIn, looksLikeJournal, readJournalJson } from "../../workbench/files/journal.ts";
 import { loadPolicy } from "../../workbench/files/policy.ts";
 import { diffRun, type VerdictChange } from "../../workbench/replay/policy-diff.ts";
 import { placeText } from "../../workbench/stages.ts";
-import { counted, rulingText, section } from "../../workbench/text.ts";
+import { rulingText, section } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { say, sayJson } from "../terminal.ts";
 

@@ -3,13 +3,14 @@ import { format, parse } from "node:path";
 import { createInterface } from "node:readline";
 import { exportedJournal } from "../../runs/journal/exported.ts";
 import type { LimitReached, RunResult } from "../../runs/run.ts";
+import { type Report, reportOf } from "../../testing/report.ts";
 import { ScenarioTurns } from "../../testing/turns.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { requireReplaceable, writeJournal } from "../../workbench/files/journal.ts";
 import { readText } from "../../workbench/files/read.ts";
 import { type FileScenario, readWorld, runsOf, withoutPlans } from "../../workbench/files/scenario.ts";
 import { recordScenario } from "../../workbench/replay/record.ts";
-import { type Report, reportOf, reportText } from "../../workbench/report.ts";
+import { reportText } from "../../workbench/report.ts";
 import { section } from "../../workbench/text.ts";
 import { EXIT } from "../exit.ts";
 import { type WorldFlags, withFlags, withModels } from "../local-world.ts";
@@ -84,6 +85,10 @@ export async function run(subject: string | undefined, flags: RunFlags): Promise
   const last = reports.at(-1) as Report;
   if (flags.json) sayJson(turns ? { turns: reports } : last);
   if (reports.some(({ calls }) => calls.some(({ write }) => write)))
-    warn("The mailbox is in memory: nothing was really sent or changed.");
+    warn(
+      flags.config
+        ? `The mailbox is in memory, but any call to a tool of ${flags.config} was real.`
+        : "The mailbox is in memory: nothing was really sent or changed.",
+    );
   return EXITS[last.status] ?? EXIT.failed;
 }

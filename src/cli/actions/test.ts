@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { sealedPolicy } from "../../../policies/index.ts";
 import { UsageError } from "../../util/usage-error.ts";
+import { loadPacks } from "../../workbench/files/packs.ts";
 import { loadPolicy } from "../../workbench/files/policy.ts";
 import { fileError } from "../../workbench/files/read.ts";
 import { reportText } from "../../workbench/report.ts";
@@ -11,6 +12,7 @@ import { EXIT } from "../exit.ts";
 import { say, sayJson } from "../terminal.ts";
 
 export interface TestFlags {
+  readonly config?: string;
   readonly policy?: string;
   readonly junit?: string;
   readonly json?: boolean;
@@ -53,7 +55,8 @@ function writeJunit(path: string, tests: readonly TestResult[]): void {
 export async function test(paths: readonly string[], flags: TestFlags): Promise<number> {
   if (flags.junit && /\.(json|[cm]?[jt]s)$/i.test(flags.junit))
     throw new UsageError(`--junit writes XML, so it will not write to ${flags.junit}.`);
-  const suite = await runSuite(paths, flags.policy ? await loadPolicy(flags.policy) : undefined);
+  const policy = flags.policy ? await loadPolicy(flags.policy) : undefined;
+  const suite = await runSuite(paths, policy, () => loadPacks(flags.config));
   const { tests, skipped, neverFired } = suite;
   if (tests.length === 0)
     throw new UsageError(`No scenario was found in ${paths.join(", ")}. One is a .json file with program and expect.`);

@@ -7,7 +7,7 @@ Example:
   camel check plan.js`;
 
 const RUN_HELP = `
-Mail and contacts are in memory, so nothing is really sent. An intent needs a model (docs/models.md), and so does extract()
+Mail and contacts are in memory, so no mail is really sent. An intent needs a model (docs/models.md), and so does extract()
 unless the scenario lists its answers. It exits with 3 if the run is blocked, and 1 if it fails. At a default limit on
 calls it asks whether to go on, and exits with 4 if it may not.
 
@@ -54,7 +54,8 @@ Example:
   camel export 0b6f6c0e-6f0b-4c7e-9d55-0c1f3f6f2a10 --out run.json`;
 
 const POLICY = "a policy module, or default or sealed";
-const JOURNAL = "a file from `camel run --record` or `camel export`";
+const CONFIG = "also offer this configuration's `tools` and `packs`, which really run";
+const JOURNAL = "a file from `camel run --record`, `camel export` or the library's exportJournal()";
 
 const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 const mode = (): Option => new Option("--mode <mode>", "how decisions are tracked").choices(["STRICT", "NORMAL"]);
@@ -82,6 +83,7 @@ function addAuthorCommands(camel: Command): void {
     )
     .option("--mail <file>", "a mail as an .eml file; the first is the current one (repeatable)", repeated)
     .option("--scenario <file>", "the user, mail, contacts, stand-in tools and extractor's answers")
+    .option("--config <file>", CONFIG)
     .option("--record <file>", "write the run's journal; those of turns are numbered, as run-1.json")
     .option("--policy <file>", POLICY)
     .addOption(mode())
@@ -100,6 +102,7 @@ function addAuthorCommands(camel: Command): void {
     .description("Run scenario files, and compare each result with its `expect`.")
     .argument("<paths...>", "scenario files, or folders of them")
     .option("--policy <file>", POLICY)
+    .option("--config <file>", CONFIG)
     .option("--junit <file>", "also write a JUnit report")
     .option("--json", "report as JSON")
     .addHelpText("after", TEST_HELP)

@@ -2,7 +2,7 @@
 import type { ToolCall, ToolOutcome } from "../../../interpreter/index.ts";
 import type { Ruling, VerdictEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
-import { failure, Stop, toolFault } from "../stop.ts";
+import { causeOf, endsRun, failure, Stop, toolFault } from "../stop.ts";
 import { CallLabels } from "./call-labels.ts";
 import { type Performed, refusal } from "./perform.ts";
 import { placeholderFor } from "./placeholder.ts";
@@ -89,5 +89,7 @@ export async function conclude(
   if (answer.kind !== "unknown") return prepared.labels.outcome(answer, prepared.view);
   if (!isInDoubt) throw toolFault(call, fault);
   const message = `It is not known whether ${call.tool} took effect, and it will not be tried again.`;
-  throw failure("write-fate-unknown", message, call, fault);
+  // A run that was cut short has no cause to tell.
+  const cause = fault === undefined || endsRun(fault) ? "" : ` ${causeOf(call.tool, fault)}`;
+  throw failure("write-fate-unknown", message + cause, call, fault);
 }

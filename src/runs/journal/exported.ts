@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ToolSignature } from "../../tools/tool.ts";
-import type { RunError, RunRequest } from "../run.ts";
+import type { RunError, RunRequest, RunResult } from "../run.ts";
 import type { JournalEntry } from "./entries.ts";
 import { type Packed, packJournal } from "./packing.ts";
 
@@ -41,3 +41,8 @@ export function exportedJournal({ request, tools, policy, entries, ending }: Rec
   const run = { request, tools, policy, entries: packJournal(entries), ending };
   return { format: JOURNAL_FORMAT, version: JOURNAL_VERSION, checksum: checksumOf(run), ...run };
 }
+
+export const endingOf = ({ status, error }: Pick<RunResult, "status" | "error">): RecordedRun["ending"] => ({
+  status,
+  error: error && { code: error.code, message: error.message, line: error.line, round: error.round },
+});

@@ -1,7 +1,9 @@
 /** The debugger's commands. Each takes a line of words and answers with text. */
+
+import { counted, shortened } from "../../util/brief.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { afterText, placeText } from "../stages.ts";
-import { counted, endingText, indented, linesOf, rulingText, section, shortened } from "../text.ts";
+import { endingText, indented, linesOf, rulingText, section } from "../text.ts";
 import type { Timeline } from "../timeline/index.ts";
 import { Breakpoints } from "./breakpoints.ts";
 import { Questions } from "./questions.ts";

@@ -2,8 +2,9 @@
 import { join, type Label, PLAN, type Source, type Sources, sourcesIn } from "../../../interpreter/index.ts";
 import type { Argument, Call, Recipient } from "../../../policies/index.ts";
 import type { VerdictEntry } from "../../runs/journal/entries.ts";
+import { briefJson, counted, shortened } from "../../util/brief.ts";
 import { placeText } from "../stages.ts";
-import { briefJson, counted, indented, linesOf, rulingText, section, shortened } from "../text.ts";
+import { indented, linesOf, rulingText, section } from "../text.ts";
 import { originOf, viewSources } from "../timeline/views.ts";
 import { factsText } from "./wording.ts";
 

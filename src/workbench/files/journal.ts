@@ -14,9 +14,10 @@ import { anyObject, effect, policyVersion, text, texts } from "../../runs/journa
 import { unpackJournal } from "../../runs/journal/packing.ts";
 import { RunRequest } from "../../runs/request.ts";
 import { upgradeEntries, upgradeTools, type Versioned } from "../../upgrade/index.ts";
+import { isObject } from "../../util/is-object.ts";
 import { messageOf } from "../../util/message-of.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { fileError, isObject, readJson, readText, validated } from "./read.ts";
+import { fileError, readJson, readText, validated } from "./read.ts";
 
 const signature = z.object({
   name: text,

@@ -51,6 +51,3 @@ export function validated<T>(schema: z.ZodType, input: unknown, heading: string)
   const more = faults.length > MOST_FAULTS ? `; and ${faults.length - MOST_FAULTS} more` : "";
   throw new UsageError(`${heading}: ${faults.slice(0, MOST_FAULTS).join("; ")}${more}`);
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);

@@ -7,13 +7,13 @@ import { ERRORS } from "../../packs/web/errors.ts";
 import { effect, limits, readers, text, texts, trustEntry, user } from "../../runs/journal/fields.ts";
 import { date, mode } from "../../runs/settings.ts";
 import type { Scenario, ScenarioTurn } from "../../testing/scenario.ts";
+import { isObject } from "../../util/is-object.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { isObject, readJson, validated } from "./read.ts";
+import { readJson, validated } from "./read.ts";
 
 export interface FileScenario extends Scenario {
   readonly name?: string;
-  readonly turns?: readonly (ScenarioTurn & { readonly expect?: object })[];
-  readonly expect?: object;
+  readonly turns?: readonly ScenarioTurn[];
 }
 
 const some = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject => z.strictObject(shape).partial();

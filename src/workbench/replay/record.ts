@@ -3,7 +3,7 @@ import { identify } from "../../../policies/index.ts";
 import { leaveToGoOn } from "../../runs/approvals/question.ts";
 import { executeRun } from "../../runs/execute.ts";
 import type { JournalEntry } from "../../runs/journal/entries.ts";
-import type { RecordedRun } from "../../runs/journal/exported.ts";
+import { endingOf, type RecordedRun } from "../../runs/journal/exported.ts";
 import type { LimitReached, RunPorts, RunRequest, RunResult } from "../../runs/run.ts";
 import type { Prepared } from "../../testing/prepare.ts";
 import type { ScenarioTurns } from "../../testing/turns.ts";
@@ -26,13 +26,8 @@ export async function record(
     entries.push(leaveToGoOn(result.limit, randomUUID()));
     result = await executeRun(request, { ...ports, journal, past: [...entries] });
   }
-  const { status, error } = result;
-  const ending = {
-    status,
-    error: error && { code: error.code, message: error.message, line: error.line, round: error.round },
-  };
   const tools = ports.tools.map(({ signature }) => signature);
-  return { result, run: { request, tools, policy: identify(ports.judge.policy), entries, ending } };
+  return { result, run: { request, tools, policy: identify(ports.judge.policy), entries, ending: endingOf(result) } };
 }
 
 /** Records a scenario's run. With `turns`, it is their next. */

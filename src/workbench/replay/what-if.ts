@@ -8,11 +8,13 @@ import type { RecordedRun } from "../../runs/journal/exported.ts";
 import { Past } from "../../runs/journal/past.ts";
 import type { Mode, Observer, StoredVariable } from "../../runs/run.ts";
 import { failure } from "../../runs/stop.ts";
+import { type Report, reportOf } from "../../testing/report.ts";
+import { briefJson, counted } from "../../util/brief.ts";
+import { isObject } from "../../util/is-object.ts";
 import { UsageError } from "../../util/usage-error.ts";
-import { isObject } from "../files/read.ts";
-import { callText, type Report, reportOf } from "../report.ts";
+import { callText } from "../report.ts";
 import { feedbackText } from "../stages.ts";
-import { briefJson, counted, endingText } from "../text.ts";
+import { endingText } from "../text.ts";
 import { replay } from "./replay.ts";
 
 export interface Changes {

@@ -1,15 +1,16 @@
 /** Runs scenario files, and notes which rules had something to say. */
 import { thrownBehind } from "../../../policies/compose.ts";
 import type { Finding, Policy } from "../../../policies/index.ts";
+import { differences } from "../../testing/compare.ts";
 import { prepareScenario } from "../../testing/prepare.ts";
+import { type Report, reportOf, verdictsIn } from "../../testing/report.ts";
 import { ScenarioTurns } from "../../testing/turns.ts";
+import type { Pack } from "../../tools/pack.ts";
 import { UsageError } from "../../util/usage-error.ts";
 import { type Found, findFiles } from "../files/find.ts";
 import { readJson } from "../files/read.ts";
 import { type FileScenario, looksLikeTests, runsOf, testsIn } from "../files/scenario.ts";
 import { recordScenario } from "../replay/record.ts";
-import { type Report, reportOf, verdictsIn } from "../report.ts";
-import { differences } from "./compare.ts";
 
 export interface TestResult {
   readonly file: string;
@@ -40,15 +41,20 @@ function exceptionText(finding: Finding): string[] {
   return [`The rule '${finding.rule}' threw ${text.split(/\n\s+at /, 2).join(" at ")}`];
 }
 
+/** Is asked for each scenario, so that none sees what another has done to a pack's memory. */
+type NewPacks = () => Promise<readonly Pack[]>;
+
 class Runner {
   readonly tests: TestResult[] = [];
   readonly skipped: string[] = [];
   readonly rules = new Set<string>();
   readonly fired = new Set<string>();
   private readonly policy: Policy | undefined;
+  private readonly newPacks: NewPacks | undefined;
 
-  constructor(policy: Policy | undefined) {
+  constructor(policy: Policy | undefined, newPacks: NewPacks | undefined) {
     this.policy = policy;
+    this.newPacks = newPacks;
   }
 
   async runFile(found: Found): Promise<void> {
@@ -73,7 +79,7 @@ class Runner {
   private async run(file: string, name: string | undefined, scenario: FileScenario): Promise<void> {
     const start = performance.now();
     const turns = scenario.turns && new ScenarioTurns();
-    const runs = runsOf(scenario);
+    const runs = runsOf({ ...scenario, packs: await this.newPacks?.() });
     let outcome: Pick<TestResult, "result" | "problems" | "actual"> = { result: "passed", problems: [] };
     for (const [index, run] of runs.entries()) {
       const { problems, actual } = await this.compare(run, turns);
@@ -102,8 +108,8 @@ class Runner {
 }
 
 /** `policy` takes the place of each scenario's own. */
-export async function runSuite(paths: readonly string[], policy?: Policy): Promise<Suite> {
-  const runner = new Runner(policy);
+export async function runSuite(paths: readonly string[], policy?: Policy, newPacks?: NewPacks): Promise<Suite> {
+  const runner = new Runner(policy, newPacks);
   for (const found of findFiles(paths)) await runner.runFile(found);
   const { tests, skipped, rules, fired } = runner;
   return { tests, skipped, neverFired: [...rules].filter((rule) => !fired.has(rule)) };

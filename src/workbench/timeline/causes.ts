@@ -6,8 +6,8 @@ import { isAllowed } from "../../../policies/verdict.ts";
 import { doneWriteOf } from "../../runs/call-log.ts";
 import type { VerdictEntry } from "../../runs/journal/entries.ts";
 import { Past } from "../../runs/journal/past.ts";
+import { shortened } from "../../util/brief.ts";
 import { placeText } from "../stages.ts";
-import { shortened } from "../text.ts";
 import type { Timeline } from "./index.ts";
 import { originOf } from "./views.ts";
 

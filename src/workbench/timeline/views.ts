@@ -11,8 +11,8 @@ import {
   type Sources,
   sourcesIn,
 } from "../../../interpreter/index.ts";
+import { shortened } from "../../util/brief.ts";
 import { placeText } from "../stages.ts";
-import { shortened } from "../text.ts";
 import type { Still } from "./snapshot.ts";
 
 const MOST_READERS = 5;

@@ -1,5 +1,6 @@
-import { isObject } from "../files/read.ts";
-import { briefJson, counted } from "../text.ts";
+/** Compares a run with a scenario's `expect`. */
+import { briefJson, counted } from "../util/brief.ts";
+import { isObject } from "../util/is-object.ts";
 
 /** A flag that is left out is false, and `null` also stands for a field that is left out. */
 const isAbsence = (expected: unknown, actual: unknown): boolean =>
