@@ -6,6 +6,7 @@
 import { join, type Leaf, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 import type { ReferredRecord } from "./call.ts";
 import { isVouchedFor } from "./naming.ts";
+import { recordKey } from "./stages.ts";
 
 export interface Creations {
   /** A tool that `creates` returned it, in this run. */
@@ -22,6 +23,7 @@ export function isCreated(
   if (!isVouchedFor(content) || join(choice, context).steered) return false;
   // Arithmetic on an id keeps its label, and an event can have the id of a file.
   const isPointedAt = ({ record: made }: Source): boolean =>
-    made?.id === String(value) && pointedAt.some(({ record }) => record?.kind === made.kind && record.id === made.id);
+    made?.id === String(value) &&
+    pointedAt.some(({ record }) => record?.id === made.id && recordKey(record) === recordKey(made));
   return sourcesIn(content).some((source) => creations.wasCreated(source) && isPointedAt(source));
 }
