@@ -63,6 +63,7 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
       if (pause !== undefined) yield pause;
       if (list.items[index] === undefined && !holes) continue;
       ahead?.reach(index);
+      if (how.tests && how.exhaustive) flow.expect(step, length);
       const ends = how.tests && flow.forgetsAnswers ? machine.inScratch(takeAt, index) : takeAt(index);
       if (isPause(ends) ? yield ends : ends) return index;
     }

@@ -19,6 +19,7 @@ import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.
 
 /** A choice that more decisions have added to keeps only what it says, and no longer which sources say it. */
 const DECISIONS_KEPT_APART = 256;
+const FIRST_FEW = 16;
 
 /**
  * What one call of such a builtin has rested on so far. All of it is in the history, encloses any callback, and joins
@@ -83,6 +84,12 @@ export class Flow implements Label {
     const choice = this.isLong ? standInFor(this.choice, selector, history.sources) : join(this.choice, selector);
     if (choice !== this.choice) this.decisions++;
     this.choice = choice;
+  }
+
+  /** Call before each of `count` tests. If the first few were all new decisions, a long list will end in a stand-in anyway. */
+  expect(index: number, count: number): void {
+    if (index === FIRST_FEW && this.decisions >= FIRST_FEW && count > DECISIONS_KEPT_APART)
+      this.decisions = DECISIONS_KEPT_APART;
   }
 
   private get isLong(): boolean {

@@ -57,8 +57,11 @@ export function asksLoosely(text: Sources, data: Sources): boolean {
 }
 
 /** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from. */
-export const meetsOtherRecord = (set: Sources, data: Sources): boolean =>
-  !set.trusted && !data.public && !sameRecord(set.summary.untrustedRecord, data.summary.privateRecord);
+export function meetsOtherRecord(set: Sources, data: Sources): boolean {
+  if (set.trusted) return false;
+  const { privateRecord } = data.summary;
+  return privateRecord !== undefined && !sameRecord(set.summary.untrustedRecord, privateRecord);
+}
 
 /** L26. Whether the writer of what is untrusted in `set` could learn from `data`: another record, or a closed part of their own. */
 export const meetsClosedData = (set: Sources, data: Sources): boolean =>

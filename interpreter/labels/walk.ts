@@ -38,17 +38,19 @@ export function sourcesIn(set: Sources, options: WalkOptions = {}): Source[] {
 /** Sets that share much share it near their tops, so a short look from there serves a mailbox of any size. */
 const NODES_COMPARED = 48;
 
+function open(node: Sources, waiting: Sources[]): void {
+  if (node.left !== undefined) waiting.push(node.left);
+  if (node.right !== undefined) waiting.push(node.right);
+}
+
 /** What `set` holds and `known` does not. Whatever a short look cannot settle is kept. */
 export function beyond(set: Sources, known: Sources): Sources {
   if (known === PLAN) return set;
   if (isPlainlyIn(set, known)) return PLAN;
   const walk = ++lastWalk;
-  const open = (node: Sources, waiting: Sources[]): void => {
-    if (node.left !== undefined) waiting.push(node.left);
-    if (node.right !== undefined) waiting.push(node.right);
-  };
   const seen = [known];
   for (const node of seen) {
+    if (node === set) return PLAN;
     if (node.visited !== walk && seen.length < NODES_COMPARED && !(node instanceof StandIn)) open(node, seen);
     node.visited = walk;
   }
