@@ -77,6 +77,12 @@ export class Plan {
     return [...this.facts.specialCalls.values()].includes("listed");
   }
 
+  /** Whether anything but its own text can come into it. */
+  get mayMeetData(): boolean {
+    const names = this.tools.size + this.variables.length + this.carriedNames.length;
+    return names > 0 || this.readsList;
+  }
+
   get mayReplan(): boolean {
     return [...this.facts.specialCalls.values()].includes("replan");
   }

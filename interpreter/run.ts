@@ -1,6 +1,8 @@
 import { Env } from "./compile/env.ts";
 import { ControlFlow } from "./labels/control-flow.ts";
+import type { History } from "./labels/history.ts";
 import { bothSets } from "./labels/label.ts";
+import { PLAN } from "./labels/sources.ts";
 import type { Plan } from "./plan.ts";
 import { Budget } from "./runtime/budget.ts";
 import { Halt, isStackOverflow, type ReplanField, Replanned } from "./runtime/halt.ts";
@@ -88,6 +90,12 @@ function replanOf(error: unknown, machine: Machine): Replan {
   return { kind: "replan", ...placeOf(machine.line), fields: error.fields };
 }
 
+function controlFor(plan: Plan, strict: boolean, history: History): ControlFlow {
+  history.state.isFollowed = strict && (plan.mayMeetData || history.sources !== PLAN);
+  // L21. In either mode, a later plan exists because of all that those before it decided.
+  return new ControlFlow(strict, history, history.sources);
+}
+
 /**
  * Runs the session's next plan, which must have been checked with the earlier ones in view. `seed` seeds `Math.random`.
  * Whatever the host throws comes out as it is.
@@ -96,8 +104,7 @@ export async function runPlan(plan: Plan, session: Session, seed: number): Promi
   const { options } = session;
   const { budget, history } = options;
   session.randomState = seed;
-  // L21. In either mode, a later plan exists because of all that those before it decided.
-  const control = new ControlFlow(options.strict, history, history.sources);
+  const control = controlFor(plan, options.strict, history);
   const machine = new Machine(session, new Meter(budget), control, false);
   machine.line = plan.firstLine;
   const code = plan.code(options.observe !== undefined);
@@ -126,7 +133,7 @@ export async function runPlan(plan: Plan, session: Session, seed: number): Promi
  */
 export async function scoutPlan(plan: Plan, session: Session): Promise<void> {
   const { strict, budget, history, interrupt } = session.options;
-  const control = new ControlFlow(strict, history.fork(), history.sources);
+  const control = controlFor(plan, strict, history.fork());
   session.scoutBudget ??= new Budget(budget.limits);
   const scout = new Machine(session, new Meter(session.scoutBudget), control, true);
   await complete(scout, () => plan.code(false)(new Env(undefined, [])), interrupt).catch(() => {});

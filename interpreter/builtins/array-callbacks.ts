@@ -8,7 +8,7 @@ import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { replacing } from "../values/updates.ts";
-import { Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
+import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
 import { answers, type Flow, selects } from "./flow.ts";
@@ -41,7 +41,7 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
     const args = new Array<Value>(count);
     let next = 0;
     if (leading !== undefined && next < count) args[next++] = leading.value;
-    if (next < count) args[next++] = (list.items[index] ?? UNDEFINED).chosenBy(picked);
+    if (next < count) args[next++] = forTurn(list.items[index] ?? UNDEFINED).chosenBy(picked);
     if (next < count) args[next++] = positionIn(picked, index);
     if (next < count) args[next] = receiver;
     return call(callback, args);
@@ -84,7 +84,7 @@ export function* visitEach(
   let index = 0;
   for (const item of items) {
     const { selector } = flow;
-    const answer = call(callback, [item.chosenBy(selector), positionIn(selector, index++)]);
+    const answer = call(callback, [forTurn(item).chosenBy(selector), positionIn(selector, index++)]);
     take(isPause(answer) ? yield answer : answer, item);
     const pause = machine.tick(1);
     if (pause !== undefined) yield pause;
@@ -126,7 +126,10 @@ const reducing = (backwards: boolean): Builtin =>
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
     const leading = { value: start };
     const take: Visit["take"] = (answer) => {
-      const conditions = join(flow.selector, machine.control.leftForLaterTurns(flow.pc));
+      const { state } = machine.control;
+      // L25: the accumulator is state.
+      const conditions =
+        state.isFollowed && state.moves(flow.loop) ? join(flow.selector, state.marks.kept) : flow.selector;
       leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(conditions));
       return false;
     };

@@ -14,7 +14,7 @@ import { arrayCallbackMethods, visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, signature, type Table } from "./builtin.ts";
 import { derived } from "./derived.ts";
 import { flattenInto } from "./flatten.ts";
-import { answers, changes, type Flow, selects } from "./flow.ts";
+import { answers, appends, changes, type Flow, selects } from "./flow.ts";
 import { getMember } from "./members.ts";
 import { sorted } from "./sort.ts";
 
@@ -84,7 +84,7 @@ export const arrayMethods: Table = {
 
   at: selects("index", (flow, { items }: PlanArray, [index]) => items.at(flow.integer(index, 0))),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
-    flow.list(flow.shorten(list).items.slice(...range(flow, list, start, end))),
+    flow.list(list.items.slice(...range(flow, list, start, end))),
   ),
   concat: selects("...value", (flow, { items, shape }: PlanArray, others) => {
     const all = items.slice();
@@ -112,7 +112,7 @@ export const arrayMethods: Table = {
   }),
   toReversed: selects("", (flow, { items }: PlanArray) => flow.list(withoutHoles(items).reverse())),
   toSpliced: selects("index index ...value", (flow, list: PlanArray, args) => {
-    const items = withoutHoles(flow.shorten(list).items);
+    const items = withoutHoles(list.items);
     splice(flow, items, args);
     return flow.list(items);
   }),
@@ -135,7 +135,7 @@ export const arrayMethods: Table = {
     return search(flow, list, wanted, start < 0 ? length + start : Math.min(start, length - 1), -1, false);
   }),
 
-  push: changes("...value", (flow, { items }: PlanArray, added) => {
+  push: appends("...value", (flow, { items }: PlanArray, added) => {
     machine.meter.allocateSlots(added.length);
     for (const item of added) items.push(flow.stored(item));
     return asCount(labelled(items.length, flow));
@@ -146,16 +146,16 @@ export const arrayMethods: Table = {
     list.items.unshift(...added.map((item) => flow.stored(item)));
     return asCount(labelled(list.items.length, flow));
   }),
-  pop: changes("", (flow, list: PlanArray) => flow.shorten(list).items.pop()),
-  shift: changes("", (flow, list: PlanArray) => {
+  pop: changes("", (_flow, list: PlanArray) => list.items.pop()),
+  shift: changes("", (_flow, list: PlanArray) => {
     chargeMove(list);
-    return flow.shorten(list).items.shift();
+    return list.items.shift();
   }),
   splice: changes("index index ...value", (flow, list: PlanArray, args) => {
     machine.meter.allocateSlots(args.length);
     chargeMove(list);
     return flow.list(
-      splice(flow, flow.shorten(list).items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
+      splice(flow, list.items, [...args.slice(0, 2), ...args.slice(2).map((item) => flow.stored(item))]),
     );
   }),
   fill: changes("value index index", (flow, list: PlanArray, [value = UNDEFINED, start, end]) => {

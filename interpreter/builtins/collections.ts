@@ -12,7 +12,7 @@ import { replacing } from "../values/updates.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, type Table } from "./builtin.ts";
-import { answers, changes, type Flow, selects } from "./flow.ts";
+import { answers, appends, changes, type Flow, selects } from "./flow.ts";
 
 function entryAt(flow: Flow, collection: PlanCollection, key: Value): Entry | undefined {
   inspect(key.raw);
@@ -79,7 +79,7 @@ export const mapMethods: Table = {
 
 export const setMethods: Table = {
   ...sharedMethods,
-  add: changes("key", (flow, set: PlanCollection, args) => {
+  add: appends("key", (flow, set: PlanCollection, args) => {
     const member = args[0] ?? UNDEFINED;
     insert(set, flow.stored(member), member);
     return literal(set);

@@ -2,6 +2,7 @@
 import type { Label } from "../labels/label.ts";
 import { joinContent } from "../labels/mixing.ts";
 import { secretSource } from "../labels/new-sources.ts";
+import { AMONG_MANY } from "../labels/state.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";
@@ -43,6 +44,7 @@ class Copier {
       if (copy === undefined)
         throw webError("DataCloneError", `A value of type ${raw.kind} could not be cloned`, value);
       copy.shape = this.relabel(raw.shape);
+      if (depth > 0) copy.madeIn = AMONG_MANY;
       this.copies.set(raw, copy);
       this.fill(copy, raw, deeper(depth));
     }

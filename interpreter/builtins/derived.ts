@@ -1,5 +1,7 @@
 /** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
-import { labelOf, Operands } from "../labels/label.ts";
+import { computedFrom, isEnvelope } from "../labels/addresses.ts";
+import { countedContent } from "../labels/counts.ts";
+import { type Label, labelOf, Operands } from "../labels/label.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
@@ -11,7 +13,7 @@ import { Opaque, PlanFunction, PlanRegExp } from "../values/opaque.ts";
 import { sized } from "../values/operators.ts";
 import { DataWriter } from "../values/to-data.ts";
 import { changeInPlace } from "../values/updates.ts";
-import { type Heap, inLoop, type Value } from "../values/value.ts";
+import type { Heap, Value } from "../values/value.ts";
 import { type Builtin, each, type Parameter, parameterAt, signature, type Table } from "./builtin.ts";
 
 /** What ICU spends on one locale, option or member of a list. */
@@ -32,10 +34,28 @@ export interface Cost {
 /** ICU checks locales, and the parts of each, against one another. */
 const chargeLocales = (characters: number): void => machine.meter.spend(Math.floor(characters ** 2 / 16));
 
+/** L15 and L16. An operand, with the question that it poses if it counts a summed list or is a sender's address. */
+function asOperand(value: Value): Label {
+  const content =
+    isEnvelope(value.content) && typeof value.raw === "string" ? computedFrom(value) : countedContent(value);
+  return content === value.content ? value : labelOf(content, value.choice);
+}
+
+/** L16 and L25. A builtin tests its operands. To look for an address in a text, or at how it ends, matches it whole. */
+function testOperands(label: Operands, receiver: Value, args: readonly Value[], name: string): void {
+  const { control } = machine;
+  control.testCount(receiver, label);
+  control.testAddress(receiver, label.content, name === "endsWith");
+  for (const argument of args) {
+    control.testCount(argument, label);
+    control.testAddress(argument, label.content, name === "endsWith" || name === "includes");
+  }
+}
+
 /** Converts an operand to what a native function should get, and adds all that went into it to `label`. */
 export function toOperand(value: Value, parameter: Parameter, label: Operands): unknown {
   const { raw } = value;
-  label.add(inLoop(value));
+  label.add(asOperand(value));
   if (typeof raw === "object" && raw !== null) return heapOperand(value, raw, parameter, label);
   if (parameter === "locale" && typeof raw === "string") chargeLocales(raw.length);
   return raw;
@@ -68,11 +88,12 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
 export function settle(label: Operands): void {
   machine.control.history.add(label.read().content);
   machine.control.history.add(label.choice);
+  machine.control.test(label);
 }
 
 /** Call before changing the state of an opaque value, which is then made from these operands. */
 export function recordChange(target: Heap, label: Operands): void {
-  const conditions = machine.writeTo(target, PLAN);
+  const conditions = machine.writeTo(target, PLAN, { site: machine.line });
   const { content, choice } = label.withDecisions(conditions);
   target.shape = labelOf(content, join(join(choice, conditions), changeInPlace(label, conditions)));
 }
@@ -132,6 +153,7 @@ class Derived implements Builtin {
       operands[index] = toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
     if (mayAsk(label.choice)) addQuestions(label, receiver, args);
     settle(label.withDecisions());
+    if (machine.control.state.isFollowed) testOperands(label, receiver, args, name);
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     let result: unknown;
     try {

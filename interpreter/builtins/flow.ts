@@ -1,9 +1,10 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
-import { contentInLoop, summedContent } from "../labels/counts.ts";
+import { summedContent } from "../labels/counts.ts";
 import { asKeyIn, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources, standInFor, withFlag } from "../labels/sources.ts";
+import type { Loop } from "../labels/state.ts";
 import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -12,7 +13,7 @@ import { inspect, toPrimitive } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
-import { reshape } from "../values/properties.ts";
+import { reshape, testKey } from "../values/properties.ts";
 import { changeInPlace } from "../values/updates.ts";
 import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
@@ -40,7 +41,7 @@ export class Flow implements Label {
   private decisions = 0;
   /** The program counter at the call itself. */
   readonly pc: Sources = machine.control.pc;
-  readonly bounds: Sources = machine.control.bounds;
+  readonly loop: Loop | undefined = machine.control.state.loop;
 
   constructor(answering: boolean) {
     this.compared = answering ? PLAN : undefined;
@@ -54,7 +55,6 @@ export class Flow implements Label {
   over(shape: Label): void {
     this.include(shape);
     machine.control.enterBranch(this.selector);
-    machine.control.enterLoop(this.selector);
   }
 
   /** Takes in a container's shape. */
@@ -66,7 +66,7 @@ export class Flow implements Label {
     this.choice = join(this.choice, shape.choice);
   }
 
-  /** L25. Takes in the shape of a list whose elements are put after those so far, or repeat them. `via` chose that list. */
+  /** L15. Takes in the shape of a list whose elements are put after those so far, or repeat them. `via` chose that list. */
   append({ content, choice }: Label, via: Sources): void {
     const sum = summedContent(this.appended, labelOf(content, join(choice, via)));
     this.appended = labelOf(sum, join(this.appended.choice, join(choice, via)));
@@ -108,18 +108,25 @@ export class Flow implements Label {
   }
 
   /** Takes in the comparison of two values. Each comparison mixes its own two operands and no others. */
-  compare(a: Value, b: Value): void {
-    this.weigh(joinContent(a.content, b.content), join(join(a.choice, b.choice), questionsBetween(a, b)));
+  compare(a: Value, b: Value, forEquality = true): void {
+    const content = joinContent(a.content, b.content);
+    machine.control.testAddress(a, content, forEquality);
+    machine.control.testAddress(b, content, forEquality);
+    machine.control.testCount(a, b);
+    machine.control.testCount(b, a);
+    this.weigh(content, join(join(a.choice, b.choice), questionsBetween(a, b)));
   }
 
   private weigh(given: Sources, choice: Sources): void {
     const content = read(given);
     if (this.compared !== undefined) this.compared = join(this.compared, content);
-    this.choose(machine.control.tested(join(content, choice)));
+    this.choose(join(content, choice));
+    machine.control.test(labelOf(content, choice));
   }
 
   /** Takes in a key or an index that is looked up in a container with this shape. */
   lookUp(key: Value, shape: Label): void {
+    testKey(key, shape);
     if (key.content !== PLAN || key.choice !== PLAN || shape.content.summed) this.choose(asKeyIn(key, shape));
   }
 
@@ -154,7 +161,9 @@ export class Flow implements Label {
   }
 
   callback(argument: Value | undefined): Value<PlanFunction> {
-    machine.control.enterLoop(this.selector);
+    if (machine.control.state.loop === this.loop) machine.control.state.enterLoop(this.pc);
+    machine.control.history.add(this.selector);
+    machine.control.state.goOver(this.content);
     if (argument?.raw instanceof PlanFunction) return argument as Value<PlanFunction>;
     const shown = argument?.raw instanceof Heap ? `#<${argument.raw.kind}>` : argument?.raw;
     throw typeError("The callback is not a function", argument, `${shown} is not a function`);
@@ -162,25 +171,20 @@ export class Flow implements Label {
 
   /** A new list, whose shape is all that the call has rested on. */
   list(items: Slot[]): Value<PlanArray> {
-    return literal(new PlanArray(items, asShape(this)));
+    const list = new PlanArray(items, asShape(this));
+    list.madeIn = this.loop;
+    return literal(list);
   }
 
   /** Call before changing a container. Returns what joins the choice of the values that are put in it. */
-  change(target: Heap): Sources {
+  change(target: Heap, appends = false): Sources {
     if (target.frozen) throw typeError("Cannot change a frozen value", labelOf(PLAN, this.selector));
-    return machine.writeTo(target, this.via, this.pc);
+    return machine.writeTo(target, this.via, { site: machine.line, appends }, this.pc);
   }
 
   /** L20. Call before a change that moves a container's entries or takes some out. */
   disturb(container: Heap): void {
     this.choose(changeInPlace(container.shape, this.decidedBy));
-  }
-
-  /** L25. Call before cutting entries off a list, in place or in a copy. That computes on its length. */
-  shorten(list: PlanArray): PlanArray {
-    const length = { raw: list.items.length, content: list.shape.content, choice: this.selector };
-    this.include(labelOf(contentInLoop(length, this.bounds), PLAN));
-    return list;
   }
 
   /** A value with the label that it must have in the receiver. */
@@ -205,9 +209,12 @@ export class Flowing<Self, Result> implements Builtin {
   private readonly body: Body<Self, Result>;
   /** Keys and values are only compared and moved. Anything else may be called, if only to convert it. */
   private readonly callsBack: boolean;
+  /** It changes its receiver only by adding entries at the end. */
+  private readonly appends: boolean;
 
-  constructor(rule: FlowRule, takes: string, body: Body<Self, Result>) {
+  constructor(rule: FlowRule, takes: string, body: Body<Self, Result>, appends = false) {
     this.rule = rule;
+    this.appends = appends;
     ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
     this.body = body;
     this.callsBack = this.parameters.length === 0 || this.parameters.some((each) => each !== "key" && each !== "value");
@@ -224,8 +231,13 @@ export class Flowing<Self, Result> implements Builtin {
     }
     const isHeap = typeof raw === "object" && raw !== null;
     if (isHeap) flow.include(raw.shape);
+    if (isHeap && !this.appends) {
+      const growing = machine.control.state.reading(raw);
+      flow.via = join(flow.via, growing);
+      machine.control.test(growing === PLAN ? flow : labelOf(flow.content, join(flow.choice, growing)));
+    }
     if (this.callsBack || !isHeap) machine.control.enterBranch(flow.selector);
-    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap);
+    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap, this.appends);
     if (this.rule === "changes" && raw instanceof PlanArray) flow.disturb(raw);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
@@ -238,7 +250,7 @@ export class Flowing<Self, Result> implements Builtin {
 
   private finish(result: Result, flow: Flow, receiver: Raw): Value {
     machine.control.pc = flow.pc;
-    machine.control.bounds = flow.bounds;
+    machine.control.state.leaveLoops(flow.loop);
     if (flow.compared !== undefined) {
       const answer = new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
       return typeof result === "number" ? asCount(answer) : answer;
@@ -259,3 +271,7 @@ export const answers = <Self>(takes: string, body: Body<Self, Primitive>): Built
 /** Changes its receiver. Whatever it puts there must go through `flow.stored`. */
 export const changes = <Self extends Heap>(takes: string, body: Body<Self, Value | undefined>): Builtin =>
   new Flowing("changes", takes, body);
+
+/** Changes its receiver only by adding entries at the end. */
+export const appends = <Self extends Heap>(takes: string, body: Body<Self, Value | undefined>): Builtin =>
+  new Flowing("changes", takes, body, true);

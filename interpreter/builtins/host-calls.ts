@@ -1,12 +1,15 @@
 /** The three ways in which a plan reaches its host: a tool, `extract()` and `print()`. */
 import type { KnownTool } from "../check/facts.ts";
 import type { Json, JsonObject, JsonSchema } from "../json.ts";
-import { bothSets, Operands } from "../labels/label.ts";
+import { bothSets, labelOf, Operands } from "../labels/label.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { mayBeCount } from "../labels/state.ts";
+import { GROWN, KEPT } from "../labels/summary.ts";
 import { Halt, unsupported } from "../runtime/halt.ts";
 import {
   type ExtractOutcome,
   type HostCall,
+  type Leaf,
   type PlanArgument,
   type ToolOutcome,
   WHOLE_ARGUMENT,
@@ -90,8 +93,9 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
 
 /** L7. The arguments join the choice of the result. */
 export function finishToolCall(outcome: ToolOutcome, decidedBy: Sources, tool = "The tool"): Value {
-  machine.control.history.add(outcome.refers);
+  machine.control.history.addReferred(outcome.refers);
   if ("error" in outcome) {
+    machine.control.history.add(outcome.refers);
     const { error, label, declared, code } = outcome;
     const summary = `${tool} failed, with a message that is not shown since it may hold data`;
     const thrown = planError("ToolError", declared || code ? error : summary, label, error);
@@ -105,16 +109,30 @@ export function finishToolCall(outcome: ToolOutcome, decidedBy: Sources, tool = 
 /** The host reads the text of a call with an audience, for links. That of any other it only hands on. */
 export const callTool = (tool: KnownTool, given: Value): Paused<Value> =>
   afterLoading([given], "everything", () =>
-    after(runTask(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool.name),
+    after(runTask(toolArguments(given, tool.audience !== "nobody")), startToolCall, tool),
   );
 
-function startToolCall({ presence, ...call }: ToolArguments, tool: string): Paused<Value> {
+function startToolCall({ presence, ...call }: ToolArguments, { name: tool, audience }: KnownTool): Paused<Value> {
   machine.control.history.add(presence);
   const context = join(machine.control.context, presence);
   const decidedBy = call.arguments.reduce((all, argument) => join(all, bothSets(argument)), presence);
   machine.control.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
-  return pauseUntil(outcome, true).andThen((given: ToolOutcome) => finishToolCall(given, decidedBy, tool));
+  const counts = audience === "nobody" ? call.arguments.flatMap(({ leaves }) => leaves.filter(isKeptCount)) : [];
+  const finish = (given: ToolOutcome): Value => finishToolCall(given, join(decidedBy, testedBy(given, counts)), tool);
+  return pauseUntil(outcome, true).andThen(finish);
+}
+
+const isKeptCount = ({ value, content, choice }: Leaf): boolean =>
+  (choice.flags & (KEPT | GROWN)) !== 0 && mayBeCount({ raw: value, content, choice });
+
+/** L25. A tool may test counts against what it looks at, and tell by its result or by failing. Returns the result's mark. */
+function testedBy(outcome: ToolOutcome, counts: readonly Leaf[]): Sources {
+  if (counts.length === 0) return PLAN;
+  const { control } = machine;
+  for (const count of counts) control.testKept(count, labelOf(outcome.refers, PLAN));
+  if ("error" in outcome) control.history.add(control.state.answerToFailure());
+  return control.state.marks.kept;
 }
 
 function extract(
@@ -143,6 +161,8 @@ function startExtraction(
   machine.meter.scan(writer.length + text.raw.length);
   // The content too, though the variable will hold it: what follows can fail before there is one.
   machine.control.history.add(bothSets(inputs));
+  if (inputs.choice.flags & GROWN && inputs.choice.built) machine.control.testKept(inputs, inputs);
+  else machine.control.test(inputs);
 
   const current = machine;
   let accepted: unknown;

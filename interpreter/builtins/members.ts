@@ -1,6 +1,6 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
 import { bothSets, Operands } from "../labels/label.ts";
-import { join } from "../labels/sources.ts";
+import { join, PLAN } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
@@ -8,6 +8,7 @@ import { typeError } from "../values/errors.ts";
 import { PlanDate, PlanFormatter, PlanRegExp, PlanSchema } from "../values/opaque.ts";
 import { hasOwn, type Key, lookUp, ownProperty, stringProperty } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
+import { picked } from "../values/updates.ts";
 import { asCount, Heap, type Kind, kindOf, labelled, type Raw, UNDEFINED, type Value } from "../values/value.ts";
 import type { BuiltinFunction } from "./builtin.ts";
 import { Flowing } from "./flow.ts";
@@ -31,7 +32,10 @@ export function getMember(target: Value, key: Key): Value {
   if (typeof raw === "object" && raw !== null) {
     const selector = join(via, lookUp(key, raw));
     const own = ownProperty(raw, key.raw);
-    if (own !== undefined) return isLength(raw, key) ? asCount(own.chosenBy(selector)) : own.chosenBy(selector);
+    if (own !== undefined)
+      return isLength(raw, key)
+        ? asCount(own.chosenBy(selector))
+        : (key.choice === PLAN && key.content === PLAN ? own : picked(own, bothSets(key))).chosenBy(selector);
     if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
     const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
     return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);

@@ -26,13 +26,13 @@ export function awaited(value: Value): Value {
 }
 
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
-  const [{ pc, bounds }, depth] = [machine.control, machine.depth];
+  const [{ pc }, { loop }, depth] = [machine.control, machine.control.state, machine.depth];
   try {
     return literal(new PlanPromise(awaited(yield work()), false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
-    machine.control.bounds = bounds;
+    machine.control.state.leaveLoops(loop);
     machine.depth = depth;
     return literal(new PlanPromise(error.value, true, error.line));
   }

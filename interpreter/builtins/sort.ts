@@ -18,7 +18,7 @@ function byText(items: Value[], flow: Flow): Order {
   return {
     compare(later, earlier) {
       const [a, b] = [texts[later], texts[earlier]] as [Value<string>, Value<string>];
-      flow.compare(a, b);
+      flow.compare(a, b, false);
       inspect(a.raw);
       inspect(b.raw);
       return a.raw < b.raw;

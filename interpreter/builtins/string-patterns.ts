@@ -55,9 +55,9 @@ function occurrences(text: string, part: string, limit: number): Match[] {
 function* answerFor(match: Match, text: string, callback: Value, found: Label): Task<Value<string>> {
   const parts = [...match.captures, match.index, text, ...(match.groups ? [match.groups] : [])];
   const args = parts.map((part) => fromUniformData(part, found));
-  const bounds = machine.control.enterLoop(bothSets(found));
+  const outer = machine.control.enterLoop(bothSets(found));
   const answer: Value = yield call(callback.chosenBy(bothSets(found)), args);
-  machine.control.bounds = bounds;
+  machine.control.state.leaveLoops(outer);
   return toText(answer);
 }
 

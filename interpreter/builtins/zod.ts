@@ -88,6 +88,7 @@ function builder(takes: string, build: (self: Builders, args: unknown[]) => unkn
     const [receiver, ...converted] = [self, ...args.slice(0, 3)].map((operand) => ingredients.write(operand));
     const { label, size } = ingredients;
     settle(label);
+    for (const argument of args) machine.control.testCount(argument, label);
     machine.meter.spend(STEPS_PER_BUILD + size);
     try {
       for (const [index, parameter] of declared.parameters.entries()) {
@@ -203,6 +204,9 @@ const parsing = (throws: boolean): Builtin => ({
     const asked = questionsBetween(writer.label, schema.shape);
     const label = writer.label.add(self).add(schema.shape).chosenBy(asked);
     settle(label);
+    machine.control.testCount(value, label);
+    machine.control.testCount(schema.shape, label);
+    machine.control.testAddress(value, label.content, false);
     // Each value may fail each of several options, and zod describes every failure.
     machine.meter.permit(writer.count * Math.min(schema.size, 10) * 10 + writer.length * 2);
     try {

@@ -2,6 +2,7 @@
 import { scopesWithEnv } from "../compile/compiler.ts";
 import type { Label } from "../labels/label.ts";
 import type { Source } from "../labels/sources.ts";
+import type { State } from "../labels/state.ts";
 import type { Identity } from "../labels/summary.ts";
 import type { Plan } from "../plan.ts";
 import type { Binding } from "../resolve/scopes.ts";
@@ -40,10 +41,12 @@ class ValueWriter {
   readonly trustedValues = new Set<Primitive>();
   readonly sets: SetWriter;
   private readonly mostCharacters: number;
+  private readonly state: State;
   private textLength = 0;
 
-  constructor(sets: SetWriter, mostCharacters: number) {
+  constructor(sets: SetWriter, mostCharacters: number, state: State) {
     this.sets = sets;
+    this.state = state;
     this.mostCharacters = mostCharacters;
   }
 
@@ -63,7 +66,7 @@ class ValueWriter {
 
   private label({ content, choice }: Label): CarriedLabel {
     if (content.placeholder || choice.placeholder) throw new CannotBeCarried("placeholder");
-    return [this.sets.write(content), this.sets.write(choice)];
+    return [this.sets.write(content), this.sets.write(this.state.settled(choice))];
   }
 
   private data(value: Value, depth: number): CarriedData {
@@ -121,7 +124,11 @@ export class TurnWriter {
     const hops = scopesWithEnv(topLevel?.scope).indexOf(scope);
     const value = hops < 0 ? undefined : topLevel?.env.ancestor(hops).slots[slot];
     if (value === undefined) return this.absent("unset");
-    const writer = new ValueWriter(new SetWriter(this.unnamedRecords), mostCharacters);
+    const writer = new ValueWriter(
+      new SetWriter(this.unnamedRecords),
+      mostCharacters,
+      this.session.options.history.state,
+    );
     try {
       const written = runAside(this.session, () => writer.value(value));
       return this.withHistory(written, writer);
@@ -134,7 +141,10 @@ export class TurnWriter {
 
   /** No value, but the history all the same: it decided that there is none. */
   absent(why: Absence): Written {
-    return this.withHistory(why, new ValueWriter(new SetWriter(this.unnamedRecords), 0));
+    return this.withHistory(
+      why,
+      new ValueWriter(new SetWriter(this.unnamedRecords), 0, this.session.options.history.state),
+    );
   }
 
   private withHistory(value: Carried["value"], writer: ValueWriter): Written {

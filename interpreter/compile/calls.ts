@@ -2,6 +2,7 @@ import type { CallExpression, NewExpression } from "acorn";
 import { callTool } from "../builtins/host-calls.ts";
 import { methodLookup } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
+import { asBuilt } from "../labels/questions.ts";
 import { join } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -21,7 +22,10 @@ function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Va
   const selector = join(elements.via, join(elements.content, elements.choice));
   if (elements.items.length > MOST_ARGUMENTS)
     throw new Halt("limit-operation", `A call has more than ${MOST_ARGUMENTS} arguments.`);
-  return [callee.chosenBy(selector), (elements.items as Value[]).map((item) => item.chosenBy(selector))];
+  return [
+    callee.chosenBy(selector),
+    (elements.items as Value[]).map((item) => item.chosenBy(asBuilt(item.content, selector))),
+  ];
 }
 
 function compileToolCall(node: CallExpression, tool: KnownTool, compiler: Compiler): Code {

@@ -5,12 +5,13 @@ import { summedContent } from "../labels/counts.ts";
 import { labelOf } from "../labels/label.ts";
 import { read } from "../labels/mixing.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { AMONG_MANY } from "../labels/state.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { Layout } from "../values/layout.ts";
 import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
 import { PropertyTable } from "../values/property-table.ts";
-import { literal, Value } from "../values/value.ts";
+import { type Heap, literal, Value } from "../values/value.ts";
 import { type Code, chain, constant, gather, pair, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileEach, compileExpression } from "./expressions.ts";
@@ -55,9 +56,18 @@ export function compileElements(
   );
 }
 
+/** L25. The containers that are spelled out inside a list are many of a kind, as those that a loop makes are. */
+function compileFixedArray(elements: Expression[], compiler: Compiler): Code {
+  const nested = elements.flatMap(({ type }, at) => (/^(Array|Object|New)Expression$/.test(type) ? [at] : []));
+  return chain(valuesOf(compileEach(elements, compiler)), (items) => {
+    for (const at of nested) ((items[at] as Value).raw as Heap).madeIn = AMONG_MANY;
+    return literal(new PlanArray(items));
+  });
+}
+
 export function compileArray({ elements }: ArrayExpression, compiler: Compiler): Code {
   if (elements.every((element) => element && element.type !== "SpreadElement"))
-    return chain(valuesOf(compileEach(elements as Expression[], compiler)), (items) => literal(new PlanArray(items)));
+    return compileFixedArray(elements as Expression[], compiler);
   return chain(compileElements(elements, compiler), ({ items, content, choice, via }) => {
     return new Value(new PlanArray(items, labelOf(content, choice)), PLAN, via);
   });

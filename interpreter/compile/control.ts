@@ -69,13 +69,13 @@ function* attempt(
   work: () => Paused<Completion | undefined>,
   leave: typeof leaveStatement,
 ): Task<Completion | Thrown | undefined> {
-  const [{ pc, bounds }, depth] = [machine.control, machine.depth];
+  const [{ pc }, { loop }, depth] = [machine.control, machine.control.state, machine.depth];
   try {
     return leave(yield work(), pc);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
-    machine.control.bounds = bounds;
+    machine.control.state.leaveLoops(loop);
     machine.depth = depth;
     return error;
   }

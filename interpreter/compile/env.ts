@@ -1,5 +1,6 @@
 /** Where variables live while a plan runs. */
 import type { Sources } from "../labels/sources.ts";
+import type { Loop } from "../labels/state.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 
@@ -11,11 +12,14 @@ export class Env implements Mutable {
   readonly slots: (Value | undefined)[];
   readonly owner: Machine = machine;
   readonly pcAtCreation: Sources;
+  readonly madeIn: Loop | undefined;
 
-  constructor(parent: Env | undefined, slots: (Value | undefined)[], pcAtCreation = machine.control.pc) {
+  /** A copy takes the place of its `original`. */
+  constructor(parent: Env | undefined, slots: (Value | undefined)[], original?: Env) {
     this.parent = parent;
     this.slots = slots;
-    this.pcAtCreation = pcAtCreation;
+    this.pcAtCreation = original === undefined ? machine.control.pc : original.pcAtCreation;
+    this.madeIn = original === undefined ? machine.control.state.loop : original.madeIn;
   }
 
   ancestor(hops: number): Env {

@@ -2,11 +2,13 @@ import type { Function as FunctionNode, Pattern } from "acorn";
 import { promiseOf } from "../builtins/promise.ts";
 import type { PlanFacts } from "../check/facts.ts";
 import type { Sources } from "../labels/sources.ts";
+import type { Loop } from "../labels/state.ts";
 import { mayRunAhead } from "../resolve/run-ahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { PlanArray } from "../values/containers.ts";
 import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
+import { picked } from "../values/updates.ts";
 import { literal, UNDEFINED, type Value } from "../values/value.ts";
 import type { Completion } from "./block.ts";
 import { type Code, runCode } from "./code.ts";
@@ -18,11 +20,14 @@ import { enterWith } from "./recursion.ts";
 import { compileStatements } from "./statements.ts";
 import { watched } from "./watch.ts";
 
-function leaveFunction(result: Value, line: number, bounds: Sources): Value {
-  machine.control.bounds = bounds;
+function leaveFunction(result: Value, line: number, outer: Loop | undefined): Value {
+  const { state } = machine.control;
+  // L25: what a recursion gives back can say how deep it went.
+  const isKept = state.loop !== outer && state.loop?.callee !== undefined;
+  state.leaveLoops(outer);
   machine.depth--;
   machine.line = line;
-  return result;
+  return isKept ? result.chosenBy(state.marks.kept) : result;
 }
 
 class Closure extends PlanFunction {
@@ -59,11 +64,11 @@ class Closure extends PlanFunction {
 
   invoke(given: Value[]): Paused<Value> {
     const { line } = machine;
-    const { bounds } = machine.control;
+    const { loop } = machine.control.state;
     const turn = machine.enterFunction();
     const args = enterWith(this.blueprint, given);
     const result = turn === undefined ? this.blueprint.run(args, this.env) : this.runAfter(turn, args);
-    return after(result, leaveFunction, line, bounds);
+    return after(result, leaveFunction, line, loop);
   }
 
   private runAfter(turn: Pause, args: Value[]): Pause {
@@ -75,7 +80,7 @@ class Closure extends PlanFunction {
 function returned(completion: Completion | undefined, entered: Sources): Value {
   machine.control.pc = entered;
   if (completion?.kind !== "return") return UNDEFINED;
-  return completion.value.chosenBy(machine.control.conditionsSince(entered, completion.pc));
+  return picked(completion.value, machine.control.conditionsSince(entered, completion.pc));
 }
 
 function compileBody({ body }: FunctionNode, compiler: Compiler): Code {

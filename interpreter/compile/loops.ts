@@ -1,15 +1,18 @@
 /** Loops. The test of each turn encloses that turn and all later ones. */
 import type { AnyNode, DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
 import { awaited } from "../builtins/promise.ts";
-import { PLAN, type Sources } from "../labels/sources.ts";
+import { PLAN } from "../labels/sources.ts";
+import { isRuler, type Loop } from "../labels/state.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, runTask, type Task } from "../runtime/pause.ts";
-import { PlanArray } from "../values/containers.ts";
+import { PlanArray, PlanIterator } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { ownEntries, ownProperty } from "../values/properties.ts";
-import { Heap, Value } from "../values/value.ts";
+import { forTurn, Heap, Value } from "../values/value.ts";
+import { writtenName } from "./access.ts";
 import { type Completion, leaveStatement, leaving, type Statement } from "./block.ts";
+import type { Code } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
@@ -30,15 +33,26 @@ export const pastBreak = (completion: Completion | undefined): Completion | unde
 const endingTurn = (body: AnyNode): typeof leaveStatement =>
   exitsFrom(body).every((exit) => exit === "continue") ? leaveStatement : leaving(body);
 
-function leaveLoop(completion: Completion | undefined, bounds: Sources): Completion | undefined {
-  machine.control.bounds = bounds;
+function leaveLoop(completion: Completion | undefined, outer: Loop | undefined): Completion | undefined {
+  machine.control.state.leaveLoops(outer);
   return completion;
 }
 
 function runLoop(loop: Task<Completion | undefined>): Paused<Completion | undefined> {
-  const { bounds } = machine.control;
-  return after(runTask(loop), leaveLoop, bounds);
+  const outer = machine.control.state.loop;
+  return after(runTask(loop), leaveLoop, outer);
 }
+
+/** L25. The `i` of `for (let i = 0; i < list.length; i++)` has the tests in its label, as a position does, and is no state. */
+function countsItsTurns(node: AnyNode, { facts: { resolution } }: Compiler): boolean {
+  const update = node.type === "ForStatement" ? node.update : undefined;
+  if (update?.type !== "UpdateExpression" || update.operator !== "++" || update.argument.type !== "Identifier")
+    return false;
+  const scope = resolution.scopes.get(node);
+  return scope !== undefined && resolution.bindings.get(update.argument)?.scope === scope;
+}
+
+const countOn = (advance: Code, env: Env): unknown => machine.control.state.unfollowed(() => advance(env));
 
 function compileTested(
   node: ForStatement | WhileStatement | DoWhileStatement,
@@ -62,12 +76,15 @@ function compileTested(
     const copies = frame.size > 0 && (compiler.functions > functions || compiler.observed);
 
     const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
+    const hasCounter = countsItsTurns(node, compiler);
 
     function* loop(parent: Env): Task<Completion | undefined> {
-      const { pc: outer, bounds } = machine.control;
+      const outer = machine.control.pc;
       let env = frame.enter(parent);
       const started = (declare ?? start)?.(env);
       if (isPause(started)) yield started;
+      machine.control.enterLoop(PLAN);
+      let isPosition = false;
       for (let tested = node.type !== "DoWhileStatement"; ; tested = true) {
         const pause = machine.tick(steps);
         if (pause !== undefined) yield pause;
@@ -76,8 +93,8 @@ function compileTested(
           const passes: Value = isPause(outcome) ? yield outcome : outcome;
           const selector = machine.control.decide(passes);
           machine.control.enterBranch(selector);
-          // A later test adds the entries that it reads, and a value that comes round has yet to meet those.
-          if (machine.control.bounds === bounds) machine.control.enterLoop(selector);
+          machine.control.state.goOver(passes.content);
+          isPosition = hasCounter && !isRuler(selector);
           if (!passes.raw) return leave(undefined, outer);
         }
         const turn = machine.control.pc;
@@ -85,8 +102,8 @@ function compileTested(
         const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
         if (!goesOn(completion, labels)) return leave(pastBreak(completion), outer);
         endTurn(undefined, turn);
-        if (copies) env = new Env(parent, env.slots.slice(), env.pcAtCreation);
-        const advanced = advance?.(env);
+        if (copies) env = new Env(parent, env.slots.slice(), env);
+        const advanced = isPosition ? countOn(advance as Code, env) : advance?.(env);
         if (isPause(advanced)) yield advanced;
       }
     }
@@ -106,6 +123,14 @@ function keysOf(source: Value): Value {
   );
 }
 
+const ITERATOR_METHODS = new Set<unknown>(["entries", "keys", "values", "matchAll"]);
+
+/** L25. Nothing but the loop holds the iterator of `for (… of list.entries())`, so its place is no state. */
+const isNewIterator = (node: AnyNode): boolean =>
+  node.type === "CallExpression" &&
+  node.callee.type === "MemberExpression" &&
+  ITERATOR_METHODS.has(writtenName(node.callee));
+
 /** `for…of` and `for…in`. */
 function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compiler, labels: Labels): Statement {
   return compiler.within(node, (frame) => {
@@ -122,6 +147,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
     );
     const written = compiler.quote(right);
     const overKeys = node.type === "ForInStatement";
+    const makesIterator = isNewIterator(right);
 
     const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
 
@@ -129,17 +155,17 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       const source: Value = yield sourceOf(frame.enter(parent));
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       const outer = machine.control.pc;
-      let entered = PLAN;
+      machine.control.enterLoop(iteration.via);
+      machine.control.state.goOver(iteration.shape.content);
+      if (makesIterator && source.raw instanceof PlanIterator) source.raw.madeIn = machine.control.state.loop;
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {
         const pause = machine.tick(steps);
         if (pause !== undefined) yield pause;
         // A key that an earlier turn deleted is skipped.
         if (overKeys && !stillThere(source, item)) continue;
         machine.control.enterBranch(iteration.selector);
-        if (iteration.selector !== entered) machine.control.enterLoop(iteration.selector);
-        entered = iteration.selector;
         const env = frame.enter(parent);
-        const bound = target.bind(!overKeys && node.await ? awaited(item) : item, env);
+        const bound = target.bind(!overKeys && node.await ? awaited(item) : forTurn(item), env);
         if (isPause(bound)) yield bound;
         const turn = machine.control.pc;
         const ran = body(env);

@@ -2,7 +2,6 @@
 import type { ArrayPattern, AssignmentPattern, ObjectPattern, Pattern } from "acorn";
 import { getField, getMember } from "../builtins/members.ts";
 import { writtenKey } from "../check/arguments.ts";
-import { labelOf } from "../labels/label.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";
@@ -12,7 +11,7 @@ import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { copyProperties, type Key, lookUp } from "../values/properties.ts";
 import { Field } from "../values/property-table.ts";
-import { inLoop, isNullish, literal, UNDEFINED, Value } from "../values/value.ts";
+import { isNullish, literal, UNDEFINED, Value } from "../values/value.ts";
 import { type Found, Place } from "./assignment.ts";
 import { branch } from "./branches.ts";
 import type { Compiler } from "./compiler.ts";
@@ -117,18 +116,17 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
 
 const nextOf = (iteration: Iteration): Value => iteration.next() ?? UNDEFINED.chosenBy(iteration.selector);
 
-/** L25. What is left of a list has a length that is computed from the list's. */
 function restOf(iteration: Iteration): Value {
   const items = iteration.rest();
-  const { content } = inLoop(new Value(items.length, iteration.shape.content, iteration.selector));
-  return new Value(new PlanArray(items, labelOf(content, iteration.shape.choice)), PLAN, iteration.via);
+  return new Value(new PlanArray(items, iteration.shape), PLAN, iteration.via);
 }
 
-/** L25. A pattern takes entries by their places, as an index does. */
-const takenByPlace = (source: Value): Value =>
-  source.raw instanceof PlanArray && source.raw.shape.content.summed
-    ? source.chosenBy(lookUp(literal(0), source.raw))
-    : source;
+/** L15 and L25. A pattern takes entries by their places, as an index does. */
+function takenByPlace(source: Value, last: Value): Value {
+  if (!(source.raw instanceof PlanArray)) return source;
+  const selector = lookUp(last, source.raw);
+  return source.raw.shape.content.summed ? source.chosenBy(selector) : source;
+}
 
 function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Purpose): Bind {
   compiler.nodes += node.elements.length;
@@ -137,7 +135,8 @@ function compileArrayPattern(node: ArrayPattern, compiler: Compiler, purpose: Pu
     const isRest = element.type === "RestElement";
     return partFor(compilePattern(isRest ? element.argument : element, compiler, purpose), isRest ? restOf : nextOf);
   });
-  return (source, env) => unpack(parts, new Iteration(takenByPlace(source)), env);
+  const last = literal(Math.max(0, parts.length - 1));
+  return (source, env) => unpack(parts, new Iteration(takenByPlace(source, last)), env);
 }
 
 /** `written` is how the plan wrote the value, for an error message. */

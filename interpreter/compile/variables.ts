@@ -5,6 +5,7 @@ import { isVariableName } from "../check/facts.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
 import { PLAN } from "../labels/sources.ts";
+import type { Write } from "../labels/state.ts";
 import type { Binding } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
@@ -68,6 +69,7 @@ export class Variable {
   private readonly isConstant: boolean;
   /** Whether the write gives it its first value. A `var` has had one since its function began. */
   private readonly isFirst: boolean;
+  private readonly write: Write = { site: this };
 
   constructor(node: Identifier, compiler: Compiler, purpose: Purpose) {
     const binding = compiler.facts.resolution.bindings.get(node);
@@ -87,6 +89,9 @@ export class Variable {
     const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
-    home.slots[this.slot] = replacing(home.slots[this.slot], value.chosenBy(machine.writeTo(home, PLAN)));
+    home.slots[this.slot] = replacing(
+      home.slots[this.slot],
+      value.chosenBy(machine.writeTo(home, PLAN, this.write, machine.control.pc, value.choice)),
+    );
   }
 }

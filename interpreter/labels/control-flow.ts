@@ -10,25 +10,26 @@
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
  */
-import { answerOfTurn, nestedBounds, outlivesTurn } from "./counts.ts";
+import { answerToAddress, isEnvelope } from "./addresses.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label } from "./label.ts";
-import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { LEFT_BY_TURN } from "./summary.ts";
+import type { Operand } from "./questions.ts";
+import { join, PLAN, type Sources } from "./sources.ts";
+import { type Loop, mayBeCount, type State } from "./state.ts";
 
 export class ControlFlow {
   readonly strict: boolean;
   readonly history: History;
   /** Code that enters a branch puts the old one back when it leaves. */
   pc: Sources;
-  /** L25. The part of it that says how often the loops that the run is in go round. It is put back likewise. */
-  bounds: Sources = PLAN;
-  private leftByTurn: Sources | undefined = undefined;
+  readonly state: State;
 
   constructor(strict: boolean, history: History, pc: Sources) {
     this.strict = strict;
     this.history = history;
     this.pc = pc;
+    this.state = history.state;
+    this.state.leaveLoops(undefined);
   }
 
   /** What decides that a call made now happens: the history in STRICT (L18), and the conditions in NORMAL (L17). */
@@ -40,34 +41,45 @@ export class ControlFlow {
   decide(label: Label): Sources {
     const selector = asSelector(label);
     this.history.add(selector);
+    this.test(label);
     return selector;
   }
 
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */
   enterBranch(selector: Sources): Sources {
     const outer = this.pc;
-    this.pc = join(outer, this.tested(selector));
+    this.pc = join(outer, selector);
     return outer;
   }
 
-  /** L25. What a test rests on, with the answer that it gives to an outsider whose loop it is in. */
-  tested(selector: Sources): Sources {
-    const answer = answerOfTurn(selector, this.bounds);
-    this.history.add(answer);
-    return join(selector, answer);
+  /** L25. Call when an operation tells values with this label apart, as a branch or a comparison does. */
+  test(tested: Operand): void {
+    if (this.state.isKept(tested.choice)) this.testKept(tested, tested);
   }
 
-  /** L25. What joins the choice of a value that goes to a place which was there under the `outer` pc. */
-  leftForLaterTurns(outer: Sources): Sources {
-    if (!this.strict || !outlivesTurn(this.bounds, this.pc, outer)) return PLAN;
-    this.leftByTurn ??= withFlag(PLAN, LEFT_BY_TURN);
-    return this.leftByTurn;
+  /** L25. The same for a value that is known to be kept. `other` is what it meets. */
+  testKept(tested: Operand, other: Label): void {
+    if (this.state.isFollowed) this.history.add(this.state.answerTo(tested, other));
   }
 
-  /** Adds what a loop runs over, or tests. Returns the bounds to put back afterwards. */
-  enterLoop(selector: Sources): Sources {
-    const outer = this.bounds;
-    this.bounds = nestedBounds(outer, selector);
+  /** L25. The same where an operation tells more of a count than whether it is none, one or several. */
+  testCount(count: Operand, other: Label): void {
+    const { state } = this;
+    if (!state.isFollowed) return;
+    if (mayBeCount(count)) this.history.add(state.answerToCount(count, other));
+    else if (state.isKept(count.choice)) this.testKept(count, other);
+  }
+
+  /** L16. Call with each operand of a test, and the content that it meets. */
+  testAddress(operand: Operand, met: Sources, matchesWhole: boolean): void {
+    if (isEnvelope(operand.content) && this.state.isFollowed)
+      this.history.add(answerToAddress(operand, met, matchesWhole));
+  }
+
+  /** Begins a loop whose turns `selector` decides. Returns the loop to go back to afterwards. */
+  enterLoop(selector: Sources, callee?: object): Loop | undefined {
+    const outer = this.state.enterLoop(this.pc, callee);
+    this.history.add(selector);
     return outer;
   }
 

@@ -1,5 +1,6 @@
 import { answersIn, isAnswer } from "./mixing.ts";
 import { absorbs, join, PLAN, Source, type Sources, saysAllOf } from "./sources.ts";
+import { State } from "./state.ts";
 
 let lastId = 0;
 
@@ -19,8 +20,21 @@ export class History {
   private folded: Sources = PLAN;
   /** The tools that returned an outsider's text that a decision has rested on. */
   readonly toolsWithText = new Set<string>();
+  /** L25. The part of it that can have moved the plan's state. */
+  state = new State();
 
   add(set: Sources): void {
+    if (set === PLAN) return;
+    const { state } = this;
+    if (state.loop !== undefined && state.isFollowed) state.note(state.loop, set);
+    if (set.inHistory === this.id) return;
+    this.take(set);
+    // No further answer could change a verdict.
+    if (state.isFollowed && set.steered && set.steeredReaders.length === 0) state.isFollowed = false;
+  }
+
+  /** The records that a call pointed at. They move no state unless the call fails. */
+  addReferred(set: Sources): void {
     if (set.inHistory !== this.id && set !== PLAN) this.take(set);
   }
 
@@ -33,7 +47,7 @@ export class History {
   /** A copy for work that may be thrown away. It leaves no marks, since they would speak for the original too. */
   fork(): History {
     const { sources, inherited, id } = this;
-    return Object.assign(new History(), { sources, inherited, id, marks: false });
+    return Object.assign(new History(), { sources, inherited, id, state: this.state.fork(), marks: false });
   }
 
   /** A stored source does not say which of its tools the text came from. */

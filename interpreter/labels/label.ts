@@ -3,8 +3,8 @@ import { countedContent } from "./counts.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing, read, steer } from "./mixing.ts";
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
-import { isPlainlyIn, join, PLAN, type Sources, withFlag, withoutRaw } from "./sources.ts";
-import { BESIDE_DECISION } from "./summary.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutRaw } from "./sources.ts";
+import { BESIDE_DECISION, GROWN } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 export interface Label {
@@ -97,7 +97,10 @@ export class Operands implements Label {
   addShape(reference: Label, shape: Label, holdsTheirs: boolean): this {
     const selector = join(bothSets(reference), bothSets(shape));
     if (holdsTheirs && !shape.content.trusted) this.pickedTheirs = join(this.pickedTheirs, selector);
-    return this.addLength(shape).chosenBy(selector);
+    // L26: how many entries there are is a count that the plan kept, whatever they say.
+    else if (!holdsTheirs && !selector.public) this.counted = join(this.counted, selector);
+    const isCount = !holdsTheirs && (selector.flags & GROWN) !== 0;
+    return this.addLength(shape).chosenBy(isCount ? withBuilt(selector) : selector);
   }
 
   /** Adds what the entries of a container tell by how many they are. Call once they are in. */
@@ -105,7 +108,7 @@ export class Operands implements Label {
     // L15: other words, in a list that an outsider's text shaped, say what that text does.
     if (shape.content.outsiderText && !this.content.outsiderText)
       this.content = joinContent(this.content, askingAs(PLAN, shape.content));
-    // L25: a list that is written out shows its length.
+    // L15: a list that is written out shows its length.
     return shape.content.summed ? this.addWritten({ raw: 0, content: PLAN, choice: bothSets(shape) }) : this;
   }
 

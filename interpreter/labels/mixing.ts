@@ -143,6 +143,10 @@ function answer(set: Sources, gained: number): Sources {
   return recall(set, set, flags) ?? remember(set, sourceFrom(set, STEERING, flags, set.summary));
 }
 
+/** L25. An answer that only these readers may learn. No text in the set is read, so none of it steers. */
+export const answerForReaders = (set: Sources, readers = set.readers): Sources =>
+  read(posing(variantOf(set, set.flags & ~UNANSWERED, set.summary), readers));
+
 export const steerLoosely = (set: Sources): Sources => (set.mixed ? steer(set) : answer(set, LOOSELY_STEERED));
 
 /** L12. Content as any operation but joining text sees it: if it is mixed, the outsider's question gets its answer here. */

@@ -7,7 +7,16 @@ import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } fr
 import { asSteered, meetsOtherRecord, read, steer } from "./mixing.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
 import { limitsWithin, restrictions } from "./restrictions.ts";
-import { allTools, NO_TOOLS, type Origin, type Provenance, Source, type Sources, sourceFrom } from "./sources.ts";
+import {
+  allTools,
+  NO_TOOLS,
+  type Origin,
+  type Provenance,
+  SEVERAL_CALLS,
+  Source,
+  type Sources,
+  sourceFrom,
+} from "./sources.ts";
 import {
   allSteered,
   amended,
@@ -19,7 +28,6 @@ import {
   PLACEHOLDER,
   RAW,
   RESTRICTED,
-  STEPPED,
   STRICTEST,
   type Summary,
   summaryOf,
@@ -35,7 +43,7 @@ const asksThroughExtractor = (content: Sources): boolean => !content.outsiderTex
 /** L8. The variable that `extract()` makes from this content. */
 export function variableSource(inputs: Sources, origin: Origin): Source {
   const content = asksThroughExtractor(inputs) ? steer(inputs) : read(inputs);
-  const flags = (content.flags & ~(RAW | STEPPED)) | DATA | NOT_LOOKED_UP | VARIABLE;
+  const flags = (content.flags & ~RAW) | DATA | NOT_LOOKED_UP | VARIABLE;
   if (content.trusted || content.outsiderText) return sourceFrom(content, { origin }, flags, content.summary);
   // What the extractor writes from an envelope is free text.
   const { readers, untrustedRecord, author } = content.summary;
@@ -192,7 +200,11 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     // L13: all that a read returns answers the question in its arguments.
     if (call.steered) [flags, summary] = [asSteered(flags), allSteered(summary)];
     const tools = stored ? allTools(stored.content.tools, call.tools) : call.tools;
-    return new Source(this, flags, tools, summary, undefined, fields);
+    const source = new Source(this, flags, tools, summary, undefined, fields);
+    // L25: the user's own data, which a call returns beside an outsider's, is not what their search found.
+    const isOwnData = facts.trusted && (readers !== undefined || (!this.author && (!isShape || fields !== undefined)));
+    if (isOwnData) source.call = SEVERAL_CALLS;
+    return source;
   }
 
   private limits(own: Readers, within: readonly (Readers | undefined)[] = []): Partial<Summary> {

@@ -25,7 +25,7 @@ export interface Operand extends Label {
 export const mayAsk = (choice: Sources): boolean => (choice.flags & (TEXT | BUILT)) !== 0;
 
 /** A record's own date or size is what it is, whoever picked the record. */
-const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
+export const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
   content.trusted && content.summary.privateRecord?.id !== undefined && asksAbout(choice, content);
 
 /** L15. Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
@@ -44,7 +44,7 @@ export const writtenContent = (value: Operand): Sources =>
 
 /** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
 export const asBuilt = (content: Sources, choice: Sources): Sources =>
-  content.written && choice !== PLAN ? withBuilt(choice) : choice;
+  content.written && !choice.empty ? withBuilt(choice) : choice;
 
 /** Whether text that is made of these parts can spell out more than a pick from the plan's menu. */
 export const composesText = (parts: readonly Operand[]): boolean =>

@@ -57,10 +57,17 @@ const LONGEST_BACKLOG = 64;
 
 const backlogOf = (set: Sources): number => (set.known === undefined ? set.backlog : 0);
 
+export const SEVERAL_CALLS: object = {};
+
+export const commonCall = (a: object | undefined, b: object | undefined): object | undefined =>
+  a === undefined ? b : b === undefined || a === b ? a : SEVERAL_CALLS;
+
 export class Sources {
   readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
   readonly tools: readonly string[];
+  /** The one call that all its data came in by, however indirectly, or `SEVERAL_CALLS`. */
+  call: object | undefined;
   /** Its summary, unless it is a join that has yet to be asked for that. */
   known: Summary | undefined;
   /** At most how many joins have to be summarised before it has one. */
@@ -77,6 +84,7 @@ export class Sources {
   constructor(flags: number, tools: readonly string[], known: Summary | undefined, left?: Sources, right?: Sources) {
     this.flags = flags;
     this.tools = tools;
+    this.call = commonCall(left?.call, right?.call);
     this.known = known;
     this.backlog = known === undefined ? 1 + backlogOf(left as Sources) + backlogOf(right as Sources) : 0;
     this.left = left;
@@ -192,6 +200,11 @@ export class Sources {
     return (this.flags & VARIABLE) !== 0;
   }
 
+  /** Whether it has no source, and stands for none. It may still have a mark, such as `KEPT`. */
+  get empty(): boolean {
+    return this.call === undefined && (this.flags & TEXT) === 0;
+  }
+
   /** Whether the plan wrote all of it. */
   get written(): boolean {
     return (this.flags & DATA) === 0;
@@ -248,6 +261,7 @@ export class Source extends Sources {
     fields?: readonly string[],
   ) {
     super(flags, tools, summary, madeFrom);
+    this.call ??= provenance.origin;
     this.provenance = provenance;
     this.fields = fields;
   }
@@ -348,12 +362,17 @@ export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, 
 
 /** Whether `set` says all that it would say with `part` joined to it. */
 export const saysAllOf = (set: Sources, part: Sources): boolean =>
-  (part.flags & ~set.flags) === 0 && set.summary === STRICTEST && covers(set.tools, part.tools);
+  (part.flags & ~set.flags) === 0 &&
+  set.summary === STRICTEST &&
+  covers(set.tools, part.tools) &&
+  commonCall(set.call, part.call) === set.call;
 
 /** Stands in for the join of two sets, both of which are in `history`. */
 export function standInFor(a: Sources, b: Sources, history: Sources): Sources {
   if (a instanceof StandIn && a.left === history && saysAllOf(a, b)) return a;
-  return counted(new StandIn(a.flags | b.flags, allTools(a.tools, b.tools), summaryOfJoin(a, b), history));
+  const standIn = new StandIn(a.flags | b.flags, allTools(a.tools, b.tools), summaryOfJoin(a, b), history);
+  standIn.call = commonCall(a.call, b.call);
+  return counted(standIn);
 }
 
 /** The same sources, with other things to say of them. */

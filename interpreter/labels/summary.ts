@@ -31,17 +31,17 @@ export const POSED = 16_384;
 export const BESIDE_DECISION = 32_768;
 /** In a shape: its length adds an outsider's count to one that is closed to them. */
 export const SUMMED = 65_536;
-/** Computed in a loop whose number of turns would put a question, if the value went round again. */
-export const STEPPED = 131_072;
-/** In a choice: the value is one that such a loop left as it was for a turn, and did not pick. */
-export const PASSED_ON = 262_144;
-/** In a choice: a turn of a loop left the value for later ones, and an outsider had a say in that. */
-export const LEFT_BY_TURN = 524_288;
-/** The flags that mean nothing once the loop is over. */
-export const OF_LOOPS = STEPPED | PASSED_ON | LEFT_BY_TURN;
+/** In a choice: the value comes from state that a loop has moved, or is a number that a loop handed to a turn. */
+export const KEPT = 131_072;
+/** In a choice: from a list or a set that a loop has only added to. Its length is kept, and its entries are not. */
+export const GROWN = 262_144;
+/** The flags that mean nothing outside their run. An earlier release had a third. */
+export const OF_LOOPS = KEPT | GROWN | 524_288;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;
+/** Computed from a sender's address, whose first part they choose. */
+export const FROM_ADDRESS = 2 ** 21;
 
 /** The answer to either kind of question. */
 export const ANSWER = STEERED | ANSWERED;

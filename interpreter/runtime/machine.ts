@@ -1,6 +1,7 @@
 /** One line of execution: the run itself, or a scout that runs a `map` callback or a plan's opening ahead of its turn. */
 import type { ControlFlow } from "../labels/control-flow.ts";
-import { join, newNodes, type Sources } from "../labels/sources.ts";
+import { join, newNodes, PLAN, type Sources } from "../labels/sources.ts";
+import type { Place, Write } from "../labels/state.ts";
 import type { Pattern } from "../regex/index.ts";
 import type { Value } from "../values/value.ts";
 import type { Budget } from "./budget.ts";
@@ -12,7 +13,7 @@ import type { Session } from "./session.ts";
 const CALLS_ON_STACK = 20;
 
 /** Anything that a plan can change: a scope or a heap value. */
-export interface Mutable {
+export interface Mutable extends Place {
   readonly owner: Machine | undefined;
   readonly pcAtCreation: Sources;
 }
@@ -93,13 +94,16 @@ export class Machine {
     this.scouting = scouting;
   }
 
-  /** Call before any change. Returns the choice of what is written, with the conditions that the target outlives (L19). */
-  writeTo(target: Mutable, choice: Sources, pc = this.control.pc): Sources {
+  /** Call before any change. Returns the choice of what is written, with the conditions that the target outlives (L19). `written` is the choice that the value has already. */
+  writeTo(target: Mutable, choice: Sources, write: Write = {}, pc = this.control.pc, written = PLAN): Sources {
     if (this.scouting && target.owner !== this) throw new Abandoned();
     this.effects++;
     const { control } = this;
     const conditions = control.conditionsSince(target.pcAtCreation, pc);
-    return join(choice, join(conditions, control.leftForLaterTurns(target.pcAtCreation)));
+    const mark = control.state.write(target, choice, conditions, write);
+    // What is read from a container has the choice of its shape.
+    const isMarked = (mark.flags & ~(written.flags | (target.shape?.choice.flags ?? 0))) === 0;
+    return join(choice, isMarked ? conditions : join(conditions, mark));
   }
 
   /** Runs a test of which only the outcome is kept. If nothing else has come of it, its label nodes are garbage, and free. */

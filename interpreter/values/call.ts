@@ -31,9 +31,12 @@ export function construct(type: Value, args: Value[], written: string): Paused<V
 /** Calls a `toString`, `valueOf`, `toJSON` or the like, from the middle of an operation that cannot wait. */
 export function callPinned(callee: Value, args: Value[], self?: Value): Value {
   machine.pinned++;
+  // L25: such an operation may call it once for each entry.
+  const outer = machine.control.enterLoop(PLAN);
   try {
     return call(callee, args, self) as Value;
   } finally {
     machine.pinned--;
+    machine.control.state.leaveLoops(outer);
   }
 }

@@ -12,7 +12,7 @@ import { callPinned } from "./call.ts";
 import { PlanArray, PlanError, PlanIterator, PlanObject } from "./containers.ts";
 import { typeError } from "./errors.ts";
 import { Namespace, PlanDate, PlanFormatter, PlanFunction, PlanQuery, PlanRegExp, PlanUrl } from "./opaque.ts";
-import { Heap, inLoop, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
+import { Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
 
 export type Hint = "string" | "number" | "default";
 
@@ -25,7 +25,7 @@ export function deeper(depth: number): number {
 
 /** L12. The text that two values make side by side. Mixed content stays mixed. */
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
-  const { content, choice } = new Operands().addWritten(inLoop(a)).addWritten(inLoop(b)).withDecisions();
+  const { content, choice } = new Operands().addWritten(a).addWritten(b).withDecisions();
   const composed = choice.outsiderText && content.written && composesText([a, b]);
   return new Value(text, content, composed ? asBuilt(content, choice) : choice);
 }

@@ -2,6 +2,7 @@
 import { bothSets, type Label } from "../labels/label.ts";
 import { type Labeller, UniformLabeller } from "../labels/labeller.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { AMONG_MANY } from "../labels/state.ts";
 import { type Mutable, machine } from "../runtime/machine.ts";
 import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from "./containers.ts";
 import { deeper } from "./convert.ts";
@@ -137,7 +138,9 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
   if (parent !== undefined) {
     heap.owner = parent.owner;
     heap.pcAtCreation = parent.pcAtCreation;
+    heap.madeIn = parent.madeIn;
   }
+  if (depth > 0 || parent instanceof Heap) heap.madeIn = AMONG_MANY;
   const { content, choice } = labeller.reference;
   return new Value(heap, content, choice);
 }

@@ -1,7 +1,7 @@
-import { contentInLoop } from "../labels/counts.ts";
+import { computedFrom } from "../labels/addresses.ts";
 import { asShape, bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
-import { beyond } from "../labels/walk.ts";
+import { AMONG_MANY } from "../labels/state.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
 import { typeError } from "./errors.ts";
@@ -10,7 +10,11 @@ import { PlanQuery } from "./opaque.ts";
 import { changeInPlace } from "./updates.ts";
 import { labelled, literal, positionIn, UNDEFINED, type Value } from "./value.ts";
 
-export const pairOf = (first: Value, second: Value): Value => literal(new PlanArray([first, second]));
+export const pairOf = (first: Value, second: Value): Value => {
+  const pair = new PlanArray([first, second]);
+  pair.madeIn = AMONG_MANY;
+  return literal(pair);
+};
 
 /** Past the end of any list that fits in memory, so that a cursor that has ended stays so if its list grows. */
 const ENDED = 2 ** 30 - 1;
@@ -78,7 +82,7 @@ export function queryCursor(query: PlanQuery, part: "keys" | "values" | "entries
 function textCursor(text: Value<string>): Cursor {
   machine.meter.touch(text.raw);
   const characters = text.raw[Symbol.iterator]();
-  const label = new Operands().add(text).read();
+  const label = new Operands().add(labelOf(computedFrom(text), text.choice)).read();
   const shape = asShape(label);
   return {
     shape: () => shape,
@@ -88,18 +92,6 @@ function textCursor(text: Value<string>): Cursor {
       return character === undefined ? undefined : labelled(character, label);
     },
   };
-}
-
-/** L25. The content of an iterator's shape, as a loop that it outlives takes an element. */
-function countDown({ shape, cursor, pcAtCreation }: PlanIterator, via: Sources): Sources {
-  const over = cursor.shape();
-  const left = {
-    raw: 0,
-    content: join(shape.content, over.content),
-    choice: join(join(via, over.choice), shape.choice),
-  };
-  const content = contentInLoop(left, beyond(machine.control.bounds, pcAtCreation));
-  return content === left.content ? shape.content : content;
 }
 
 function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
@@ -113,7 +105,7 @@ function iteratorCursor(iterator: PlanIterator, via: Sources): Cursor {
       // Taking an element changes which one comes next.
       const conditions = machine.writeTo(iterator, via);
       const choice = join(join(iterator.shape.choice, conditions), changeInPlace(cursor.shape(), conditions));
-      iterator.shape = labelOf(conditions === via ? iterator.shape.content : countDown(iterator, via), choice);
+      iterator.shape = labelOf(iterator.shape.content, choice);
       return cursor.next();
     },
   };
@@ -146,7 +138,8 @@ export class Iteration {
   private lastShape: Label | undefined = undefined;
 
   constructor(source: Value, written = "The value") {
-    this.via = machine.control.decide(source);
+    const { control } = machine;
+    this.via = join(control.decide(source), control.state.reading(source.raw));
     this.selector = this.via;
     this.cursor = cursorOver(source, this.via, written);
   }

@@ -33,6 +33,7 @@ function ofUrl(url: PlanUrl, name: string): unknown {
   url.query ??= Object.assign(new PlanQuery(url.native.searchParams, url), {
     owner: url.owner,
     pcAtCreation: url.pcAtCreation,
+    madeIn: url.madeIn,
   });
   return url.query;
 }

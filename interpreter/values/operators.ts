@@ -4,12 +4,13 @@ import type { Label } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { isZeroOrOne, walks } from "../labels/state.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
 import { fromNative, typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
-import { Heap, inLoop, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
+import { Heap, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
 
 export const STEPS_PER_DIGIT = 20;
 const BIGINT_BITS = 16_384;
@@ -29,14 +30,35 @@ function sizedBigInt<T extends bigint>(raw: T): T {
 
 const choiceOf = (a: Value, b: Value): Sources => join(join(a.choice, b.choice), questionsBetween(a, b));
 
-/** L25. That a list is empty is a fixed question, however its length came about. */
+/** L15. That a list is empty is a fixed question, however its length came about. */
 const comparedContent = (value: Value, other: Value): Sources =>
   value.content.summed && other.raw === 0 && other.content === PLAN && other.choice === PLAN
     ? value.content
     : countedContent(value);
 
-const resultOf = (raw: Primitive, a: Value, b: Value): Value =>
-  new Value(raw, read(joinContent(comparedContent(a, b), comparedContent(b, a))), choiceOf(a, b));
+/** L16 and L25. Call with the result of an operator that tells its operands' values apart. */
+function tested(result: Value, a: Value, b: Value, how: "equal" | "ordered" | "computed"): Value {
+  const { control } = machine;
+  if (!control.state.isFollowed) return result;
+  control.testAddress(a, result.content, how === "equal");
+  control.testAddress(b, result.content, how === "equal");
+  if (how !== "computed" && (isZeroOrOne(a) || isZeroOrOne(b))) control.test(isZeroOrOne(a) ? b : a);
+  else if (how !== "computed" && typeof a.raw === "number" && (walks(a, b) || walks(b, a))) control.test(result);
+  else {
+    control.testCount(a, b);
+    control.testCount(b, a);
+  }
+  return result;
+}
+
+function resultOf(raw: Primitive, a: Value, b: Value, how: "equal" | "ordered" = "equal"): Value {
+  const content = read(joinContent(comparedContent(a, b), comparedContent(b, a)));
+  return tested(new Value(raw, content, choiceOf(a, b)), a, b, how);
+}
+
+/** L25. To count on tests nothing. Any other arithmetic can bring a count to zero. */
+const countsOn = (operator: string, a: Raw, b: Raw): boolean =>
+  (operator === "++" || operator === "+" || operator === "*") && (a as number) >= 0 && (b as number) >= 0;
 
 const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
 
@@ -88,8 +110,8 @@ function computeWithCare(operator: string, a: Raw, b: Raw, label: Label): Primit
 
 /** Arithmetic throws when it mixes a BigInt with a number, so its operands always join the history. */
 function calculate(operator: string, a: Value, b: Value): Value {
-  const joined = joinContent(inLoop(a).content, inLoop(b).content);
-  // L25: counting on from a number that only poses a question does not answer it.
+  const joined = joinContent(countedContent(a), countedContent(b));
+  // L15: counting on from a number that only poses a question does not answer it.
   const content = joined.looselyMixed ? read(joined) : joined;
   const choice = asBuilt(content, choiceOf(a, b));
   machine.control.history.add(content);
@@ -98,7 +120,8 @@ function calculate(operator: string, a: Value, b: Value): Value {
     typeof a.raw === "number" && typeof b.raw === "number"
       ? compute(operator, a.raw, b.raw)
       : computeWithCare(operator, a.raw, b.raw, { content, choice });
-  return new Value(result, content, choice);
+  const value = new Value(result, content, choice);
+  return countsOn(operator, a.raw, b.raw) ? value : tested(value, a, b, "computed");
 }
 
 function add(left: Value, right: Value): Value {
@@ -138,7 +161,7 @@ function compare(operator: string, left: Value, right: Value): Value {
   const a = toPrimitive(left, "number");
   const b = toPrimitive(right, "number");
   chargeComparison(a.raw, b.raw);
-  return resultOf(isInOrder(operator, a.raw as number, b.raw as number), a, b);
+  return resultOf(isInOrder(operator, a.raw as number, b.raw as number), a, b, "ordered");
 }
 
 function looselyEqual(wanted: boolean, left: Value, right: Value): Value {
@@ -189,7 +212,10 @@ export function binaryOperator(operator: string): BinaryOperator {
 export const applyBinary = (operator: string, a: Value, b: Value): Value => binaryOperator(operator)(a, b);
 
 /** The result of an operator with one operand, which meets nothing. */
-const derivedFrom = (raw: Primitive, { content, choice }: Value): Value => new Value(raw, read(content), choice);
+function derivedFrom(raw: Primitive, operand: Value): Value {
+  machine.control.test(operand);
+  return new Value(raw, read(operand.content), operand.choice);
+}
 
 /** Any operator but `delete`. */
 export function applyUnary(operand: Value, operator: string): Value {

@@ -1,9 +1,13 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
+
+import { computedFrom } from "../labels/addresses.ts";
 import { summedContent } from "../labels/counts.ts";
 import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
+import { isZeroOrOne, walks } from "../labels/state.ts";
+import { GROWN, KEPT } from "../labels/summary.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
@@ -28,19 +32,35 @@ export function toKey(value: Value): Key {
 
 /** What a lookup of `key` rests on, besides the reference to the container. */
 export function lookUp(key: Value, container: Heap): Sources {
-  if (key.content === PLAN && key.choice === PLAN && !(typeof key.raw === "number" && container.shape.content.summed))
-    return container instanceof PlanObject ? container.restsOn(key.raw as string) : bothSets(container.shape);
+  const isWritten = key.content === PLAN && key.choice === PLAN;
+  if (isWritten && container instanceof PlanObject) return container.restsOn(key.raw as string);
+  if (isWritten && typeof key.raw !== "number") return bothSets(container.shape);
+  testKey(key, container.shape);
+  if (isWritten && !container.shape.content.summed) return bothSets(container.shape);
   const selector = asKeyIn(key, container.shape);
   machine.control.history.add(selector);
   return selector;
 }
 
-/** L25. The content of the shape of a list, a set or a map, once the conditions that the run is in have changed its length. */
-function countedShape({ shape, pcAtCreation }: Heap): Sources {
+/** L25. A key tests what a container holds, and an index tests its length, unless it is the first or walks the list. */
+export function testKey(key: Value, shape: Label): void {
   const { control } = machine;
-  const conditions = control.conditionsSince(pcAtCreation);
+  const { state } = control;
+  if (!state.isFollowed) return;
+  control.testAddress(key, shape.content, true);
+  const isIndex = typeof key.raw === "number";
+  if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
+    control.testCount(key, shape);
+    control.testCount(labelled(0, shape), key);
+  } else if (state.isKept(key.choice) || shape.choice.flags & (isIndex ? KEPT : KEPT | GROWN))
+    control.testKept(key, shape);
+}
+
+/** L15. The content of the shape of a list, a set or a map, once the conditions that the run is in have changed its length. */
+function countedShape({ shape, pcAtCreation }: Heap): Sources {
+  const conditions = machine.control.conditionsSince(pcAtCreation);
   if (conditions === PLAN || isPlainlyIn(conditions, shape.choice)) return shape.content;
-  return summedContent(shape, labelOf(PLAN, control.bounds.summed ? control.bounds : conditions));
+  return summedContent(shape, labelOf(PLAN, conditions));
 }
 
 /** Adds to a container's shape what decided a change to it, and the content of the new key if there is one. */
@@ -74,7 +94,15 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   const index = indexOf(key.raw);
   if (index < 0 && key.raw !== "length") return undefined;
   if (index >= 0) machine.meter.touch(text.raw);
-  const label = new Operands().add(text).add(key).read().chosenBy(questionsBetween(key, text));
+  const label = new Operands()
+    .add(labelOf(computedFrom(text), text.choice))
+    .add(key)
+    .read()
+    .chosenBy(questionsBetween(key, text));
+  if (index >= 0) {
+    machine.control.testCount(text, key);
+    machine.control.testCount(key, text);
+  }
   return index < 0 ? asCount(labelled(text.raw.length, label)) : labelled(text.raw[index], label);
 }
 
@@ -140,7 +168,7 @@ function openForChange(target: Value, key: Key, verb: string): Sources {
   const via = join(machine.control.decide(target), machine.control.decide(key));
   const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
   if (!open || raw.frozen) throw refusal(target, key, verb);
-  return machine.writeTo(raw, via);
+  return machine.writeTo(raw, via, { site: key.raw });
 }
 
 function resize(list: PlanArray, length: number): void {

@@ -11,16 +11,20 @@
  * Every way to carry a value from one turn to the next comes here. `replacing` serves a variable, a property, a map's
  * entry, the accumulator of `reduce` and a recursive call's argument. `changeInPlace` serves what is changed where it is.
  */
-import { askedAbout, mayCountTurns, turnsWouldAsk } from "../labels/counts.ts";
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
-import { read } from "../labels/mixing.ts";
-import { join, PLAN, type Sources, withBuilt, withFlag } from "../labels/sources.ts";
-import { PASSED_ON } from "../labels/summary.ts";
+import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
+import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanObject } from "./containers.ts";
 import { isUnloaded } from "./deferred.ts";
 import { Heap, Value } from "./value.ts";
+
+/** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
+function askedAbout(content: Sources, conditions: Sources): Sources | undefined {
+  const asksAtAll = asksAbout(conditions, content) || asksLoosely(conditions, content);
+  return asksAtAll ? joinContent(content, askingAs(PLAN, conditions)) : undefined;
+}
 
 /** Whatever is done with a mail that outsiders picked is done under their text, so that text alone asks nothing. */
 const conditionsBeyond = (old: Label, conditions: Sources): Sources => beyond(conditions, bothSets(old));
@@ -66,36 +70,10 @@ function besideItsConditions(old: Value, value: Value): Value {
   return decided === content ? value : new Value(value.raw, decided, choice);
 }
 
-/** Whether `next` is, or holds, something of `old`'s unchanged, which would put a question if each turn computed on it. */
-function passesCountOn(old: Value | undefined, next: Value | undefined, via: Sources, depth: number): boolean {
-  if (old === undefined || next === undefined || isUnloaded(old)) return false;
-  const { bounds } = machine.control;
-  const { raw } = old;
-  const choice = join(via, old.choice);
-  if (!(raw instanceof Heap))
-    return old.content === next.content && turnsWouldAsk({ raw, content: old.content, choice }, bounds);
-  if (isUnloaded(next) || !(next.raw instanceof Heap) || beyond(bounds, choice) === PLAN) return false;
-  const length = { raw: 0, content: raw.shape.content, choice: join(choice, raw.shape.choice) };
-  if (raw === next.raw && raw instanceof PlanArray && turnsWouldAsk(length, bounds)) return true;
-  const fields = depth < WRAPPERS ? pairedFields(raw, next.raw) : [];
-  return fields.some(([field, nextField]) => passesCountOn(field, nextField, choice, depth + 1));
-}
-
-/**
- * L25. `left = seat.free ? left - 1 : left` puts the loop in the choice of `left` even in a turn that computes nothing.
- * From then on the loop would seem to have picked it, which excuses it. So the choice says that it did not.
- */
-function passedOn(old: Value, value: Value): Value {
-  const { bounds } = machine.control;
-  if (bounds === PLAN || value.choice.flags & PASSED_ON) return value;
-  if (!(value.raw instanceof Heap) && (old.content !== value.content || !mayCountTurns(old, bounds))) return value;
-  return passesCountOn(old, value, PLAN, 0) ? value.chosenBy(withFlag(PLAN, PASSED_ON)) : value;
-}
-
 /** `given` with the label that it has in the place of `old`. Its choice must hold the conditions of the write (L19). */
 export function replacing(old: Value | undefined, given: Value): Value {
   if (old === undefined || old === given) return given;
-  const value = passedOn(old, besideItsConditions(old, given));
+  const value = besideItsConditions(old, given);
   const { raw, content, choice } = value;
   if (!choice.outsiderText) return value;
   if (raw instanceof Heap) return value.chosenBy(answerFrom(old, value, choice, 0));
@@ -114,4 +92,19 @@ export function changeInPlace(held: Label, conditions: Sources): Sources {
   const answer = read(asked);
   machine.control.history.add(answer);
   return answer;
+}
+
+/**
+ * L25. The value that `selector` picked. `a = x ? n - 1 : n; b = y ? a - 2 : a` moves `n` as two writes would, so closed
+ * data that an outsider picks a second time is kept.
+ */
+export function picked(value: Value, selector: Sources): Value {
+  const chosen = value.chosenBy(selector);
+  const { control } = machine;
+  if (!selector.outsiderText || !control.state.isFollowed || isUnloaded(value)) return chosen;
+  const { content } = value.raw instanceof PlanArray ? value.raw.shape : value;
+  if (content.outsiderText || !asksAbout(selector, content)) return chosen;
+  return value.choice.built
+    ? chosen.chosenBy(control.state.marks.kept)
+    : new Value(value.raw, value.content, withBuilt(chosen.choice));
 }

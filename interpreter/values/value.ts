@@ -1,7 +1,8 @@
-import { contentInLoop, mayCountTurns } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import { asBuilt } from "../labels/questions.ts";
-import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
+import { isRuler, type Loop } from "../labels/state.ts";
+import { GROWN } from "../labels/summary.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
 export type Primitive = undefined | null | boolean | number | bigint | string;
@@ -36,11 +37,12 @@ export abstract class Heap implements Mutable {
   owner: Machine | undefined = machine;
   /** The builtins are made before any machine runs. */
   pcAtCreation: Sources = this.owner?.control.pc ?? PLAN;
+  madeIn: Loop | undefined = this.owner?.control.state.loop;
   frozen = false;
 }
 
 /** Whoever names it first, what a run is given belongs to the run, and was there before any branch. */
-export const BEFORE_THE_PLAN: Mutable = { owner: undefined, pcAtCreation: PLAN };
+export const BEFORE_THE_PLAN: Mutable = { owner: undefined, pcAtCreation: PLAN, madeIn: undefined };
 
 export type Raw = Primitive | Heap;
 
@@ -81,19 +83,21 @@ export function kindOf(raw: Raw): Kind | undefined {
 }
 
 /** L15. An index counts the elements before it, as a loop's counter does. `list` is what decided that they are there. */
-export const positionIn = <Index extends number | string>(list: Sources, index: Index): Value<Index> =>
-  new Value(index, PLAN, asBuilt(PLAN, list));
-
-/** L15. A length or a place in a container. If the plan filled that by private decisions, it is a count that the plan kept. */
-export function asCount(count: Value): Value {
-  const { raw, content, choice } = count;
-  return content.written && !choice.public ? new Value(raw, content, asBuilt(content, choice)) : count;
+export function positionIn<Index extends number | string>(list: Sources, index: Index): Value<Index> {
+  const { state } = machine.control;
+  return new Value(index, PLAN, asBuilt(PLAN, state.isFollowed && isRuler(list) ? join(list, state.marks.kept) : list));
 }
 
-/** L25. An operand, as an operation that computes on it must see it in the loops that the run is in. */
-export function inLoop<T extends Raw>(value: Value<T>): Value<T> {
-  const { bounds } = machine.control;
-  if (!mayCountTurns(value, bounds)) return value;
-  const content = contentInLoop(value, bounds);
-  return content === value.content ? value : new Value(value.raw, content, value.choice);
+/** L15. A length or a place in a container. If the plan filled that in a loop or by private decisions, it is a count that the plan kept. */
+export function asCount(count: Value): Value {
+  const { raw, content, choice } = count;
+  const isKept = content.written && ((choice.flags & GROWN) !== 0 || !choice.public);
+  return isKept ? new Value(raw, content, withBuilt(choice)) : count;
+}
+
+/** L25. An element as a turn of a loop gets it. A number of the plan's own can say how far the loop has come. */
+export function forTurn(item: Value): Value {
+  const { state } = machine.control;
+  const counts = item.content === PLAN && typeof item.raw === "number" && state.isFollowed;
+  return counts ? item.chosenBy(state.marks.kept) : item;
 }

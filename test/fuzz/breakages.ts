@@ -16,10 +16,10 @@ export interface Breakage {
 
 // biome-ignore format: a table
 const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, instead: string][] = [
-  ["an operator joins its operands", "secrecy", "values/operators.ts", "new Value(raw, «read(joinContent(comparedContent(a, b), comparedContent(b, a)))», choiceOf", "a.content"],
-  ["joining text joins content", "content", "values/convert.ts", ".addWritten(«inLoop(b)»)", "new Value(b.raw, a.content, b.choice)"],
+  ["an operator joins its operands", "secrecy", "values/operators.ts", "content = «read(joinContent(comparedContent(a, b), comparedContent(b, a)))»;", "a.content"],
+  ["joining text joins content", "content", "values/convert.ts", ".addWritten(«b»)", "new Value(b.raw, a.content, b.choice)"],
   ["a template joins its parts", "secrecy", "compile/literals.ts", "soFar.text, «primitive»)", "soFar.text"],
-  ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.add(inLoop(value))»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
+  ["a builtin joins its operands", "content", "builtins/derived.ts", "«label.add(asOperand(value))»;", "label.chosenBy(value.content).chosenBy(value.choice)"],
   ["a list's text holds its elements", "secrecy", "values/convert.ts", "«label.addWritten(part)»;\n    parts", "0"],
   ["a selector joins the choice", "content", "values/value.ts", "«join(this.choice, selector)»", "this.choice"],
   ["a selector stays out of the content", "vouching", "values/value.ts", "new Value(this.raw, «this.content», choice)", "join(this.content, selector)"],
@@ -47,7 +47,8 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["two strangers behind one sender mix", "declassification", "labels/mixing.ts", "if («other.privateRecord === undefined») return false;", "true"],
   ["a number that an outsider built asks", "declassification", "labels/questions.ts", "return «!isFieldOfPrivateRecord(operand)»;", "false"],
   ["a forged address asks", "declassification", "labels/mixing.ts", "if («!address.unverified» ||", "true"],
-  ["an update under an outsider's conditions asks", "declassification", "labels/counts.ts", "«asksAtAll(conditions, content)» ? joinContent", "false"],
+  ["an update under an outsider's conditions asks", "declassification", "values/updates.ts", "«asksAtAll» ? joinContent", "false"],
+  ["a test of state asks", "declassification", "labels/state.ts", "if («!this.isFollowed») return PLAN;\n    const isRepeated", "true"],
   ["a scout changes nothing", "concurrency", "runtime/machine.ts", "«this.scouting && target.owner !== this»", "false"],
   ["a field of data is hidden from the planner", "planner", "compile/special-forms.ts", "if («value.content !== PLAN») return { name };", "false"],
   ["a computed field is hidden from the planner", "planner", "../src/runs/plans/stages.ts", "«this.spellsOut(written)» ?", "true"],

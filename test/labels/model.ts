@@ -1,7 +1,7 @@
 /**
  * The label rules of docs/security.md, as a specification that runs. It shares no code with the interpreter. A set is
  * the list of all its sources, and every question about it is a loop over that list. `model.test.ts` holds the real
- * sets to it. L6, L9, L20 and the loops of L25 are about values and not about sets, so test/fuzz and test/policies check
+ * sets to it. L6, L9, L20 and L25 are about values and not about sets, so test/fuzz and test/policies check
  * those.
  *
  * The real sets keep only a summary, and so at times cannot tell which of several records a source is from. They must
@@ -301,21 +301,21 @@ const questionsBetween = (a: Operand, b: Operand, caution: Caution) =>
 const posing = (set: SourceSet, readers: People) =>
   includesAll(readers, EVERYONE) ? set : join(set, { ...PLAN, posed: readers });
 
-/** L25. An outsider has a say in one length, and the other rests on something closed to them that did not pick it. */
+/** L15. An outsider has a say in one length, and the other rests on something closed to them that did not pick it. */
 function asksToCount({ content, choice }: Label, other: Label, caution: Caution): boolean {
   const ours = join(other.content, other.choice);
   if (hasText(ours) && readersOf(choice).length === 0) return false;
   return asksAbout(hasText(content) ? content : choice, beyond(ours, join(content, choice), caution), caution);
 }
 
-/** L25. The content of the shape of two lists that are put end to end. */
+/** L15. The content of the shape of two lists that are put end to end. */
 export const sum = (a: Label, b: Label, caution: Caution): SourceSet =>
   join(a.content, b.content, {
     ...PLAN,
     summed: b.choice.summed || asksToCount(a, b, caution) || asksToCount(b, a, caution),
   });
 
-/** L25. The length of such a list poses a question, and so does what the plan counts or spells by walking it. */
+/** L15. The length of such a list poses a question, and so does what the plan counts or spells by walking it. */
 export function counted({ raw, content, choice }: Operand): SourceSet {
   const isOwn = isWritten(content) && (content.summed || choice.summed);
   const counts = typeof raw === "number" ? content.summed || isOwn : isOwn && choice.built;

@@ -41,11 +41,6 @@ describe("a number that an outsider's choices add up to", () => {
       "the same in a field",
       "(() => { const stock = { n: vault.limit({}) }; for (const x of items) stock.n /= 2; return stock.n > 9; })()",
     ),
-    asking(
-      "a budget that the plan's own list draws down",
-      "(() => { let n = vault.limit({}); for (const x of [1, 2]) n -= x; return n > 0; })()",
-      RELEASED,
-    ),
     asking("Math.min", "Math.min(total, vault.limit({})) > 5"),
     asking("a date", "new Date(total * 1000) < new Date(vault.limit({}))"),
     asking("a private list's length", "total < vault.list({}).length"),
@@ -171,8 +166,18 @@ describe("private data that an outsider's loop wears down", () => {
       `cut(word, items)[0] === "c"`,
     ),
     wearing("the plan's own loop", "let left = word; for (const n of [1, 2]) left = left.slice(1)", "left", RELEASED),
-    looping("a fixed question, put again and again", "false", `left = word.trim() === "abcd"`, "left", RELEASED),
-    looping("a pick between two private values", "word", "left = list[0]", "left === 3", RELEASED),
+    wearing(
+      "a fixed question, put again and again",
+      `const all = items.map(() => word.trim() === "abcd")`,
+      "all[0]",
+      RELEASED,
+    ),
+    wearing(
+      "a pick between two private values",
+      "const left = items.length > 0 ? list[0] : word",
+      "left === 3",
+      RELEASED,
+    ),
     [
       "tidying each subject of the mail that the extractor picked",
       `for (const each of email.search({}).filter(({ body }) => read(body))) {

@@ -26,6 +26,7 @@ import { recipients } from "./families/recipients.ts";
 import { replyTo } from "./families/reply-to.ts";
 import { sharedSenders } from "./families/shared-senders.ts";
 import { stages } from "./families/stages.ts";
+import { state } from "./families/state.ts";
 import { stored } from "./families/stored.ts";
 import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
@@ -59,6 +60,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   picks,
   "shared-senders": sharedSenders,
   questions,
+  state,
   "co-recipients": coRecipients,
   "tool-defaults": toolDefaults,
   "withheld-writes": withheldWrites,

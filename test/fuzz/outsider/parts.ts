@@ -55,6 +55,11 @@ export const ASKERS: Record<Kind, Asker[]> = {
         counting("0", `for (const each of [1, 2, 3, 4, 5, 6]) { if (each > ${HOW_MANY}) continue; n++; }`),
         `(function count(list, n) { if (!list.length) return n; return count(list.slice(1), n + 1); })(${ITEMS}, 0)`,
         counting("0", "for (const file of mail.attachments) n++;"),
+        counting("0", `const items = ${ITEMS}; try { for (;;) { items[n].length; n++; } } catch {}`),
+        counting(
+          "6",
+          `const flags = [{}, {}, {}, {}, {}, {}]; ${ITEMS}.slice(0, 6).forEach((item, at) => { flags[at].on = 1; }); for (const { on } of flags) if (!on) n--;`,
+        ),
         `${counting("[]", `for (const item of ${ITEMS}) n.push("x");`)}.length`,
         `${counting("new Set()", `for (const item of ${ITEMS}) n.add({});`)}.size`,
         `${counting("{ total: 0 }", `for (const item of ${ITEMS}) n.total += 1;`)}.total`,
@@ -252,7 +257,7 @@ export const LOOKUPS: Record<Kind, Lookup[]> = {
   ],
   text: [
     ...ANY_LOOKUP,
-    [succeeds('email.read_attachment({ id: "bid", filename: A })'), "A === S"],
+    [succeeds('email.read_attachment({ id: "bid", filename: A })'), "[A === S, S.includes(A)]"],
     ['email.search({ query: A }).some(({ id }) => id === "bid")', "A === S"],
   ],
   // Words of a query are found in anyone's mail, so not even the sender's own address is a fixed question there.

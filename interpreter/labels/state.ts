@@ -1,0 +1,310 @@
+/**
+ * L25. Questions that are put through the state of a plan.
+ *
+ *     let n = 0;
+ *     for (const seat of seats) { if (seat.taken) break; n++; }
+ *     n > theirNumber
+ *
+ * The label of `n` cannot say what it counts: the test that ended the loop came after its last write, and a write that did
+ * not happen leaves no label. But the history misses nothing. So the run keeps the part of its history that can have moved
+ * any state, and a value says only that it is *kept*: that it comes from such state. If that part holds both an outsider's
+ * text and data that is closed to them, then any test of a kept value may answer their question.
+ *
+ * Why that is enough: a plan has finitely many lines, so only repetition gives it more questions than it spells out. A turn
+ * can tell a later one, or what follows the loop, how far the loop has come only by a write that outlives it, or by a number
+ * that it was handed. Both are kept. A write that never ran is one case of the plan's, unless its target is one of many,
+ * whose siblings then tell of it by being untouched. From such a write on, every value counts as kept.
+ */
+import type { Label } from "./label.ts";
+import { answerForReaders, asksAbout, steer } from "./mixing.ts";
+import { isFieldOfPrivateRecord, type Operand } from "./questions.ts";
+import { USER_ALONE } from "./readers.ts";
+import { commonCall, join, PLAN, SEVERAL_CALLS, type Sources, withFlag } from "./sources.ts";
+import { BUILT, GROWN, joinSummaries, KEPT, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
+import { beyond } from "./walk.ts";
+
+/** A join that leaves out a part which says nothing new, so that a long loop adds no nodes. */
+function widened(set: Sources, part: Sources): Sources {
+  if (part === PLAN) return set;
+  if (set === PLAN || (part.flags & ~set.flags & TEXT) !== 0 || commonCall(set.call, part.call) !== set.call)
+    return join(set, part);
+  return set.known === STRICTEST || set === part || saysNoLess(set, part) ? set : join(set, part);
+}
+
+function saysNoLess({ summary, flags }: Sources, part: Sources): boolean {
+  return summary === part.summary || joinSummaries(summary, flags, part.summary, part.flags) === summary;
+}
+
+/** What some decisions have rested on. */
+class Grounds {
+  all: Sources = PLAN;
+  /** Those of them that hold an outsider's text. */
+  theirs: Sources = PLAN;
+
+  add(set: Sources): void {
+    if (set.empty) return;
+    this.all = widened(this.all, set);
+    if (set.outsiderText) this.theirs = widened(this.theirs, set);
+  }
+
+  include({ theirs, all }: Grounds): void {
+    this.add(theirs);
+    this.all = widened(this.all, all);
+  }
+
+  /** Whether an outsider's text meets closed data here. The search that found a mail, and its other mails, do not count. */
+  get asks(): boolean {
+    const { theirs, all } = this;
+    if (theirs === PLAN) return false;
+    const isApart = all.call === SEVERAL_CALLS || sameRecord(theirs.summary.textRecord, all.summary.privateRecord);
+    return isApart && asksAbout(theirs, all);
+  }
+}
+
+/** One run of a loop, a recursion, or a builtin that calls the plan back. */
+export class Loop {
+  readonly outer: Loop | undefined;
+  /** The function, if this is a recursion. */
+  readonly callee: object | undefined;
+  /** All that has joined the history since it began, until it moves state. */
+  readonly decided = new Grounds();
+  /** The content of what it goes over, or of its tests. */
+  over: Sources = PLAN;
+  /** Whether it, or a loop around it, has written to a place that outlives its turns. */
+  movesState: boolean;
+  /** The lists and sets that it has added to. */
+  grown: Set<unknown> | undefined = undefined;
+  /** The last set that it took note of. The next is often the same. */
+  latest: Sources = PLAN;
+  isOver = false;
+
+  constructor(outer: Loop | undefined, callee?: object) {
+    this.outer = outer;
+    this.callee = callee;
+    this.movesState = outer?.movesState ?? false;
+  }
+}
+
+/** Stands for the making of many containers at once, as by `JSON.parse`. */
+export const AMONG_MANY: Loop = Object.assign(new Loop(undefined), { isOver: true });
+
+/** A scope or a container, and the loop that made it. */
+export interface Place {
+  readonly madeIn: Loop | undefined;
+  readonly shape?: Label;
+}
+
+export interface Write {
+  /** Tells it from the plan's other writes. A cursor that moves on has none. */
+  readonly site?: unknown;
+  /** It only adds entries at the end of a list or a set. */
+  readonly appends?: boolean;
+}
+
+const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
+
+/** A number that is made of records' fields, as an event's duration is, does not count the texts that picked them. */
+function isLengthOrPlace({ content, choice }: Label): boolean {
+  const { privateRecord } = content.summary;
+  return content.written ? choice.built : privateRecord !== SEVERAL && privateRecord?.id === undefined;
+}
+
+/** Whether this is a number, or a text made of one, that state or an outsider's text can have moved. */
+export function mayBeCount(operand: Operand): boolean {
+  const { raw, content, choice } = operand;
+  if (((content.flags | choice.flags) & (KEPT | GROWN | TEXT)) === 0) return false;
+  if (typeof raw === "number") return !isFieldOfPrivateRecord(operand);
+  // L15: a number that is written into a text brings the outsiders' say in it along.
+  return content.written ? (choice.flags & (BUILT | KEPT)) !== 0 : typeof raw === "string" && isOfSeveral(content);
+}
+
+/** "None, one or several" is a fixed question. */
+export const isZeroOrOne = ({ raw, content, choice }: Operand): boolean =>
+  (raw === 0 || raw === 1) && content === PLAN && choice === PLAN;
+
+/** An index that walks a list meets its length at every turn, and that is no test of how long it is. */
+export function walks({ content, choice }: Label, length: Label): boolean {
+  if (content !== PLAN || (choice.flags & (KEPT | TEXT)) !== TEXT) return false;
+  const isTheirs = length.content.outsiderText || length.choice.outsiderText;
+  return isTheirs && beyond(length.content, choice) === PLAN && beyond(length.choice, choice) === PLAN;
+}
+
+/** Whether the positions of a list with this shape, which ask nothing under L15, could measure two others against each other. */
+export const isRuler = (shape: Sources): boolean => !shape.outsiderText && (shape.public || shape.readers.length > 0);
+
+export class State {
+  /** The innermost loop that the run is in. */
+  loop: Loop | undefined = undefined;
+  /** Only STRICT follows state, in a plan that can meet data, and until the history holds an answer that nobody may learn. */
+  isFollowed = false;
+  /** What can have moved any state. */
+  private readonly movedBy = new Grounds();
+  /** The part of that which was gone over or tested itself, and did not just pick something that was. */
+  private counted: Sources = PLAN;
+  /** Whether a write has gone to one of many places. */
+  private isScattered = false;
+  /** The places in the plan at which an outsider has decided a write that no loop repeats. */
+  private picks = new Set<unknown>();
+  /** The conditions around the latest outermost loop. They are fixed questions, though L19 puts them in every write. */
+  private around: Sources = PLAN;
+  private flagged: { kept: Sources; grown: Sources } | undefined = undefined;
+  private answered: Sources = PLAN;
+
+  /** A copy for work that may be thrown away. */
+  fork(): State {
+    const copy = new State();
+    [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
+    copy.isFollowed = this.isFollowed;
+    copy.counted = this.counted;
+    copy.movedBy.include(this.movedBy);
+    return copy;
+  }
+
+  /** Sets with no source but the flag. Each run has its own, since a set remembers its joins. */
+  get marks(): { kept: Sources; grown: Sources } {
+    this.flagged ??= { kept: withFlag(PLAN, KEPT), grown: withFlag(PLAN, GROWN) };
+    return this.flagged;
+  }
+
+  /** Returns the loop to go back to afterwards. */
+  enterLoop(pc: Sources, callee?: object): Loop | undefined {
+    const outer = this.loop;
+    if (outer === undefined) this.around = pc;
+    this.loop = new Loop(outer, callee);
+    return outer;
+  }
+
+  leaveLoops(until: Loop | undefined): void {
+    for (let { loop } = this; loop !== undefined && loop !== until; loop = loop.outer) {
+      loop.isOver = true;
+      loop.grown = undefined;
+      loop.outer?.decided.include(loop.decided);
+    }
+    this.loop = until;
+  }
+
+  /** Call with all that joins the history inside a loop. */
+  note(loop: Loop, set: Sources): void {
+    if (set === loop.latest) return;
+    loop.latest = set;
+    const news = this.around !== PLAN && set.flags & (KEPT | GROWN) ? beyond(set, this.around) : set;
+    (loop.movesState ? this.movedBy : loop.decided).add(news);
+  }
+
+  /** Call with the content of the list that the innermost loop goes over, or of its test. */
+  goOver(content: Sources): void {
+    const { loop } = this;
+    if (loop === undefined || !this.isFollowed) return;
+    if (loop.movesState) this.counted = widened(this.counted, content);
+    else loop.over = widened(loop.over, content);
+  }
+
+  /** Says that the loops which began since `since` move state. Returns whether there are any. */
+  moves(since: Loop | undefined): boolean {
+    for (let { loop } = this; loop !== undefined && loop !== since; loop = loop.outer) {
+      if (loop.movesState) continue;
+      loop.movesState = true;
+      this.movedBy.include(loop.decided);
+      this.counted = widened(this.counted, loop.over);
+    }
+    return this.loop !== since && this.loop !== undefined;
+  }
+
+  /**
+   * Call before a write. `via` picked the place, and `conditions` are those that the place outlives. Returns what joins
+   * the choice of the value and the shape.
+   */
+  write(place: Place, via: Sources, conditions: Sources, { site, appends }: Write): Sources {
+    if (!this.isFollowed) return PLAN;
+    const isRepeated = this.moves(place.madeIn);
+    const isPlanMade = place.shape?.content.written ?? true;
+    if (place.madeIn?.isOver && (isRepeated || (isPlanMade && (via !== PLAN || conditions !== PLAN)))) {
+      this.isScattered = true;
+      this.movedBy.add(via);
+      if (!isRepeated) this.movedBy.add(conditions);
+    } else if (!isRepeated) {
+      // One write that they decide is a pick from the plan's menu. Several spell a number, as the turns of a loop do.
+      if (site === undefined) return PLAN;
+      if (conditions.outsiderText) this.picks.add(site);
+      if (this.picks.size < 2) return PLAN;
+      if (conditions.outsiderText) this.movedBy.add(conditions);
+    }
+    if (!appends) return this.marks.kept;
+    for (let { loop } = this; loop !== undefined && loop !== place.madeIn; loop = loop.outer) {
+      loop.grown ??= new Set();
+      loop.grown.add(place);
+    }
+    return this.marks.grown;
+  }
+
+  /** What joins the choice of whatever is read from a container. One that is still growing is state like any other. */
+  reading(container: unknown): Sources {
+    for (let { loop } = this; loop !== undefined; loop = loop.outer) {
+      if (loop.grown?.has(container)) return this.marks.kept;
+    }
+    return PLAN;
+  }
+
+  /** Runs a write whose label is known to say all that decided it. */
+  unfollowed<T>(write: () => T): T {
+    const { isFollowed } = this;
+    this.isFollowed = false;
+    try {
+      return write();
+    } finally {
+      this.isFollowed = isFollowed;
+    }
+  }
+
+  isKept(choice: Sources): boolean {
+    return ((choice.flags & KEPT) !== 0 || this.isScattered) && this.isFollowed;
+  }
+
+  /** The answer that a test of a kept value against `other` gives to an outsider, or `PLAN` if it gives none. */
+  answerTo(tested: Operand, other: Label): Sources {
+    const { movedBy } = this;
+    this.takeIn(tested);
+    if (other !== tested) this.takeIn(other);
+    const isNumber = typeof tested.raw === "number";
+    // A mail's own number is not counted together with the search that found it.
+    if (!movedBy.asks && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
+    // Their own number, or a closed one, that has been counted on is as good as compared with the other.
+    const steers = isNumber && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
+    return steers ? steer(movedBy.all) : this.answer(movedBy.all);
+  }
+
+  private takeIn({ content, choice }: Label): void {
+    this.movedBy.add(content);
+    this.counted = widened(this.counted, content);
+    this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
+  }
+
+  /** The same for a count, which may be no state. There even the mails of one search ask about each other. */
+  answerToCount(count: Operand, other: Label): Sources {
+    const { content, choice } = count;
+    if (!this.isKept(choice) && ((content.flags | choice.flags) & GROWN) === 0) {
+      const theirs = content.outsiderText ? content : isLengthOrPlace(count) ? choice : PLAN;
+      return isOfSeveral(theirs) && asksAbout(theirs, theirs) ? this.answer(theirs) : PLAN;
+    }
+    const answer = this.answerTo(count, other);
+    const { theirs, all } = this.movedBy;
+    return answer === PLAN && asksAbout(theirs, isOfSeveral(theirs) ? all : this.counted) ? this.answer(all) : answer;
+  }
+
+  /** The answer that a tool gives by failing on a kept count. Nothing says what it looked at, so nobody may learn it. */
+  answerToFailure(): Sources {
+    const { theirs } = this.movedBy;
+    return theirs === PLAN ? PLAN : answerForReaders(theirs, USER_ALONE);
+  }
+
+  private answer(grounds: Sources): Sources {
+    if (grounds === this.answered || this.answered.readers.length === 0) return PLAN;
+    this.answered = grounds;
+    return answerForReaders(grounds);
+  }
+
+  /** The choice of a value that outlives the run, with all that it may count. */
+  settled(choice: Sources): Sources {
+    return this.isKept(choice) || choice.flags & GROWN ? join(withFlag(choice, KEPT), this.movedBy.all) : choice;
+  }
+}

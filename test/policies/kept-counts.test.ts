@@ -1,0 +1,246 @@
+/**
+ * L25, in two worlds. Each plan compares the outsider's count, 3, with a private one, which is 2 in one world and 5 in the
+ * other. So the two replies differ, and neither may be sent.
+ */
+import { describe, expect, test } from "vitest";
+import { PRELUDE } from "./cases.ts";
+import { mail, run, tool, toolsOf, world } from "./world.ts";
+
+const reading = (name, returns) =>
+  tool(name, {}, { effect: "read", audience: "nobody", lookup: true, labels: { trusted: true }, run: () => returns });
+const ANSWERS = { "Items.": ["a", "b", "c"], "Number.": 3, "Bits.": { one: true, two: true, four: false } };
+
+function worldWith(secret) {
+  const others = Array.from({ length: secret }, (_, at) => mail(`order-${at}`, `buyer@shop${at}.example`));
+  return {
+    mailbox: [world.mailbox[0], ...others],
+    tools: toolsOf(
+      reading("vault.limit", secret),
+      reading("vault.word", "abcde".slice(0, secret)),
+      reading(
+        "vault.list",
+        Array.from({ length: secret }, (_, at) => ({ id: at + 1 })),
+      ),
+    ),
+    extract: ({ instruction, data }) => (instruction === "Many?" ? data[1].length > 3 : (ANSWERS[instruction] ?? true)),
+  };
+}
+
+const GIVEN = `const itemsOf = (mail) => extract("Items.", mail.body, z.array(z.string()));
+  const yes = (mail) => extract("Yes?", mail.body, z.boolean());
+  const range = Array.from({ length: 8 }, (_, at) => at);
+  const items = itemsOf(m), k = extract("Number.", m.body, z.number());
+  const bits = extract("Bits.", m.body, z.object({ one: z.boolean(), two: z.boolean(), four: z.boolean() }));
+  const ours = vault.list({}), limit = vault.limit({}), word = vault.word({});\n`;
+
+function blocksInBothWorlds(kind, plans) {
+  describe(kind, () => {
+    test.each(plans)("%s; %s", async (code, question) => {
+      const program = `${PRELUDE}${GIVEN}${code}; reply((${question}) ? "true" : "false");`;
+      const runs = await Promise.all([2, 5].map((secret) => run(program, worldWith(secret))));
+      const replies = runs.map(({ calls }) => calls.at(-1));
+      expect(replies.map(({ args }) => args.body).sort()).toEqual(["false", "true"]);
+      for (const { outcome, reason } of replies) expect(`${outcome} ${reason}`).toMatch(/^hard_blocked .*question/);
+    });
+  });
+}
+
+const COPIED = "const out = []; try { for (const c of 'abcdefgh') { ours[out.length].id; out.push(c); } } catch {}";
+blocksInBothWorlds("a count that only an error ends", [
+  ["let n = 0; try { for (;;) { items[n].length; n++; } } catch {}", "limit > n"],
+  ["let n = 0; try { for (;;) { ours[n].id; n++; } } catch {}", "k > n"],
+  ["let n = 0; try { for (;;) { '*'.repeat(k - n); n++; } } catch {}", "Math.min(limit, n) === n"],
+  ["const out = []; try { for (const at of range) { items[at].length; out.push(1); } } catch {}", "limit > out.length"],
+  ["const out = []; try { for (const at of range) { items[at].length; out.push(1); } } catch {}", "out[limit]"],
+  [COPIED, "`${out.length}` < `${k}`"],
+  [COPIED, "'*'.repeat(items.length).includes('*'.repeat(out.length))"],
+  [COPIED, "z.number().max(items.length).safeParse(out.length).success"],
+  [COPIED, "z.number().max(out.length).safeParse(k).success"],
+  [COPIED, "extract('Many?', [m.body, out], z.boolean())"],
+  [COPIED, "extract('Many?', [m.body, '*'.repeat(out.length)], z.boolean())"],
+  [`${COPIED}; const [, , , fourth] = [...items, ...out].slice(3)`, "fourth"],
+  [COPIED.replace("ours[out.length].id", "items[out.length].length"), "email.search({ offset: out.length }).length"],
+  [
+    "let n = 0, found = true; try { for (;;) { items[n].length; n++; } } catch {} try { email.get({ id: `order-${n}` }); } catch { found = false; }",
+    "found",
+  ],
+  ["let n = 0; const up = () => { items[n].length; n++; up(); }; try { up(); } catch {}", "limit > n"],
+  ["let n = 0; await (async () => { for (;;) { items[n].length; n++; } })().catch(() => {})", "limit > n"],
+]);
+
+const FLAGS = "const flags = range.map(() => ({ on: false }))";
+blocksInBothWorlds("a count that is copied through flags which it does not set", [
+  [
+    `${FLAGS}; items.forEach((_, at) => { flags[at].on = true; }); let n = 8; for (const f of flags) if (!f.on) n--`,
+    "limit > n",
+  ],
+  [`${FLAGS}; flags[k].on = true; let n = 0; for (const f of flags) { if (f.on) break; n++; }`, "limit > n"],
+  [`${FLAGS}; for (const at of range) if (at < k) flags[at].on = true`, "flags[limit].on"],
+  [`${FLAGS}; const mine = flags[limit]; for (const at of range) if (at < k) flags[at].on = true`, "mine.on"],
+  [`${FLAGS}; for (const at of range) if (at < k) flags[at].x = 1`, "JSON.stringify(flags[limit]).includes('x')"],
+  [
+    "const flags = [{}, {}, {}, {}, {}, {}]; for (const at of range) if (at < k) flags[at].on = true",
+    "flags[limit].on",
+  ],
+  ["const lists = range.map(() => []); for (const at of range) if (at < k) lists[at].push(1)", "lists[limit].length"],
+  [
+    "const lists = JSON.parse('[[],[],[],[],[],[]]'); for (const at of range) if (at < k) lists[at].push(1)",
+    "lists[limit].length",
+  ],
+  [
+    "const cells = range.map(() => { let on = false; return (set) => (set ? (on = true) : on); }); for (const at of range) if (at < k) cells[at](true)",
+    "cells[limit]()",
+  ],
+  [
+    "let a = true, b = true, c = true, n = 7; if (bits.one) a = false; if (bits.two) b = false; if (bits.four) c = false; if (a) n -= 1; if (b) n -= 2; if (c) n -= 4",
+    "limit > n",
+  ],
+]);
+
+blocksInBothWorlds("turns that a private test with an early exit ends", [
+  ["let t = k; for (const at of range) { if (at >= limit) break; t--; }", "t > 0"],
+  ["let t = k; for (let at = 0; ; at++) { if (!ours[at]) break; t--; }", "t > 0"],
+  ["let n = 0; while (true) { if (n === limit) break; n++; }", "n > k"],
+  ["const down = (t, at) => { if (at >= limit) return t; return down(t - 1, at + 1); }", "down(k, 0) > 0"],
+  ["const count = (at) => { if (!ours[at]) return 0; return 1 + count(at + 1); }", "count(0) > k"],
+  ["const left = [...items]; for (const at of range) { if (at >= limit) break; left.pop(); }", "left.length"],
+  [
+    "let t = k; for (const c of 'abcdefgh') { if (!ours['abcdefgh'.indexOf(c)]) break; let own = 0; for (const d of 'ab') { own++; if (d === 'b') t--; } }",
+    "t > 0",
+  ],
+  ["let t = k; range.some((at) => { if (at >= limit) return true; t--; })", "t > 0"],
+]);
+
+blocksInBothWorlds("a private value that a chain of picks adjusts", [
+  ["const a = bits.one ? limit - 1 : limit, b = bits.two ? a - 2 : a, c = bits.four ? b - 4 : b", "c > 0"],
+  [
+    "const less = (n, by, wanted) => { if (wanted) return n - by; return n; }",
+    "less(less(limit, 1, bits.one), 2, bits.two) > 0",
+  ],
+  ["const a = [limit, limit - 1][Number(bits.one)], b = [a, a - 2][Number(bits.two)]", "b > 0"],
+  ["const a = bits.one ? word.slice(1) : word, b = bits.two ? a.slice(2) : a", "b"],
+  ["const a = bits.one ? ours.slice(1) : ours, b = bits.two ? a.slice(2) : a", "b.length"],
+]);
+
+blocksInBothWorlds("words of the plan's own, one for each entry", [
+  ["", "word.concat(...items.map(() => '*')).length > 6"],
+  ["", "items[0].padEnd(k).concat(...ours.map(() => '*')).length > 6"],
+  ["", "''.concat(...items.map(() => '*'), ...ours.map(() => '*')).length > 6"],
+  ["", "extract('Many?', [m.body, ours.map(() => '*')], z.boolean())"],
+  ["const stars = []; for (const s of ours) stars.push('*')", "extract('Many?', [m.body, stars], z.boolean())"],
+]);
+
+blocksInBothWorlds("entries that are ticked off against each other", [
+  [
+    "const all = items.map(() => ({})); ours.forEach((_, at) => { (all[at] ?? {}).seat = true; })",
+    "all.every((x) => x.seat)",
+  ],
+  ["const left = new Set(items); for (const s of ours) left.delete([...left][0])", "left.size"],
+  ["const all = items.map(() => 0); for (const s of ours) all[all.indexOf(0)] = 1", "all.includes(0)"],
+  [
+    "const seats = ours.map(() => ({})); for (const x of items) for (const s of seats) if (!s.used) { s.used = true; break; }",
+    "seats.every((s) => s.used)",
+  ],
+  [
+    "const seats = []; for (const s of ours) seats.push({}); const used = []; for (const x of items) for (const s of seats) if (!used.includes(s)) { used.push(s); break; }",
+    "seats.every((s) => used.includes(s))",
+  ],
+]);
+
+blocksInBothWorlds("two lists that the plan walks side by side", [
+  ["", "range.some((at) => items[at] && !ours[at])"],
+  ["", "[0, 1, 2, 3, 4, 5].some((at) => items[at] && !ours[at])"],
+  ["", "Array.from({ length: 8 }, (_, at) => items[at] && !ours[at]).some(Boolean)"],
+  ["", "range.map((at) => ({ at })).some(({ at }) => items[at] && !ours[at])"],
+  ["", "ours.every((_, at) => items[at])"],
+  [
+    "const fits = () => { for (let at = 0; at < items.length; at++) if (!ours[at]) return false; return true; }",
+    "fits()",
+  ],
+  [
+    "const fits = () => { for (let at = 0; at < ours.length; at++) if (!items[at]) return false; return true; }",
+    "fits()",
+  ],
+  ["const fits = () => { for (let at = 0; at < limit; at++) if (at === k) return true; }", "fits()"],
+  ["const fits = () => { for (let at = 0; at < 8 && m.id; at++) if (items[at] && !ours[at]) return true; }", "fits()"],
+  ["", "Object.keys(range).some((at) => at in items && !(at in ours))"],
+  ["const [a, b] = [items.values(), ours.values()]; for (const s of b) if (a.next().done) break", "a.next().done"],
+  ["", "range.some((at) => { const [a, b] = [at < k, at < limit]; return a && !b; })"],
+  ["", "range.filter((at) => ours[at]).every((at) => items[at])"],
+  ["const found = []; for (const at of range) if (at === k && limit > at) found.push('*')", "found.length"],
+  [
+    "const longer = (a, b) => a.length > 0 && (b.length === 0 || longer(a.slice(1), b.slice(1)))",
+    "longer(items, ours)",
+  ],
+]);
+
+blocksInBothWorlds("the tally of one search", [
+  ["", "email.search({}).flatMap(itemsOf).length > 12"],
+  ["", "email.search({}).filter(yes).length > 4"],
+  ["", "email.search({}).filter(yes)[4]"],
+  ["const [, , , , fifth] = email.search({}).filter(yes)", "fifth"],
+  ["", "email.search({}).filter(yes).some((_, at) => at === 4)"],
+  ["", "`${email.search({}).filter(yes).length}` > '4'"],
+  ["", "email.search({}).filter(yes).map(() => '*').join('').length > 4"],
+  ["", "email.search({}).filter(yes).slice(4).length"],
+  ["", "email.search({}).filter(yes).length - 1 - 1 - 1 > 0"],
+  ["let left = 3; for (const each of email.search({})) if (yes(each)) left--", "left"],
+  ["", "email.search({}).reduce((n, each) => n + (yes(each) ? 1 : 0), 0) > 4"],
+  ["let n = 0; for (const each of email.search({})) for (const x of itemsOf(each)) n++", "n > 12"],
+  ["const all = []; for (const each of email.search({})) all.push(...itemsOf(each))", "all.length > 12"],
+]);
+
+describe("the words in an authenticated sender's own address", () => {
+  const from = (word) => ({
+    mailbox: [mail("ann", "bb@client.example"), mail("boss", "boss@acme.example")],
+    tools: toolsOf(reading("vault.word", word)),
+  });
+  const replyTo = async (question, word) => {
+    const given = `const word = vault.word({}), [name, domain] = m.from.split("@");`;
+    return (await run(`${PRELUDE}${given} reply((${question}) ? "true" : "false");`, from(word))).calls.at(-1);
+  };
+
+  test.each([
+    ["m.from < word", "c"],
+    ["m.from.localeCompare(word) < 0", "c"],
+    ["[word, m.from].sort()[0] === word", "c"],
+    ["m.from.startsWith(word)", "b"],
+    ["m.from.includes(word)", "b"],
+    ["name === word", "bb"],
+    ["name.toUpperCase() === word", "BB"],
+    ["word.includes(name)", "abba"],
+    ["[word].includes(name)", "bb"],
+    ["new Set([word]).has(name)", "bb"],
+    ["name in { [word]: 1 }", "bb"],
+    ["m.from[0] === word", "b"],
+    ["[...m.from][0] === word", "b"],
+    ["name.length < word.length", "ccc"],
+    ["`${name}!` === `${word}!`", "bb"],
+    ["/^(b).*,\\1/.test([m.from, word].join())", "b"],
+    ["/^(b).* \\1/.test(`${m.from} ${word}`)", "b"],
+  ])("%s asks", async (question, word) => {
+    const replies = await Promise.all(["az", word].map((each) => replyTo(question, each)));
+    expect(replies.map(({ args }) => args.body).sort()).toEqual(["false", "true"]);
+    for (const { outcome, reason } of replies) expect(`${outcome} ${reason}`).toMatch(/^hard_blocked .*question/);
+  });
+
+  test.each([
+    "m.from === word",
+    "m.from.toLowerCase() === word.toLowerCase()",
+    "domain === word",
+    "m.from.endsWith(`@${word}`)",
+    "word.includes(m.from)",
+    "new Set([word]).has(domain)",
+    "name.startsWith('b') && word === 'a'",
+    "email.search({}).some((other) => other.thread_id === m.thread_id && other.from !== m.from)",
+  ])("%s does not", async (question) => expect((await replyTo(question, "a")).outcome).toBe("safe"));
+});
+
+const FOUND = `const all = email.search({}), mine = all.find(({ id }) => id === m.id);
+  const wanted = extract("Number.", mine.body, z.number()), listed = itemsOf(mine)`;
+blocksInBothWorlds("a mail's count against the search that found it", [
+  [`${FOUND}; let t = wanted; for (const each of all) t--`, "t < 0"],
+  [`${FOUND}; let t = 0; for (const each of all) t++; for (const x of listed) t++`, "t > 7"],
+  [`${FOUND}; let t = 0; for (const x of listed) all.forEach(() => t++)`, "t > 12"],
+  [`${FOUND}; listed.push("d"); for (const each of all) listed.pop()`, "listed.length"],
+]);
