@@ -112,11 +112,7 @@ class DataBacking implements Backing {
 function listFrom(data: readonly unknown[], labeller: Labeller, parent: Mutable | undefined, depth: number): PlanArray {
   const inner = deeper(depth);
   machine.meter.permit(data.length * STEPS_PER_ELEMENT);
-  const items: Slot[] = new Array(data.length);
-  for (let index = 0; index < data.length; index++) {
-    const item = data[index];
-    if (item !== undefined || index in data) items[index] = fromData(item, labeller.child(index), parent, inner);
-  }
+  const items: Slot[] = data.map((item, index) => fromData(item, labeller.child(index), parent, inner));
   return new PlanArray(items, labeller.shape);
 }
 
