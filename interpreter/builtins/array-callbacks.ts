@@ -1,4 +1,5 @@
 /** The list methods that call the plan back for each element. */
+
 import { asBuilt } from "../labels/questions.ts";
 import { join, type Sources, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
@@ -7,6 +8,7 @@ import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
 import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
+import { newList } from "../values/new-list.ts";
 import { replacing } from "../values/updates.ts";
 import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
@@ -140,7 +142,7 @@ const reducing = (backwards: boolean): Builtin =>
   });
 
 function* mapped(flow: Flow, receiver: Value, transform: Value | undefined): Task<Slot[]> {
-  const results: Slot[] = new Array((receiver.raw as PlanArray).items.length);
+  const results: Slot[] = newList((receiver.raw as PlanArray).items.length);
   const take: Visit["take"] = (answer, _item, index) => {
     results[index] = answer;
     return false;
@@ -161,14 +163,14 @@ export const arrayCallbackMethods: Table = {
 
   flatMap: selects("callback", function* (flow, { shape }: PlanArray, [transform], receiver) {
     flow.append(shape, flow.via);
-    const results: Slot[] = [];
+    const results: Slot[] = newList();
     const take: Visit["take"] = (answer) => void flattenInto(results, [answer], 1, flow);
     yield* visit(flow, receiver, transform, { exhaustive: true, take });
     return flow.list(results);
   }),
 
   filter: selects("callback", function* (flow, _list, [test], receiver) {
-    const kept: Value[] = [];
+    const kept: Value[] = newList();
     const take: Visit["take"] = (answer, item) => {
       if (flow.test(answer)) kept.push(item);
       return false;

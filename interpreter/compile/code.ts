@@ -1,5 +1,7 @@
 /** What a plan compiles to: a tree of closures, each of which gives its result, or a pause if it must wait for that. */
+
 import { after, isPause, type Paused } from "../runtime/pause.ts";
+import { newList } from "../values/new-list.ts";
 import type { Value } from "../values/value.ts";
 import type { Env } from "./env.ts";
 
@@ -66,5 +68,5 @@ export function valuesOf(parts: readonly Code[]): Code<Value[]> {
     values[index] = value;
     return from(index + 1, values, env);
   };
-  return (env) => from(0, new Array(parts.length), env);
+  return (env) => from(0, newList(parts.length), env);
 }

@@ -1,4 +1,5 @@
 /** Literals of lists and objects. */
+
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
 import { summedContent } from "../labels/counts.ts";
@@ -9,6 +10,7 @@ import { AMONG_MANY } from "../labels/state.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { Layout } from "../values/layout.ts";
+import { newList } from "../values/new-list.ts";
 import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
 import { PropertyTable } from "../values/property-table.ts";
 import { type Heap, literal, Value } from "../values/value.ts";
@@ -18,7 +20,7 @@ import { compileEach, compileExpression } from "./expressions.ts";
 
 /** The elements of a list or the arguments of a call, with the shapes of whatever was spread among them. */
 export class Elements {
-  readonly items: Slot[] = [];
+  readonly items: Slot[] = newList();
   content: Sources = PLAN;
   choice: Sources = PLAN;
   /** What chose the values that were spread. */

@@ -14,10 +14,7 @@ export interface Label {
   readonly choice: Sources;
 }
 
-/**
- * A class, and not an object literal. Once many objects of one literal have lived long, V8 makes all its later ones in the
- * old generation, where each dead one would keep a run's whole graph alive until the next full collection.
- */
+/** A class, for the reason that values/new-list.ts gives. */
 class PlainLabel implements Label {
   readonly content: Sources;
   readonly choice: Sources;

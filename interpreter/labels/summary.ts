@@ -78,7 +78,7 @@ export interface Summary {
 /** The flags that make a member of a summary count. */
 export const FLAGS_IN_SUMMARY = UNTRUSTED | TEXT | ANSWER | POSED | RESTRICTED;
 
-/** A class, for the reason that label.ts gives. */
+/** A class, for the reason that values/new-list.ts gives. */
 class PlainSummary implements Summary {
   readonly readers: Readers;
   readonly privateRecord: Identity | undefined;

@@ -11,7 +11,7 @@ import { changeInPlace } from "./updates.ts";
 import { labelled, literal, positionIn, UNDEFINED, type Value } from "./value.ts";
 
 export const pairOf = (first: Value, second: Value): Value => {
-  const pair = new PlanArray([first, second]);
+  const pair = new PlanArray(Array.of(first, second));
   pair.madeIn = AMONG_MANY;
   return literal(pair);
 };

@@ -1,7 +1,9 @@
 /** Where an object keeps its properties: the values in a list, and each key's position in a layout or a map of its own. */
+
 import { FROM_PLAN, type Label } from "../labels/label.ts";
 import { PLAN } from "../labels/sources.ts";
 import { ABSENT, type Layout } from "./layout.ts";
+import { newList } from "./new-list.ts";
 import { labelled, literal, type Value } from "./value.ts";
 
 /** A place in the plan that reads a property by name. It remembers where the last layout had that property. */
@@ -32,7 +34,7 @@ export class PropertyTable {
   /** By position, as far as the last key that is made from data. */
   private keyLabels: Label[] | undefined = undefined;
 
-  constructor(layout: Layout, values: Value[] = []) {
+  constructor(layout: Layout, values: Value[] = newList()) {
     this.layout = layout;
     this.values = values;
   }
@@ -108,7 +110,7 @@ export class PropertyTable {
   }
 
   private labelNextKey(label: Label): void {
-    this.keyLabels ??= [];
+    this.keyLabels ??= newList();
     while (this.keyLabels.length < this.values.length) this.keyLabels.push(FROM_PLAN);
     this.keyLabels.push(label);
   }
