@@ -125,9 +125,10 @@ const mapValues = (object, change) =>
 const SHOWN = ["labelled", "mailbox", "one label", "sval", "QuickJS", "V8"];
 
 const [means, worst] = [{}, {}];
-for (const [set, plans, sizes] of sets) {
-  await warmUp(plans);
-  for (const count of sizes) {
+for (const [, plans] of sets) await warmUp(plans);
+// The largest size comes last, since V8 goes on allocating for it afterwards.
+for (const count of SIZES) {
+  for (const [set, plans] of sets.filter(([, , sizes]) => sizes.includes(count))) {
     const times = await measure(plans, count);
     const speeds = mapValues(MEASURES, (peer, ours) => Object.values(times).map((each) => each[peer] / each[ours]));
     means[`${set}, ${count} mails`] = mapValues(speeds, (each) => rounded(geometricMean(each)));
