@@ -38,14 +38,14 @@ const benchmarks: Record<string, () => Promise<object>> = {
     const second = await spawnReplica(environment);
     // One tenant gets half of the connections, and several get more.
     const loads = [
-      { replicas: [first], tenants: 1 },
-      { replicas: [first, second], tenants: 1 },
-      { replicas: [first], tenants: CLIENTS },
+      { replicas: [first], tenants: 1, warmUp: WARM_UP_RUNS },
+      { replicas: [first, second], tenants: 1, warmUp: 2 * WARM_UP_RUNS },
+      { replicas: [first], tenants: CLIENTS, warmUp: WARM_UP_RUNS / 4 },
     ];
-    for (const { replicas, tenants } of loads) {
+    for (const { replicas, tenants, warmUp } of loads) {
       const send = await sampleSender(await Promise.all(Array.from({ length: tenants }, newTenant)), replicas);
       // V8 takes some thousands of runs to compile their path, however long those last.
-      await load(CLIENTS, { count: WARM_UP_RUNS * replicas.length }, send);
+      await load(CLIENTS, { count: warmUp }, send);
       for (const runs of await costed(send, replicas)) {
         const name = `${replicas.length} replica(s), ${tenants} tenant(s), status ${runs.result}`;
         const { perSecond, result: _status, count: _count, ...costs } = runs;

@@ -86,7 +86,7 @@ export class Lease implements JournalSink {
     if (entry.type !== "result") return;
     this.results++;
     // The database can then store a large result while the plan works on it.
-    if (bytes > SMALL_BYTES) this.commitSoon();
+    if (bytes > SMALL_BYTES) this.commit().catch(() => {});
   }
 
   audit(kind: EventKind, body: object): void {
