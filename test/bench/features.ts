@@ -5,6 +5,7 @@
 import { randomUUID } from "node:crypto";
 import { openStorage } from "../../src/storage/index.ts";
 import { addCopies } from "../mail/fill-mailbox.ts";
+import { eml, file, multipart, pdf } from "../mail/messages.ts";
 import { IMAP_PASSWORD, startMailProvider } from "../support/mail-provider.ts";
 import { answer } from "../support/model-server.ts";
 import { queryOnce } from "../support/postgres-server.ts";
@@ -31,10 +32,14 @@ interface Feature {
 }
 
 const [provider, radicale] = await Promise.all([startMailProvider(), startRadicale()]);
+const stopProviders = () => Promise.all([provider.stop(), radicale.stop()]);
 const mailProviders = { plain: { ...provider.mailProviders.plain, caldav: radicale.url } };
 const stand = await startStand({
   replies: { planner: "", extractor: answer("A summary") },
   config: `export default ${JSON.stringify({ defaults: { mailProviders } })};`,
+}).catch(async (error) => {
+  await stopProviders();
+  throw error;
 });
 const storage = await openStorage({ url: stand.url });
 
@@ -162,11 +167,26 @@ const FEATURES: Record<string, Feature> = {
     async prepare(as, size) {
       const rows = `${"a,1234567,".repeat(9)}b,123456\r\n`.repeat(size * 10);
       const { email_id } = await as.user.addMessage(mailWithFile("Payroll", "Attached.").replace("a,1", rows));
-      const file = `{ id: "${email_id}", type: "csv" }`;
+      const wanted = `{ id: "${email_id}", type: "csv" }`;
       return {
-        "Read an attachment": () => run(as, `print(email.read_attachment(${file}).length > 0);`),
+        "Read an attachment": () => run(as, `print(email.read_attachment(${wanted}).length > 0);`),
         "Send it with a mail": () =>
-          run(as, `email.send({ to: ["${USER}"], subject: "It", body: "", attach: ${file} });`),
+          run(as, `email.send({ to: ["${USER}"], subject: "It", body: "", attach: ${wanted} });`),
+      };
+    },
+  },
+  documents: {
+    unit: "PDFs",
+    sizes: [1, 5],
+    async prepare(as, size) {
+      const content = multipart(
+        "mixed",
+        file("application/pdf", "invoice.pdf", pdf("BT /F 12 Tf 50 700 Td (Pay 40 euros) Tj ET")),
+      );
+      await addCopies(storage, as.tenantId, USER, eml({ content }), size);
+      const texts = "email.search({}).map(({ id }) => email.read_attachment({ id }))";
+      return {
+        "Read each mail's PDF": () => run(as, `print(${texts}.filter((text) => text.includes("40")).length);`, size),
       };
     },
   },
@@ -250,5 +270,5 @@ try {
   console.table(table);
   await storage.close();
   await stand.stop();
-  await Promise.all([provider.stop(), radicale.stop()]);
+  await stopProviders();
 }

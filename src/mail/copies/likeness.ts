@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import libmime from "libmime";
 import type { Email } from "../../packs/mail/store.ts";
-import { withoutTagCharacters } from "../parse/content.ts";
+import { withoutTagCharacters } from "../parse/tag-characters.ts";
 
 export type Text = Readonly<Pick<Email, "subject" | "body">> & {
   readonly to: readonly string[];

@@ -3,8 +3,8 @@ import { contactMatcher } from "../../packs/contacts/store.ts";
 import { fold } from "../../packs/words.ts";
 import type { Sql } from "../../storage/database.ts";
 import { BY_NOBODY_KNOWN } from "../copies/origins.ts";
-import { withoutTagCharacters } from "../parse/content.ts";
 import type { Addressee } from "../parse/headers.ts";
+import { withoutTagCharacters } from "../parse/tag-characters.ts";
 import { keyOf, type Mailbox, scopedId } from "./keys.ts";
 import type { PreparedMail } from "./prepare.ts";
 

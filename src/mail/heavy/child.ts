@@ -1,9 +1,13 @@
 /** The process that `runInSubprocess` starts. It does one job, answers, and ends. */
 import { Worker } from "node:worker_threads";
 import { ToolError } from "../../tools/tool.ts";
-import { prepareMail } from "../database/prepare.ts";
+import type { prepareMail as prepare } from "../database/prepare.ts";
 import { BadMailError } from "../errors.ts";
 import { attachmentText } from "../parse/attachment-text.ts";
+
+/** Loading the mail parser takes longer than reading most documents. */
+const prepareMail: typeof prepare = async (...inputs) =>
+  (await import("../database/prepare.ts")).prepareMail(...inputs);
 
 const jobs = { attachmentText, prepareMail };
 

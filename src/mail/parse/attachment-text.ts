@@ -1,7 +1,7 @@
-import libmime from "libmime";
+/** An attachment as text. Each reader is loaded only when it is needed, since a document gets a process of its own. */
 import { ToolError } from "../../tools/tool.ts";
-import { type AttachedFile, textOfFile, withoutTagCharacters } from "./content.ts";
-import { parseMail } from "./index.ts";
+import type { AttachedFile } from "./content.ts";
+import { withoutTagCharacters } from "./tag-characters.ts";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 
@@ -26,6 +26,7 @@ export const PACKED_TYPES = new Map<string, (content: Buffer) => Promise<string>
 ]);
 
 async function attachedMailText(content: Buffer): Promise<string> {
+  const { parseMail } = await import("./index.ts");
   const { email } = await parseMail(content).catch(() => {
     throw new ToolError("The attached mail cannot be decoded.");
   });
@@ -41,7 +42,8 @@ async function attachedMailText(content: Buffer): Promise<string> {
 }
 
 /** The sender chose the type, and an error's message must hold no text of theirs, so only a registered one is named. */
-function unreadable(contentType: string): ToolError {
+async function unreadable(contentType: string): Promise<ToolError> {
+  const { default: libmime } = await import("libmime");
   const known = contentType === "application/octet-stream" || libmime.detectExtension(contentType) !== "bin";
   const named = known && /^[a-z]+\/[\w.+-]+$/.test(contentType) && !/^text\//.test(contentType);
   const type = named ? `type ${contentType}` : "an unregistered type";
@@ -53,7 +55,7 @@ export async function attachmentText(file: AttachedFile): Promise<string> {
   const unpack = PACKED_TYPES.get(file.contentType);
   if (unpack) return withoutTagCharacters(await unpack(file.content));
   if (/^message\/(rfc822|global)$/.test(file.contentType)) return attachedMailText(file.content);
-  const text = textOfFile(file);
-  if (text === undefined) throw unreadable(file.contentType);
+  const text = (await import("./content.ts")).textOfFile(file);
+  if (text === undefined) throw await unreadable(file.contentType);
   return withoutTagCharacters(text);
 }

@@ -5,6 +5,7 @@ import { decodeText } from "./charsets.ts";
 import { htmlToVisibleText } from "./html.ts";
 import { invitationText } from "./invitation.ts";
 import type { Mime, Part } from "./mime.ts";
+import { withoutTagCharacters } from "./tag-characters.ts";
 
 export interface AttachedFile {
   readonly filename: string;
@@ -14,13 +15,6 @@ export interface AttachedFile {
   readonly contentId?: string;
   readonly content: Buffer;
 }
-
-// Tag characters spell out ASCII that no reader sees. Their one honest use is in three flags.
-const FLAG = String.raw`\p{RGI_Emoji_Tag_Sequence}`;
-const TAG_CHARACTERS = new RegExp(String.raw`(${FLAG})|[\u{E0000}-\u{E007F}]`, "gv");
-
-export const withoutTagCharacters = (text: string): string =>
-  text.includes("\udb40") ? text.replace(TAG_CHARACTERS, "$1") : text;
 
 /** Nothing, for a file that is not text. */
 export function textOfFile(file: Omit<AttachedFile, "filename">): string | undefined {

@@ -7,7 +7,7 @@ import { MAX_MESSAGE_BYTES } from "../../packs/mail/store.ts";
 import { BadMailError, tooLarge } from "../errors.ts";
 import { isVouchedFor, mayBeForged } from "./authentication.ts";
 import { isMarkedAutomatic, unsubscribingIn } from "./automatic.ts";
-import { type AttachedFile, contentOf, withoutTagCharacters } from "./content.ts";
+import { type AttachedFile, contentOf } from "./content.ts";
 import {
   type Addressee,
   addresseesIn,
@@ -23,6 +23,7 @@ import {
   topReceivedDate,
 } from "./headers.ts";
 import { type Mime, readMime } from "./mime.ts";
+import { withoutTagCharacters } from "./tag-characters.ts";
 
 export interface ParseOptions {
   /** Whose `Authentication-Results` to believe: `gmail`, `microsoft365`, `fastmail` or a server id. Default: nobody's. */
