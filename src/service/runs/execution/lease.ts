@@ -38,6 +38,7 @@ export class Lease implements JournalSink {
   readonly #beatMs: number;
   readonly #heartbeat: NodeJS.Timeout;
   #batch: BatchBuilder;
+  #soon: NodeJS.Timeout | undefined;
   #onFailure: ((error: Error) => void) | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #failure: Error | undefined;
@@ -97,14 +98,17 @@ export class Lease implements JournalSink {
   async commit(): Promise<void> {
     await this.share.turnFor(this.#batch.unpackedBytes);
     return this.#serially(async () => {
-      if (!this.#batch.isEmpty) await this.#write(this.#batch.take());
+      if (!this.#batch.isEmpty) await this.#write(this.#takeBatch());
       while (performance.now() - this.#confirmedAt > 2 * this.#beatMs) await this.#write(emptyBatch());
     });
   }
 
   /** The run's next commit, which is often its last, is likely to come first and save this one. */
   commitSoon(): void {
-    setTimeout(() => this.#batch.isEmpty || this.commit().catch(() => {}), SOON_MS);
+    this.#soon ??= setTimeout(() => {
+      this.#soon = undefined;
+      if (!this.#batch.isEmpty) this.commit().catch(() => {});
+    }, SOON_MS);
   }
 
   /** Commits what is left, and lets go of the run. A queued run may be taken up again after `waitSeconds`. */
@@ -116,7 +120,7 @@ export class Lease implements JournalSink {
     this.share.hold(bytes * (COPIES_IN_TRANSIT - 1) + turnBytes);
     await this.share.turnFor(bytes + this.#batch.unpackedBytes);
     clearInterval(this.#heartbeat);
-    return this.#serially(() => this.#write(this.#batch.take(), waitSeconds, ending));
+    return this.#serially(() => this.#write(this.#takeBatch(), waitSeconds, ending));
   }
 
   stop(status: StopAs): void {
@@ -135,9 +139,15 @@ export class Lease implements JournalSink {
   async handOver(): Promise<void> {
     clearInterval(this.#heartbeat);
     await this.#serially(async () => {
-      await this.#write(this.#batch.take(), 0, { status: "running" });
+      await this.#write(this.#takeBatch(), 0, { status: "running" });
       throw new LeaseLostError();
     }).catch(() => {});
+  }
+
+  #takeBatch(): Batch {
+    clearTimeout(this.#soon);
+    this.#soon = undefined;
+    return this.#batch.take();
   }
 
   #audited(mail?: AuditedRun["mail"]): AuditedRun {
@@ -158,7 +168,7 @@ export class Lease implements JournalSink {
   /** A large batch waits for a turn, which can take longer than the lease lasts. So the renewal goes without it. */
   #beat(): void {
     const renew = (): Promise<void> => {
-      if (this.#batch.unpackedBytes <= SMALL_BYTES) return this.#write(this.#batch.take());
+      if (this.#batch.unpackedBytes <= SMALL_BYTES) return this.#write(this.#takeBatch());
       this.commitSoon();
       return this.#write(emptyBatch());
     };
