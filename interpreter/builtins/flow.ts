@@ -1,6 +1,6 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { summedContent } from "../labels/counts.ts";
-import { asKeyIn, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
+import { asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources, standInFor, withFlag } from "../labels/sources.ts";
@@ -127,7 +127,8 @@ export class Flow implements Label {
   /** Takes in a key or an index that is looked up in a container with this shape. */
   lookUp(key: Value, shape: Label): void {
     testKey(key, shape);
-    if (key.content !== PLAN || key.choice !== PLAN || shape.content.summed) this.choose(asKeyIn(key, shape));
+    if (key.content !== PLAN || key.choice !== PLAN || shape.content.summed)
+      this.choose(machine.control.lookUp.of(key, shape));
   }
 
   /** An integer argument, as the list methods convert it. */

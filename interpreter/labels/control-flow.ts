@@ -12,7 +12,7 @@
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
 import type { History } from "./history.ts";
-import { asSelector, type Label } from "./label.ts";
+import { asSelector, type Label, LatestLookUp } from "./label.ts";
 import type { Operand } from "./questions.ts";
 import { join, PLAN, type Sources } from "./sources.ts";
 import { type Loop, mayBeCount, type State } from "./state.ts";
@@ -23,6 +23,7 @@ export class ControlFlow {
   /** Code that enters a branch puts the old one back when it leaves. */
   pc: Sources;
   readonly state: State;
+  readonly lookUp = new LatestLookUp();
 
   constructor(strict: boolean, history: History, pc: Sources) {
     this.strict = strict;

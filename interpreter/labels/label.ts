@@ -32,6 +32,8 @@ export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
 /** L5. A shape is never raw. */
 export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content), label.choice);
 
+const isSameLabel = (a: Label, b: Label): boolean => a.content === b.content && a.choice === b.choice;
+
 export const bothSets = (label: Label): Sources => join(label.content, label.choice);
 
 /** L4. What a decision rests on when it reads a value with this label. */
@@ -64,6 +66,23 @@ export function asKeyIn(key: Operand, shape: Label): Sources {
   const meeting = joinContent(asking, isIndex ? lengthContent(shape) : shape.content);
   const asked = asksWhatPicked(asking, key, shape) ? steer(join(meeting, shape.choice)) : read(meeting);
   return join(walksList ? asked : join(asked, questionsBetween(key, shape)), join(shape.choice, key.choice));
+}
+
+/** The latest look-up. `counts.set(key, counts.get(key) + 1)` puts one question twice, and gets one answer. */
+export class LatestLookUp {
+  private key: Operand = FROM_PLAN;
+  private shape: Label = FROM_PLAN;
+  private selector: Sources = PLAN;
+
+  /** As `asKeyIn`. */
+  of(key: Operand, shape: Label): Sources {
+    if (!isSameLabel(key, this.key) || typeof key.raw !== typeof this.key.raw || !isSameLabel(shape, this.shape)) {
+      this.selector = asKeyIn(key, shape);
+      this.key = key;
+      this.shape = labelOf(shape.content, shape.choice);
+    }
+    return this.selector;
+  }
 }
 
 /** L3. The label of an operation's result, built up operand by operand. */

@@ -2,7 +2,7 @@
 
 import { computedFrom } from "../labels/addresses.ts";
 import { summedContent } from "../labels/counts.ts";
-import { asKeyIn, asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
+import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
@@ -37,7 +37,7 @@ export function lookUp(key: Value, container: Heap): Sources {
   if (isWritten && typeof key.raw !== "number") return bothSets(container.shape);
   testKey(key, container.shape);
   if (isWritten && !container.shape.content.summed) return bothSets(container.shape);
-  const selector = asKeyIn(key, container.shape);
+  const selector = machine.control.lookUp.of(key, container.shape);
   machine.control.history.add(selector);
   return selector;
 }
