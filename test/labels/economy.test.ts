@@ -1,6 +1,7 @@
 /** Labels must stay small: these are the shortcuts that keep a long run linear. */
 import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
+import { LatestLookUp } from "../../interpreter/labels/label.ts";
 import { RecordLabeller } from "../../interpreter/labels/labeller.ts";
 import { joinContent, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource } from "../../interpreter/labels/new-sources.ts";
@@ -45,6 +46,24 @@ test("the history grows by at most one node for each source, however many unions
   for (const set of sets) history.add(set);
   expect(newNodes.uncharged - before).toBeLessThan(3);
   expect(before).toBeGreaterThan(0);
+});
+
+test("a look-up is answered from the last one only if it asks the same", () => {
+  const lookUp = new LatestLookUp();
+  const key = { raw: "word", content: PLAN, choice: text("m", ["a"]) };
+  const shape = label(secretSource(1));
+  const first = lookUp.of(key, shape);
+  const before = newNodes.uncharged;
+  expect(lookUp.of({ ...key, raw: "other" }, { ...shape })).toBe(first);
+  expect(newNodes.uncharged).toBe(before);
+  const number = { ...key, raw: 1 };
+  const asked = [
+    [number, shape],
+    [number, label(PLAN)],
+    [{ ...key, content: key.choice }, label(PLAN)],
+    [{ ...key, content: key.choice }, shape],
+  ].map(([each, keys]) => lookUp.of(each, keys).steered);
+  expect([first.steered, ...asked]).toEqual([false, true, false, false, true]);
 });
 
 test("a fork starts from all that the history holds", () => {
