@@ -42,6 +42,8 @@ function hasKeys(row: Row, keys: readonly string[]): boolean {
   return index === keys.length;
 }
 
+const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify([value])) - "[]".length;
+
 class Tabulator {
   /** About how much longer the JSON would be without the tables. */
   saved = 0;
@@ -51,9 +53,11 @@ class Tabulator {
     if (!Array.isArray(list) || list.length < FEWEST_ROWS || depth > DEEPEST) return undefined;
     const groups: { keys: string[]; rows: Row[] }[] = [];
     const picks: number[] = [];
+    let pick = -1;
     for (const row of list) {
       if (!isRow(row)) return undefined;
-      let pick = groups.findIndex(({ keys }) => hasKeys(row, keys));
+      const latest = groups[pick];
+      if (!latest || !hasKeys(row, latest.keys)) pick = groups.findIndex(({ keys }) => hasKeys(row, keys));
       if (pick < 0)
         pick = groups.push({ keys: Object.keys(row).filter((key) => row[key] !== undefined), rows: [] }) - 1;
       if (pick === FEW) return undefined;
@@ -86,6 +90,11 @@ class Tabulator {
   /** Values are told apart by identity, so objects come back shared only where they were. */
   #columnOf(key: string, rows: readonly Row[], depth: number): Column {
     this.saved += rows.length * (key.length + '"":'.length);
+    const first = rows[0]?.[key];
+    if (rows.every((row) => row[key] === first)) {
+      this.saved += (rows.length - 1) * bytesOf(first);
+      return { few: [first] };
+    }
     const each = rows.map((row) => row[key]);
     const few: unknown[] = [];
     const picks: number[] = [];
@@ -94,10 +103,10 @@ class Tabulator {
       if (known < 0 && few.length === FEW) return this.tableOf(each, depth + 1) ?? this.#plainColumn(each);
       picks.push(known < 0 ? few.push(value) - 1 : known);
     }
-    const sizes = few.map((value) => Buffer.byteLength(JSON.stringify([value])) - "[]".length);
+    const sizes = few.map(bytesOf);
     this.saved +=
       picks.reduce((sum, pick) => sum + (sizes[pick] as number), 0) - sizes.reduce((sum, size) => sum + size);
-    return { few, picks: few.length > 1 ? picks : undefined };
+    return { few, picks };
   }
 }
 
