@@ -1,6 +1,6 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
 import { bothSets, Operands } from "../labels/label.ts";
-import { join, PLAN } from "../labels/sources.ts";
+import { join } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanObject } from "../values/containers.ts";
@@ -35,7 +35,7 @@ export function getMember(target: Value, key: Key): Value {
     if (own !== undefined)
       return isLength(raw, key)
         ? asCount(own.chosenBy(selector))
-        : (key.choice === PLAN && key.content === PLAN ? own : picked(own, bothSets(key))).chosenBy(selector);
+        : (key.content.outsiderText || key.choice.outsiderText ? picked(own, bothSets(key)) : own).chosenBy(selector);
     if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
     const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
     return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);

@@ -18,9 +18,9 @@
 import type { Label } from "./label.ts";
 import { answerForReaders, asksAbout, steer } from "./mixing.ts";
 import { isFieldOfPrivateRecord, type Operand } from "./questions.ts";
-import { USER_ALONE } from "./readers.ts";
+import { covers, USER_ALONE } from "./readers.ts";
 import { commonCall, join, PLAN, SEVERAL_CALLS, type Sources, withFlag } from "./sources.ts";
-import { BUILT, GROWN, joinSummaries, KEPT, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
+import { BUILT, GROWN, type Identity, KEPT, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** A join that leaves out a part which says nothing new, so that a long loop adds no nodes. */
@@ -31,8 +31,15 @@ function widened(set: Sources, part: Sources): Sources {
   return set.known === STRICTEST || set === part || saysNoLess(set, part) ? set : join(set, part);
 }
 
-function saysNoLess({ summary, flags }: Sources, part: Sources): boolean {
-  return summary === part.summary || joinSummaries(summary, flags, part.summary, part.flags) === summary;
+const standsFor = (record: Identity | undefined, other: Identity | undefined): boolean =>
+  record === SEVERAL || other === undefined || sameRecord(record, other);
+
+/** Whether `part` would change nothing that `asksAbout` looks at. Its own summary is not worked out unless that can matter. */
+function saysNoLess({ summary }: Sources, part: Sources): boolean {
+  const { readers, privateRecord, askers, textRecord } = summary;
+  if (readers.length > 0 && !covers(part.readers, readers)) return false;
+  if (privateRecord !== SEVERAL && !standsFor(privateRecord, part.summary.privateRecord)) return false;
+  return !part.outsiderText || (covers(askers, part.askers) && standsFor(textRecord, part.summary.textRecord));
 }
 
 /** What some decisions have rested on. */

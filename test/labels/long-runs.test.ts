@@ -37,6 +37,7 @@ test("a mailbox can be filtered again and again, since a long filter's tests lea
 test.each([
   ["writes", "kept = same"],
   ["prints", "print(same)"],
+  ["does both", "kept = same; print(same)"],
 ])("a test that %s pays for its labels", async (_name, effect) => {
   const program = `let kept; const keep = (same) => { ${effect}; return same; }; ${perSender(`keep(${SAME_SENDER})`)}`;
   expect((await run(program, { limits })).error.code).toBe("limit-memory");

@@ -40,6 +40,17 @@ describe("map", () => {
     expect(values).toEqual(mailbox.map(({ body }) => `<${body}>`));
   });
 
+  test("runs ahead past a callback's writes to its own variables and lists", async () => {
+    const own = `let tries = 0; const notes = []; tries++; notes.push(${EXTRACT}); return [tries, notes];`;
+    const { most } = await bothWays(`print(email.search({}).map((m) => { ${own} }));`);
+    expect(most).toBe(12);
+  });
+
+  test("leaves the run free to change what it was given, which no machine made", async () => {
+    const { result } = await bothWays(`user.name = "Renamed"; print(email.search({}).map(() => user.name)[0]);`);
+    expect(result.output.map(({ text }) => text)).toEqual(["Renamed"]);
+  });
+
   test("keeps within the concurrency limit, nested maps and helpers included", async () => {
     const program = `const read = async (m) => [1, 2].map(() => ${EXTRACT}); print(await Promise.all(email.search({}).map(read)));`;
     const { most, asked } = await bothWays(program, undefined, { concurrency: 4 });
