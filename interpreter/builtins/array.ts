@@ -84,7 +84,7 @@ export const arrayMethods: Table = {
 
   at: selects("index", (flow, { items }: PlanArray, [index]) => items.at(flow.integer(index, 0))),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
-    flow.list(list.items.slice(...range(flow, list, start, end))),
+    flow.list(flow.cutting(list).items.slice(...range(flow, list, start, end))),
   ),
   concat: selects("...value", (flow, { items, shape }: PlanArray, others) => {
     const all = items.slice();
@@ -112,7 +112,7 @@ export const arrayMethods: Table = {
   }),
   toReversed: selects("", (flow, { items }: PlanArray) => flow.list(withoutHoles(items).reverse())),
   toSpliced: selects("index index ...value", (flow, list: PlanArray, args) => {
-    const items = withoutHoles(list.items);
+    const items = withoutHoles(flow.cutting(list).items);
     splice(flow, items, args);
     return flow.list(items);
   }),

@@ -44,6 +44,9 @@ function asOperand(value: Value): Label {
 /** L16 and L25. A builtin tests its operands. To look for an address in a text, or at how it ends, matches it whole. */
 function testOperands(label: Operands, receiver: Value, args: readonly Value[], name: string): void {
   const { control } = machine;
+  label.chosenBy(control.state.computingOn(receiver));
+  // The places of the matches in a text of the plan's own are numbers that a turn is handed.
+  if (name === "matchAll" && label.content === PLAN) label.chosenBy(control.state.marks.kept);
   control.testCount(receiver, label);
   control.testAddress(receiver, label.content, name === "endsWith");
   for (const argument of args) {

@@ -188,6 +188,12 @@ export class Flow implements Label {
     this.choose(changeInPlace(container.shape, this.decidedBy));
   }
 
+  /** L25. Call before making a shorter copy of a list. That computes on its length. */
+  cutting(list: PlanArray): PlanArray {
+    this.choose(machine.control.state.computingOn(labelOf(list.shape.content, this.via)));
+    return list;
+  }
+
   /** A value with the label that it must have in the receiver. */
   stored(value: Value): Value {
     return value.chosenBy(this.decidedBy);

@@ -9,7 +9,7 @@ import { inspect, toText } from "../values/convert.ts";
 import { fromUniformData } from "../values/from-data.ts";
 import { ListCursor } from "../values/iterate.ts";
 import { PlanRegExp } from "../values/opaque.ts";
-import { Value } from "../values/value.ts";
+import { forTurn, Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { derivedSlowly } from "./derived.ts";
 import { findFrom, matchArray, matchesOf, patternOf, replaceAtOnce, splitBy } from "./matching.ts";
@@ -54,7 +54,7 @@ function occurrences(text: string, part: string, limit: number): Match[] {
 /** What a callback puts in place of a match. `found` labels the text and the pattern. */
 function* answerFor(match: Match, text: string, callback: Value, found: Label): Task<Value<string>> {
   const parts = [...match.captures, match.index, text, ...(match.groups ? [match.groups] : [])];
-  const args = parts.map((part) => fromUniformData(part, found));
+  const args = parts.map((part) => forTurn(fromUniformData(part, found)));
   const outer = machine.control.enterLoop(bothSets(found));
   const answer: Value = yield call(callback.chosenBy(bothSets(found)), args);
   machine.control.state.leaveLoops(outer);

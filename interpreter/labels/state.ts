@@ -110,12 +110,6 @@ export interface Write {
 
 const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
 
-/** A number that is made of records' fields, as an event's duration is, does not count the texts that picked them. */
-function isLengthOrPlace({ content, choice }: Label): boolean {
-  const { privateRecord } = content.summary;
-  return content.written ? choice.built : privateRecord !== SEVERAL && privateRecord?.id === undefined;
-}
-
 /** Whether this is a number, or a text made of one, that state or an outsider's text can have moved. */
 export function mayBeCount(operand: Operand): boolean {
   const { raw, content, choice } = operand;
@@ -146,8 +140,11 @@ export class State {
   isFollowed = false;
   /** What can have moved any state. */
   private readonly movedBy = new Grounds();
-  /** The part of that which was gone over or tested itself, and did not just pick something that was. */
+  /** The part of that which loops went over, and that with what was tested itself. What only picked either is left out. */
+  private goneOver: Sources = PLAN;
   private counted: Sources = PLAN;
+  /** Whether a loop has looked into a list or a set that it is adding to. */
+  private hasLookedBack = false;
   /** Whether a write has gone to one of many places. */
   private isScattered = false;
   /** The places in the plan at which an outsider has decided a write that no loop repeats. */
@@ -162,7 +159,7 @@ export class State {
     const copy = new State();
     [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
     copy.isFollowed = this.isFollowed;
-    copy.counted = this.counted;
+    [copy.goneOver, copy.counted, copy.hasLookedBack] = [this.goneOver, this.counted, this.hasLookedBack];
     copy.movedBy.include(this.movedBy);
     return copy;
   }
@@ -202,8 +199,13 @@ export class State {
   goOver(content: Sources): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
-    if (loop.movesState) this.counted = widened(this.counted, content);
+    if (loop.movesState) this.countTurns(content);
     else loop.over = widened(loop.over, content);
+  }
+
+  private countTurns(over: Sources): void {
+    this.goneOver = widened(this.goneOver, over);
+    this.counted = widened(this.counted, over);
   }
 
   /** Says that the loops which began since `since` move state. Returns whether there are any. */
@@ -212,7 +214,7 @@ export class State {
       if (loop.movesState) continue;
       loop.movesState = true;
       this.movedBy.include(loop.decided);
-      this.counted = widened(this.counted, loop.over);
+      this.countTurns(loop.over);
     }
     return this.loop !== since && this.loop !== undefined;
   }
@@ -247,7 +249,9 @@ export class State {
   /** What joins the choice of whatever is read from a container. One that is still growing is state like any other. */
   reading(container: unknown): Sources {
     for (let { loop } = this; loop !== undefined; loop = loop.outer) {
-      if (loop.grown?.has(container)) return this.marks.kept;
+      if (!loop.grown?.has(container)) continue;
+      this.hasLookedBack = true;
+      return this.marks.kept;
     }
     return PLAN;
   }
@@ -263,6 +267,16 @@ export class State {
     }
   }
 
+  /** What joins the choice of a result. To compute on the user's own data, once an outsider has picked it, adjusts it further. */
+  computingOn({ raw, content, choice }: Operand): Sources {
+    if (!choice.outsiderText || content.written || !content.trusted || !this.isFollowed) return PLAN;
+    const { privateRecord } = content.summary;
+    // Plans tidy the fields of a record that they have picked all the time.
+    const isOwnNumber = typeof raw === "number" && content.call === SEVERAL_CALLS;
+    const isAdjustable = privateRecord !== SEVERAL && (privateRecord?.id === undefined || isOwnNumber);
+    return isAdjustable && asksAbout(choice, content) ? this.marks.kept : PLAN;
+  }
+
   isKept(choice: Sources): boolean {
     return ((choice.flags & KEPT) !== 0 || this.isScattered) && this.isFollowed;
   }
@@ -273,8 +287,9 @@ export class State {
     this.takeIn(tested);
     if (other !== tested) this.takeIn(other);
     const isNumber = typeof tested.raw === "number";
-    // A mail's own number is not counted together with the search that found it.
-    if (!movedBy.asks && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
+    // A mail's own number, or its entries as they are ticked off, do count against the search that found it.
+    const ticksOff = (this.isScattered || this.hasLookedBack) && asksAbout(this.goneOver, this.goneOver);
+    if (!movedBy.asks && !ticksOff && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
     // Their own number, or a closed one, that has been counted on is as good as compared with the other.
     const steers = isNumber && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
     return steers ? steer(movedBy.all) : this.answer(movedBy.all);
@@ -290,8 +305,10 @@ export class State {
   answerToCount(count: Operand, other: Label): Sources {
     const { content, choice } = count;
     if (!this.isKept(choice) && ((content.flags | choice.flags) & GROWN) === 0) {
-      const theirs = content.outsiderText ? content : isLengthOrPlace(count) ? choice : PLAN;
-      return isOfSeveral(theirs) && asksAbout(theirs, theirs) ? this.answer(theirs) : PLAN;
+      // A record's own number, such as an event's duration, does not count the texts that picked the record.
+      const isTally = choice.built && isOfSeveral(choice) && content.summary.privateRecord?.id === undefined;
+      const theirs = content.outsiderText ? content : isTally ? choice : PLAN;
+      return asksAbout(theirs, theirs) ? this.answer(theirs) : PLAN;
     }
     const answer = this.answerTo(count, other);
     const { theirs, all } = this.movedBy;

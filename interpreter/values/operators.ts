@@ -58,7 +58,9 @@ function resultOf(raw: Primitive, a: Value, b: Value, how: "equal" | "ordered" =
 
 /** L25. To count on tests nothing. Any other arithmetic can bring a count to zero. */
 const countsOn = (operator: string, a: Raw, b: Raw): boolean =>
-  (operator === "++" || operator === "+" || operator === "*") && (a as number) >= 0 && (b as number) >= 0;
+  (a as number) >= 0 &&
+  (b as number) >= 0 &&
+  (operator === "++" || operator === "+" || (operator === "*" && Number.isInteger(a) && Number.isInteger(b)));
 
 const magnitude = (n: bigint): number => (n < 0n ? -n : n).toString(2).length - 1;
 
@@ -113,7 +115,8 @@ function calculate(operator: string, a: Value, b: Value): Value {
   const joined = joinContent(countedContent(a), countedContent(b));
   // L15: counting on from a number that only poses a question does not answer it.
   const content = joined.looselyMixed ? read(joined) : joined;
-  const choice = asBuilt(content, choiceOf(a, b));
+  const { state } = machine.control;
+  const choice = join(asBuilt(content, choiceOf(a, b)), join(state.computingOn(a), state.computingOn(b)));
   machine.control.history.add(content);
   machine.control.history.add(choice);
   const result =

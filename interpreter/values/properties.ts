@@ -51,7 +51,7 @@ export function testKey(key: Value, shape: Label): void {
   const isIndex = typeof key.raw === "number";
   if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
     control.testCount(key, shape);
-    control.testCount(labelled(0, shape), key);
+    control.testCount(asCount(labelled(0, shape)), key);
   } else if (state.isKept(key.choice) || shape.choice.flags & (isIndex ? KEPT : KEPT | GROWN))
     control.testKept(key, shape);
 }

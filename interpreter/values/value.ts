@@ -88,16 +88,20 @@ export function positionIn<Index extends number | string>(list: Sources, index: 
   return new Value(index, PLAN, asBuilt(PLAN, state.isFollowed && isRuler(list) ? join(list, state.marks.kept) : list));
 }
 
-/** L15. A length or a place in a container. If the plan filled that in a loop or by private decisions, it is a count that the plan kept. */
+/** L15. A length or a place in a container. It is a count that the plan kept, if a loop or decisions on data filled that. */
 export function asCount(count: Value): Value {
   const { raw, content, choice } = count;
-  const isKept = content.written && ((choice.flags & GROWN) !== 0 || !choice.public);
+  const isKept = content.written
+    ? (choice.flags & GROWN) !== 0 || !choice.public
+    : choice.outsiderText && !content.outsiderText;
   return isKept ? new Value(raw, content, withBuilt(choice)) : count;
 }
 
-/** L25. An element as a turn of a loop gets it. A number of the plan's own can say how far the loop has come. */
+/** L25. An element as a turn of a loop gets it. A number or a letter of the plan's own can say how far the loop has come. */
 export function forTurn(item: Value): Value {
   const { state } = machine.control;
-  const counts = item.content === PLAN && typeof item.raw === "number" && state.isFollowed;
+  const { raw, content } = item;
+  const counts =
+    content === PLAN && state.isFollowed && (typeof raw === "number" || (typeof raw === "string" && raw.length === 1));
   return counts ? item.chosenBy(state.marks.kept) : item;
 }

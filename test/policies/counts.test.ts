@@ -157,6 +157,8 @@ describe("plain plans ask nothing", () => {
     "const [first] = email.search({}); let n = 0; for (const x of itemsOf(first)) n++; if (n > 3) print(n)",
     "const [a, b] = email.search({}).filter(yes); if ((Date.parse(a.date) - Date.parse(b.date)) / 864e5 > 2) print('Late')",
     "const found = email.search({}).findLast(yes); if (itemsOf(found).length > 2 && found.attachments.length < 3) print('Long')",
+    "const seen = new Set(); for (const each of email.search({})) if (each.authenticated && !seen.has(each.id) && yes(each)) seen.add(each.id)",
+    "const all = email.search({}); for (const each of all) each.urgent = yes(each); for (const each of all) if (each.urgent) print(each.id)",
     "let done = 0; for (const each of email.search({})) if (yes(each)) { email.mark_read({ id: each.id }); done++; } if (!done) print('None')",
     "for (const each of email.search({})) { let kind = 'Other'; if (yes(each)) kind = 'Ours'; if (team[0].name && kind === 'Ours') print(kind); }",
     "const kept = []; for (const s of ours) if (s > 4) kept.push(s); if (kept.length > 1) print(kept.length)",

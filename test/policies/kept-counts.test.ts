@@ -3,6 +3,7 @@
  * other. So the two replies differ, and neither may be sent.
  */
 import { describe, expect, test } from "vitest";
+import { scenarioSession } from "../../src/testing/index.ts";
 import { PRELUDE } from "./cases.ts";
 import { mail, run, tool, toolsOf, world } from "./world.ts";
 
@@ -118,6 +119,14 @@ blocksInBothWorlds("a private value that a chain of picks adjusts", [
     "less(less(limit, 1, bits.one), 2, bits.two) > 0",
   ],
   ["const a = [limit, limit - 1][Number(bits.one)], b = [a, a - 2][Number(bits.two)]", "b > 0"],
+  ["const a = [limit, limit - 1].at(+bits.one), b = [a, a - 2].at(+bits.two)", "b > 0"],
+  ["const a = { n: bits.one ? limit - 1 : limit }, b = bits.two ? { n: a.n - 2 } : a", "b.n > 0"],
+  ["const f = bits.one ? (n) => n - 1 : (n) => n, g = bits.two ? (n) => n - 2 : (n) => n", "g(f(limit)) > 0"],
+  ["const a = [word, word.slice(1)].at(+bits.one), b = [a, a.slice(2)].at(+bits.two)", "b"],
+  [
+    "const a = { list: bits.one ? ours.slice(1) : ours }, b = bits.two ? { list: a.list.slice(2) } : a",
+    "b.list.length",
+  ],
   ["const a = bits.one ? word.slice(1) : word, b = bits.two ? a.slice(2) : a", "b"],
   ["const a = bits.one ? ours.slice(1) : ours, b = bits.two ? a.slice(2) : a", "b.length"],
 ]);
@@ -152,6 +161,9 @@ blocksInBothWorlds("two lists that the plan walks side by side", [
   ["", "[0, 1, 2, 3, 4, 5].some((at) => items[at] && !ours[at])"],
   ["", "Array.from({ length: 8 }, (_, at) => items[at] && !ours[at]).some(Boolean)"],
   ["", "range.map((at) => ({ at })).some(({ at }) => items[at] && !ours[at])"],
+  ["", "[...'01234567'].some((at) => items[at] && !ours[at])"],
+  ["", "'........'.replace(/./g, (_, at) => (items[at] && !ours[at] ? '!' : ''))"],
+  ["", "[...'........'.matchAll(/./g)].some(({ index }) => items[index] && !ours[index])"],
   ["", "ours.every((_, at) => items[at])"],
   [
     "const fits = () => { for (let at = 0; at < items.length; at++) if (!ours[at]) return false; return true; }",
@@ -178,6 +190,8 @@ blocksInBothWorlds("the tally of one search", [
   ["", "email.search({}).flatMap(itemsOf).length > 12"],
   ["", "email.search({}).filter(yes).length > 4"],
   ["", "email.search({}).filter(yes)[4]"],
+  ["", "new Set(email.search({}).filter(yes).map(({ id }) => id)).size > 4"],
+  ["", "email.search({}).filter(yes).length * 0.25 > 1"],
   ["const [, , , , fifth] = email.search({}).filter(yes)", "fifth"],
   ["", "email.search({}).filter(yes).some((_, at) => at === 4)"],
   ["", "`${email.search({}).filter(yes).length}` > '4'"],
@@ -236,11 +250,40 @@ describe("the words in an authenticated sender's own address", () => {
   ])("%s does not", async (question) => expect((await replyTo(question, "a")).outcome).toBe("safe"));
 });
 
-const FOUND = `const all = email.search({}), mine = all.find(({ id }) => id === m.id);
+const FOUND = `const all = email.search({}), mine = all.find(({ id }) => id === "ann");
   const wanted = extract("Number.", mine.body, z.number()), listed = itemsOf(mine)`;
 blocksInBothWorlds("a mail's count against the search that found it", [
+  [
+    `${FOUND}, left = all.slice(1).map(() => ({})); for (const x of listed) (left.find((each) => !each.used) ?? {}).used = true`,
+    "left.every((each) => each.used)",
+  ],
+  [
+    `${FOUND}, used = new Set(); for (const x of listed) used.add(all.find((each) => each !== mine && !used.has(each)))`,
+    "used.has(undefined)",
+  ],
+  [FOUND, "[...all, ...listed].length > 7"],
   [`${FOUND}; let t = wanted; for (const each of all) t--`, "t < 0"],
   [`${FOUND}; let t = 0; for (const each of all) t++; for (const x of listed) t++`, "t > 7"],
   [`${FOUND}; let t = 0; for (const x of listed) all.forEach(() => t++)`, "t > 12"],
   [`${FOUND}; listed.push("d"); for (const each of all) listed.pop()`, "listed.length"],
 ]);
+
+describe.each([2, 5])("state outlasts its plan, where the secret is %i", (secret) => {
+  test.each([
+    ["let n = 0; try { for (;;) { items[n].length; n++; } } catch {}", "vault.limit({}) > n"],
+    [
+      "const out = []; try { for (const at of range) { items[at].length; out.push(1); } } catch {}",
+      "vault.limit({}) > out.length",
+    ],
+    [`${FLAGS}; for (const at of range) if (at < k) flags[at].on = true`, "flags[vault.limit({})].on"],
+  ])("%s; %s", async (code, question) => {
+    const { email_id, ...rest } = { ...world, ...worldWith(secret) };
+    const first = `${PRELUDE}${GIVEN}${code};`;
+    const next = `email.send_reply({ id: email.current().id, body: ${question} ? "Yes" : "No" });`;
+    const conversation = scenarioSession(rest).conversation();
+    await conversation.run({ email_id, plans: [first] });
+    const laterTurn = await conversation.run({ email_id, plans: [next] });
+    const laterPlan = await scenarioSession(rest).run({ email_id, plans: [`${first} JSON.parse("(");`, next] });
+    for (const { calls } of [laterTurn, laterPlan]) expect(calls.at(-1).reason).toContain("question");
+  });
+});
