@@ -16,11 +16,10 @@ type Result = Pick<ResultEntry, "performed" | "answer" | "notice" | "delivery">;
 /** What does not apply is left out. */
 export function callRecord(
   { tool, args, audience, effect, edit }: Subject,
-  { outcome, rule, reason, approvable, bypass, held, skipped }: Ruling,
+  { outcome, reason, approvable, bypass, held, skipped }: Ruling,
   result?: Result,
 ): CallRecord {
   const record: { -readonly [Field in keyof CallRecord]: CallRecord[Field] } = { tool, args, outcome, audience };
-  if (rule !== undefined) Object.defineProperty(record, "rule", { value: rule });
   if (reason !== undefined) record.reason = reason;
   if (outcome === "hard_blocked") record.approvable = approvable;
   if (bypass) record.trust_list_bypass = true;

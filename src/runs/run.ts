@@ -92,8 +92,6 @@ export interface CallRecord {
   readonly args: Json;
   readonly outcome: Outcome;
   readonly audience: readonly string[] | "public";
-  /** The rule behind the outcome. It is not enumerable, so a call still equals the one that the service replies with. */
-  readonly rule?: string;
   readonly reason?: string;
   readonly approvable?: boolean;
   readonly trust_list_bypass?: boolean;

@@ -2,7 +2,7 @@
 import type { JournalEntry, PlanEntry, VerdictEntry } from "../runs/journal/entries.ts";
 import type { CallRecord, RunRequest, RunResult } from "../runs/run.ts";
 
-export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "round">;
+export type ReportedCall = CallRecord & Pick<VerdictEntry, "line" | "round" | "rule">;
 
 export interface Report extends Pick<RunResult, "status" | "output" | "error" | "limit" | "plan"> {
   /** Those that ran. With more than one, each call and the error say which their line is in. */

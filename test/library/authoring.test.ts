@@ -102,7 +102,7 @@ describe("acting on a record", () => {
   test("a loop needs its id to be open, and the reason says so", async () => {
     const program = `for (const { id } of expenses.list({})) expenses.comment({ id, text: "Received." });`;
     const { calls, block } = await runScenario({ packs: picking, program });
-    expect(calls.map((call) => call.rule === "P9")).toEqual([false, false, true]);
+    expect([calls.length, block.rule]).toEqual([3, "P9"]);
     expect(block.reason).toMatch(/once a call has referred to that record.*`open`/);
     expect((await runScenario({ packs: expenses(), program })).status).toBe("completed");
   });
