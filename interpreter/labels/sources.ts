@@ -75,8 +75,9 @@ export class Sources {
   readonly left: Sources | undefined;
   readonly right: Sources | undefined;
 
-  /** The latest history to hold it, and the latest walk to reach it. */
+  /** The latest history to hold it, the latest grounds (state.ts) to hold it, and the latest walk to reach it. */
   inHistory = 0;
+  inGrounds = 0;
   visited = 0;
   /** The latest node that was made from it. */
   lastUsedIn: Sources | undefined = undefined;

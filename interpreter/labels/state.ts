@@ -42,14 +42,19 @@ function saysNoLess({ summary }: Sources, part: Sources): boolean {
   return !part.outsiderText || (covers(askers, part.askers) && standsFor(textRecord, part.summary.textRecord));
 }
 
+let lastId = 0;
+
 /** What some decisions have rested on. */
 class Grounds {
   all: Sources = PLAN;
   /** Those of them that hold an outsider's text. */
   theirs: Sources = PLAN;
+  /** Marks the sets that are in already. */
+  private readonly id = ++lastId;
 
   add(set: Sources): void {
-    if (set.empty) return;
+    if (set.inGrounds === this.id || set.empty) return;
+    set.inGrounds = this.id;
     this.all = widened(this.all, set);
     if (set.outsiderText) this.theirs = widened(this.theirs, set);
   }
