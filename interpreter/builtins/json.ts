@@ -33,7 +33,7 @@ function stringify(
   if (replacer.raw instanceof PlanFunction) writer.replacer = (key, field) => replace(replacer, key, field);
   const json = writer.write(value);
   return after(writer.finish(), () => {
-    if (value.raw instanceof Heap && label.choice.outsiderText) label.choice = asBuilt(label.content, label.choice);
+    if (value.raw instanceof Heap) label.choice = asBuilt(label.content, label.choice);
     settle(label.withDecisions());
     const wanted = Array.isArray(keys) ? keys : undefined;
     machine.meter.allocateText(writer.length + (space ? writer.indents * 10 : 0));

@@ -1,4 +1,5 @@
 /** `Object`, the methods that every value has, and those of functions. */
+import { answerToArguments } from "../labels/counts.ts";
 import { Operands } from "../labels/label.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -140,6 +141,7 @@ export const functionMethods: Table = {
       throw typeError("CreateListFromArrayLike called on non-object", list);
     }
     const args = isNullish(list.raw) ? [] : arrayLike(flow, list);
+    flow.choose(answerToArguments(flow.selector));
     return yield call(
       target,
       args.map((argument) => argument.chosenBy(flow.selector)),

@@ -1,14 +1,16 @@
 import type { CallExpression, NewExpression } from "acorn";
+import { BuiltinFunction } from "../builtins/builtin.ts";
 import { callTool } from "../builtins/host-calls.ts";
 import { methodLookup } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
+import { answerToArguments } from "../labels/counts.ts";
 import { asBuilt } from "../labels/questions.ts";
 import { join } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { call, construct } from "../values/call.ts";
-import { MOST_ARGUMENTS } from "../values/opaque.ts";
+import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 import { compileLookup, inOptionalChain, type Link, optionally, writtenName } from "./access.ts";
 import { type Code, chain, constant, valuesOf } from "./code.ts";
@@ -17,11 +19,14 @@ import { compileElements, type Elements } from "./containers.ts";
 import { compileEach, compileExpression } from "./expressions.ts";
 import { SPECIAL_FORMS } from "./special-forms.ts";
 
+const isPlansOwn = ({ raw }: Value): boolean => raw instanceof PlanFunction && !(raw instanceof BuiltinFunction);
+
 /** A spread decides how many arguments there are and where each goes, so it chooses them and what they are passed to. */
-function spreadInto(elements: Elements, callee: Value): [callee: Value, args: Value[]] {
+function spreadInto(elements: Elements, callee: Value, self: Value): [callee: Value, args: Value[]] {
   const selector = join(elements.via, join(elements.content, elements.choice));
   if (elements.items.length > MOST_ARGUMENTS)
     throw new Halt("limit-operation", `A call has more than ${MOST_ARGUMENTS} arguments.`);
+  if (isPlansOwn(callee) || self.raw instanceof PlanFunction) machine.control.history.add(answerToArguments(selector));
   return [
     callee.chosenBy(selector),
     (elements.items as Value[]).map((item) => item.chosenBy(asBuilt(item.content, selector))),
@@ -59,7 +64,7 @@ function compileInvocation(node: CallExpression | NewExpression, compiler: Compi
     const turn = machine.tick(1);
     if (turn !== undefined) return turn.andThen(restart, [given, target, self] as const);
     machine.line = line;
-    return Array.isArray(given) ? invoke(target, given, self) : invoke(...spreadInto(given, target), self);
+    return Array.isArray(given) ? invoke(target, given, self) : invoke(...spreadInto(given, target, self), self);
   }
   const restart = (_turn: unknown, state: Readonly<Parameters<typeof start>>): Paused<Value> => start(...state);
   return (target, env, self) => after(argumentsOf(env), start, target, self);

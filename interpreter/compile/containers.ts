@@ -33,6 +33,8 @@ export class Elements {
     const soFar = labelOf(this.content, join(this.choice, this.via));
     this.content = summedContent(soFar, labelOf(read(shape.content), join(shape.choice, via)));
     this.choice = join(this.choice, shape.choice);
+    // L15: one list that an outsider picks is on the plan's menu. Several add up to a length of their making.
+    if (via.outsiderText && this.via.outsiderText) this.choice = join(this.choice, join(this.via, via));
     this.via = join(this.via, via);
   }
 }

@@ -7,10 +7,10 @@
  * once. Such a length only poses its question, and it is a test that answers it.
  */
 import type { Label } from "./label.ts";
-import { asksAbout, posing } from "./mixing.ts";
+import { asksAbout, posing, read } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
 import { intersect } from "./readers.ts";
-import { isPlainlyIn, join, type Sources, withFlag } from "./sources.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withFlag } from "./sources.ts";
 import { SUMMED, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
@@ -40,3 +40,7 @@ export function countedContent({ raw, content, choice }: Operand): Sources {
   const counts = typeof raw === "number" ? content.summed || content.written : content.written && choice.built;
   return counts ? posing(content, intersect(content.readers, choice.readers)) : content;
 }
+
+/** A function of the plan's can tell how many arguments it got. This is the answer, if they were a summed list. */
+export const answerToArguments = (selector: Sources): Sources =>
+  selector.summed ? read(posing(selector, selector.readers)) : PLAN;

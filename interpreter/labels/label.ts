@@ -63,9 +63,11 @@ export function asKeyIn(key: Operand, shape: Label): Sources {
   // An index that walks a list which outsiders picked has their text in its choice for that reason alone.
   const walksList = isIndex && shape.choice.outsiderText && beyond(bothSets(shape), key.choice).public;
   const asking = walksList ? key.content : writtenContent(key);
-  const meeting = joinContent(asking, isIndex ? lengthContent(shape) : shape.content);
+  const entries = isIndex ? lengthContent(shape) : shape.content;
+  const meeting = joinContent(asking, entries);
   const asked = asksWhatPicked(asking, key, shape) ? steer(join(meeting, shape.choice)) : read(meeting);
-  return join(walksList ? asked : join(asked, questionsBetween(key, shape)), join(shape.choice, key.choice));
+  const counted = walksList ? PLAN : questionsBetween(key, labelOf(entries, shape.choice));
+  return join(join(asked, counted), join(shape.choice, key.choice));
 }
 
 /** The latest look-up. `counts.set(key, counts.get(key) + 1)` puts one question twice, and gets one answer. */

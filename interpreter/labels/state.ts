@@ -148,8 +148,8 @@ export class State {
   /** The part of that which loops went over, and that with what was tested itself. What only picked either is left out. */
   private goneOver: Sources = PLAN;
   private counted: Sources = PLAN;
-  /** Whether a loop has looked into a list or a set that it is adding to. */
-  private hasLookedBack = false;
+  /** Whether a loop has looked into a list or a set that it is adding to, or through closed data for each of their entries. */
+  private pairsEntries = false;
   /** Whether a write has gone to one of many places. */
   private isScattered = false;
   /** The places in the plan at which an outsider has decided a write that no loop repeats. */
@@ -164,7 +164,7 @@ export class State {
     const copy = new State();
     [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
     copy.isFollowed = this.isFollowed;
-    [copy.goneOver, copy.counted, copy.hasLookedBack] = [this.goneOver, this.counted, this.hasLookedBack];
+    [copy.goneOver, copy.counted, copy.pairsEntries] = [this.goneOver, this.counted, this.pairsEntries];
     copy.movedBy.include(this.movedBy);
     return copy;
   }
@@ -204,11 +204,14 @@ export class State {
   goOver(content: Sources): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
-    if (loop.movesState) this.countTurns(content);
-    else loop.over = widened(loop.over, content);
+    loop.over = widened(loop.over, content);
+    if (loop.movesState) this.countTurns(loop, content);
   }
 
-  private countTurns(over: Sources): void {
+  private countTurns({ outer }: Loop, over: Sources): void {
+    // For each entry of an outsider's list, the plan looks through one that is closed to them.
+    for (let loop = outer; loop?.movesState && !this.pairsEntries; loop = loop.outer)
+      this.pairsEntries = loop.over !== over && asksAbout(loop.over, over);
     this.goneOver = widened(this.goneOver, over);
     this.counted = widened(this.counted, over);
   }
@@ -219,7 +222,7 @@ export class State {
       if (loop.movesState) continue;
       loop.movesState = true;
       this.movedBy.include(loop.decided);
-      this.countTurns(loop.over);
+      this.countTurns(loop, loop.over);
     }
     return this.loop !== since && this.loop !== undefined;
   }
@@ -255,7 +258,7 @@ export class State {
   reading(container: unknown): Sources {
     for (let { loop } = this; loop !== undefined; loop = loop.outer) {
       if (!loop.grown?.has(container)) continue;
-      this.hasLookedBack = true;
+      this.pairsEntries = true;
       return this.marks.kept;
     }
     return PLAN;
@@ -272,13 +275,16 @@ export class State {
     }
   }
 
-  /** What joins the choice of a result. To compute on the user's own data, once an outsider has picked it, adjusts it further. */
+  /** What joins the choice of a result. To compute on closed data, once an outsider has picked it, adjusts it further. */
   computingOn({ raw, content, choice }: Operand): Sources {
-    if (!choice.outsiderText || content.written || !content.trusted || !this.isFollowed) return PLAN;
+    if (!choice.outsiderText || content.written || !this.isFollowed) return PLAN;
     const { privateRecord } = content.summary;
-    // Plans tidy the fields of a record that they have picked all the time.
-    const isOwnNumber = typeof raw === "number" && content.call === SEVERAL_CALLS;
-    const isAdjustable = privateRecord !== SEVERAL && (privateRecord?.id === undefined || isOwnNumber);
+    const isOwn = content.trusted && privateRecord !== SEVERAL;
+    // Plans tidy the text of a record that they have picked all the time, and work on its numbers once a list's tests have.
+    const isPickedAlone = (isOwn || content.outsiderText) && (choice.built || !isOfSeveral(choice));
+    const isAdjustable =
+      (isOwn && privateRecord?.id === undefined) ||
+      (typeof raw === "number" && (isPickedAlone || (isOwn && content.call === SEVERAL_CALLS)));
     return isAdjustable && asksAbout(choice, content) ? this.marks.kept : PLAN;
   }
 
@@ -293,8 +299,14 @@ export class State {
     if (other !== tested) this.takeIn(other);
     const isNumber = typeof tested.raw === "number";
     // A mail's own number, or its entries as they are ticked off, do count against the search that found it.
-    const ticksOff = (this.isScattered || this.hasLookedBack) && asksAbout(this.goneOver, this.goneOver);
-    if (!movedBy.asks && !ticksOff && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
+    const ticksOff = (this.isScattered || this.pairsEntries) && asksAbout(this.goneOver, this.goneOver);
+    // So does one mail that adjusts a number in another of that search.
+    const adjusts =
+      isNumber &&
+      tested.content.outsiderText &&
+      !isOfSeveral(tested.choice) &&
+      asksAbout(tested.choice, tested.content);
+    if (!movedBy.asks && !ticksOff && !adjusts && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
     // Their own number, or a closed one, that has been counted on is as good as compared with the other.
     const steers = isNumber && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
     return steers ? steer(movedBy.all) : this.answer(movedBy.all);

@@ -103,7 +103,11 @@ export function picked(value: Value, selector: Sources): Value {
   const { control } = machine;
   if (!selector.outsiderText || !control.state.isFollowed || isUnloaded(value)) return chosen;
   const { content } = value.raw instanceof PlanArray ? value.raw.shape : value;
-  if (content.outsiderText || !asksAbout(selector, content)) return chosen;
+  if (!asksAbout(selector, content)) return chosen;
+  // Another's text is closed data too, unless it is a yes or a no, or these tests only picked its record.
+  if (content.outsiderText && typeof value.raw === "boolean") return chosen;
+  if (content.outsiderText && !value.choice.built && !asksAbout(conditionsBeyond(value, selector), content))
+    return chosen;
   return value.choice.built
     ? chosen.chosenBy(control.state.marks.kept)
     : new Value(value.raw, value.content, withBuilt(chosen.choice));

@@ -7,8 +7,12 @@ import { scenarioSession } from "../../src/testing/index.ts";
 import { PRELUDE } from "./cases.ts";
 import { mail, run, tool, toolsOf, world } from "./world.ts";
 
-const reading = (name, returns) =>
-  tool(name, {}, { effect: "read", audience: "nobody", lookup: true, labels: { trusted: true }, run: () => returns });
+const reading = (name, returns, facts = {}) =>
+  tool(
+    name,
+    {},
+    { effect: "read", audience: "nobody", lookup: true, labels: { trusted: true, ...facts }, run: () => returns },
+  );
 const ANSWERS = { "Items.": ["a", "b", "c"], "Number.": 3, "Bits.": { one: true, two: true, four: false } };
 
 function worldWith(secret) {
@@ -18,12 +22,16 @@ function worldWith(secret) {
     tools: toolsOf(
       reading("vault.limit", secret),
       reading("vault.word", "abcde".slice(0, secret)),
+      reading("vault.item", { limit: secret }, { record: { kind: "item", id: "a" } }),
       reading(
         "vault.list",
         Array.from({ length: secret }, (_, at) => ({ id: at + 1 })),
       ),
     ),
-    extract: ({ instruction, data }) => (instruction === "Many?" ? data[1].length > 3 : (ANSWERS[instruction] ?? true)),
+    extract({ instruction, data }) {
+      const answers = { ...ANSWERS, "Stock.": secret, "Seats.": [..."abcde".slice(0, secret)] };
+      return instruction === "Many?" ? data[1].length > 3 : (answers[instruction] ?? true);
+    },
   };
 }
 
@@ -266,6 +274,36 @@ blocksInBothWorlds("a mail's count against the search that found it", [
   [`${FOUND}; let t = 0; for (const each of all) t++; for (const x of listed) t++`, "t > 7"],
   [`${FOUND}; let t = 0; for (const x of listed) all.forEach(() => t++)`, "t > 12"],
   [`${FOUND}; listed.push("d"); for (const each of all) listed.pop()`, "listed.length"],
+]);
+
+const DISCOUNTED = "const a = bits.one ? stock - 1 : stock, b = bits.two ? a - 2 : a";
+const WRAPPED = "const a = { n: bits.one ? stock - 1 : stock }, b = bits.two ? { n: a.n - 2 } : a";
+const STOCK = `const stock = extract("Stock.", email.get({ id: "order-0" }).body, z.number())`;
+const ONE_SEARCH = `const [mine, other] = email.search({}).toSorted((x, y) => x.id.localeCompare(y.id));
+  const stock = extract("Stock.", other.body, z.number()), seats = extract("Seats.", other.body, z.array(z.string()))`;
+blocksInBothWorlds("a record's number, or another mail's, that a chain of picks adjusts", [
+  [`${STOCK}; ${DISCOUNTED}`, "b > 0"],
+  [`${STOCK}; ${WRAPPED}`, "b.n > 0"],
+  [`const stock = vault.item({}).limit; ${WRAPPED}`, "b.n > 0"],
+  [`${ONE_SEARCH}; const a = yes(mine) ? stock - 1 : stock, b = yes(mine) ? a - 2 : a`, "b > 0"],
+]);
+
+blocksInBothWorlds("two mails of one search, entry by entry", [
+  [
+    `${ONE_SEARCH}; const taken = {}; let fits = true;
+    for (const x of itemsOf(mine)) { const seat = seats.find((s) => !taken[s]); if (seat) taken[seat] = true; else fits = false; }`,
+    "fits",
+  ],
+]);
+
+const [ONE, TWO] = ["(bits.one ? ['x'] : [])", "(bits.two ? ['x', 'x'] : [])"];
+blocksInBothWorlds("a length that no operator works out", [
+  [`const wanted = [...${ONE}, ...${TWO}]`, "wanted.slice(limit).length"],
+  [`const wanted = ${ONE}.concat(${TWO})`, "ours.every((_, at) => wanted[at])"],
+  ["", "JSON.stringify(items.map(() => 0)) > JSON.stringify(ours.map(() => 0))"],
+  ["const seventh = (...all) => all[6]", "seventh(...items, ...ours)"],
+  ["const seventh = (...all) => all[6]", "seventh.apply(null, [...items, ...ours])"],
+  ["", "Array.of(...items, ...ours)[6]"],
 ]);
 
 describe.each([2, 5])("state outlasts its plan, where the secret is %i", (secret) => {
