@@ -1,6 +1,7 @@
 /** The planner here writes a line at a time, and notes how many extractions had been asked for when it finished. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { atMostOnce } from "../../policies/index.ts";
 import { createPlanner, NO_TOKENS } from "../../src/index.ts";
 import { ANN, mail } from "../policies/world.ts";
 import { planned, scripted } from "./harness.ts";
@@ -8,7 +9,7 @@ import { planned, scripted } from "./harness.ts";
 const mailbox = ["a", "b", "c"].map((body) => mail(body, ANN, { body }));
 const READ = `extract("Read.", m.body, z.string())`;
 
-async function streamed(replies, { ending = "finished", request = {} } = {}) {
+async function streamed(replies, { ending = "finished", request = {}, scenario = {} } = {}) {
   const asked = [];
   const askedEarly = [];
   const left = [...replies];
@@ -23,7 +24,7 @@ async function streamed(replies, { ending = "finished", request = {} } = {}) {
     return { text, ending, usage: NO_TOKENS };
   }
   const extract = ({ data }) => asked.push(data) && `(${data})`;
-  const run = planned(createPlanner({ complete }), { mailbox, extract }, request);
+  const run = planned(createPlanner({ complete }), { mailbox, extract, ...scenario }, request);
   return { result: await run.go(), run, asked, askedEarly };
 }
 
@@ -86,4 +87,13 @@ test("what an abandoned opening read is no part of the run's history", async () 
   const { result, askedEarly } = await streamed([opening, corrected]);
   expect(askedEarly).toEqual([1, 1]);
   expect(result.calls).toMatchObject([{ tool: "email.archive", outcome: "safe" }]);
+});
+
+test.each([
+  ["an opening", ["a", "b"].map((id) => `print(extract("Read.", email.get({ id: "${id}" }).body, z.string()));`)],
+  ["a map", [`["a", "b"].map((id) => extract("Read.", email.get({ id }).body, z.string()));`]],
+])("a scout in %s makes no read that a rule about earlier calls forbids", async (_name, lines) => {
+  const { result, run, asked } = await streamed([lines], { scenario: { policy: atMostOnce("email.get") } });
+  expect([result.status, asked]).toEqual(["blocked", ["a"]]);
+  expect(run.rows().map(({ outcome }) => outcome)).toEqual(["safe", "hard_blocked"]);
 });

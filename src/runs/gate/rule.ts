@@ -84,12 +84,28 @@ async function trustListOf({ ports, user }: RunState): Promise<TrustEntry[]> {
   return effectiveEntries((await ports.trustList?.()) ?? [], user.sharedProviders);
 }
 
+/**
+ * A scout uses up no approval, and must reach nobody. The calls before its own are yet to be made, so it leaves to the run
+ * any call of which a rule asks what they were.
+ */
+function ruleForScout(run: RunState, { view, audience }: PreparedCall, trustList: readonly TrustEntry[]): Ruling {
+  let asksForEarlier = false;
+  const watched = {
+    ...view,
+    get earlier(): typeof view.earlier {
+      asksForEarlier = true;
+      return view.earlier;
+    },
+  };
+  const judged = rulingOf(run, run.ports.judge.judge(watched, trustList));
+  return audience.length > 0 || asksForEarlier ? { ...judged, held: true } : judged;
+}
+
 export async function ruleOn(run: RunState, prepared: PreparedCall, known: Known): Promise<Ruling> {
-  const { view, step, audience } = prepared;
+  const { view, step } = prepared;
   const trustList = hasRawContent(view) ? (known.trustList ?? (await trustListOf(run))) : [];
+  if (step === undefined) return ruleForScout(run, prepared, trustList);
   const judged = rulingOf(run, run.ports.judge.judge(view, trustList));
-  // A scout uses up no approval, and must reach nobody.
-  if (step === undefined) return audience.length > 0 ? { ...judged, held: true } : judged;
   const ruling = withUsersSay(run, prepared, judged, known.decision ?? undefined);
   const heldBefore = ruling.held ? run.journal.past.superseded.get(step) : undefined;
   const audited =
