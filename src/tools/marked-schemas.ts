@@ -96,13 +96,9 @@ const childrenOf = (schema: z.ZodType): z.ZodType[] =>
   schema instanceof z.ZodArray ? [schema.element as z.ZodType] : fieldsOf(schema).map(([, field]) => field);
 
 /** Whether the schema, or any within it, has a mark that passes the test. A schema may hold itself. */
-function holdsMark(
-  schema: z.ZodType,
-  test: (marks: Marks, marked: z.ZodType) => unknown,
-  seen = new Set<z.ZodType>(),
-): boolean {
+function holdsMark(schema: z.ZodType, test: (marks: Marks) => unknown, seen = new Set<z.ZodType>()): boolean {
   const { inner, marks } = unwrap(schema);
-  if (test(marks, inner)) return true;
+  if (test(marks)) return true;
   return !seen.has(inner) && childrenOf(inner).some((child) => holdsMark(child, test, seen.add(inner)));
 }
 
@@ -192,10 +188,28 @@ function identityOf(
   return { record: { kind, id: String(value[id]) }, readers: all, members, author: writer, restricted };
 }
 
+const numeric = new WeakMap<z.ZodType, boolean>();
+
+/** Anywhere in it, as in a union or a tuple, where marks are not looked for. */
+function mayHoldNumber(schema: z.ZodType): boolean {
+  if (!numeric.has(schema)) {
+    const types = new Set<string>();
+    z.toJSONSchema(schema, {
+      unrepresentable: "any",
+      override: ({ zodSchema }) => void types.add(zodSchema._zod.def.type),
+    });
+    numeric.set(
+      schema,
+      ["number", "any", "unknown"].some((type) => types.has(type)),
+    );
+  }
+  return numeric.get(schema) === true;
+}
+
 /** Whoever writes a record's number chooses what `claim.amount > limit` asks. So that is their text, and never an envelope. */
 function factsOf(schema: z.ZodType, { record }: Labelling): Facts | undefined {
   const { facts } = unwrap(schema).marks;
-  const canAsk = record && facts?.envelope && holdsMark(schema, (_marks, { type }) => type === "number");
+  const canAsk = record && facts?.envelope && mayHoldNumber(schema);
   return canAsk ? undefined : facts;
 }
 

@@ -27,6 +27,7 @@ const Claim = record("claim", {
   amount: envelope(z.number()),
   lines: envelope(z.array(z.object({ cents: z.int() }))),
   tip: envelope(z.number()).optional(),
+  limits: envelope(z.tuple([z.union([z.number(), z.null()])])),
   urgent: envelope(z.boolean()),
   text: z.string(),
 });
@@ -36,6 +37,7 @@ const claims = ["sam@contractor.example", "eve@evil.example"].map((from, at) => 
   amount: 80 + at,
   lines: [{ cents: 5 }],
   tip: 1,
+  limits: [7],
   urgent: true,
   text: "A train.",
 }));
@@ -86,6 +88,7 @@ describe.each(["STRICT", "NORMAL"])("an envelope in %s", (mode) => {
     "eve.amount > secret(5000)",
     "eve.amount - sam.amount > 0",
     "eve.tip === secret(3)",
+    "eve.limits[0] > secret(3)",
     "eve.lines[0].cents > secret(3)",
   ])("does not let a record's number ask %s", async (question) => {
     expect((await runScenario({ mode, packs: expenses(), program: tellEve(question) })).block?.rule).toBe("P5");
