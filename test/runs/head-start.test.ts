@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { atMostOnce } from "../../policies/index.ts";
-import { createPlanner, NO_TOKENS } from "../../src/index.ts";
-import { ANN, mail } from "../policies/world.ts";
+import { createPlanner, createRuntime, NO_TOKENS } from "../../src/index.ts";
+import { ANN, ME, mail } from "../policies/world.ts";
 import { planned, scripted } from "./harness.ts";
 
 const mailbox = ["a", "b", "c"].map((body) => mail(body, ANN, { body }));
@@ -96,4 +96,22 @@ test.each([
   const { result, run, asked } = await streamed([lines], { scenario: { policy: atMostOnce("email.get") } });
   expect([result.status, asked]).toEqual(["blocked", ["a"]]);
   expect(run.rows().map(({ outcome }) => outcome)).toEqual(["safe", "hard_blocked"]);
+});
+
+test("an earlier turn's value that only an abandoned opening named vouches for no link", async () => {
+  const LINK = "https://files.example/q3";
+  const asking = `extract("Read.", email.search({}), z.string())`;
+  const replies = [`const link = "${LINK}";`, `print(link, ${asking});\nnonsense(;`, `print(${asking});`];
+  const reply = (text) => ({ text, ending: "finished", usage: NO_TOKENS });
+  async function complete(_request, _signal, onText) {
+    const source = replies.shift();
+    onText?.(`\`\`\`js\n${source.split("\n")[0]}\n`);
+    await sleep(40);
+    return reply(`\`\`\`js\n${source}\n\`\`\``);
+  }
+  const extractor = { complete: async () => reply(JSON.stringify({ have_enough_information: true, value: LINK })) };
+  const turns = createRuntime({ user: ME, mailbox, models: { planner: { complete }, extractor } }).conversation();
+  await turns.run("Note the link.");
+  const { output } = await turns.run("Sum up.");
+  expect(output.map(({ text }) => text)).toEqual(["https[:]//files[.]example/q3"]);
 });

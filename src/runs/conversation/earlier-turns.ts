@@ -22,6 +22,7 @@ export class EarlierTurns implements EarlierList {
   rows: readonly KeptRow[] = [];
   private readonly run: RunState;
   private readonly values = new Map<string, CarriedName>();
+  private readonly loadedAhead = new Map<string, KeptValue>();
   private readonly readers = new Map<number, TurnReader>();
   /** The histories of the turns that decided which list is the last. */
   private listHistory: Sources | undefined;
@@ -53,12 +54,22 @@ export class EarlierTurns implements EarlierList {
 
   /** Before the plan starts, so that it does nothing by half for want of a value. */
   async loadFor(plan: Plan): Promise<void> {
+    await this.loadAhead(plan);
+    for (const name of plan.carriedNames) {
+      const kept = this.loadedAhead.get(name);
+      if (kept) this.run.provenance.addKept(kept);
+      this.loadedAhead.delete(name);
+    }
+  }
+
+  /** For a scout, whose plan may never run. What its values would vouch for counts only once a plan that does names them. */
+  async loadAhead(plan: Plan): Promise<void> {
     for (const name of plan.carriedNames.filter((each) => !this.values.has(each))) {
       const made = this.conversation.names.find((each) => each.name === name) as Made;
       const kept = await this.load(made, name);
       if (!kept) throw failure("name-expired", `\`${name}\` has expired, or its turn was lost. Ask for it again.`);
       this.values.set(name, this.open(made, kept));
-      this.run.provenance.addKept(kept);
+      this.loadedAhead.set(name, kept);
     }
     if (plan.readsList && !this.listHistory) await this.loadList();
   }

@@ -39,7 +39,7 @@ export async function withHeadStart<T>(
     extractionsScouted = extractions;
     // If a value cannot be loaded, the run says so in its turn.
     loading = loading
-      .then(() => run.earlier.loadFor(plan))
+      .then(() => run.earlier.loadAhead(plan))
       .then(() => void scoutPlan(plan, session))
       .catch(() => {});
   }
