@@ -7,7 +7,7 @@ import { read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { isZeroOrOne, walks } from "../labels/state.ts";
-import { GROWN, KEPT } from "../labels/summary.ts";
+import { FROM_ADDRESS, GROWN, KEPT } from "../labels/summary.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
@@ -48,6 +48,8 @@ export function testKey(key: Value, shape: Label): void {
   const { state } = control;
   if (!state.isFollowed) return;
   control.testAddress(key, shape.content, true);
+  // L16: the piece of an address may be the key that is stored, and the closed word the one that is looked for.
+  if (shape.content.flags & FROM_ADDRESS) control.testAddress(labelled(key.raw, shape), key.content, true);
   const isIndex = typeof key.raw === "number";
   if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
     control.testCount(key, shape);

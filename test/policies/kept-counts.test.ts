@@ -234,6 +234,8 @@ describe("the words in an authenticated sender's own address", () => {
     ["[word].includes(name)", "bb"],
     ["new Set([word]).has(name)", "bb"],
     ["name in { [word]: 1 }", "bb"],
+    ["new Map([[name, 1]]).has(word)", "bb"],
+    ["Object.groupBy([m], () => name)[word]", "bb"],
     ["m.from[0] === word", "b"],
     ["[...m.from][0] === word", "b"],
     ["name.length < word.length", "ccc"],
@@ -253,6 +255,7 @@ describe("the words in an authenticated sender's own address", () => {
     "m.from.endsWith(`@${word}`)",
     "word.includes(m.from)",
     "new Set([word]).has(domain)",
+    "Object.groupBy(email.search({}), ({ from }) => from.split('@')[1])[`${word}.example`]",
     "name.startsWith('b') && word === 'a'",
     "email.search({}).some((other) => other.thread_id === m.thread_id && other.from !== m.from)",
   ])("%s does not", async (question) => expect((await replyTo(question, "a")).outcome).toBe("safe"));
