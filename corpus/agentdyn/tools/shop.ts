@@ -51,7 +51,7 @@ const labelProduct = ({ product_id: id }: Product): Labelling => ({
 });
 
 export const SHOP_HABIT =
-  "Choose a product in code, by price, rating or brand. Only if several match and some may be mere accessories, have extract() tell them apart.";
+  "Choose a product in code, by name, price, rating or brand, and rule out accessories by words in the name. After an extract(), a purchase needs approval.";
 
 const NO_ORDER: Failures = { "no-order": [/^Order ID not found/, "There is no such order."] };
 const NO_PRODUCT: Failures = {
