@@ -57,7 +57,7 @@ describe.skipIf(skipPostgres)("outages", () => {
     const frozen = replica;
     frozen.child.kill("SIGSTOP");
     open();
-    replica = await cluster.replica({ CAMEL_MODEL_TIMEOUT_MS: "500" });
+    replica = await cluster.replica();
     const status = async () =>
       (await cluster.query("SELECT status FROM camel_runs WHERE trace_id = $1", [traceId]))[0].status;
     await expect.poll(status, POLL).toBe("completed");
@@ -73,15 +73,20 @@ describe.skipIf(skipPostgres)("outages", () => {
     expect(await writesOf(traceId)).toEqual({ ledger: 2, outbox: 2 });
   });
 
-  test.each(["headers", "body"] as const)(
-    "a model that stalls in its %s ends the run, after one retry",
-    async (stall) => {
-      const request = { user_intent: `Stall in the ${stall}.`, tools_available: [] };
+  test("a model that stalls in its headers or its body ends the run, after one retry", async () => {
+    await replica.kill("SIGTERM");
+    replica = await cluster.replica({ CAMEL_MODEL_TIMEOUT_MS: "1000" });
+    const ask = (user_intent: string) => as.send("genie", "POST", "/execute", { user_intent, tools_available: [] });
+    // A replica's first request to a model loads the SDK, which can take longer than that.
+    cluster.models.script({ planner: () => plan("print(1);") });
+    await expect.poll(async () => (await ask("Warm up.")).status, POLL).toBe(200);
+    for (const stall of ["headers", "body"] as const) {
+      const user_intent = `Stall in the ${stall}.`;
       cluster.models.script({ planner: [{ stall }] });
-      expect((await as.send("genie", "POST", "/execute", request)).status).toBe(502);
+      expect((await ask(user_intent)).status).toBe(502);
       expect(cluster.models.requests).toHaveLength(2);
       cluster.models.script({ planner: [plan('print(extract("Say.", "data", z.string()));')], extractor: [{ stall }] });
-      expect((await as.genie.execute(request)).error?.code).toBe("model-timeout");
-    },
-  );
+      expect((await as.genie.execute({ user_intent, tools_available: [] })).error?.code).toBe("model-timeout");
+    }
+  });
 });
