@@ -18,6 +18,7 @@ export { variableSource } from "./labels/new-sources.ts";
 export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";
 export { join, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
+  contentToStore,
   factsOfStored,
   joinStored,
   restore,

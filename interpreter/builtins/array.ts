@@ -1,14 +1,17 @@
 /** `Array`, and the list methods that take no callback. */
-import { bothSets, Operands } from "../labels/label.ts";
+
+import { bothSets, labelOf, Operands } from "../labels/label.ts";
+import { PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";
-import { callPinned } from "../values/call.ts";
+import { callPinned, countLooseArguments } from "../values/call.ts";
 import { PlanArray, PlanIterator, type Slot } from "../values/containers.ts";
 import { joinText, toText } from "../values/convert.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { isIterable, ListCursor, pairOf } from "../values/iterate.ts";
 import { strictlyEqual } from "../values/operators.ts";
 import { ownProperty } from "../values/properties.ts";
+import { picked } from "../values/updates.ts";
 import { asCount, Heap, isNullish, labelled, literal, type Raw, UNDEFINED, type Value } from "../values/value.ts";
 import { arrayCallbackMethods, visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, signature, type Table } from "./builtin.ts";
@@ -82,13 +85,18 @@ export const arrayMethods: Table = {
     return inLocale(receiver as Value<PlanArray>, 0);
   }),
 
-  at: selects("index", (flow, { items }: PlanArray, [index]) => items.at(flow.integer(index, 0))),
+  at: selects("index", (flow, { items }: PlanArray, [index = UNDEFINED]) =>
+    picked(items.at(flow.integer(index, 0)) ?? UNDEFINED, bothSets(index)),
+  ),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
     flow.list(flow.cutting(list).items.slice(...range(flow, list, start, end))),
   ),
   concat: selects("...value", (flow, { items, shape }: PlanArray, others) => {
     const all = items.slice();
     flow.append(shape, flow.via);
+    // L15: a spread of two lists decides how many arguments there are, and says so in their choice.
+    const spread = others[1]?.choice;
+    if (spread?.summed) flow.append(labelOf(PLAN, spread), PLAN);
     flattenInto(all, others, 1, flow, true);
     return flow.list(all);
   }),
@@ -188,9 +196,14 @@ function emptySlots(length: number): Slot[] {
   return new Array(length);
 }
 
+function listOfArguments(flow: Flow, _self: unknown, args: Value[]): Value {
+  countLooseArguments(args);
+  return flow.list([...args]);
+}
+
 const makeArray = selects("...value", (flow, _self, args) => {
   const [length] = args;
-  if (length === undefined || args.length > 1) return flow.list([...args]);
+  if (length === undefined || args.length > 1) return listOfArguments(flow, undefined, args);
   flow.include(length);
   if (typeof length.raw !== "number") return flow.list([length]);
   if (length.raw >>> 0 !== length.raw) throw planError("RangeError", "Invalid array length", length);
@@ -224,7 +237,7 @@ export const ArrayType = builtinType("Array", {
   recognises: (raw) => raw instanceof PlanArray,
   functions: {
     isArray: derived("any", (_self, value) => value instanceof PlanArray, { steps: 0 }),
-    of: selects("...value", (flow, _self, items) => flow.list([...items])),
+    of: selects("...value", listOfArguments),
     from: selects("list callback", arrayFrom),
   },
 });

@@ -1,9 +1,11 @@
 /** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
+
 import { computedFrom, isEnvelope } from "../labels/addresses.ts";
 import { countedContent } from "../labels/counts.ts";
 import { type Label, labelOf, Operands } from "../labels/label.ts";
+import { asksAbout } from "../labels/mixing.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
-import { join, PLAN } from "../labels/sources.ts";
+import { join, PLAN, withBuilt } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
@@ -50,6 +52,9 @@ function testOperands(label: Operands, receiver: Value, args: readonly Value[], 
   control.testCount(receiver, label);
   control.testAddress(receiver, label.content, name === "endsWith");
   for (const argument of args) {
+    // An argument that an outsider picks from the plan's menu picks the result, as `x ? text.slice(1) : text` does.
+    if (argument.content.written && asksAbout(argument.choice, receiver.content))
+      label.choice = withBuilt(label.choice);
     control.testCount(argument, label);
     control.testAddress(argument, label.content, name === "endsWith" || name === "includes");
   }

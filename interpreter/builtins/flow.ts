@@ -164,7 +164,7 @@ export class Flow implements Label {
   callback(argument: Value | undefined): Value<PlanFunction> {
     if (machine.control.state.loop === this.loop) machine.control.state.enterLoop(this.pc);
     machine.control.history.add(this.selector);
-    machine.control.state.goOver(this.content);
+    machine.control.state.goOver(this);
     if (argument?.raw instanceof PlanFunction) return argument as Value<PlanFunction>;
     const shown = argument?.raw instanceof Heap ? `#<${argument.raw.kind}>` : argument?.raw;
     throw typeError("The callback is not a function", argument, `${shown} is not a function`);

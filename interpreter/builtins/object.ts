@@ -1,10 +1,9 @@
 /** `Object`, the methods that every value has, and those of functions. */
-import { answerToArguments } from "../labels/counts.ts";
 import { Operands } from "../labels/label.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";
-import { call } from "../values/call.ts";
+import { call, countArguments, countLooseArguments } from "../values/call.ts";
 import { PlanArray, PlanObject } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
@@ -127,7 +126,9 @@ class BoundFunction extends PlanFunction {
 
   invoke(args: Value[]): Paused<Value> {
     machine.meter.spend(this.leading.length + args.length);
-    return call(this.target, [...this.leading, ...args], this.self);
+    const all = [...this.leading, ...args];
+    if (this.leading.length > 0 && args.length > 0) countLooseArguments(all);
+    return call(this.target, all, this.self);
   }
 }
 
@@ -141,7 +142,7 @@ export const functionMethods: Table = {
       throw typeError("CreateListFromArrayLike called on non-object", list);
     }
     const args = isNullish(list.raw) ? [] : arrayLike(flow, list);
-    flow.choose(answerToArguments(flow.selector));
+    countArguments(flow, flow.via);
     return yield call(
       target,
       args.map((argument) => argument.chosenBy(flow.selector)),

@@ -3,13 +3,12 @@ import { BuiltinFunction } from "../builtins/builtin.ts";
 import { callTool } from "../builtins/host-calls.ts";
 import { methodLookup } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
-import { answerToArguments } from "../labels/counts.ts";
 import { asBuilt } from "../labels/questions.ts";
 import { join } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
-import { call, construct } from "../values/call.ts";
+import { call, construct, countArguments } from "../values/call.ts";
 import { MOST_ARGUMENTS, PlanFunction } from "../values/opaque.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 import { compileLookup, inOptionalChain, type Link, optionally, writtenName } from "./access.ts";
@@ -26,7 +25,7 @@ function spreadInto(elements: Elements, callee: Value, self: Value): [callee: Va
   const selector = join(elements.via, join(elements.content, elements.choice));
   if (elements.items.length > MOST_ARGUMENTS)
     throw new Halt("limit-operation", `A call has more than ${MOST_ARGUMENTS} arguments.`);
-  if (isPlansOwn(callee) || self.raw instanceof PlanFunction) machine.control.history.add(answerToArguments(selector));
+  if (isPlansOwn(callee) || self.raw instanceof PlanFunction) countArguments(elements, elements.via);
   return [
     callee.chosenBy(selector),
     (elements.items as Value[]).map((item) => item.chosenBy(asBuilt(item.content, selector))),

@@ -93,7 +93,7 @@ function compileTested(
           const passes: Value = isPause(outcome) ? yield outcome : outcome;
           const selector = machine.control.decide(passes);
           machine.control.enterBranch(selector);
-          machine.control.state.goOver(passes.content);
+          machine.control.state.goOver(passes);
           isPosition = hasCounter && !isRuler(selector);
           if (!passes.raw) return leave(undefined, outer);
         }
@@ -156,7 +156,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       const outer = machine.control.pc;
       machine.control.enterLoop(iteration.via);
-      machine.control.state.goOver(iteration.shape.content);
+      machine.control.state.goOver(iteration.shape);
       if (makesIterator && source.raw instanceof PlanIterator) source.raw.madeIn = machine.control.state.loop;
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {
         const pause = machine.tick(steps);

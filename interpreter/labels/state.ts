@@ -82,6 +82,8 @@ export class Loop {
   readonly decided = new Grounds();
   /** The content of what it goes over, or of its tests. */
   over: Sources = PLAN;
+  /** Whether it, or a loop around it, takes the records of a result in turn. */
+  takesRecords: boolean;
   /** Whether it, or a loop around it, has written to a place that outlives its turns. */
   movesState: boolean;
   /** The lists and sets that it has added to. */
@@ -93,6 +95,7 @@ export class Loop {
   constructor(outer: Loop | undefined, callee?: object) {
     this.outer = outer;
     this.callee = callee;
+    this.takesRecords = outer?.takesRecords ?? false;
     this.movesState = outer?.movesState ?? false;
   }
 }
@@ -114,6 +117,7 @@ export interface Write {
 }
 
 const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
+const isOfOne = (set: Sources): boolean => set.outsiderText && !isOfSeveral(set);
 
 /** Whether this is a number, or a text made of one, that state or an outsider's text can have moved. */
 export function mayBeCount(operand: Operand): boolean {
@@ -148,6 +152,10 @@ export class State {
   /** The part of that which loops went over, and that with what was tested itself. What only picked either is left out. */
   private goneOver: Sources = PLAN;
   private counted: Sources = PLAN;
+  /** The outsiders' texts that can have met state outside any loop that takes records in turn. */
+  private singledOut: Sources = PLAN;
+  /** Whether one of those has met another record's text. Coming from one call is then no excuse. */
+  private pairsTexts = false;
   /** Whether a loop has looked into a list or a set that it is adding to, or through closed data for each of their entries. */
   private pairsEntries = false;
   /** Whether a write has gone to one of many places. */
@@ -165,6 +173,7 @@ export class State {
     [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
     copy.isFollowed = this.isFollowed;
     [copy.goneOver, copy.counted, copy.pairsEntries] = [this.goneOver, this.counted, this.pairsEntries];
+    [copy.singledOut, copy.pairsTexts] = [this.singledOut, this.pairsTexts];
     copy.movedBy.include(this.movedBy);
     return copy;
   }
@@ -200,20 +209,39 @@ export class State {
     (loop.movesState ? this.movedBy : loop.decided).add(news);
   }
 
-  /** Call with the content of the list that the innermost loop goes over, or of its test. */
-  goOver(content: Sources): void {
+  /** Call with the shape of the list that the innermost loop goes over, or with its test. */
+  goOver({ content, choice }: Label): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
     loop.over = widened(loop.over, content);
+    loop.takesRecords ||= content.written ? !choice.public : !isOfOne(content);
     if (loop.movesState) this.countTurns(loop, content);
   }
 
-  private countTurns({ outer }: Loop, over: Sources): void {
+  private countTurns({ outer, takesRecords }: Loop, over: Sources): void {
     // For each entry of an outsider's list, the plan looks through one that is closed to them.
     for (let loop = outer; loop?.movesState && !this.pairsEntries; loop = loop.outer)
       this.pairsEntries = loop.over !== over && asksAbout(loop.over, over);
     this.goneOver = widened(this.goneOver, over);
     this.counted = widened(this.counted, over);
+    this.meet(over, takesRecords);
+  }
+
+  /** Call with content that can meet state, as a key does that picks an entry of a table. */
+  meet(content: Sources, isInTurn = this.loop?.takesRecords): void {
+    const { singledOut } = this;
+    if (!content.outsiderText || content === singledOut || this.pairsTexts) return;
+    // Texts of two calls need no more: if both do reach state, `movedBy` asks.
+    const { call } = singledOut;
+    if (singledOut !== PLAN && (call === content.call || call === SEVERAL_CALLS || content.call === SEVERAL_CALLS))
+      this.pairsTexts = asksAbout(content, singledOut) || asksAbout(singledOut, content);
+    if (!isInTurn && isOfOne(content)) this.singledOut = widened(singledOut, content);
+  }
+
+  /** Call when the outsider's text in `selector` adjusts content that is closed to it. Returns what joins the result's choice. */
+  adjusting(selector: Sources, content: Sources): Sources {
+    this.pairsTexts ||= content.outsiderText && isOfOne(selector);
+    return this.marks.kept;
   }
 
   /** Says that the loops which began since `since` move state. Returns whether there are any. */
@@ -280,12 +308,12 @@ export class State {
     if (!choice.outsiderText || content.written || !this.isFollowed) return PLAN;
     const { privateRecord } = content.summary;
     const isOwn = content.trusted && privateRecord !== SEVERAL;
-    // Plans tidy the text of a record that they have picked all the time, and work on its numbers once a list's tests have.
+    // Plans work on a record that a list's tests have picked all the time.
     const isPickedAlone = (isOwn || content.outsiderText) && (choice.built || !isOfSeveral(choice));
     const isAdjustable =
-      (isOwn && privateRecord?.id === undefined) ||
-      (typeof raw === "number" && (isPickedAlone || (isOwn && content.call === SEVERAL_CALLS)));
-    return isAdjustable && asksAbout(choice, content) ? this.marks.kept : PLAN;
+      isPickedAlone ||
+      (isOwn && (privateRecord?.id === undefined || (typeof raw === "number" && content.call === SEVERAL_CALLS)));
+    return isAdjustable && asksAbout(choice, content) ? this.adjusting(choice, content) : PLAN;
   }
 
   isKept(choice: Sources): boolean {
@@ -302,11 +330,9 @@ export class State {
     const ticksOff = (this.isScattered || this.pairsEntries) && asksAbout(this.goneOver, this.goneOver);
     // So does one mail that adjusts a number in another of that search.
     const adjusts =
-      isNumber &&
-      tested.content.outsiderText &&
-      !isOfSeveral(tested.choice) &&
-      asksAbout(tested.choice, tested.content);
-    if (!movedBy.asks && !ticksOff && !adjusts && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
+      isNumber && tested.content.outsiderText && isOfOne(tested.choice) && asksAbout(tested.choice, tested.content);
+    const asks = movedBy.asks || this.pairsTexts || ticksOff || adjusts;
+    if (!asks && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
     // Their own number, or a closed one, that has been counted on is as good as compared with the other.
     const steers = isNumber && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
     return steers ? steer(movedBy.all) : this.answer(movedBy.all);
@@ -315,6 +341,7 @@ export class State {
   private takeIn({ content, choice }: Label): void {
     this.movedBy.add(content);
     this.counted = widened(this.counted, content);
+    this.meet(content);
     this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
   }
 

@@ -5,7 +5,7 @@ import { joinContent } from "./mixing.ts";
 import { secretSource, storedSource } from "./new-sources.ts";
 import { isPublic } from "./readers.ts";
 import { join, type Origin, PLAN, type Sources } from "./sources.ts";
-import { VARIABLE } from "./summary.ts";
+import { GROWN, KEPT, TEXT, VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 
 /** A variable made from more sources than this forgets its records, and so vouches for no recipient. */
@@ -21,6 +21,18 @@ const summariseLabel = ({ content, choice }: Label, records?: readonly RecordFac
   content: summarise(content, content.contentRestrictedTo, records),
   choice: summarise(choice, choice.restrictedTo),
 });
+
+/**
+ * L25. The content of a value that is about to be stored. No later run knows what a kept count in it counts, so it asks as
+ * the outsider's text in `history` does, and has no other readers than the history.
+ */
+export function contentToStore({ content, choice }: Label, history: Sources): Sources {
+  const isKept = (choice.flags & KEPT) !== 0 || ((choice.flags & GROWN) !== 0 && choice.built);
+  if (!isKept) return content;
+  const { flags, readers, askers } = history;
+  const counted = { flags: flags & TEXT, readers, askers, steeredReaders: readers, tools: [], records: [] };
+  return join(content, restore(counted));
+}
 
 /** For what a tool stores. It keeps no records: a name in the CRM must not make its author a valid recipient. */
 export const storeLabel = (label: Label): StoredLabel => summariseLabel(label);

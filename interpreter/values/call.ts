@@ -1,14 +1,29 @@
-import { PLAN, type Sources } from "../labels/sources.ts";
+import { answerToArguments } from "../labels/counts.ts";
+import { bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
+import { join, PLAN, type Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
-import { UNDEFINED, type Value } from "./value.ts";
+import { asCount, labelled, UNDEFINED, type Value } from "./value.ts";
 
 /** Leaves a branch that `selector` chose, with the value that it gave. */
 export function leaveBranch(result: Value, selector: Sources, outer: Sources): Value {
   machine.control.pc = outer;
   return result.chosenBy(selector);
+}
+
+/** L15 and L25. Call when a function can tell how many arguments it got, which this shape says. `via` chose the lists. */
+export function countArguments(shape: Label, via: Sources): void {
+  const { control } = machine;
+  control.history.add(answerToArguments(join(via, bothSets(shape))));
+  control.testCount(asCount(labelled(0, shape)), FROM_PLAN);
+}
+
+/** The same for arguments whose lists are no longer at hand. All that chose them counts, since a spread is among that. */
+export function countLooseArguments(args: readonly Value[]): void {
+  const selector = args.reduce((all, { choice }) => join(all, choice), PLAN);
+  countArguments(labelOf(selector, PLAN), PLAN);
 }
 
 /** Which function is called is a decision: it encloses the call, and chooses its result. */

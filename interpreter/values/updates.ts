@@ -16,7 +16,7 @@ import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/m
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
-import { PlanArray, PlanObject } from "./containers.ts";
+import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { isUnloaded } from "./deferred.ts";
 import { Heap, Value } from "./value.ts";
 
@@ -94,21 +94,47 @@ export function changeInPlace(held: Label, conditions: Sources): Sources {
   return answer;
 }
 
+/** What an object holds that the plan made, or a tuple that it spelled out. */
+function wrappedIn(wrapper: Heap): readonly Slot[] {
+  const { content, choice } = wrapper.shape;
+  if (!content.written) return [];
+  const isTuple = wrapper instanceof PlanArray && choice === PLAN;
+  const fields = isTuple
+    ? wrapper.items
+    : wrapper instanceof PlanObject
+      ? wrapper.entries().map(({ value }) => value)
+      : [];
+  machine.meter.spend(fields.length);
+  return fields;
+}
+
+/** The label of what `selector` asks about by picking this value. That may be inside a wrapper. */
+function askedByPick(value: Value, selector: Sources, depth: number): Label | undefined {
+  if (isUnloaded(value)) return undefined;
+  const { raw } = value;
+  for (const field of raw instanceof Heap && depth < WRAPPERS ? wrappedIn(raw) : []) {
+    const asked = field && askedByPick(field, selector, depth + 1);
+    if (asked !== undefined) return asked;
+  }
+  const { content } = raw instanceof PlanArray ? raw.shape : value;
+  if (!asksAbout(selector, content)) return undefined;
+  // Another's text is closed data too, unless it is a yes or a no, or these tests only picked its record.
+  const isClosed =
+    !content.outsiderText ||
+    (typeof raw !== "boolean" && (value.choice.built || asksAbout(conditionsBeyond(value, selector), content)));
+  return isClosed ? labelOf(content, value.choice) : undefined;
+}
+
 /**
  * L25. The value that `selector` picked. `a = x ? n - 1 : n; b = y ? a - 2 : a` moves `n` as two writes would, so closed
  * data that an outsider picks a second time is kept.
  */
 export function picked(value: Value, selector: Sources): Value {
   const chosen = value.chosenBy(selector);
-  const { control } = machine;
-  if (!selector.outsiderText || !control.state.isFollowed || isUnloaded(value)) return chosen;
-  const { content } = value.raw instanceof PlanArray ? value.raw.shape : value;
-  if (!asksAbout(selector, content)) return chosen;
-  // Another's text is closed data too, unless it is a yes or a no, or these tests only picked its record.
-  if (content.outsiderText && typeof value.raw === "boolean") return chosen;
-  if (content.outsiderText && !value.choice.built && !asksAbout(conditionsBeyond(value, selector), content))
-    return chosen;
-  return value.choice.built
-    ? chosen.chosenBy(control.state.marks.kept)
+  const { state } = machine.control;
+  const asked = selector.outsiderText && state.isFollowed ? askedByPick(value, selector, 0) : undefined;
+  if (asked === undefined) return chosen;
+  return value.choice.built || asked.choice.built
+    ? chosen.chosenBy(state.adjusting(selector, asked.content))
     : new Value(value.raw, value.content, withBuilt(chosen.choice));
 }

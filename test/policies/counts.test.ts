@@ -159,6 +159,8 @@ describe("plain plans ask nothing", () => {
     "const found = email.search({}).findLast(yes); if (itemsOf(found).length > 2 && found.attachments.length < 3) print('Long')",
     "const seen = new Set(); for (const each of email.search({})) if (each.authenticated && !seen.has(each.id) && yes(each)) seen.add(each.id)",
     "const all = email.search({}); for (const each of all) each.urgent = yes(each); for (const each of all) if (each.urgent) print(each.id)",
+    "const got = []; for (const each of email.search({})) got.push(itemsOf(each)); let n = 0; for (const items of got) for (const x of items) n++; if (!n) print('None')",
+    "for (const each of email.search({}).filter(yes)) if (each.subject.trim()) print(each.id)",
     "let done = 0; for (const each of email.search({})) if (yes(each)) { email.mark_read({ id: each.id }); done++; } if (!done) print('None')",
     "for (const each of email.search({})) { let kind = 'Other'; if (yes(each)) kind = 'Ours'; if (team[0].name && kind === 'Ours') print(kind); }",
     "const kept = []; for (const s of ours) if (s > 4) kept.push(s); if (kept.length > 1) print(kept.length)",

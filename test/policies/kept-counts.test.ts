@@ -22,7 +22,11 @@ function worldWith(secret) {
     tools: toolsOf(
       reading("vault.limit", secret),
       reading("vault.word", "abcde".slice(0, secret)),
-      reading("vault.item", { limit: secret }, { record: { kind: "item", id: "a" } }),
+      reading(
+        "vault.item",
+        { limit: secret, text: "abcde".slice(0, secret), seats: [..."abcde".slice(0, secret)] },
+        { record: { kind: "item", id: "a" } },
+      ),
       reading(
         "vault.list",
         Array.from({ length: secret }, (_, at) => ({ id: at + 1 })),
@@ -299,6 +303,43 @@ blocksInBothWorlds("two mails of one search, entry by entry", [
   ],
 ]);
 
+const seatsOf = (mail) => `const seats = extract("Seats.", ${mail}.body, z.array(z.string())), text = seats.join("")`;
+const TWO_MAILS = `const all = email.search({}), [mine, other] = all.toSorted((x, y) => x.id.localeCompare(y.id));
+  const numberOf = (mail) => extract("Number.", mail.body, z.number()), listed = itemsOf(mine);
+  const stock = extract("Stock.", other.body, z.number()); ${seatsOf("other")}`;
+const TABLE = "const table = range.map((at) => seats[at])";
+blocksInBothWorlds("two mails that the plan singles out of one search", [
+  [`${TWO_MAILS}; ${TABLE}`, "table[numberOf(mine)]"],
+  [`${TWO_MAILS}; let done = 0; for (const each of all) if (yes(each)) done++; ${TABLE}`, "table[numberOf(mine)]"],
+  [`${TWO_MAILS}; ${TABLE}`, "all.some((each) => each === mine && table[numberOf(each)])"],
+  [TWO_MAILS, "range.map((at) => at > stock)[numberOf(mine)]"],
+  [TWO_MAILS, "range.map((at) => (n) => at > n)[numberOf(mine)](stock)"],
+  [TWO_MAILS, "[...'01234567'].some((at) => listed[at] && !seats[at])"],
+  [TWO_MAILS, "Object.keys(range).some((at) => at in listed && !(at in seats))"],
+  [`${TWO_MAILS}; const cursor = text.matchAll(/./g)`, "listed.map(() => cursor.next().done).includes(true)"],
+  [TWO_MAILS, "listed.reduce((cut) => (rest) => cut(rest).slice(1), (rest) => rest)(text)"],
+  [`${TWO_MAILS}; const a = yes(mine) ? text.slice(1) : text, b = yes(mine) ? a.slice(2) : a`, "b"],
+  [`${TWO_MAILS}; const a = yes(mine) ? seats.slice(1) : seats, b = yes(mine) ? a.slice(2) : a`, "b.length"],
+  [`${TWO_MAILS}; const seventh = (...given) => given[6]`, "seventh(...listed, ...seats)"],
+  [`${TWO_MAILS}; const seventh = (...given) => given[6]`, "seventh.apply(null, [...listed, ...seats])"],
+  [TWO_MAILS, "Array.of(...listed, ...seats)[6]"],
+]);
+
+const CUTS = [
+  ["const a = [text, text.slice(1)].at(+bits.one), b = [a, a.slice(2)].at(+bits.two)", "b"],
+  ["const a = [seats, seats.slice(1)].at(+bits.one), b = [a, a.slice(2)].at(+bits.two)", "b.length"],
+  ["const a = { of: bits.one ? seats.slice(1) : seats }, b = bits.two ? { of: a.of.slice(2) } : a", "b.of.length"],
+  ["const a = bits.one ? { of: text.slice(1) } : { of: text }, b = bits.two ? { of: a.of.slice(2) } : a", "b.of"],
+  ["const a = bits.one ? [seats.slice(1)] : [seats], b = bits.two ? [a[0].slice(2)] : a", "b[0].length"],
+  ["const a = text.replace(bits.one ? /./ : /^/, '')", "a.replace(bits.two ? /..?/ : /^/, '')"],
+];
+blocksInBothWorlds(
+  "a record's text or list that a chain of picks cuts",
+  [seatsOf('email.get({ id: "order-0" })'), "const { seats, text } = vault.item({})"].flatMap((given) =>
+    CUTS.map(([code, question]) => [`${given}; ${code}`, question]),
+  ),
+);
+
 const [ONE, TWO] = ["(bits.one ? ['x'] : [])", "(bits.two ? ['x', 'x'] : [])"];
 blocksInBothWorlds("a length that no operator works out", [
   [`const wanted = [...${ONE}, ...${TWO}]`, "wanted.slice(limit).length"],
@@ -306,7 +347,13 @@ blocksInBothWorlds("a length that no operator works out", [
   ["", "JSON.stringify(items.map(() => 0)) > JSON.stringify(ours.map(() => 0))"],
   ["const seventh = (...all) => all[6]", "seventh(...items, ...ours)"],
   ["const seventh = (...all) => all[6]", "seventh.apply(null, [...items, ...ours])"],
+  ["const seventh = (...all) => all[6]", "seventh.bind(null, ...items)(...ours)"],
+  ["const seventh = (...all) => all[6]", "seventh.bind(null, ...ours).bind(null, ...items)()"],
+  ["const seventh = (...all) => all[6]", "seventh.bind(null, ...ours).apply(null, items)"],
+  ["", "Array.of.bind(null, ...items)(...ours)[6]"],
   ["", "Array.of(...items, ...ours)[6]"],
+  ["", "new Array(...items, ...ours)[6]"],
+  ["", "[].concat(...items, ...ours)[6]"],
 ]);
 
 describe.each([2, 5])("state outlasts its plan, where the secret is %i", (secret) => {
@@ -326,5 +373,30 @@ describe.each([2, 5])("state outlasts its plan, where the secret is %i", (secret
     const laterTurn = await conversation.run({ email_id, plans: [next] });
     const laterPlan = await scenarioSession(rest).run({ email_id, plans: [`${first} JSON.parse("(");`, next] });
     for (const { calls } of [laterTurn, laterPlan]) expect(calls.at(-1).reason).toContain("question");
+  });
+});
+
+describe("a count that is stored as text, and compared in a later run", () => {
+  const [THEIRS, OURS] = ['extract("Number.", email.current().body, z.number())', "vault.limit({})"];
+
+  test.each([
+    ["try { for (;;) { items[n].length; n++; } } catch {}", OURS],
+    ["try { for (;;) { ours[n].id; n++; } } catch {}", THEIRS],
+    ["for (const seat of ours) n++", THEIRS],
+    ["for (const at of range) { if (!ours[at]) break; n++; }", THEIRS],
+    [`${COPIED}; n = out.length`, THEIRS],
+  ])("%s; %s", async (code, other) => {
+    const first = `${PRELUDE}${GIVEN}let n = 0; ${code}; crm.update_contact({ email: m.from, title: \`\${n}\` });`;
+    const next = `const { id, from } = email.current(), [{ title }] = crm.find_contacts({ email: from });
+      email.send_reply({ id, body: title > String(${other}) ? "true" : "false" });`;
+    const replyWhere = async (secret) => {
+      const { email_id, ...rest } = { ...world, ...worldWith(secret) };
+      const conversation = scenarioSession(rest).conversation();
+      expect((await conversation.run({ email_id, plans: [first] })).status).toBe("completed");
+      return (await conversation.run({ email_id, plans: [next] })).calls.at(-1);
+    };
+    const replies = await Promise.all([2, 5].map(replyWhere));
+    expect(replies.map(({ args }) => args.body).sort()).toEqual(["false", "true"]);
+    for (const { outcome, reason } of replies) expect(`${outcome} ${reason}`).toMatch(/^hard_blocked .*question/);
   });
 });

@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import {
   Abandoned,
+  contentToStore,
   type ExtractCall,
   type ExtractOutcome,
   type Json,
@@ -70,7 +71,11 @@ const outcomeOf = (variable: Source, { value, failure }: Extracted): ExtractOutc
 function entryFor(run: RunState, call: ExtractCall, variable: Source, { value, failure }: Extracted): ExtractionEntry {
   const { inputs, line, schema, schemaTrusted } = call;
   const { step = 0, variableId: id = "" } = variable.origin;
-  const label = storeVariableLabel({ content: variable, choice: join(inputs.choice, call.context) });
+  const choice = join(inputs.choice, call.context);
+  const label = storeVariableLabel({
+    content: contentToStore({ content: variable, choice: inputs.choice }, choice),
+    choice,
+  });
   return {
     type: "extraction",
     step,

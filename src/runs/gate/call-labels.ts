@@ -5,6 +5,7 @@ import {
   asShape,
   bothSets,
   type CallFacts,
+  contentToStore,
   isComposedByOutsider,
   type Json,
   type JsonObject,
@@ -225,6 +226,6 @@ export class CallLabels {
       ...this.call.arguments.filter(({ name }) => fields.includes(name)),
       ...this.refers.filter(({ field }) => fields.includes(field)),
     ];
-    return storeLabel({ content: joined(inputs).content, choice: judged.everything });
+    return storeLabel({ content: contentToStore(joined(inputs), judged.everything), choice: judged.everything });
   }
 }
