@@ -13,6 +13,7 @@ import type { Compiler } from "./compiler.ts";
 import { compileKey } from "./containers.ts";
 import type { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
+import { indexingCounter } from "./turn-numbers.ts";
 
 /** What an optional chain passes along once it has met `null` or `undefined`. */
 class Skipped extends Value<undefined> {}
@@ -59,6 +60,8 @@ function compileKeyed(node: MemberExpression, compiler: Compiler, apply: (target
 /** The part of a member access that comes after the target. */
 export function compileLookup(node: MemberExpression, compiler: Compiler): Link {
   const name = writtenName(node);
+  const asIndex = indexingCounter(node.property);
+  if (asIndex) return compileKeyed(node, compiler, (target, key) => getMember(target, asIndex(key, target)));
   if (name === undefined) return compileKeyed(node, compiler, getMember);
   const [field, line] = [new Field(name), compiler.lineOf(node.property)];
   return optionally(node, (target) => {

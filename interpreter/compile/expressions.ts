@@ -13,6 +13,7 @@ import type { Compiler } from "./compiler.ts";
 import { compileArray, compileObject } from "./containers.ts";
 import { compileFunction } from "./functions.ts";
 import { compileLiteral, compileTemplate } from "./literals.ts";
+import { comparedCounter } from "./turn-numbers.ts";
 import { compileRead } from "./variables.ts";
 
 export const compileEach = (nodes: readonly AnyNode[], compiler: Compiler): Code[] =>
@@ -20,7 +21,9 @@ export const compileEach = (nodes: readonly AnyNode[], compiler: Compiler): Code
 
 function compileBinary({ operator, left, right }: BinaryExpression, compiler: Compiler): Code {
   const apply: BinaryOperator = operator === "in" ? (a, b) => hasMember(toKey(a), b) : binaryOperator(operator);
-  return pair(compileExpression(left, compiler), compileExpression(right, compiler), (b, a) => apply(a, b));
+  const [first, second] = [compileExpression(left, compiler), compileExpression(right, compiler)];
+  const asOperand = comparedCounter(left);
+  return pair(first, second, asOperand ? (b, a) => apply(asOperand(a, b), b) : (b, a) => apply(a, b));
 }
 
 /** `name` is what an anonymous function is being bound to. */

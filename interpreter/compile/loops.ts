@@ -7,6 +7,7 @@ import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, PlanIterator } from "../values/containers.ts";
+import { endInStep, stillInStep } from "../values/in-step.ts";
 import { Iteration } from "../values/iterate.ts";
 import { ownEntries, ownProperty } from "../values/properties.ts";
 import { forTurn, Heap, Value } from "../values/value.ts";
@@ -18,6 +19,7 @@ import { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
 import { compilePattern } from "./patterns.ts";
 import { compileBlock } from "./statements.ts";
+import { compileCounters } from "./turn-numbers.ts";
 
 type Labels = readonly string[];
 
@@ -64,6 +66,7 @@ function compileTested(
     const { functions } = compiler;
     const declare = init?.type === "VariableDeclaration" ? compileBlock(init, compiler) : undefined;
     const start = init && !declare ? compileExpression(init, compiler) : undefined;
+    const startCounting = compileCounters(node, compiler, labels.length > 0);
     const [[test, advance, body], steps] = compiler.costed(
       () =>
         [
@@ -84,6 +87,7 @@ function compileTested(
       const started = (declare ?? start)?.(env);
       if (isPause(started)) yield started;
       machine.control.enterLoop(PLAN);
+      startCounting(env);
       let isPosition = false;
       for (let tested = node.type !== "DoWhileStatement"; ; tested = true) {
         const pause = machine.tick(steps);
@@ -136,6 +140,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
   return compiler.within(node, (frame) => {
     const { left, right } = node;
     const sourceOf = compileExpression(right, compiler);
+    const startCounting = compileCounters(node, compiler, labels.length > 0);
     const [[target, body], steps] = compiler.costed(
       () =>
         [
@@ -152,12 +157,16 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
     const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
 
     function* loop(parent: Env): Task<Completion | undefined> {
-      const source: Value = yield sourceOf(frame.enter(parent));
+      const head = frame.enter(parent);
+      const source: Value = yield sourceOf(head);
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       const outer = machine.control.pc;
       machine.control.enterLoop(iteration.via);
       machine.control.state.goOver(iteration.shape);
       if (makesIterator && source.raw instanceof PlanIterator) source.raw.madeIn = machine.control.state.loop;
+      startCounting(head);
+      let turns = 0;
+      let inStep: readonly PlanArray[] | undefined;
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {
         const pause = machine.tick(steps);
         if (pause !== undefined) yield pause;
@@ -172,7 +181,9 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
         const completion: Completion | undefined = isPause(ran) ? yield ran : ran;
         if (!goesOn(completion, labels)) return leave(pastBreak(completion), outer);
         endTurn(undefined, turn);
+        inStep = stillInStep(++turns, inStep);
       }
+      endInStep(source, inStep);
       return leave(undefined, outer);
     }
     return (env) => runLoop(loop(env));

@@ -393,3 +393,6 @@ export const withFlag = (set: Sources, flag: number): Sources =>
 export const withBuilt = (set: Sources): Sources => withFlags(set, set.flags | BUILT);
 
 export const withoutRaw = (set: Sources): Sources => withFlags(set, set.flags & ~RAW);
+
+/** The same sources without a mark. The caller answers for what the mark said. */
+export const withoutFlag = (set: Sources, flag: number): Sources => withFlags(set, set.flags & ~flag);

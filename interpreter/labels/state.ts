@@ -213,8 +213,13 @@ export class State {
   goOver({ content, choice }: Label): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
-    loop.over = widened(loop.over, content);
     loop.takesRecords ||= content.written ? !choice.public : !isOfOne(content);
+    this.goAlong(loop, content);
+  }
+
+  /** The same for a list that its counter walks. The loop may go on past that list's end, so it takes no records in turn. */
+  goAlong(loop: Loop, content: Sources): void {
+    loop.over = widened(loop.over, content);
     if (loop.movesState) this.countTurns(loop, content);
   }
 

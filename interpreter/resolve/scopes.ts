@@ -29,6 +29,8 @@ export interface Binding {
   declarator?: VariableDeclarator;
   /** Whether the plan names it anywhere but in its declaration. */
   used?: true;
+  /** Where it is assigned to, if that is in one place and in its own function. `null` if it is assigned to otherwise. */
+  onlyWrite?: Node | null;
 }
 
 export class Scope {
@@ -91,6 +93,7 @@ export const isFunction = (node: AnyNode | null | undefined): node is AnyNode & 
 export function resolve(program: Program, earlier?: Scope): Resolution {
   const scopes = new Map<Node, Scope>();
   const uses = new Map<Identifier, Scope>();
+  const written = new Set<Node>();
   const open = (node: Node, parent?: Scope, isFunctionScope = false): Scope => {
     const scope = new Scope(parent, isFunctionScope);
     scopes.set(node, scope);
@@ -107,12 +110,20 @@ export function resolve(program: Program, earlier?: Scope): Resolution {
     const scope = open(node, outer);
     walk(node.right, scope);
     walk(node.left, scope);
+    if (node.left.type !== "VariableDeclaration") for (const name of namesIn(node.left)) written.add(name);
     walk(node.body, scope);
   };
 
   const visitors = {
     Identifier: use,
-    VariablePattern: use,
+    VariablePattern(name: Identifier, scope: Scope) {
+      written.add(name);
+      use(name, scope);
+    },
+    UpdateExpression(node, scope, walk) {
+      written.add(node.argument);
+      walk(node.argument, scope);
+    },
     ForOfStatement: loopOver,
     ForInStatement: loopOver,
     BlockStatement: (node, outer, walk) => base.BlockStatement?.(node, open(node, outer), walk),
@@ -173,6 +184,10 @@ export function resolve(program: Program, earlier?: Scope): Resolution {
       continue;
     }
     binding.used = true;
+    if (written.has(name)) {
+      const isOnly = binding.onlyWrite === undefined && scope.enclosingFunction === binding.scope.enclosingFunction;
+      binding.onlyWrite = isOnly ? name : null;
+    }
     if (binding.scope === topLevel && !binding.callable && name.start < (binding.declarator?.end ?? 0)) early.add(name);
   }
   return { scopes, bindings, free, topLevel, early, inherited };

@@ -14,6 +14,7 @@ import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_EN
 import { inspect, toPrimitive, toText } from "./convert.ts";
 import { fromNative, planError, typeError } from "./errors.ts";
 import { fromUniformData } from "./from-data.ts";
+import { testedShape } from "./in-step.ts";
 import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.ts";
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
 import type { Property } from "./property-table.ts";
@@ -35,7 +36,7 @@ export function lookUp(key: Value, container: Heap): Sources {
   const isWritten = key.content === PLAN && key.choice === PLAN;
   if (isWritten && container instanceof PlanObject) return container.restsOn(key.raw as string);
   if (isWritten && typeof key.raw !== "number") return bothSets(container.shape);
-  testKey(key, container.shape);
+  testKey(key, testedShape(container, key));
   if (isWritten && !container.shape.content.summed) return bothSets(container.shape);
   const selector = machine.control.lookUp.of(key, container.shape);
   machine.control.history.add(selector);

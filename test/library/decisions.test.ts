@@ -140,7 +140,7 @@ describe("a denial", () => {
       /^m(0|20|49)$/.test(args.id) ? block("No.", { approvable: true }) : allow(),
     );
     const { run, asked } = shop({ rules: [three], runtime: { mailbox } });
-    const program = `for (let n = 0; n < 50; n++) email.send_reply({ id: "m" + n, body: extract("Reply.", email.get({ id: "m" + n }).body, z.string()) }); print("Sent 50.");`;
+    const program = `for (const m of email.search({ limit: 50 })) email.send_reply({ id: m.id, body: extract("Reply.", m.body, z.string()) }); print("Sent 50.");`;
     const blocked = await run(program);
     expect(blocked.pending).toHaveLength(50);
     const ended = await blocked.decide(blocked.pending.map(({ outcome }) => (outcome === "hard_blocked" ? NO : YES)));

@@ -400,3 +400,66 @@ describe("a count that is stored as text, and compared in a later run", () => {
     for (const { outcome, reason } of replies) expect(`${outcome} ${reason}`).toMatch(/^hard_blocked .*question/);
   });
 });
+
+const LOOP = (body) => `const fits = () => { ${body} }`;
+const ALL = "const all = email.search({}), mine = all.find(({ id }) => id === 'ann'), listed = itemsOf(mine)";
+blocksInBothWorlds(
+  "a counter that is more than the number of its turn",
+  [
+    "for (let i = 0; i < 8; i++) if (items[i] && !ours[i]) return true",
+    "for (let i = 0; i < 8; i++) if (!ours[i] && items[i]) return true",
+    `${ALL}; for (let i = 0; i < 8; i++) if (listed[i - 1] && !all[i]) return true`,
+    `${ALL}; for (let i = 1; i < 8; i++) if (!all[i]) return !listed[i - 1]`,
+    `${ALL}; let t = listed.length; for (let i = 0; i < 8; i++) { if (!all[i]) break; t--; } return t < 0`,
+    `${ALL}; let n = 0; try { for (let i = 0; ; i++) { all[i].id; n++; } } catch {} return listed[n - 1]`,
+    `${ALL}; let i = 0; while (i < all.length) { if (i > listed.length) return true; i++; }`,
+    `${ALL}; let i = 0; while (i < all.length) i++; return i > listed.length + 1`,
+    `${ALL}; let n = 0; for (const x of listed) { if (!all[n + 1]) return true; n++; }`,
+    `${ALL}; let n = 1; for (const x of listed) { if (!all[n]) return true; n++; }`,
+    "let i = 0; while (i < ours.length) { if (!items[i]) return true; i++; }",
+    "let i = 0; while (i < limit) { if (i === k) return true; i++; }",
+    "let i = 0; while (i < 8) { if (!ours[i]) break; i++; } return i > k",
+    "let n = 0; for (const x of items) { if (!ours[n]) return true; n++; }",
+    "let n = 0; for (const x of [...items, ...ours]) { if (n >= 6) return true; n++; }",
+    `${ALL}; let n = 0; for (const x of [...all, ...listed]) { if (n >= 7) return true; n++; }`,
+    "let n = 0; for (const x of email.search({}).filter(yes)) { if (n >= 4) return true; n++; }",
+    "let n = 0; for (const x of email.search({})) { if (n >= 4) return true; if (!yes(x)) continue; n++; }",
+    "let n = 0; try { for (;;) { items[n].length; n++; } } catch {} for (const s of ours) { if (n >= 6) return true; n++; }",
+    "let n = 0; try { for (;;) { items[n].length; n++; } } catch {} for (let i = 0; i < n; i++) if (!ours[i]) return true",
+    "let n = 0; for (const list of [items, ours]) for (const x of list) { if (n >= 6) return true; n++; }",
+    "let n = 0; const up = () => n++; for (const s of ours) { if (n >= 6) return true; if (n === 0) try { for (;;) { items[n].length; up(); } } catch {} n++; }",
+    "let n = 0, last = 0; for (const s of ours) { last = n; n++; } return last >= k",
+  ].map((body) => [LOOP(body), "fits()"]),
+);
+
+const FILLED = "const out = []; for (const s of ours) out.push(s)";
+blocksInBothWorlds("a list that is filled turn by turn", [
+  [FILLED, "out[k]"],
+  [FILLED, "items.every((_, at) => out[at])"],
+  [FILLED, "range.some((at) => items[at] && !out[at])"],
+  [`${FILLED}; try { for (const at of range) { items[at].length; out.push(1); } } catch {}`, "out[6]"],
+  [`${ALL}; const out = []; for (const each of all) out.push(1)`, "out[listed.length]"],
+  ["const out = []; for (const each of email.search({}).filter(yes)) out.push(1)", "out[4]"],
+  ["const out = []; for (const each of email.search({})) if (yes(each)) out.push(1)", "out[4]"],
+]);
+
+describe("a counter that only says which turn it is asks nothing", () => {
+  const mailbox = [0, 1, 2, 3].map((n) => mail(`m${n}`, `c${n}@far${n}.example`));
+  const given = `const ms = email.search({}), draft = (m) => extract("Reply.", m.body, z.string());
+    const answer = (m, body = draft(m)) => email.send_reply({ id: m.id, body });`;
+  test.each([
+    ["for (let i = 0; i < 3; i++) answer(ms[i])", 3],
+    ["let i = 0; while (i < ms.length) { const m = ms[i++]; answer(m); }", 4],
+    ["let i = 0; while (i < ms.length) { answer(ms[i]); i += 2; }", 2],
+    ["let n = 0; for (const m of ms) { if (n >= 3) break; answer(m); n++; }", 3],
+    [
+      "const bs = []; for (const m of ms) bs.push(draft(m)); for (let i = 0; i < ms.length; i++) answer(ms[i], bs[i])",
+      4,
+    ],
+  ])("%s", async (code, replies) => {
+    const { calls } = await scenarioSession({ user: world.user, mailbox, extract: () => "Thanks." }).run({
+      plans: [given + code],
+    });
+    expect(calls.filter(({ write }) => write === "done")).toHaveLength(replies);
+  });
+});
