@@ -30,6 +30,10 @@ describe.skipIf(skipPostgres)("outages", () => {
     const traceId = newTraceId();
     const reply = as.researcher.execute(...fourWrites(traceId)).catch((refusal) => refusal);
     await expect.poll(() => cluster.models.requests, POLL).toHaveLength(1);
+    // The write's result is committed a moment later. Until then, a takeover would rightly call its fate unknown.
+    const done = `SELECT FROM camel_audit_events JOIN camel_runs r USING (plan_id)
+      WHERE r.trace_id = $1 AND kind = 'email.camel_executed' AND body ->> 'result' = 'done'`;
+    await expect.poll(() => cluster.query(done, [traceId]), POLL).toHaveLength(1);
     return { traceId, reply, open };
   }
 
