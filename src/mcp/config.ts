@@ -2,9 +2,9 @@
 import { z } from "zod";
 import type { Json } from "../../interpreter/json.ts";
 import type { Labelling } from "../../interpreter/labels/facts.ts";
-import { isObject } from "../models/schema.ts";
 import { ERRORS } from "../packs/web/errors.ts";
 import { isWholeOrigin } from "../packs/web/index.ts";
+import { isObject } from "../util/is-object.ts";
 import { oauthClientSchema } from "../util/oauth-client.ts";
 import { SECURE_URL } from "../util/secure-url.ts";
 

@@ -7,10 +7,11 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/
 import { z } from "zod";
 import type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
 import { audienceFieldsOf, urlFieldOf, urlIn } from "../../policies/declaration.ts";
-import { isObject, propertiesOf } from "../models/schema.ts";
+import { propertiesOf } from "../models/schema.ts";
 import { defineTool } from "../tools/define.ts";
 import { withCheckedRecipients } from "../tools/recipients.ts";
 import { type CallContext, type Tool, ToolError } from "../tools/tool.ts";
+import { isObject } from "../util/is-object.ts";
 import type { McpDeclaration } from "./config.ts";
 import type { Connections } from "./connections.ts";
 import { NotCalled, ToolChanged } from "./failures.ts";

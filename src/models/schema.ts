@@ -1,9 +1,6 @@
 /** Reads JSON Schemas, which come from plans and from other people's servers, and so may have any shape. */
 import type { JsonSchema } from "../../interpreter/json.ts";
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isObject } from "../util/is-object.ts";
 
 /** A boolean schema, or anything else that is no object, says nothing that we can use. */
 export const asSchema = (value: unknown): JsonSchema => (isObject(value) ? value : {});

@@ -1,9 +1,10 @@
 /** The quarantined model. It sees one call's instruction, data and schema. No guarantee rests on its prompt. */
 import type { Json, JsonSchema } from "../../../interpreter/json.ts";
+import { isObject } from "../../util/is-object.ts";
 import { fencedBlocks } from "../fences.ts";
 import { finishedText, type Model, type ModelRequest } from "../model.ts";
 import { type ExtractAnswer, type Extractor, type ExtractRequest, ModelError } from "../roles.ts";
-import { isObject, mapSchema } from "../schema.ts";
+import { mapSchema } from "../schema.ts";
 import { tidyAnswer } from "./tidy.ts";
 
 export interface ExtractorOptions {

@@ -3,7 +3,8 @@
  * only UTC, and null for a field that is to be left out. The run validates the result like any other answer.
  */
 import type { Json, JsonSchema } from "../../../interpreter/json.ts";
-import { alternativesOf, asSchema, isObject, literalsOf, schemaList } from "../schema.ts";
+import { isObject } from "../../util/is-object.ts";
+import { alternativesOf, asSchema, literalsOf, schemaList } from "../schema.ts";
 
 const withAlternatives = (schema: JsonSchema): JsonSchema[] => {
   const members = [...alternativesOf(schema), ...schemaList(schema.allOf)];

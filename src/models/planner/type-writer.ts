@@ -1,6 +1,7 @@
 /** Writes JSON Schemas as TypeScript types, in as few tokens as a model still reads well. */
 import type { JsonSchema } from "../../../interpreter/json.ts";
-import { alternativesOf, asSchema, isObject, literalsOf, propertiesOf, schemaList } from "../schema.ts";
+import { isObject } from "../../util/is-object.ts";
+import { alternativesOf, asSchema, literalsOf, propertiesOf, schemaList } from "../schema.ts";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 const SCALARS = new Set<unknown>(["string", "number", "boolean", "null"]);

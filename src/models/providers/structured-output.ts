@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../../../interpreter/json.ts";
-import { alternativesOf, asSchema, isObject, literalsOf, mapSchema, propertiesOf } from "../schema.ts";
+import { isObject } from "../../util/is-object.ts";
+import { alternativesOf, asSchema, literalsOf, mapSchema, propertiesOf } from "../schema.ts";
 
 const SCALARS = new Set<unknown>(["string", "number", "integer", "boolean", "null"]);
 

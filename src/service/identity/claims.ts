@@ -5,6 +5,7 @@
 import type { JWTPayload } from "jose";
 import { Address, FurtherRole, Id, Role } from "../../client/schemas/common.ts";
 import type { Organisation, Organisations } from "../../config/identity.ts";
+import { isObject } from "../../util/is-object.ts";
 import { Refused } from "../refusal.ts";
 
 export interface ClaimRules {
@@ -36,9 +37,6 @@ export const quoted = (values: readonly unknown[]): string =>
     .slice(0, 5)
     .map((value) => JSON.stringify(String(value).slice(0, 200)))
     .join(", ") + (values.length > 5 ? " and more" : "");
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A dot goes into an object, as in `realm_access.roles`, or is part of a name, as in `https://acme.example/roles`. */
 function claimAt(claims: unknown, path: string): unknown {
