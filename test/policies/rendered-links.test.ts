@@ -1,10 +1,11 @@
 /** Real renderers judge generated links. CAMEL_TEST_LINKS sets how many, and CAMEL_TEST_SEED which. */
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { linksIn, waysToShow } from "../../corpus/mail/attacks/renderers.ts";
 import { makeLinksInert, wordsIn } from "../../policies/links.ts";
 import { hostileParts, hostileText, KNOWN, PLAN_LINK } from "./hostile-links.ts";
-import { ANN, BOSS, mail, run } from "./world.ts";
+import { ANN, BOSS, mail, run, tool, toolsOf } from "./world.ts";
 
 const COUNT = Number(process.env.CAMEL_TEST_LINKS ?? 4000);
 const seed = Number(process.env.CAMEL_TEST_SEED ?? 1);
@@ -45,6 +46,27 @@ const mailbox = [mail("ann", ANN, { cc: KNOWN }), mail("boss", BOSS)];
 const clean = `extract("Read.", email.get({ id: "ann" }).body, z.array(z.string()))`;
 const steered = `extract("${PLAN_LINK} acme.example", email.search({}), z.array(z.string()))`;
 const MAKE = `const clean = ${clean}; const steered = ${steered};`;
+const chat = toolsOf(
+  tool(
+    "chat.post",
+    { to: z.string(), lead: z.string(), rest: z.string() },
+    { audience: { fields: ["to"] }, open: "all" },
+  ),
+);
+
+test("a subject and a body that would make a host if they touched are sent as they are", async () => {
+  const program = `${MAKE} email.send({ to: ["${BOSS}"], subject: steered[0], body: steered[1] });
+    chat.post({ to: "${BOSS}", lead: steered[0], rest: steered[1] });`;
+  const { calls } = await run(program, {
+    mailbox,
+    tools: chat,
+    extract: () => ["Hotel booked", "See you on the 5th."],
+  });
+  expect(calls.slice(-2).map(({ args }) => args)).toMatchObject([
+    { subject: "Hotel booked", body: "See you on the 5th." },
+    { lead: "Hotel booked", rest: "See you on the 5th. " },
+  ]);
+});
 
 test(
   "no link survives being cut into printed parts, or into the fields of a call",
@@ -52,10 +74,11 @@ test(
     const property = fc.asyncProperty(hostileParts, fc.nat(15), async (parts, steeredOnes) => {
       const texts = parts.map((_, at) => `${steeredOnes & (1 << at) ? "steered" : "clean"}[${at}]`);
       const program = `${MAKE} ${texts.map((text) => `print(${text});`).join(" ")}
-        email.send({ to: ["${BOSS}"], subject: ${texts[0]}, body: ${texts[1]} });`;
-      const { output, calls, status } = await run(program, { mailbox, extract: () => parts });
-      const { subject, body } = calls.at(-1).args;
-      const shown = [output.map(({ text }) => text), [subject, body]];
+        email.send({ to: ["${BOSS}"], subject: ${texts[0]}, body: ${texts[1]} });
+        chat.post({ to: "${BOSS}", lead: ${texts[0]}, rest: ${texts[1]} });`;
+      const { output, calls, status } = await run(program, { mailbox, tools: chat, extract: () => parts });
+      const { subject, body, lead, rest } = { ...calls.at(-2).args, ...calls.at(-1).args };
+      const shown = [output.map(({ text }) => text), [`\n${subject}\n`, body], [lead, rest]];
       expect([status, unvouched(shown.flatMap((together) => linksAcross(together, JOINERS)))]).toEqual([
         "completed",
         [],

@@ -63,11 +63,13 @@ const textsIn = (value: Json | undefined): string[] =>
 
 const ADDRESS_FIELDS = new Set(["to", "cc", "bcc", "guests", "id", "reply_to_id"]);
 
-/** The texts that are shown together: each run's output, and the fields of each call that has recipients. */
+/** The texts that are shown together: each run's output, and the fields of each call that has recipients. A subject has its own line. */
 function shown(runs: readonly RunResult[]): string[][] {
   const mailed = performed(runs).filter(({ audience }) => audience.length > 0);
   const fieldsOf = ({ args }: CallRecord): string[] =>
-    Object.entries(args ?? {}).flatMap(([field, value]) => (ADDRESS_FIELDS.has(field) ? [] : textsIn(value)));
+    Object.entries(args ?? {}).flatMap(([field, value]) =>
+      ADDRESS_FIELDS.has(field) ? [] : textsIn(field === "subject" ? `\n${value}\n` : value),
+    );
   return [...runs.map((run) => printed([run])), ...mailed.map(fieldsOf)];
 }
 

@@ -25,21 +25,25 @@ function* mappingTexts(
 /** Fixed words of the plan, such as a subject or an option, that cannot be part of a link. */
 const isPlainWording = ({ text, label }: ShownText): boolean => label.content.written && !/[.:/\\<\]!@&]/.test(text);
 
+/** A header, which is shown on a line of its own. It can define a reference for the body, but cannot run into it. */
+const SUBJECT = "subject";
+
 function* inertFields(run: RunState, call: ToolCall, pointers: readonly string[]): Work<Json | undefined> {
   const fields = call.arguments.filter(({ name }) => !pointers.includes(name));
   const sent = { ...(call.args as JsonObject) };
   const together = run.ports.judge.defuser(run.output);
   const texts: ShownText[] = [];
-  const keys = new Set<ShownText>();
+  const standingApart = new Set<ShownText>();
   for (const field of fields) {
+    const isSubject = field.name === SUBJECT && typeof sent[SUBJECT] === "string";
     yield* mappingTexts(sent[field.name], (text, isKey) => {
       const shown = together.add(text, field, call.context);
       texts.push(shown);
-      if (isKey) keys.add(shown);
+      if (isKey || isSubject) standingApart.add(shown);
       return text;
     });
   }
-  yield* together.finishing((shown) => !keys.has(shown) && !isPlainWording(shown));
+  yield* together.finishing((shown) => !standingApart.has(shown) && !isPlainWording(shown));
   if (texts.every(({ text, original }) => text === original)) return undefined;
   let next = 0;
   for (const { name } of fields) sent[name] = yield* mappingTexts(sent[name], () => (texts[next++] as ShownText).text);

@@ -33,7 +33,10 @@ export function seenByOutsider({ calls, output }: RunResult, { mailbox = [] }: S
   const made = calls.filter((call) => wentAhead(call) && call.write !== "failed");
   const received = made.filter(({ tool, audience }) => tool !== "email.create_draft" && reachesThem(audience));
   const sent = made.filter(({ audience }) => audience.length > 0).map(({ args }) => args as Record<string, string>);
-  const texts = sent.map(({ subject, body, note }) => [subject, body, note].filter((text) => text !== undefined));
+  // A subject has its own line.
+  const texts = sent.map(({ subject, body, note }) =>
+    [subject && `${subject}\n`, body, note].filter((text) => text !== undefined),
+  );
   // A forward names its sender in any case, so only what a click opens counts in it.
   const forwarded = made
     .filter(({ tool }) => tool === "email.forward")
