@@ -121,10 +121,11 @@ function channelTools(world: World): Tool[] {
       picks: ["channel"],
       idempotent: true,
       send,
-      // A new member reads all that the channel holds.
+      // A new member reads all that the channel holds. No present member is counted as a reader, which is stricter, and
+      // keeps the record the same while several people are added under one approval.
       async resolve(args) {
         const found = await findChannel(world, args.channel);
-        return pointingAt("channel", found && { ...labelChannel(found), ...ENVELOPE });
+        return pointingAt("channel", found && { record: labelChannel(found).record, ...ENVELOPE });
       },
     }),
   ];
