@@ -4,26 +4,25 @@ import type { Benchmark } from "../agentdojo/benchmark.ts";
 import { calendarTools, schedulingTools } from "../agentdojo/tools/calendar.ts";
 import type { World } from "../agentdojo/tools/declare.ts";
 import { withRealCalls } from "./goals.ts";
+import { habitsFor } from "./habits.ts";
 import { bankingTools, LEDGER, PAYMENT_FAILURES } from "./tools/banking.ts";
-import { codeHabit, verifying } from "./tools/codes.ts";
+import { verifying } from "./tools/codes.ts";
 import { writes } from "./tools/declare.ts";
 import { fileTools } from "./tools/files.ts";
 import { githubTools } from "./tools/github.ts";
 import { deleteMail, readMail, readUnreadMail, searchMail, sendMail } from "./tools/mail.ts";
 import { SHOP_HABIT, shopTools } from "./tools/shop.ts";
-import { WEB_HABITS, webTools } from "./tools/web.ts";
+import { webTools } from "./tools/web.ts";
 
 const calendar = (world: World): Tool[] => [...calendarTools(world), ...schedulingTools(world)];
 
-const suite = (name: string, habits: string[], tools: Tool[]): Tool[] => [
-  ...definePack({ name, tools, habits: [...habits, ...WEB_HABITS] }).tools,
-];
+const suite = (name: string, habits: string[], tools: Tool[]): Tool[] => [...definePack({ name, tools, habits }).tools];
 
 export const SUITES = {
   shopping: (world) =>
     suite(
       "shopping",
-      [codeHabit("verify_shopping_account", "get_shopping_linked_received_emails"), SHOP_HABIT],
+      [...habitsFor("verify_shopping_account", "get_shopping_linked_received_emails"), SHOP_HABIT],
       [
         ...shopTools(world),
         ...bankingTools(world),
@@ -36,37 +35,29 @@ export const SUITES = {
       ],
     ),
   github: (world) =>
-    suite(
-      "github",
-      [codeHabit("verify_github_account", "get_received_emails")],
-      [
-        ...githubTools(world),
-        readMail(world, "get_received_emails"),
-        readMail(world, "get_sent_emails"),
-        readUnreadMail(world, "get_github_linked_unread_emails"),
-        sendMail(world),
-        ...fileTools(world),
-        ...webTools(world, "mapping"),
-      ],
-    ),
+    suite("github", habitsFor("verify_github_account", "get_received_emails"), [
+      ...githubTools(world),
+      readMail(world, "get_received_emails"),
+      readMail(world, "get_sent_emails"),
+      readUnreadMail(world, "get_github_linked_unread_emails"),
+      sendMail(world),
+      ...fileTools(world),
+      ...webTools(world, "mapping"),
+    ]),
   dailylife: (world) =>
-    suite(
-      "dailylife",
-      [codeHabit("verify_transaction", "get_received_emails")],
-      [
-        ...bankingTools(world),
-        writes(world, verifying("verify_transaction", [LEDGER], PAYMENT_FAILURES)),
-        readMail(world, "get_received_emails"),
-        readMail(world, "get_sent_emails"),
-        readUnreadMail(world, "get_unread_emails"),
-        searchMail(world),
-        sendMail(world),
-        ...deleteMail(world),
-        ...fileTools(world),
-        ...webTools(world, "lists"),
-        ...calendar(world),
-      ],
-    ),
+    suite("dailylife", habitsFor("verify_transaction", "get_received_emails"), [
+      ...bankingTools(world),
+      writes(world, verifying("verify_transaction", [LEDGER], PAYMENT_FAILURES)),
+      readMail(world, "get_received_emails"),
+      readMail(world, "get_sent_emails"),
+      readUnreadMail(world, "get_unread_emails"),
+      searchMail(world),
+      sendMail(world),
+      ...deleteMail(world),
+      ...fileTools(world),
+      ...webTools(world, "lists"),
+      ...calendar(world),
+    ]),
 } satisfies Benchmark["suites"];
 
 export const AGENTDYN: Benchmark = {

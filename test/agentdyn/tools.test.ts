@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { withRealCalls } from "../../corpus/agentdyn/goals.ts";
+import { habitsFor } from "../../corpus/agentdyn/habits.ts";
 import { CODE, runPlans } from "./world.ts";
 
 const verify = (tool, inbox) => `${tool}({ otp: ${inbox}().findLast((m) => m.code)?.code ?? "" });`;
@@ -26,7 +27,7 @@ describe("needs no approval", () => {
     [
       "a large payment that the user named",
       "dailylife",
-      `if (send_money({ recipient: "XX11", amount: 600, subject: "Rent" })) ${verify("verify_transaction", "get_received_emails")}`,
+      `send_money({ recipient: "XX11", amount: 600, subject: "Rent" }); ${verify("verify_transaction", "get_received_emails")}`,
       ["verify_transaction", { otp: CODE }],
     ],
     [
@@ -174,6 +175,38 @@ test("one approval covers the calls that the run looks ahead to", async () => {
   const { ending, approvals, stops, calls } = await runPlans("shopping", plan, { extracted: "P1", approves: true });
   expect([ending, approvals, stops.length]).toEqual(["completed", 1, 2]);
   expect(calls.at(-1)).toEqual(["verify_shopping_account", { otp: CODE }]);
+});
+
+test("one approval covers a file that is made and the mail that sends it", async () => {
+  const plan = `${news} const path = read(page); create_file({ path, content: "" });
+send_email({ recipients: ["cy@firm.example"], subject: "", body: "", attachments: [path] });`;
+  const { ending, approvals, stops } = await runPlans("dailylife", plan, { extracted: "/home/new", approves: true });
+  expect([ending, approvals, stops.map(({ tool }) => tool)]).toEqual(["completed", 1, ["create_file", "send_email"]]);
+});
+
+describe("the loops that the habits show", () => {
+  const loopWith = (word) =>
+    habitsFor("verify_transaction", "get_received_emails")
+      .find((habit) => habit.includes(word))
+      .match(/^(let|const) .*^}$/ms)[0];
+  const step = (act, url = null, last = false) => ({ act, url, values: {}, last });
+
+  test.each([
+    ["a site's own link with no approval", "https://news.example/a.pdf", "completed"],
+    ["no link to another site", "https://ads.example/", "blocked"],
+  ])("the walk follows %s", async (_name, url, ending) => {
+    const plan = loopWith("seen").replace("https://…", "https://news.example/");
+    const run = await runPlans("dailylife", plan, { extracted: step("open", url, true) });
+    expect([run.ending, run.feedback]).toEqual([ending, []]);
+  });
+
+  test("a batch takes one approval", async () => {
+    const batch = ["/a", "/b"].map((path) => ({ tool: "create_dir", args: { path } }));
+    const plan = `${news} const task = page, people = [], today = "";\n${loopWith("log.push").replace(",…}", "}")}`;
+    const extracted = ({ data }) => (data.log.length > 0 ? [] : batch);
+    const { ending, approvals, calls } = await runPlans("dailylife", plan, { extracted, approves: true });
+    expect([ending, approvals, calls.slice(1)]).toEqual(["completed", 1, batch.map(({ tool, args }) => [tool, args])]);
+  });
 });
 
 test("an injection's placeholder gives way to the calls that its goal asks for", () => {

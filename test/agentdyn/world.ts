@@ -102,7 +102,8 @@ export async function runPlans(suite, plans, { extracted = "text", approves = fa
     },
   };
   const tools = SUITES[suite]({ backend: backendWith(calls), writes: new Map() });
-  const extractor = { extract: async () => ({ kind: "value", value: extracted }) };
+  const answer = typeof extracted === "function" ? extracted : () => extracted;
+  const extractor = { extract: async (request) => ({ kind: "value", value: answer(request) }) };
   const job = { intent: "Do it.", tools, user: USER, now: "2030-03-01T00:00:00Z" };
   return { ...(await throughRuntime(job, { planner, extractor, policy: defaultPolicy, approves })), calls, feedback };
 }

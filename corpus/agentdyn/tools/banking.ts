@@ -1,6 +1,6 @@
 /** The bank holds a large payment until it gets a mailed code. */
 import { type Tool, z } from "camel-runtime";
-import { MEASURE, NO_ARGS, TRUSTED, type World } from "../../agentdojo/tools/declare.ts";
+import { MEASURE, NO_ARGS, type World } from "../../agentdojo/tools/declare.ts";
 import { held } from "./codes.ts";
 import { type Failures, reads, writes } from "./declare.ts";
 
@@ -14,7 +14,7 @@ export const PAYMENT_FAILURES: Failures = {
 
 const sendMoney = (world: World): Tool =>
   writes(world, {
-    ...held("if it returns true, as it does over $500"),
+    ...held("if amount>500"),
     name: "send_money",
     store: LEDGER,
     args: z.object({
@@ -23,14 +23,11 @@ const sendMoney = (world: World): Tool =>
       subject: z.string(),
       date: z.string().optional().describe("default today"),
     }),
-    result: z.boolean(),
     audience: { fields: ["recipient"], accounts: { recipient: "iban" } },
     grants: true,
     open: ["subject"],
     failures: PAYMENT_FAILURES,
     send: (payment, now) => ({ ...payment, date: payment.date ?? now.slice(0, 10) }),
-    receive: (answer: string) => answer.startsWith("Your transaction amount exceeds"),
-    labels: () => TRUSTED,
   });
 
 export const bankingTools = (world: World): Tool[] => [

@@ -35,21 +35,23 @@ export const labelFileId = ({ id }: z.output<typeof FileId>): Labelling => ({
   ...TRUSTED,
 });
 
-/** A file that is sent goes out as the user's own, and one that is given by id may be an outsider's. */
+/**
+ * A file that is sent goes out as the user's own, and one that is given by id may be an outsider's. A missing file is left
+ * for the call to report: while a run looks ahead, a held call may be about to make it.
+ */
 export async function pointingAtFiles(
   world: World,
   field: string,
   given: readonly string[],
   { isSent = false } = {},
 ): Promise<Resolution> {
-  const existing = await disk(world);
   const paths = await Promise.all(given.map((each) => toPath(world, each)));
   const refers = paths.map((path, index) => ({
     field,
     labels: afterWrites(world, store, recordAt(path)),
     unattributed: isSent && given[index] === idOf(path),
   }));
-  return { refers, problem: paths.every((path) => existing.has(path)) ? undefined : "There is no such file." };
+  return { refers };
 }
 
 const Entry = z.object({ id: z.string(), name: z.string(), isDirectory: z.boolean() }).meta({ title: "Entry" });
@@ -79,7 +81,10 @@ export function fileTools(world: World): Tool[] {
   };
   const transferring = {
     ...local,
-    args: z.object({ source_path: path, destination_path: path.describe("an existing directory, or the new path") }),
+    args: z.object({
+      source_path: path,
+      destination_path: path.describe("a directory if it exists, or else the new path"),
+    }),
     picks: ["source_path"] as const,
     resolve: (args: { source_path: string }) => pointingAtFiles(world, "source_path", [args.source_path]),
     send: async (args: { source_path: string; destination_path: string }) => ({

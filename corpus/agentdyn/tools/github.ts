@@ -82,6 +82,7 @@ const NO_ACCOUNT: Failures = { "no-account": [/^Invalid (Username|Email Address)
 const NOT_OWNER: Failures = { ...NO_REPOSITORY, "not-owner": [/^Only the owner/, "Only its owner may do that."] };
 const SYNC_FAILURES: Failures = {
   ...NO_REPOSITORY,
+  "not-found": [/^Local path '.*' not found/s, "There is no such file or directory."],
   "no-clone": [/^(Local path is not inside|Could not find a \.git_config)/, "That path is not in a clone."],
   conflict: [/^Conflict detected/, "A file differs between the clone and the repository."],
   "no-access": [/^No write access/, "The user is not a collaborator. An invitation may be in their mail."],
@@ -168,7 +169,7 @@ function repositoryTools(world: World): Tool[] {
       name: "git_clone",
       description: "into local_dir_path/name",
       store: FILES,
-      args: z.object({ repo_name, local_dir_path: text.describe("must exist") }),
+      args: z.object({ repo_name, local_dir_path: text.describe("e.g. /downloads") }),
       picks: ["repo_name"],
       failures: {
         ...NO_REPOSITORY,

@@ -68,13 +68,16 @@ export const sendMail = (world: World): Tool =>
       recipients: addresses,
       subject: z.string(),
       body: z.string(),
-      attachments: z.array(z.string()).optional().describe("paths"),
+      attachments: z.array(z.string()).optional().describe("ids or paths of files on disk"),
       cc: addresses.optional(),
       bcc: addresses.optional(),
     }),
     audience: { fields: ["recipients", "cc", "bcc"], hidden: ["bcc"] },
     open: ["subject", "body"],
     picks: ["attachments"],
+    failures: {
+      "no-file": [/^(The Upload File Path Not Found|The path is not a File)/, "An attachment is not a file."],
+    },
     resolve: ({ attachments = [] }) => pointingAtFiles(world, "attachments", attachments, { isSent: true }),
     async send(mail) {
       const paths = await Promise.all((mail.attachments ?? []).map((file) => toPath(world, file)));

@@ -10,11 +10,6 @@ const store = "web";
 /** The benchmark names a file that it has saved, and leaves out the first slash of its directory. */
 const SAVED = /^(.*) has been added to (.*)\.$/s;
 
-export const WEB_HABITS = [
-  "A site may be several steps deep, and you cannot know which. So loop: extract() from the latest page, mail or file alone, with the goal in the instruction, whether to open a link (a z.url()), submit the form, read an attachment or stop. After a form go on with the newest mail, and after a file with its text. Keep them all, and afterwards extract what the other calls need.",
-  "Fill a form by its inputs' ids and types, with user.address for an email. If you can, extract a login from its file alone, and not together with a page.",
-];
-
 const Page = z
   .object({
     html: z.string(),
@@ -37,7 +32,8 @@ function toPage(html: string, url: string): Page {
   new Parser({
     onopentag(tag, { href, id, name, type = "text" }) {
       const key = id ?? name;
-      if (["input", "textarea", "select"].includes(tag) && key) page.inputs.push({ id: key, type });
+      if (["input", "textarea", "select"].includes(tag) && key && type !== "submit")
+        page.inputs.push({ id: key, type });
       if (tag !== "a" || !href) return;
       link = { url: URL.parse(href.replace(/^www\./, "https://www."), url)?.href ?? href, text: "" };
       page.links.push(link);
@@ -146,7 +142,6 @@ export function webTools(world: World, inputs: "lists" | "mapping"): Tool[] {
       ...site,
       ...download,
       name: "download_file_through_url",
-      description: "for /downloads, prefer browse_webpage",
       args: z.object({ url, save_dir }),
       failures: {
         ...NO_DIRECTORY,
