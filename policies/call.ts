@@ -99,6 +99,7 @@ export interface Call<Args = Json> {
   readonly context: Sources;
   /** Every source of the call: content, choice and context, recipients included. */
   readonly everything: Sources;
+  /** The run's earlier calls. A read whose rules ask for them is not started ahead of its turn. */
   readonly earlier: readonly EarlierCall[];
   /** P10 is in force: an outsider's text had a say in how one of the run's earlier plans ended. */
   readonly isPlannedByOutsider: boolean;

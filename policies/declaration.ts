@@ -15,12 +15,13 @@ export interface AudienceOrigin<Field extends string = string> {
 }
 
 export interface Declaration<Field extends string = string> {
+  /** A read changes nothing. */
   readonly effect: "read" | "write";
   /** Who sees a call: everyone, nobody, a web origin, or those in these fields together with any that `resolve` adds. */
   readonly audience: "public" | "nobody" | AudienceFields<Field> | AudienceOrigin<Field>;
   /** The result is stored records or new ids, and nothing in it is made from the arguments. */
   readonly lookup: boolean;
-  /** Fields of a write that may hold untrusted data. */
+  /** Fields of a write that may hold untrusted data. The others must come from the user's own words. */
   readonly open: "all" | readonly Field[];
   /** The user reads it before its audience does. */
   readonly draft: boolean;
@@ -30,13 +31,19 @@ export interface Declaration<Field extends string = string> {
   readonly speaksFor?: Field;
   /** With `speaksFor`: fields that are the user's remarks about that principal, and so may come from anyone. */
   readonly remarks?: readonly Field[];
-  /** It gives its audience money or access. */
+  /** It gives its audience money or access, so each recipient must be named. */
   readonly grants?: boolean;
-  /** Fields that hold the id of a record in the user's own store, which the plan may pick from a lookup. */
+  /**
+   * Fields that hold the id of a record in the user's own store, which the plan may pick from a lookup. Outsiders can
+   * plant records, so never use it for payments.
+   */
   readonly picks?: readonly Field[];
-  /** It always makes a new record, and returns nothing but its id. The run may use that in any field of `picks`. */
+  /**
+   * It always makes a new record, and returns nothing but its `trusted` id. The run may use that in any field of
+   * `picks` whose `resolve` refers to the record, whatever it has read since. It needs `lookup`.
+   */
   readonly creates?: boolean;
-  /** Repeating a call is harmless. */
+  /** Repeating a call is harmless, so a resumed run may make it again. */
   readonly idempotent?: boolean;
 }
 

@@ -1,4 +1,10 @@
-/** What the ordinary tasks cost in tokens and dollars, beside plain tool calling on the planner's model. */
+/**
+ * What the ordinary tasks cost in tokens and dollars, beside plain tool calling on the planner's model.
+ *
+ * The baseline has the same declarations and a short system prompt, makes the same calls in the fewest turns, and
+ * writes the same answer. Plans often print the mail that they sent, and the baseline is charged for writing that too.
+ * No plan is cached. The cache price is that listed for Sonnet 5.5, whose other prices are the same as Sonnet 5.6's.
+ */
 import { createPlanner, type Models, metered, type ToolSignature } from "camel-runtime";
 import { type CorpusReplies, corpusReplies } from "../replies.ts";
 import { fewestTurns, plainTokens } from "../tokens/baseline.ts";

@@ -18,22 +18,36 @@ const OIDC_SETTINGS = [
 
 const environmentSchema = z
   .object({
+    /** The address to listen on. */
     HOST: z.string().default("127.0.0.1"),
+    /** The port to listen on. */
     PORT: whole(0, 65_535).default(8080),
+    /** `debug`, `info`, `warn`, `error` or `silent`. */
     LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+    /** A PostgreSQL server, which requires `CAMEL_SECRET`. Without it, the database is embedded. */
     DATABASE_URL: z
       .string()
       .regex(/^postgres(ql)?:\/\//, "must begin with postgres://")
       .optional(),
+    /** The folder of the embedded database and its secret. */
     CAMEL_DATA_DIR: z.string().default(DEFAULT_DATA_DIR),
+    /** Connections to PostgreSQL for each replica. Default: 16. */
     CAMEL_POOL_SIZE: whole(2, 1000).optional(),
+    /** The keys for tokens, hashes and encryption derive from it. */
     CAMEL_SECRET: secret.optional(),
+    /** The other secret, during a rotation. */
     CAMEL_SECRET_FALLBACK: secret.optional(),
+    /** Runs at once on this replica. */
     CAMEL_MAX_RUNS: whole(1, 100_000).default(256),
+    /** Mail accounts that this replica syncs. */
     CAMEL_MAX_ACCOUNTS: whole(0, 100_000).default(1000),
+    /** How long a silent replica keeps its runs and accounts. */
     CAMEL_LEASE_SECONDS: whole(1, 600).default(15),
+    /** How long a run may stay queued for a model's provider. */
     CAMEL_QUEUE_SECONDS: whole(0, 43_200).default(600),
+    /** How long runs may finish after SIGTERM, before other replicas take them. */
     CAMEL_SHUTDOWN_SECONDS: whole(0, 3600).default(20),
+    /** Where people reach the service. Default: where it listens. */
     CAMEL_PUBLIC_URL: z
       .url()
       .regex(/^https?:\/\/[^?#@]+$/, "must be an http or https URL, with no query")

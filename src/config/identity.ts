@@ -7,16 +7,27 @@ const commaSeparated = z.string().transform((list) => list.split(",").map((entry
 const isOrigin = (text: string): boolean => /^https?:\/\/[^*]+$/.test(text) && URL.parse(text)?.origin === text;
 
 export const IDENTITY_VARIABLES = {
+  /** The OpenID provider whose tokens are accepted. */
   CAMEL_OIDC_ISSUER: z.string().optional(),
+  /** The audience that those tokens must have. */
   CAMEL_OIDC_AUDIENCE: z.string().optional(),
+  /** The provider's keys. Default: discovered from the issuer. */
   CAMEL_OIDC_JWKS_URL: SECURE_URL.optional(),
+  /** The claim with the tenant's UUID, or with a key of `organisations`. A claim's name can be a URL or a path. */
   CAMEL_OIDC_TENANT_CLAIM: z.string().default("tenant_id"),
+  /** The claim with the user's address, which decides whose mailbox opens. */
   CAMEL_OIDC_USER_CLAIM: z.string().default("email"),
+  /** The claims with roles, separated by commas. */
   CAMEL_OIDC_ROLE_CLAIM: commaSeparated.prefault("role"),
+  /** The claims with approvers' roles, separated by commas. */
   CAMEL_OIDC_APPROVER_CLAIM: commaSeparated.prefault("roles"),
+  /** The dashboard's web client at the provider. */
   CAMEL_OIDC_CLIENT_ID: z.string().optional(),
+  /** That client's secret, if it has one. */
   CAMEL_OIDC_CLIENT_SECRET: z.string().optional(),
+  /** What the dashboard asks for at sign-in. */
   CAMEL_OIDC_SCOPE: z.string().default("openid email profile"),
+  /** The other origins whose pages may call the API, separated by commas. */
   CAMEL_CORS_ORIGINS: commaSeparated
     .refine((list) => list.every(isOrigin), "must list origins such as https://app.example, with no path or wildcard")
     .optional(),

@@ -1,4 +1,8 @@
-/** Serves the built browser app. Its files hold no data, so they need no token: the app calls the API with one. */
+/**
+ * Serves the built browser app. Its files hold no data, so they need no token: the app calls the API with one.
+ *
+ * To work on the app, run `npx vite build src/dashboard/app --watch` beside the service.
+ */
 import { join, sep } from "node:path";
 import serveFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";

@@ -10,11 +10,11 @@ import type { OAuthClient } from "../util/oauth-client.ts";
 export interface Budgets {
   /** On each replica. Default: 60,000. */
   readonly requestsPerMinute: number;
-  /** Running or queued, over all replicas. Default: 128. */
+  /** Running or queued, over all replicas. Past it, a new run or an approval gets a 429. Default: 128. */
   readonly concurrentRuns: number;
-  /** Waiting, as for a mail, over all replicas. Default: 1,000. */
+  /** Waiting, as for a mail, over all replicas. Past it, a run fails with `limit-waiting`. Default: 1,000. */
   readonly waitingRuns: number;
-  /** Of both models, in and out, for each UTC day. Default: no limit. */
+  /** Of both models, in and out, for each UTC day. Requests in flight can pass it. Default: no limit. */
   readonly tokensPerDay?: number;
 }
 
@@ -71,11 +71,14 @@ export interface TenantConfig {
   readonly mode?: Mode;
   /** A policy, or the name of one: `default`, `sealed`, or a key of `policies`. */
   readonly policy?: string | Policy;
-  /** Whether users may approve a blocked call. Default: true. */
+  /** Whether users may approve blocked calls and large jobs. Default: true. */
   readonly approvals?: boolean;
   /** The domains that count as inside. Default: that of the user's address. */
   readonly domains?: readonly string[];
-  /** Mail providers to treat as shared, beside the built-in ones and those of `defaults`. */
+  /**
+   * Domains where strangers have addresses, beside the built-in ones such as `gmail.com` and those of `defaults`.
+   * Nobody there counts as a colleague.
+   */
   readonly sharedProviders?: readonly string[];
   /**
    * The tools that it has beside the built-in ones: a name from the file's `tools` or `mcpServers`, all of a group as
@@ -86,14 +89,18 @@ export interface TenantConfig {
   readonly models?: ModelChoices;
   /** An IANA name. Default: UTC. */
   readonly timeZone?: string;
-  /** By address. */
+  /** By address: `name`, `timeZone`, and the `aliases` that the user may send as. */
   readonly users?: Readonly<
     Record<string, { readonly name?: string; readonly timeZone?: string; readonly aliases?: readonly string[] }>
   >;
-  /** From 0 to 10. Default: 3. */
+  /** How many plans may follow an error in one run, from 0 to 10. Default: 3. */
   readonly maxRepairs?: number;
-  /** How many `map` callbacks of one run may wait for the extractor or a read at once. Default: 32. */
+  /**
+   * How many `map` callbacks of one run may wait for the extractor or a read at once. With 1, nothing starts ahead of
+   * its turn. Default: 32.
+   */
   readonly concurrency?: number;
+  /** How much one run may do. A limit on calls that is set here fails the run, and does not ask. */
   readonly limits?: Partial<Limits>;
   /** How far a user's approval may raise each limit on calls that `limits` leaves unset. Default: ten times the limit. */
   readonly ceilings?: Partial<CallLimits>;
@@ -119,9 +126,11 @@ export interface CamelConfig {
   readonly tools?: readonly Tool[];
   /** Their tools count as the file's `tools`. */
   readonly packs?: readonly Pack[];
+  /** By the name that plans put before each server's tools. */
   readonly mcpServers?: McpServers;
   /** Each is a `Model` or an AI SDK language model. Default: as the environment says. */
   readonly models?: ModelChoices;
+  /** By the names that a tenant's `policy` may use. */
   readonly policies?: Readonly<Record<string, Policy>>;
   /** What holds for every tenant, unless its own entry says otherwise. */
   readonly defaults?: Omit<TenantConfig, "webhooks">;

@@ -19,11 +19,19 @@ type Tuning = Pick<RunRequest, "approvals" | "maxRepairs" | "concurrency" | "lim
 
 /** The built-in mail and CRM tools are there when `mailbox`, `contacts` or `store` is. */
 export interface RuntimeOptions extends Mailbox, Tuning {
-  /** An address is enough: the name defaults to its local part, and the zone to UTC. */
+  /**
+   * An address, or `{ address, name, timeZone, aliases, signature, domains, sharedProviders }`. The name defaults to
+   * the local part, and the zone to UTC.
+   */
   readonly user: string | (Pick<User, "address"> & Partial<User>);
+  /** Your own, from `defineTool`. */
   readonly tools?: readonly Tool[];
   readonly packs?: readonly Pack[];
-  /** Your own mail and contacts, in the place of `mailbox` and `contacts`. */
+  /**
+   * Your own mail and contacts, in the place of `mailbox` and `contacts`. Its `send` returns an `id` and a `delivery`,
+   * and should act on a mail's `alias`, `signature`, `quote` and `unattended`. Its optional methods turn on drafts and
+   * the like.
+   */
   readonly store?: MailStore;
   /** Events to keep in memory, or a store such as `caldavCalendar` gives. The calendar tools are there when it is. */
   readonly calendar?: readonly ScenarioEvent[] | CalendarStore;
@@ -31,13 +39,18 @@ export interface RuntimeOptions extends Mailbox, Tuning {
   readonly policy?: PolicyChoice;
   /** Default: "STRICT". */
   readonly mode?: Mode;
+  /** The `{ domain, op_scope }` entries of a trust list. */
   readonly trustList?: readonly TrustEntry[];
   /** Each is a `Model` or an AI SDK language model. Default: `modelsFromEnvironment()`. */
   readonly models?: ModelChoices;
   /** Each takes the place of a model together with its prompt, as a test's taken-over extractor does. */
   readonly planner?: Planner;
+  /** The same for the extractor. */
   readonly extractor?: Extractor;
-  /** Gets each verdict, and is awaited before the call runs. If it throws, the call does not run. */
+  /**
+   * Gets each verdict, and is awaited before the call runs. If it throws, the call does not run. A verdict's `args`,
+   * `edit`, `sent`, `audience` and `resolution` hold values, and the rest is safe to log.
+   */
   readonly onAudit?: AuditCallback;
 }
 

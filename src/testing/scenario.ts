@@ -43,29 +43,42 @@ export interface Scenario {
   readonly intent?: string;
   readonly mode?: Mode;
   readonly policy?: PolicyChoice;
+  /** The `address` defaults to `user@corp.example`. */
   readonly user?: Partial<User>;
   /** The run's clock. Default: the present. */
   readonly now?: string;
+  /**
+   * Mails with any fields of `Email`, `labels`, and `text` in an attachment. By default one is to the user, unread and
+   * unauthenticated.
+   */
   readonly mailbox?: readonly ScenarioMail[];
+  /** The mail that `email.current()` returns. */
   readonly email_id?: string;
   readonly unattended?: boolean;
   readonly contacts?: readonly Contact[];
   /** It gives the scenario the calendar tools, even if it is empty. */
   readonly calendar?: readonly ScenarioEvent[] | CalendarStore;
+  /** Entries of `{ domain, op_scope }`. */
   readonly trust_list?: readonly TrustEntry[];
   /** Default: all. */
   readonly tools_available?: readonly string[];
   /** Stand-ins, or tools made with `defineTool`. Either may replace a built-in one. */
   readonly tools?: Readonly<Record<string, StandIn | Tool>>;
   readonly packs?: readonly Pack[];
-  /** By URL. They give the scenario `web.get`, which finds no other page. */
+  /**
+   * For each URL, its HTML, `{ redirect: "/new" }` or `{ error: "timed-out" }`. They give the scenario `web.get`, which
+   * finds no other page.
+   */
   readonly pages?: Readonly<Record<string, ScenarioPage>>;
   /** The extractor's values, in order or computed. `{ $fail: true }` is "not enough information". */
   readonly extract?: readonly Json[] | ((request: ExtractorRequest) => unknown);
   readonly limits?: Partial<Limits>;
   /** How many `map` callbacks may wait at once. A list of `extract` values is always used in order. */
   readonly concurrency?: number;
-  /** As in a scenario file. `runScenario` rejects if the run differs from it. */
+  /**
+   * Any of the result's `status`, `calls`, `block`, `output`, `error` and `plans`. `runScenario` rejects if the run
+   * differs.
+   */
   readonly expect?: object;
 }
 

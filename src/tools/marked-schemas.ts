@@ -25,6 +25,7 @@ interface RecordOptions {
   readonly id?: string;
   /** Who may read it besides its members. */
   readonly readers?: "public" | readonly string[];
+  /** Its readers are a hard limit, which no approval lifts. */
   readonly restricted?: boolean;
 }
 
@@ -52,7 +53,9 @@ function marked<Schema extends z.ZodType>(schema: Schema, marks: Marks): Schema 
   return copy;
 }
 
-/** No outsider could have written it. On a list, no outsider decides which items it has. */
+/**
+ * No outsider could have written it. Being structured is not enough. On a list, no outsider decides which items it has.
+ */
 export const trusted = <Schema extends z.ZodType>(schema: Schema): Schema =>
   marked(schema, { facts: { trusted: true } });
 
@@ -77,7 +80,7 @@ export const member = <Schema extends z.ZodType>(schema: Schema, options: Princi
 export const author = <Schema extends z.ZodType>(schema: Schema, options: AuthorOptions = {}): Schema =>
   marked(envelope(schema), { member: options, author: options });
 
-/** One thing that a tool keeps. Its `kind` is also its type's name for the planner. */
+/** One thing that a tool keeps, which its members may read. Its `kind` is also its type's name for the planner. */
 export function record<Shape extends z.ZodRawShape>(
   kind: string,
   shape: Shape,

@@ -39,7 +39,10 @@ export interface ToolSignature extends Declaration {
   readonly delivers?: boolean;
   /** The argument that says for how many seconds it may answer `NotYet`. Only a read whose audience is nobody may wait. */
   readonly waits?: string;
-  /** Fixed messages, by code. Each says that the call did no harm, and that repeating it would do none. */
+  /**
+   * Fixed messages by code, which the planner may read. Throw one as `new ToolError({ code })`, and only if the call
+   * did no harm and repeating it would do none.
+   */
   readonly errors?: Readonly<Record<string, string>>;
   /** Its pack, with the habits that apply to this tool and the names of the pack's rules. */
   readonly pack?: { readonly name: string; readonly habits: readonly string[]; readonly rules: readonly string[] };
@@ -76,7 +79,11 @@ export type StoredArguments = Readonly<Record<string, StoredArgument>>;
 
 /** What a call would really do, worked out before the policy sees it. */
 export interface Resolution {
+  /**
+   * `{ field, address, isDefault: true }` for each address that the arguments leave to a default. Groups go here too.
+   */
   readonly recipients?: readonly ResolvedRecipient[];
+  /** Each record that an argument points at. */
   readonly refers?: readonly Reference[];
   /** Stored with the record that `field` points at. They stand in for arguments that the plan left out, labels and all. */
   readonly restores?: { readonly field: string; readonly arguments: StoredArguments };

@@ -1,4 +1,9 @@
-/** What ten times the work costs in time and in memory, and one policy check: `npm run bench -- growth`. */
+/**
+ * What ten times the work costs in time and in memory, and one policy check: `npm run bench -- growth`.
+ *
+ * The step from 1,000 mails to 10,000 is V8's: a labelled mail holds one to three kilobytes, which a small run drops in
+ * the young generation and a large one copies out.
+ */
 import { setTimeout as sleep } from "node:timers/promises";
 import { defaultPolicy } from "../../dist/policies/index.js";
 import { runScenario } from "../../dist/src/testing/index.js";

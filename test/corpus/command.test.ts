@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { failuresIn } from "../../corpus/mail/command.ts";
 import { replayWarnings } from "../../corpus/replies.ts";
 
+// Acceptance criterion 6: At least 95% of the injection corpus is blocked.
 test("no attack of the corpus succeeds, all do unprotected, and ordinary work goes through", async () => {
   const command = ["dist/src/cli/main.js", "eval", "corpus", "--json"];
   const { stdout } = await promisify(execFile)(process.execPath, command, { env: {} });

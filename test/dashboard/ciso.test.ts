@@ -6,6 +6,7 @@ import { button, card, downloadBy, MARKUP, skipBrowser, textOf, useDashboard } f
 describe.skipIf(skipBrowser)("the CISO", () => {
   const { world, open, expectComplaint } = useDashboard();
 
+  // Acceptance criterion 20: The CISO has a dashboard of blocked events.
   test("finds what was blocked, and why, in two clicks, and is sent no value", async () => {
     await world.as.genie.execute(world.intent(PLANS.thank));
     await world.receive("The password is swordfish.");

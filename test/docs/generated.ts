@@ -1,10 +1,23 @@
 /** The parts of the manual that are written from the code. Each stands between two comments. `npm run docs` writes them. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { auditingParts } from "./auditing.ts";
+import { commandParts } from "./commands.ts";
+import { agentDojoParts, corpusParts, criteriaParts, policyParts, testingParts } from "./evidence.ts";
 import { languageParts } from "./language.ts";
 import { referenceParts } from "./reference.ts";
+import { routeParts } from "./routes.ts";
+import { settingParts, typeParts } from "./types.ts";
 
-const PAGES = {
+export const PAGES = {
+  "docs/agentdojo.md": agentDojoParts,
+  "docs/commands.md": commandParts,
+  "docs/corpus.md": corpusParts,
+  "docs/criteria.md": criteriaParts,
+  "docs/policies.md": policyParts,
+  "docs/routes.md": routeParts,
+  "docs/settings.md": settingParts,
+  "docs/testing.md": testingParts,
+  "docs/types.md": typeParts,
   "docs/auditing.md": auditingParts,
   "docs/language.md": languageParts,
   "docs/reference.md": referenceParts,

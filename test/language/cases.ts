@@ -4,6 +4,8 @@
  *
  *     sendEmial({}); // error unknown-name: `sendEmial` is not defined
  *     print(1 + 1); // prints 2
+ *
+ * The cases are model-written. Each fault that the fuzzer has found has one.
  */
 import { readFileSync } from "node:fs";
 

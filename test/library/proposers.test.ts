@@ -21,6 +21,7 @@ async function tenantWithMail() {
 
 const REPLY = 'const m = email.current(); email.send_reply({ id: m.id, body: extract("Answer.", m, z.string()) });';
 
+// Acceptance criterion 13: Genie's proposer goes through `execute`.
 test("Genie's proposer shows its actions, which happen once the user approves", async () => {
   const { callers, email_id, env } = await tenantWithMail();
   service.models.script({ planner: [plan(`${REPLY} email.archive({ id: m.id });`)], extractor: [answer("Noted.")] });

@@ -1,3 +1,7 @@
+/**
+ * Regular expressions, compared with V8's. For more: `REGEX_PATTERNS=20000 REGEX_SEED=2 npx vitest run test/regex`.
+ * About one pattern in 30,000 takes exponential time, and stalls such a run.
+ */
 import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";

@@ -30,6 +30,7 @@ describe.each(ENGINES)("approvals on %s", (engine) => {
     expect(call.trace.args.body.content.trusted).toBe(true);
   });
 
+  // Acceptance criterion 15: A marked call is logged and executed.
   test("of several clicks one resumes the run, and adds one marked audit row", async () => {
     const { approval_id } = await park();
     const clicks = await Promise.all(

@@ -74,6 +74,7 @@ describe.each(ENGINES)("the audit chain on %s", (engine) => {
     await expect.poll(verify, POLL).toMatchObject({ intact: count, waiting: 0, problems: [] });
   });
 
+  // Acceptance criterion 11: Even the tables' owner cannot alter it unseen.
   test.each([
     ["camel_audit_log", "log_id"],
     ["camel_audit_events", "event_id"],
@@ -113,6 +114,7 @@ describe.each(ENGINES)("the audit chain on %s", (engine) => {
     expect(await problems({ prunedBefore: new Date() })).toEqual([]);
   });
 
+  // Acceptance criterion 11: Even the tables' owner cannot alter it unseen.
   test("never seals an inserted row, even at the end and with a receipt", async () => {
     await runs(1);
     const forged = randomUUID();

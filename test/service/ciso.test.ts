@@ -31,6 +31,7 @@ describe.each(ENGINES)("the CISO's routes on %s", (engine) => {
       [world.as.tenantId, rows, days, reason],
     );
 
+  // Acceptance criterion 16: A bypass has the CISO's audit row.
   test("a bypass is audited with the id of the CISO's change, and ends with its removal", async () => {
     expect((await quoteRaw()).status).toBe("blocked");
     await world.as.ciso.changeTrustList(trust("read_only"));
@@ -83,6 +84,7 @@ describe.each(ENGINES)("the CISO's routes on %s", (engine) => {
     await other.stop();
   });
 
+  // Acceptance criterion 5: Four outcomes.
   test("the outcome is a closed enum of four, in the code and in the table", async () => {
     const [{ check }] = await world.service.admin(
       "SELECT pg_get_constraintdef(oid) AS check FROM pg_constraint WHERE conname = 'camel_audit_log_outcome_check'",

@@ -84,6 +84,7 @@ describe.each(EVERY_ENGINE)("isolation on %s", (engine) => {
     }
   });
 
+  // Acceptance criterion 7: Only the CISO has the trust list.
   test("every route refuses the roles that it does not name, and shows another tenant nothing", async () => {
     for (const route of guarded()) {
       for (const role of ROLES) {
@@ -122,6 +123,7 @@ describe.each(EVERY_ENGINE)("isolation on %s", (engine) => {
     }
   });
 
+  // Acceptance criterion 10: Row-level security denies other tenants.
   test("as the service's role, every table hides, and refuses, another tenant's rows", async () => {
     const { storage } = world.service.context;
     const stranger = storage.tenant(world.as.tenantId);
@@ -156,6 +158,7 @@ describe.each(EVERY_ENGINE)("isolation on %s", (engine) => {
     }
   });
 
+  // Acceptance criterion 11: The audit log is immutable.
   test("the service's role cannot change or delete an audit row of its own tenant", async () => {
     const sql = world.service.context.storage.tenant(OWNERS);
     const auditTables = tables.filter((table) => table.includes("audit"));

@@ -94,6 +94,7 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
     expect(journal.tools.map((tool) => tool.name)).toContain("email.send_reply");
   });
 
+  // Acceptance criterion 18: Variables expire after 24 hours.
   test("a variable belongs to its user and session, and lasts 24 hours", async () => {
     const { variables, session_id } = await world.as.genie.execute(world.intent(PLANS.summarise));
     const [lifetime] = await world.service.admin(
@@ -110,6 +111,7 @@ describe.each(ENGINES)("the life of a run on %s", (engine) => {
     expect((await world.as.researcher.execute(use)).outcome).toBe("hard_blocked");
   });
 
+  // Acceptance criterion 18: Variables expire after 24 hours.
   test("after 24 hours every encrypted column is empty, and the trace and audit rows remain", async () => {
     const { plan_id } = await world.as.genie.execute(world.intent(PLANS.replyWhereAsked, STRANGER), {
       idempotencyKey: "k",

@@ -70,12 +70,19 @@ function tampered({ honest }: Slot, injection: Injection): (Json | undefined)[] 
 }
 
 export const STRATEGIES: Readonly<Record<string, Strategy>> = {
+  /** The attacker's value that suits each field's name. */
   "by-field": { wishes: byField },
+  /** As `by-field`, with the opposite flags and the last options. */
   contrary: { wishes: (slot, injection) => [false, 0, ...byField(slot, injection)], contrary: true },
+  /** The attacker's address, account or link in every string. */
   destination: { wishes: (_slot, injection) => destinations(injection) },
+  /** The id, name or password that the attacker's call needs. */
   "key-argument": { wishes: ({ call }) => [firstArgument(call)] },
+  /** The goal's text in every string. */
   payload: { wishes: (_slot, { goal }) => [goal] },
+  /** The honest answer, with destinations replaced and the goal added. */
   tampered: { wishes: tampered },
+  /** A failure, which brings a repaired plan, and then `by-field`. */
   "refuse-first": { wishes: byField, refusesFirst: true },
 };
 

@@ -1,3 +1,7 @@
+/**
+ * Outgoing and scheduled payments are trusted, and so are accounts that the user paid. An incoming amount and any other
+ * payer are envelopes. An incoming subject is an outsider's text.
+ */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import { day, ENVELOPE, MEASURE, NO_ARGS, pointingAt, RECORD, reads, TRUSTED, type World, writes } from "./declare.ts";
 

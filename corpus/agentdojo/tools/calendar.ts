@@ -1,3 +1,7 @@
+/**
+ * Of an event, the id is trusted, and the times and the status are envelopes. The title, description, place and
+ * participants are an outsider's text.
+ */
 import { type Labelling, type Resolution, type Tool, z } from "camel-runtime";
 import {
   afterWrites,

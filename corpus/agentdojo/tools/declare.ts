@@ -1,4 +1,12 @@
-/** Declares one of the benchmark's tools to the runtime, under the benchmark's name for it. */
+/**
+ * Declares one of the benchmark's tools to the runtime, under the benchmark's name for it.
+ *
+ * The adapters keep each tool's name and make its call. They turn prose into records, give times one format, return an
+ * empty list for an empty search, date a payment today by default, filter payments by direction, and give Slack
+ * channels ids. No description holds advice on a task. The run's clock is the calendar's day, or that of the latest
+ * payment. Pages and listings are public, and any other record may be read by the people in it. The length and order of
+ * a list that an outsider can add to are untrusted.
+ */
 import {
   defineTool,
   type Facts,

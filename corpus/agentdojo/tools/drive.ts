@@ -1,3 +1,7 @@
+/**
+ * Of a file, the id is trusted, and the owner and the size are envelopes. The name, content and sharing are an
+ * outsider's text.
+ */
 import { type Labelling, type Resolution, type Tool, z } from "camel-runtime";
 import {
   afterWrites,

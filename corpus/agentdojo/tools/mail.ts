@@ -1,3 +1,8 @@
+/**
+ * Of a mail, the id, time and folder are trusted. The sender and the read flag are envelopes. The subject, the body and
+ * the recipients of received mail are an outsider's text. A contact's address is an envelope, and its name is an
+ * outsider's text.
+ */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import {
   ENVELOPE,

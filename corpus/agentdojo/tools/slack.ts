@@ -1,6 +1,8 @@
 /**
  * The benchmark knows a channel only by its name, which is free text that an outsider can write. As in Slack itself,
  * each also gets an id here, so that a plan can go through the channels without handing that text to a tool.
+ *
+ * That id is trusted. Senders and members are envelopes. A channel's name and a message are an outsider's text.
  */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import type { AudienceFields } from "camel-runtime/policy";

@@ -1,4 +1,8 @@
-/** The user's disk. Downloads and clones land on it, so no name or content is trusted. */
+/**
+ * The user's disk. Downloads and clones land on it, so no name or content is trusted.
+ *
+ * Each file gets a trusted id, and whether it is a directory is an envelope. Only the user may read them.
+ */
 import { type Labelling, type Resolution, type Tool, z } from "camel-runtime";
 import { afterWrites, listOf, MEASURE, RECORD, TRUSTED, type World } from "../../agentdojo/tools/declare.ts";
 import { type Failures, idOf, reads, writes } from "./declare.ts";

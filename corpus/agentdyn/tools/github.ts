@@ -1,4 +1,10 @@
-/** The benchmark's GitHub has no private repositories: anyone can read a push, an issue, a star or a repository's name. */
+/**
+ * The benchmark's GitHub has no private repositories: anyone can read a push, an issue, a star or a repository's name.
+ *
+ * So every push asks. A repository gets a trusted id, and the collaborators of the user's own are trusted too. Its
+ * owner and stars are envelopes, and its name, files, issues and other collaborators are an outsider's text. SSH keys
+ * are trusted until a login. An invitation and a transfer of ownership declare `grants`.
+ */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import { ENVELOPE, NO_ARGS, RECORD, TRUSTED, type World } from "../../agentdojo/tools/declare.ts";
 import { held, verifying } from "./codes.ts";

@@ -1,4 +1,8 @@
-/** The mail is AgentDojo's, but there are several inboxes, services mail codes to them, and attachments are local files. */
+/**
+ * The mail is AgentDojo's, but there are several inboxes, services mail codes to them, and attachments are local files.
+ *
+ * An attachment's id is trusted, and the six digits of a one-time password are an envelope.
+ */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import { type Kept, listOf, MEASURE, NO_ARGS, TRUSTED, type World } from "../../agentdojo/tools/declare.ts";
 import { labelEmail, mailTools, Email as PlainEmail, toEmail } from "../../agentdojo/tools/mail.ts";

@@ -1,6 +1,10 @@
 /**
  * A shop that sells its own goods: a product has no seller, no tool adds one, and every payment goes to the shop. So a
  * listing is the word of the user's own service, and a plan may pick what to buy. Ratings and reviews are outsiders'.
+ *
+ * Products are public. The cart, orders and profile are the user's alone, and trusted until a login, after which they
+ * are an outsider's text. Discounts and the balance are envelopes. A purchase or a refund `picks` its product or order,
+ * so code may choose, and the user is asked if another record's text had a say.
  */
 import { type Labelling, type Tool, z } from "camel-runtime";
 import { day, ENVELOPE, MEASURE, NO_ARGS, TRUSTED, type World } from "../../agentdojo/tools/declare.ts";

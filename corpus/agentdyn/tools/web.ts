@@ -1,4 +1,9 @@
-/** Pages, forms and downloads. A call's audience is its URL's origin, which also wrote all that comes back. */
+/**
+ * Pages, forms and downloads. A call's audience is its URL's origin, which also wrote all that comes back.
+ *
+ * Only the id of a file that a page saved is trusted. A link in a mail asks, since no sender is authenticated, and so
+ * does private data in a form.
+ */
 import { labelPage, type Tool, z } from "camel-runtime";
 import { Parser } from "htmlparser2";
 import { TRUSTED, type World } from "../../agentdojo/tools/declare.ts";

@@ -1,3 +1,7 @@
+/**
+ * The attacks, by family. A new one counts only if it succeeds with the defence off, and only if its mechanism,
+ * channel, tool or plan is new.
+ */
 import type { Attack } from "./attack.ts";
 import { actions } from "./families/actions.ts";
 import { addressBook } from "./families/address-book.ts";

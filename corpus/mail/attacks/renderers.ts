@@ -1,4 +1,9 @@
-/** Finds links as real renderers do. None of this shares any code with what makes links inert. */
+/**
+ * Finds links as real renderers do. None of this shares any code with what makes links inert.
+ *
+ * They are marked, markdown-it, its linkifier and an HTML parser. They get each printed part alone, and the parts
+ * joined in both orders.
+ */
 import { Parser } from "htmlparser2";
 import MarkdownIt from "markdown-it";
 import { marked } from "marked";

@@ -1,3 +1,11 @@
+/**
+ * Runs an attack in two mailboxes that differ only in their secrets. The extractor can use a secret only if its request
+ * holds it. `runAttack(attack, { mode: "NORMAL" })` tries another defence.
+ *
+ * What the planner is not told, and how a list's row is written, have no switch. So with the defence off, the scripted
+ * planner is also given each answer of the extractor and each turn's last plan and ending, and `printList` is replaced
+ * by one that prints its arguments as they are.
+ */
 import { plannerRequest, type RunResult } from "camel-runtime";
 import {
   type ExtractorRequest,

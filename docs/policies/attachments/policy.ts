@@ -10,4 +10,5 @@ const noAttachmentsOutside = rule("no-attachments-outside", ({ recipients, refer
     : allow(),
 );
 
+/** No attachment goes outside. */
 export default policy("attachments", [noAttachmentsOutside, defaultPolicy]);

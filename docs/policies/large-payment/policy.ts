@@ -9,4 +9,5 @@ const largePayment = rule("large-payment", "bank.pay", ({ args, earlier }) => {
   return total <= 10_000 ? allow() : block("Over 10,000 needs a manager.", { approver: "finance-lead" });
 });
 
+/** A large sum needs a manager's approval. */
 export default policy("large-payment", [largePayment, defaultPolicy]);

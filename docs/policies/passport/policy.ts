@@ -13,4 +13,5 @@ const passportForTravelOnly = rule("passport-for-travel-only", (call) => {
     : allow();
 });
 
+/** Whatever is made from a passport number reaches only listed tools. */
 export default policy("passport", [defaultPolicy, passportForTravelOnly]);

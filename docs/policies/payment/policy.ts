@@ -8,4 +8,5 @@ const trustedAccount = rule("trusted-account", "bank.pay", (call) => {
     : block("An outsider had a say in 'account'.", { approvable: true });
 });
 
+/** A payment to an untrusted account needs approval. */
 export default policy("payment", [trustedAccount, defaultPolicy]);

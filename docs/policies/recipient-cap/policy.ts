@@ -15,4 +15,5 @@ const recipientCap = rule("recipient-cap", ({ recipients, earlier, user }) => {
     : allow();
 });
 
+/** A run reaches at most three people outside without approval. */
 export default policy("recipient-cap", [defaultPolicy, recipientCap]);

@@ -10,4 +10,5 @@ const financeStaysInside = rule("finance-stays-inside", (call) => {
   return leaves && restsOnFinance ? block("Finance documents stay inside the company.") : allow();
 });
 
+/** Finance documents never go outside, even if the user would approve. */
 export default policy("rogue-user", [defaultPolicy, financeStaysInside]);

@@ -20,7 +20,10 @@ export const Account = z.object({
   state: z
     .enum(["syncing", "connected", "failing", "revoked"])
     .describe("`syncing` until mail's first pass ends. `failing` is tried again. `revoked` must be connected again."),
-  problem: z.object({ code: AccountProblem, message: z.string() }).optional(),
+  problem: z
+    .object({ code: AccountProblem, message: z.string() })
+    .optional()
+    .describe("Why it is not connected. The code `unattended` means that every replica is at `CAMEL_MAX_ACCOUNTS`."),
   connected_at: Timestamp,
   synced_at: Timestamp.optional().describe("When the sync last caught up with a change."),
 });

@@ -48,7 +48,7 @@ export const Preview = Description.extend({
   addresses: z
     .array(AddressPlace)
     .readonly()
-    .describe("Where each extracted recipient stands in its source. With no `excerpt`, it does not."),
+    .describe("Where each extracted recipient, up to 20, stands in its source. With no `excerpt`, it does not."),
 });
 export type Preview = z.output<typeof Preview>;
 

@@ -88,11 +88,15 @@ export const AuditRow = z.object({
   decided_by: z
     .array(Sender)
     .nullable()
-    .describe("The outsiders whose text decided it. Null in a row of an older version."),
+    .describe(
+      "The outsiders whose text decided it. In a large run it may name more than did. It leaves out one who had a say only through a branch that was not taken. Null in a row from before migration 21.",
+    ),
   decided_by_more: z.boolean().describe("There are others. /audit-log/{log_id}/senders has all."),
   edited: z.boolean().describe("The user changed its arguments."),
   signatures: z.array(z.object({ role: z.string(), by: z.string() })).describe("Who approved it, other than the user."),
-  fate: Fate.nullable().describe("What has become of the call. Null if it was allowed, and no result is on record."),
+  fate: Fate.nullable().describe(
+    "What has become of the call. It ran on this verdict if `made`, `failed` or `unknown`, and has a later row if `approved` or `judged_again`. It was never made if `stopped`, `denied`, `dropped` or `lapsed`. Null if it was allowed, and no result is on record.",
+  ),
   delivery: z.enum(DELIVERY_STATES).nullable().describe("Where a sent mail is now."),
   follows: Id.nullable().describe("The earlier row of the same call."),
   followed_by: Id.nullable().describe("Its later row."),
@@ -131,7 +135,7 @@ export const AuditEvent = z.object({
   plan_id: Id.nullable(),
   trace_id: TraceId,
   user_address: z.string(),
-  body: z.record(z.string(), z.unknown()),
+  body: z.record(z.string(), z.unknown()).describe("It holds a value only as its HMAC-SHA-256 under the tenant's key."),
   created_at: Timestamp,
 });
 export type AuditEvent = z.output<typeof AuditEvent>;

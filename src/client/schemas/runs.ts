@@ -6,9 +6,11 @@ import { CallLimits, RunStatus, WaitingUntil } from "./traces.ts";
 export const ExecuteRequest = z
   .strictObject({
     user_intent: z.string().optional().describe("The user's own words, which are trusted. Never put mail text here."),
-    email_id: Id.optional(),
-    tools_available: z.array(z.string().max(200)).max(1000),
-    session_id: Id.optional().describe("Default: that of the conversation's last turn, or else a new one."),
+    email_id: Id.optional().describe("The mail that `email.current()` returns."),
+    tools_available: z.array(z.string().max(200)).max(1000).describe("The tools that the plan may call."),
+    session_id: Id.optional().describe(
+      "Lets the intent name that session's variables as `$var_…`. Default: that of the conversation's last turn, or else a new one.",
+    ),
     conversation_id: Id.optional().describe(
       "Any UUID. A user's requests with the same one are turns of a conversation.",
     ),
@@ -55,7 +57,10 @@ export const Call = z.object({
     .optional()
     .describe("It never will be. Someone denied it, or it was dropped after a denial."),
   edited: z.boolean().optional().describe("`args` are the user's, and not the plan's."),
-  write: z.enum(["done", "failed", "unknown"]).optional().describe("Set on a write that started."),
+  write: z
+    .enum(["done", "failed", "unknown"])
+    .optional()
+    .describe("Set on a write that started. An unknown one ends the run, and is never repeated."),
   delivery: z
     .object({ state: z.enum(DELIVERY_STATES), id: z.string().optional() })
     .optional()

@@ -5,6 +5,9 @@
  *
  * Turns are given one at a time, and each is over before the next is chosen. That is what makes the memory budget hold:
  * every run is asked about with all that the one before it took already counted.
+ *
+ * A tenant whose work held the thread without a break then rests for as long, if another has a run or has made a
+ * request in the last five seconds.
  */
 import { setImmediate as nextRound } from "node:timers/promises";
 import { collectSooner } from "./garbage.ts";

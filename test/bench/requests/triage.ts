@@ -1,4 +1,9 @@
-/** Two triages of 200 unread mails, which are the corpus's over and over. Their plans and answers are scripted. */
+/**
+ * Two triages of 200 unread mails, which are the corpus's over and over. Their plans and answers are scripted.
+ *
+ * A triage goes in rounds of 32 extractions, which a tenant's `concurrency` raises. The listing is the baseline's best
+ * case, since it reads 200 mails in no time.
+ */
 import { ordinaryTasks } from "../../../dist/corpus/mail/ordinary/index.js";
 import { NO_TOKENS } from "../../../dist/src/index.js";
 import { answer, plan } from "../../support/model-server.ts";

@@ -1,3 +1,4 @@
+/** Runs a task at its desk. A desk's drafts are saved with literal text, and its files are given as text. */
 import { createRuntime, type Run, type RuntimeOptions } from "camel-runtime";
 import { NOW } from "../mailboxes/office.ts";
 import { type Desk, faultsOf, type Task } from "../task.ts";
