@@ -34,6 +34,22 @@ describe.each(ENGINES)("the outbox on %s", (engine) => {
     };
   }
 
+  // First, so that the functions make their plans while the tables are empty.
+  test("sending reads no more rows as the mailbox grows", async () => {
+    const [{ database }, tenant] = [opened, randomUUID()];
+    const READ = "SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0))::int AS rows FROM pg_stat_xact_user_tables";
+    const totals = await database.asTenant(tenant, async (sql) => {
+      const store = new DatabaseStore({ ...database, tenant: () => sql }, tenant, user);
+      const soFar: number[] = [];
+      for (let sends = 0; sends < 12; sends++) {
+        await store.send(outgoing());
+        soFar.push((await sql.query<{ rows: number }>(READ))[0].rows);
+      }
+      return soFar;
+    });
+    expect(totals[11] - totals[10]).toBeLessThanOrEqual(totals[1] - totals[0]);
+  });
+
   test("a reply goes to exactly its audience, threaded, with Bcc hidden and no header added", async () => {
     const { smtp, store, receive } = await setUp("Åda\r\nBcc: eve@evil.example");
     const repliesTo = await receive(eml({ "Message-ID": "<2@far.example>", References: "<1@far.example>" }));

@@ -144,9 +144,7 @@ export class DatabaseStore implements MailStore {
   }
 
   async unsubscribe(url: string, signal: AbortSignal): Promise<DeliveryState> {
-    const samples = await this.sql().query("SELECT FROM mail WHERE owner = $1 AND sample LIMIT 1", [
-      this.mailbox.owner,
-    ]);
+    const samples = await this.sql().query("SELECT WHERE camel_has_samples($1)", [this.mailbox.owner]);
     if (samples.length > 0) return "sample";
     const { postOneClick } = await import("../one-click.ts");
     await postOneClick(url, signal);
