@@ -1,3 +1,4 @@
+/** Reads the environment, `camel.config.ts` and each tenant's settings. */
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { z } from "zod";

@@ -19,10 +19,15 @@ export interface Budgets {
 }
 
 export const WEBHOOK_EVENTS = [
+  /** A run waits for a decision. The data adds `approval_id` and `approver_roles`. */
   "approval.requested",
+  /** Someone has decided, and others still must. The data adds `approval_id` and `waiting_for`. */
   "approval.waiting",
+  /** A run has ended or parked with blocked calls. The data adds `status` and the first 100 `log_ids`. */
   "run.blocked",
+  /** A run has ended in any way. The data adds `status` and `error_code`. */
   "run.finished",
+  /** Others' mail has arrived, gathered for up to a minute. The data adds `count` and the first 100 `email_ids`. */
   "mail.received",
 ] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];

@@ -1,3 +1,4 @@
+/** MCP servers as tools. `execute-server.ts` goes the other way, and offers the service as one. */
 import type { Tool } from "../tools/tool.ts";
 import { type CredentialSource, type McpServers, mcpServersSchema } from "./config.ts";
 import { readPins } from "./pins.ts";

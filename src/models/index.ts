@@ -1,3 +1,4 @@
+/** The planner, the extractor, and the live and recorded models that play them. */
 export { areConfigured, DEFAULT_MODELS, type ModelChoices, modelsFromEnvironment } from "./choice.ts";
 export { createExtractor, type ExtractorOptions, extractorRequest } from "./extractor/extractor.ts";
 export { TransientModelError, type Trouble } from "./failures.ts";

@@ -1,3 +1,4 @@
+/** One run, from its request to its result. */
 import { Halt, NotLoaded, runPlan, type Session } from "../../interpreter/index.ts";
 import { ModelError } from "../models/roles.ts";
 import { withCallsAhead } from "./approvals/look-ahead.ts";

@@ -1,3 +1,4 @@
+/** Starts a replica: HTTP, identity, accounts, queues and audit. */
 import { getHeapStatistics } from "node:v8";
 import type { FastifyInstance } from "fastify";
 import type { DestinationStream } from "pino";

@@ -1,3 +1,4 @@
+/** PostgreSQL or the embedded database, behind one interface. */
 import type { Database, Sql } from "./database.ts";
 import type { Engine, Prelude, Purger, Requester, Session, Statement } from "./engine.ts";
 import { type StorageLocation, storageLocation } from "./location.ts";

@@ -1,4 +1,4 @@
-/** `camel-runtime/testing`. */
+/** `camel-runtime/testing`, which runs scenarios over data in memory. */
 import { executeRun } from "../runs/execute.ts";
 import type { JournalEntry } from "../runs/journal/entries.ts";
 import type { RunResult } from "../runs/run.ts";

@@ -4,7 +4,13 @@ import { z } from "zod";
 /**
  * Stands for the text of one field of a result. The tool's `load` gets the `key` back, perhaps in another process and a
  * day later, so the key must name a text that never changes. `length` need only be rough: short texts load together,
- * and one of over 12 million characters is too long for `extract()`.
+ * and one of over 12 million characters is too long for `extract()`. A deferred text never counts as named, so do not
+ * defer short trusted text, such as an address.
+ *
+ * @example
+ * result: z.array(z.object({ text: deferrable })),
+ * run: async ({ query }) => (await wiki.find(query)).map((page) => ({ text: new Deferred(page.revision, page.length) })),
+ * load: (revisions, { user }) => wiki.texts(revisions, user.address),
  */
 export class Deferred {
   readonly key: string;

@@ -16,7 +16,15 @@ export interface AskAgain {
   readonly event?: string;
 }
 
-/** What `run` returns while there is nothing to find. The plan gets `otherwise` if the time runs out. */
+/**
+ * What `run` returns while there is nothing to find. The plan gets `otherwise` if the time runs out.
+ *
+ * @example
+ * args: z.object({ seconds: z.number() }),
+ * waits: "seconds",
+ * run: async (_args, { window }) =>
+ *   (await builds.finishedBetween(window.since, window.until)) ?? new NotYet("unfinished" as const, { everySeconds: 30 }),
+ */
 export class NotYet<Answer> {
   readonly otherwise: Answer;
   readonly askAgain: AskAgain;

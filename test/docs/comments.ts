@@ -25,16 +25,25 @@ export const firstCommentOf = (file: string): string => proseOf(find(file, `^${C
 
 /** `name` may also be `default`. */
 export const commentOn = (file: string, name: string): string =>
-  proseOf(find(file, `^(?:${COMMENT})?(?:export )?(?:(?:const|function|interface) ${name}|${name} policy)\\b`)[1]);
+  proseOf(
+    find(file, `^(?:${COMMENT})?(?:export )?(?:(?:const|function|interface|class) ${name}|${name} policy)\\b`)[1],
+  );
 
-/** Those of an interface, or of the first object literal in a constant. */
+/** Those of an interface, or of the first object or list in a constant. */
 export function membersOf(file: string, name: string): Member[] {
-  const [, outer, body] = find(file, `(?:interface|const) ${name}\\b[^]*?\\{\\n(?=( *)  \\S)([^]*?)^\\1\\}`);
+  const [, outer, body] = find(file, `(?:interface|const) ${name}\\b[^]*?[{[]\\n(?=( *)  \\S)([^]*?)^\\1[}\\]]`);
   const indent = `${outer}  `;
-  const member = new RegExp(`^(?:${indent}${COMMENT})?${indent}(?:readonly )?"?([\\w-]+)"?\\??([:(,].*)`, "gm");
+  const member = new RegExp(`^(?:${indent}${COMMENT})?${indent}(?:readonly )?"?(?!\\.)([\\w.-]+)"?\\??([:(,].*)`, "gm");
   return Array.from(body.matchAll(member), ([, comment, name, rest]) => ({
     name,
     type: /^(?:: )?(.*);$/.exec(rest)?.[1].replaceAll("readonly ", "") ?? "",
     comment: proseOf(comment),
   }));
 }
+
+/** The code after `@example` in a class's comment. */
+export const exampleOf = (file: string, name: string): string =>
+  find(file, `^${COMMENT}export class ${name}\\b`)[1]
+    .split("@example\n")[1]
+    .replace(/^ \* ?/gm, "")
+    .trim();

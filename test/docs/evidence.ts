@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { families } from "../../corpus/mail/attacks/index.ts";
 import { notPromised } from "../../corpus/mail/attacks/not-promised.ts";
+import { PROVIDERS } from "../service/provider-tokens.ts";
 import { commentOn, firstCommentOf, membersOf, sourceOf } from "./comments.ts";
 import { code, table } from "./markdown.ts";
 
@@ -60,5 +61,18 @@ export const policyParts = {
           `[${name}](policies/${name}/policy.ts)`,
           commentOn(`docs/policies/${name}/policy.ts`, "default"),
         ]),
+    ),
+};
+
+const PROVIDER_VARIABLES = ["ISSUER", "TENANT_CLAIM", "USER_CLAIM", "ROLE_CLAIM"].map((name) => `CAMEL_OIDC_${name}`);
+
+export const identityParts = {
+  providers: () =>
+    table(
+      ["For", ...PROVIDER_VARIABLES.map(code)],
+      PROVIDERS.map(({ name, environment }) => [
+        name[0].toUpperCase() + name.slice(1),
+        ...PROVIDER_VARIABLES.map((variable) => code(environment[variable]) || "The default"),
+      ]),
     ),
 };

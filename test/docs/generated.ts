@@ -1,8 +1,9 @@
 /** The parts of the manual that are written from the code. Each stands between two comments. `npm run docs` writes them. */
 import { readFileSync, writeFileSync } from "node:fs";
+import { architectureParts } from "./architecture.ts";
 import { auditingParts } from "./auditing.ts";
 import { commandParts } from "./commands.ts";
-import { agentDojoParts, corpusParts, criteriaParts, policyParts, testingParts } from "./evidence.ts";
+import { agentDojoParts, corpusParts, criteriaParts, identityParts, policyParts, testingParts } from "./evidence.ts";
 import { languageParts } from "./language.ts";
 import { referenceParts } from "./reference.ts";
 import { routeParts } from "./routes.ts";
@@ -10,9 +11,11 @@ import { settingParts, typeParts } from "./types.ts";
 
 export const PAGES = {
   "docs/agentdojo.md": agentDojoParts,
+  "docs/architecture.md": architectureParts,
   "docs/commands.md": commandParts,
   "docs/corpus.md": corpusParts,
   "docs/criteria.md": criteriaParts,
+  "docs/identity.md": identityParts,
   "docs/policies.md": policyParts,
   "docs/routes.md": routeParts,
   "docs/settings.md": settingParts,

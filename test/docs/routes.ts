@@ -5,6 +5,8 @@ import { API_PREFIX } from "../../src/client/paths.ts";
 import * as Api from "../../src/client/schemas/index.ts";
 import { createApp } from "../../src/service/http/app.ts";
 import { DELIVERY_WORDS } from "../../src/tools/delivery.ts";
+import { sourceFilesIn } from "../structure/source-files.ts";
+import { membersOf, sourceOf } from "./comments.ts";
 import { code, section, table } from "./markdown.ts";
 
 /** The app serves no request, so it needs no database. */
@@ -55,7 +57,23 @@ const schemas =
 
 const describedRows = (entries): string[][] => entries.map(([name, { description }]) => [code(name), description]);
 
+/** Those whose code is spelled out where they are made. */
+function refusalRows(): string[][] {
+  const made = sourceFilesIn("src/service").flatMap((file) => [
+    ...sourceOf(file).matchAll(/new Refused\(\s*(\d+),\s*"([\w-]+)"/g),
+  ]);
+  return [...new Set(made.map(([, status]) => status))].sort().map((status) => {
+    const codes = new Set(made.filter(([, each]) => each === status).map(([, , name]) => code(name)));
+    return [status, [...codes].sort().join(", ")];
+  });
+}
+
+const webhookRows = (): string[][] =>
+  membersOf("src/library/config.ts", "WEBHOOK_EVENTS").map(({ name, comment }) => [code(name), comment]);
+
 export const routeParts = {
+  refusals: () => table(["HTTP", "`code`"], refusalRows()),
+  webhooks: () => table(["`type`", "Meaning"], webhookRows()),
   routes: () => table(["Route", "Roles", "Summary"], routeRows()),
   execute: () =>
     [

@@ -1,7 +1,7 @@
 /** The parts of docs/types.md and docs/settings.md: fields as their declarations document them. */
 import { readSettings } from "../../src/config/environment.ts";
 import { Metrics } from "../../src/service/metrics.ts";
-import { commentOn, membersOf } from "./comments.ts";
+import { commentOn, exampleOf, membersOf } from "./comments.ts";
 import { code, section, table } from "./markdown.ts";
 
 function fieldsOf(file: string, name: string, only?: string[]): string[][] {
@@ -21,6 +21,9 @@ const typesIn = (file: string, ...names: string[]): string => names.map((name) =
 
 const functionsIn = (file: string, ...names: string[]): string[][] =>
   names.map((name) => [code(name), commentOn(file, name)]);
+
+const classSection = (file: string, name: string): string =>
+  section(name, commentOn(file, name), ["```ts", exampleOf(file, name), "```"].join("\n"));
 
 const TOOL = "src/tools/tool.ts";
 const MARKS = "src/tools/marked-schemas.ts";
@@ -77,6 +80,8 @@ export const typeParts = {
       typeSection("interpreter/labels/facts.ts", "Labelling", fieldsOf("interpreter/labels/facts.ts", "Facts")),
       typesIn(TOOL, "Resolution", "Reference"),
       typeSection(TOOL, "CallContext", fieldsOf(TOOL, "ToolContext")),
+      classSection("src/tools/deferred.ts", "Deferred"),
+      classSection("src/tools/waiting.ts", "NotYet"),
     ].join("\n\n"),
   rules: () =>
     [

@@ -4,9 +4,9 @@ import * as shipped from "../../src/packs/index.ts";
 import { isPack } from "../../src/tools/pack.ts";
 import { codeLinesOf, importsOf, sourceFilesIn } from "./source-files.ts";
 
-/** The order stands once, in the manual: the first column of its table of layers, from the bottom up. */
+/** The order stands once, in the manual: the block under its heading on layers, from the bottom up. */
 const section = readFileSync("docs/architecture.md", "utf8").split("\n## Layers\n")[1].split("\n## ")[0];
-const LAYERS = [...section.matchAll(/^\| `([\w.-]+)\/?` \|/gm)].map(([, name]) => name);
+const LAYERS = section.split("```")[1].match(/[\w.-]+/g);
 const layerOf = (file) => LAYERS.indexOf(file.split("/")[1]);
 
 const importsWhere = (folder, isWrong) =>
