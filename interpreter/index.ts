@@ -30,7 +30,7 @@ export {
 } from "./labels/stored.ts";
 export { recordsIn, sourcesIn } from "./labels/walk.ts";
 export { type Checked, checkPlan, Plan } from "./plan.ts";
-export { type BuiltinEntry, languageSummary, listBuiltins } from "./reference.ts";
+export { type BuiltinEntry, listBuiltins } from "./reference.ts";
 export { type Ending, type Failure, type Replan, runPlan, scoutPlan } from "./run.ts";
 export { Budget } from "./runtime/budget.ts";
 export { Abandoned, Halt } from "./runtime/halt.ts";

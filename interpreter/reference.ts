@@ -1,7 +1,6 @@
-/** Accounts of the language, made from the builtin tables so that they cannot fall behind. */
+/** The list of builtins, made from their tables so that it cannot fall behind. */
 import { type Builtin, BuiltinFunction } from "./builtins/builtin.ts";
-import { GLOBALS, METHOD_TABLES, WEB_TYPES } from "./builtins/globals.ts";
-import { UNSUPPORTED } from "./syntax/subset.ts";
+import { GLOBALS, METHOD_TABLES } from "./builtins/globals.ts";
 import { Fixed } from "./values/opaque.ts";
 import type { Kind, Value } from "./values/value.ts";
 
@@ -35,13 +34,4 @@ export function listBuiltins(): BuiltinEntry[] {
     Object.entries(table).map(([name, builtin]) => ({ ...entry(name, "method", builtin), receiver: receiver as Kind })),
   );
   return [...entriesUnder(GLOBALS, ""), ...methods];
-}
-
-/** For the planner, which knows JavaScript and needs only to hear where this differs. */
-export function languageSummary(): string {
-  const types = [...GLOBALS].filter(
-    ([name, { raw }]) => raw instanceof Fixed && !WEB_TYPES.includes(raw) && /^[A-Z](?!\w+Error$)/.test(name),
-  );
-  const absent = Object.keys(UNSUPPORTED).join(", ").replaceAll("`", "");
-  return `ES2024 with ${types.map(([name]) => name).join(", ")}, and z (zod, without refine or transform). No ${absent}.`;
 }

@@ -40,9 +40,6 @@ const globalFunctions: Table = {
   }),
 };
 
-/** What Node and browsers add to the language, as far as it only computes. */
-export const WEB_TYPES: readonly Fixed[] = [UrlType, QueryType];
-
 const named: Fixed[] = [
   ArrayType,
   BigIntType,
@@ -59,7 +56,8 @@ const named: Fixed[] = [
   SetType,
   StringType,
   ...errorTypes,
-  ...WEB_TYPES,
+  UrlType,
+  QueryType,
   zodNamespace,
   namespace("console", { functions: each("log info warn error debug table", () => hostFunctions.print as Builtin) }),
 ];

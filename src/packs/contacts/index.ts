@@ -130,7 +130,7 @@ export const contactsPack: Pack = definePack({
   habits: [
     {
       tools: ["crm.find_contacts"],
-      text: "Look a person up by name, or by company (a colleague's is the user's) and then find() on title, before any extract(). To route among looked-up people, give each their own call in an if branch, never a ?: or a map.",
+      text: "If the mail lacks an address, look it up before any extract(), by literal name, or by company (a colleague's is the user's) and find() on title. Give each such person their own call in an if, never a ?: or map.",
     },
   ],
 });
