@@ -9,7 +9,12 @@ import type { Statement } from "./engine.ts";
 /** What `pg` makes of a parameter, such as a Date or a list. Its types leave this out. */
 const { prepareValue } = (pg as unknown as { utils: { prepareValue(value: unknown): string | Buffer | null } }).utils;
 
-/** Gives one result for each statement. */
+/**
+ * Gives one result for each statement. With no answer in time, it breaks the connection.
+ *
+ * V8 puts a function that is written as `object.field = () => …` straight into its old generation, where it keeps all that
+ * it refers to until a full collection. `pg`'s own time-out has one, which would keep every query's parameters and rows.
+ */
 export function sendList(
   client: pg.PoolClient,
   statements: readonly Statement[],
@@ -18,8 +23,7 @@ export function sendList(
   return new Promise((resolve, reject) => {
     // First, so that nothing is half sent if one cannot be converted.
     const values = statements.map(({ parameters }) => parameters.map((parameter) => prepareValue(parameter)));
-    const query = new pg.Query("", (error, results) => (error ? reject(error) : resolve([results].flat())));
-    query.submit = (connection) => {
+    function submit(connection: pg.Connection): void {
       for (const [index, { text }] of statements.entries()) {
         if (text !== statements[index - 1]?.text) connection.parse({ name: "", text, types: [] }, true);
         connection.bind({ values: values[index] }, true);
@@ -27,7 +31,13 @@ export function sendList(
         connection.execute(null, true);
       }
       connection.sync();
-    };
-    client.query(Object.assign(query, { query_timeout: timeoutMs }));
+    }
+    const timer = setTimeout(() => client.connection.stream.destroy(new Error("No answer came in time.")), timeoutMs);
+    const query = new pg.Query("", (error, results) => {
+      clearTimeout(timer);
+      if (error) reject(error);
+      else resolve([results].flat());
+    });
+    client.query(Object.assign(query, { submit }));
   });
 }

@@ -63,8 +63,9 @@ export function mailStoreOf(context: Context, run: HeldRun, lease: Lease): MailS
     const fenced = interruptingOnOutage(storage.fenced(planId, run.token, open?.step), lease);
     const newId = open ? () => idCreatedBy(planId, open) : randomUUID;
     const writer = new DatabaseStore(fenced, tenantId, run.request.user, mail, newId);
-    // A forward reads its mail first, and that must not mark the write as made.
-    writer.getMail = (id, options) => reader.getMail(id, options);
+    // A forward reads its mail first, and that must not mark the write as made. An arrow function here would
+    // be made in V8's old generation, and keep the lease until a full collection.
+    writer.getMail = reader.getMail.bind(reader);
     try {
       const result = await change(writer);
       wakeSyncSoon(context, run.owner);
