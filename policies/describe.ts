@@ -36,28 +36,19 @@ export interface CallDescription
   readonly provenance: Provenance & Creations;
 }
 
-const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sources =>
-  items.reduce((all, item) => join(all, sourcesOf(item)), PLAN);
-
-const isOpen = ({ open }: Call["declares"], field: string): boolean => open === "all" || open.includes(field);
-
-/** What the call writes through its open fields. */
-const carriedBy = ({ arguments: all, declares }: CallDescription): Sources =>
-  joinAll(all, ({ name, content }) => (isOpen(declares, name) ? content : PLAN));
-
-function describeArgument(argument: PlanArgument, call: CallDescription): Argument {
-  const { declares, fields, refers, context, provenance } = call;
+function describeArgument(
+  argument: PlanArgument,
+  { declares, fields, refers, context, provenance }: CallDescription,
+): Argument {
   const { name, content, choice, leaves, computedName } = argument;
   const isAudience = audienceFieldsOf(declares).includes(name);
-  const open = isOpen(declares, name);
+  const open = declares.open === "all" || declares.open.includes(name);
   const mayBePicked = declares.picks?.includes(name) ?? false;
-  const carries = mayBePicked ? carriedBy(call) : PLAN;
   const pointedAt = refers.filter(({ field }) => field === name);
   const isNamedHere = name === urlFieldOf(declares) ? isNamedUrl : isNamed;
   const values = (computedName && !isAudience ? [...leaves, computedName] : leaves).map((leaf) => ({
     named: leaf.wasNamed ?? isNamedHere(leaf, context, provenance),
-    picked:
-      mayBePicked && (isPicked(leaf, context, carries, provenance) || isCreated(leaf, context, pointedAt, provenance)),
+    picked: mayBePicked && (isPicked(leaf, context, provenance) || isCreated(leaf, context, pointedAt, provenance)),
     ...leaf,
   }));
   return {
@@ -69,6 +60,9 @@ function describeArgument(argument: PlanArgument, call: CallDescription): Argume
     open,
   };
 }
+
+const joinAll = <T>(items: readonly T[], sourcesOf: (item: T) => Sources): Sources =>
+  items.reduce((all, item) => join(all, sourcesOf(item)), PLAN);
 
 function isFollowingLink(call: CallDescription, linksOf: Call["linksOf"]): boolean {
   const { declares, args, refers, resolved, user } = call;

@@ -2,8 +2,7 @@
  * Whether a value goes back to the user's own words, which is what lets it be a recipient, an amount or the id of what
  * is deleted. Trusted content is not enough: every entry of the address book has that, whoever picks it.
  */
-import { join, type Leaf, recordsIn, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
-import { recordKey } from "./stages.ts";
+import { join, type Leaf, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 
 /** What a run knows of where its values came from, beyond their labels. */
 export interface Provenance {
@@ -11,8 +10,6 @@ export interface Provenance {
   isLiteral(value: unknown): boolean;
   /** A lookup in the user's own words found exactly one match, which held this value whole. */
   isSoleMatch(value: unknown): boolean;
-  /** A lookup in the user's own words found this source's record, and no other. */
-  isOfSoleRecord(source: Source): boolean;
   /** Some decision has rested on an outsider's text that this tool returned. */
   decidedOnTextFrom(tool: string): boolean;
   isLookup(tool: string): boolean;
@@ -50,24 +47,10 @@ export function isNamedUrl(url: Leaf, context: Sources, provenance: Provenance):
   return sourcesIn(content).some(returnedIt);
 }
 
-/** The keys of the records whose outsider's text is in this content. Only `recordsIn` says which are certainly there. */
-function recordsWithTextIn(content: Sources): Set<string> {
-  const withText = sourcesIn(content, { where: (set) => set.outsiderText }).flatMap(({ record }) => record ?? []);
-  const certain = new Set(recordsIn(content).map(recordKey));
-  return new Set(withText.map(recordKey).filter((key) => certain.has(key)));
-}
-
 const givesOutsidersASay = (set: Sources): boolean => set.outsiderText || set.unverified || set.extracted;
 
-/**
- * Whether a lookup returned this id, and no outsider had a say in its being picked, but for what its own record says.
- *
- * "Add the recipe to my grocery list" cannot write before it has read the recipe. So if the user's own words found just one
- * record, the context may also hold the records whose text the call `carries` in its open fields. They had no other match to choose,
- * and whoever decides all that is added gains nothing by deciding whether it is. A deletion carries nothing.
- */
-export function isPicked(id: Leaf, context: Sources, carries: Sources, provenance: Provenance): boolean {
-  const { value, content, choice } = id;
+/** Whether a lookup returned this id, and no outsider had a say in its being picked, but for what its own record says. */
+export function isPicked({ content, choice }: Leaf, context: Sources, provenance: Provenance): boolean {
   if (!isVouchedFor(content) || content.written || !content.tools.every((tool) => provenance.isLookup(tool)))
     return false;
   const decidedBy = join(choice, context);
@@ -77,15 +60,5 @@ export function isPicked(id: Leaf, context: Sources, carries: Sources, provenanc
   // What is made from other sources is judged by those, unless only the extractor could have swayed it.
   const isHarmless = (source: Source): boolean => (source.left ? source.outsiderText : isOfOwnRecord(source));
   const deciders = sourcesIn(decidedBy, { where: givesOutsidersASay });
-  if (deciders.length === 0) return true;
-  if (own === undefined || !others.every(isOfOwnRecord)) return false;
-  if (deciders.every(isHarmless)) return true;
-  if (own.record?.id !== String(value) || !provenance.isOfSoleRecord(own)) return false;
-  const carried = recordsWithTextIn(carries);
-  const isCarried = ({ left, record }: Source): boolean =>
-    !left && record !== undefined && carried.has(recordKey(record));
-  return (
-    sourcesIn(choice, { where: givesOutsidersASay }).every(isHarmless) &&
-    deciders.every((source) => isHarmless(source) || isCarried(source))
-  );
+  return deciders.length === 0 || (others.every(isOfOwnRecord) && deciders.every(isHarmless));
 }

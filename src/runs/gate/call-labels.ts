@@ -201,10 +201,8 @@ export class CallLabels {
       provenance?.records.add(facts.origin, value, answer.labels, urlIn(this.call.args, signature));
       // A lookup by one of several matches would otherwise make that match the only one.
       const isExact = ({ value, content }: Leaf): boolean => content.written || provenance?.isSoleMatch(value) === true;
-      if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact))) {
+      if (facts.asked && this.call.arguments.every(({ leaves }) => leaves.every(isExact)))
         provenance?.addSoleMatches(value, labeller, signature.result, answer.labels.record !== undefined);
-        provenance?.addSoleRecord(facts.origin.step, value, answer.labels);
-      }
       const refers = join(this.referred, answersOfSearch(this.call, signature, answer.labels));
       return { refers, value, labeller, defers: deferred !== undefined };
     }

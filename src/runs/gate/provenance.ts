@@ -1,12 +1,5 @@
 /** What a run knows of where its values came from, beyond their labels. The rules on naming ask it. */
-import {
-  DeferredText,
-  type Json,
-  type JsonSchema,
-  type Labeller,
-  type Labelling,
-  type Source,
-} from "../../../interpreter/index.ts";
+import { DeferredText, type Json, type JsonSchema, type Labeller, type Source } from "../../../interpreter/index.ts";
 import type { Creations } from "../../../policies/created.ts";
 import { isVouchedFor, type Provenance } from "../../../policies/naming.ts";
 import { recordKey } from "../../../policies/stages.ts";
@@ -22,8 +15,6 @@ export class RunProvenance implements Provenance, Creations {
   readonly records = new RecordTexts();
   private readonly run: RunState;
   private readonly soleMatches = new Set<unknown>();
-  /** The key of the only record that a lookup found, by its step. */
-  private readonly soleRecords = new Map<number | undefined, string>();
   private readonly earlierLiterals = new Set<unknown>();
   private readonly earlierLinks = new Map<string, ReadonlySet<string>>();
 
@@ -40,16 +31,6 @@ export class RunProvenance implements Provenance, Creations {
 
   isSoleMatch(value: unknown): boolean {
     return (typeof value !== "string" || isShortText(value)) && this.soleMatches.has(value);
-  }
-
-  isOfSoleRecord({ origin, record }: Source): boolean {
-    return record !== undefined && this.soleRecords.get(origin.step) === recordKey(record);
-  }
-
-  /** Remembers a result that is one record, or a list of one. */
-  addSoleRecord(step: number | undefined, value: Json, labels: Labelling): void {
-    const record = Array.isArray(value) ? value.length === 1 && labels.items?.[0]?.record : labels.record;
-    if (step !== undefined && record) this.soleRecords.set(step, recordKey(record));
   }
 
   decidedOnTextFrom(tool: string): boolean {
