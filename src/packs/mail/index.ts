@@ -34,7 +34,7 @@ export const mailPack: Pack = definePack({
     },
     {
       tools: ["email.search"],
-      text: "Select mail by search arguments or from, to, date. For a domain taken from a mail, filter search({}) on from.",
+      text: "Select mail by search arguments or fields, and a sender's by exact address. For a domain taken from a mail, filter search({}) on from.",
     },
     {
       tools: writingTools.map(({ name }) => name),
