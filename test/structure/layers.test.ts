@@ -32,6 +32,16 @@ test("a folder of src/ imports only from those before it, so no two import each 
   );
 });
 
+test("the interpreter is built as one module, so others take only types and helpers without labels from inside it", () => {
+  const valueImports = ["src", "policies", "corpus"].flatMap(sourceFilesIn).flatMap((file) => {
+    const code = readFileSync(file, "utf8");
+    return [...code.matchAll(/^(?:import|export) (?!type )[^;]*? from "[./]+interpreter\/(.+)";/gm)].map(
+      ([, it]) => it,
+    );
+  });
+  expect([...new Set(valueImports)].sort()).toEqual(["index.ts", "runtime/limits.ts", "time/index.ts"]);
+});
+
 test("the shipped packs import only what the package exports to everyone's", () => {
   const isPublic = (target) => ["src/tools/index.ts", "policies/index.ts"].includes(target);
   expect(importsWhere("src/packs", (target) => !target.startsWith("src/packs/") && !isPublic(target))).toEqual([]);
