@@ -2,7 +2,7 @@
 
 import { computedFrom, isEnvelope } from "../labels/addresses.ts";
 import { countedContent } from "../labels/counts.ts";
-import { type Label, labelOf, Operands } from "../labels/label.ts";
+import { isFromPlan, type Label, labelOf, Operands } from "../labels/label.ts";
 import { asksAbout } from "../labels/mixing.ts";
 import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { join, PLAN, withBuilt } from "../labels/sources.ts";
@@ -23,6 +23,13 @@ const STEPS_PER_OPTION = 40;
 
 // biome-ignore lint/suspicious/noExplicitAny: each builtin's signature says what its operands have been converted to.
 export type Native<Result = unknown> = (self: any, ...args: any[]) => Result;
+
+/** `native(self, ...operands)`. V8 is slow to spread, and few builtins get more than two. */
+function callWith<Result>(native: Native<Result>, self: unknown, operands: readonly unknown[]): Result {
+  if (operands.length === 0) return native(self);
+  if (operands.length === 1) return native(self, operands[0]);
+  return operands.length === 2 ? native(self, operands[0], operands[1]) : native(self, ...operands);
+}
 
 export interface Cost {
   /** The steps that it takes. Default: a scan of every string operand. */
@@ -63,7 +70,7 @@ function testOperands(label: Operands, receiver: Value, args: readonly Value[], 
 /** Converts an operand to what a native function should get, and adds all that went into it to `label`. */
 export function toOperand(value: Value, parameter: Parameter, label: Operands): unknown {
   const { raw } = value;
-  label.add(asOperand(value));
+  if (!isFromPlan(value)) label.add(asOperand(value));
   if (typeof raw === "object" && raw !== null) return heapOperand(value, raw, parameter, label);
   if (parameter === "locale" && typeof raw === "string") chargeLocales(raw.length);
   return raw;
@@ -119,8 +126,7 @@ function withState(value: Value): Operand {
 }
 
 /** What the plan spells out asks nothing, and is asked nothing. */
-const mayTakePart = ({ raw, content, choice }: Value): boolean =>
-  content !== PLAN || choice !== PLAN || raw instanceof Opaque;
+const mayTakePart = (value: Value): boolean => !isFromPlan(value) || value.raw instanceof Opaque;
 
 /** L15. Adds what the operands ask of each other, and whether an outsider's picks spell the result. */
 function addQuestions(label: Operands, receiver: Value, args: readonly Value[]): void {
@@ -188,11 +194,11 @@ class Derived implements Builtin {
   private charged(self: unknown, operands: unknown[]): unknown {
     const { steps, allocates } = this;
     this.chargeToRead(self);
-    for (const operand of operands) this.chargeToRead(operand);
-    const work = typeof steps === "function" ? steps(self, ...operands) : steps;
+    for (let index = 0; index < operands.length; index++) this.chargeToRead(operands[index]);
+    const work = typeof steps === "function" ? callWith(steps, self, operands) : steps;
     machine.meter.spend(1 + operands.length + work);
-    if (allocates !== undefined) machine.meter.allocateText(allocates(self, ...operands));
-    const result = (this.compute as Native)(self, ...operands);
+    if (allocates !== undefined) machine.meter.allocateText(callWith(allocates, self, operands));
+    const result = callWith(this.compute as Native, self, operands);
     if (this.makesText && typeof result === "string") machine.budget.chargeBytes(result.length);
     return result;
   }

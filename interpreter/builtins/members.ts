@@ -1,5 +1,5 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
-import { bothSets, Operands } from "../labels/label.ts";
+import { asSelector, bothSets, Operands } from "../labels/label.ts";
 import { join } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -28,23 +28,26 @@ const isLength = (container: Heap, key: Key): boolean =>
 export function getMember(target: Value, key: Key): Value {
   const { raw } = target;
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
+  if (typeof raw !== "object" || raw === null) return memberOfPrimitive(target, key);
   const via = machine.control.decide(target);
-  if (typeof raw === "object" && raw !== null) {
-    const selector = join(via, lookUp(key, raw));
-    const own = ownProperty(raw, key.raw);
-    if (own !== undefined)
-      return isLength(raw, key)
-        ? asCount(own.chosenBy(selector))
-        : (key.content.outsiderText || key.choice.outsiderText ? picked(own, bothSets(key)) : own).chosenBy(selector);
-    if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
-    const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
-    return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);
-  }
-  const selector = join(via, machine.control.decide(key));
-  const kind = kindOf(raw);
+  const selector = join(via, lookUp(key, raw));
+  const own = ownProperty(raw, key.raw);
+  if (own !== undefined)
+    return isLength(raw, key)
+      ? asCount(own.chosenBy(selector))
+      : (key.content.outsiderText || key.choice.outsiderText ? picked(own, bothSets(key)) : own).chosenBy(selector);
+  if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
+  const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
+  return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);
+}
+
+function memberOfPrimitive(target: Value, key: Key): Value {
+  machine.control.restOn(target);
+  machine.control.restOn(key);
+  const kind = kindOf(target.raw);
   if (kind === undefined) throw nothingToRead(target, key);
-  const own = typeof raw === "string" ? stringProperty(target as Value<string>, key) : undefined;
-  return own ?? (methodOf(kind, key.raw as string) ?? UNDEFINED).chosenBy(selector);
+  const own = kind === "String" ? stringProperty(target as Value<string>, key) : undefined;
+  return own ?? (methodOf(kind, key.raw as string) ?? UNDEFINED).chosenBy(join(asSelector(target), asSelector(key)));
 }
 
 /** `target.name`, which plans spend most of their time on, and nearly always for a field that is there or a length. */
@@ -71,10 +74,11 @@ export function methodLookup(name: string): (target: Value) => Value {
     const kind = typeof raw === "string" ? "String" : plainKindOf(raw);
     if (kind !== undefined && kind !== lastKind) [lastKind, builtin] = [kind, methodOf(kind, name)];
     if (kind === undefined || builtin === undefined) return getField(target, field);
-    const via = machine.control.decide(target);
     // These give their result all that finding them rested on, so they need no label themselves.
     const coversItself = kind === "String" || (builtin.raw as BuiltinFunction).called instanceof Flowing;
-    return coversItself ? builtin : builtin.chosenBy(join(via, bothSets((raw as Heap).shape)));
+    if (!coversItself) return builtin.chosenBy(join(machine.control.decide(target), bothSets((raw as Heap).shape)));
+    machine.control.restOn(target);
+    return builtin;
   };
 }
 

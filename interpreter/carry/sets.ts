@@ -1,7 +1,7 @@
 /** L23. Sets of sources, written out for a later turn and read back there. */
 import type { Readers } from "../labels/facts.ts";
 import { USER_ALONE } from "../labels/readers.ts";
-import { PLAN, type Provenance, Source, Sources, StandIn } from "../labels/sources.ts";
+import { isSource, newSource, PLAN, type Provenance, type Source, Sources, StandIn } from "../labels/sources.ts";
 import { type Identity, PLACEHOLDER, SEVERAL, type Summary } from "../labels/summary.ts";
 import {
   type CarriedIdentity,
@@ -78,7 +78,7 @@ export class SetWriter {
       if (!isKnownToBeSmall && isLarge(set))
         return { ...node, provenance: this.provenance({ origin: { kind: "stored" } }) };
       const operands = { left: left && this.write(left, true), right: right && this.write(right, true) };
-      if (!(set instanceof Source)) return { ...node, ...operands };
+      if (!isSource(set)) return { ...node, ...operands };
       if (set.record) this.recordSources.push(set);
       return { ...node, ...operands, provenance: this.provenance(set.provenance), fields: set.fields };
     });
@@ -154,7 +154,7 @@ export function readSets(
     const known = summaries[summary] as Summary;
     const from = provenance === undefined ? undefined : provenances[provenance];
     nodes.push(
-      from ? new Source(from, flags, tools, known, first, fields) : new Sources(flags, tools, known, first, second),
+      from ? newSource(from, flags, tools, known, first, fields) : new Sources(flags, tools, known, first, second),
     );
   }
   return setAt;

@@ -43,9 +43,9 @@ export class Frame {
 
   enter(parent: Env): Env {
     if (this.size === 0) return parent;
-    machine.meter.spend(Math.floor(this.size / SLOTS_PER_STEP));
+    if (this.size >= SLOTS_PER_STEP) machine.meter.spend(Math.floor(this.size / SLOTS_PER_STEP));
     const slots: Env["slots"] = new Array(this.size);
-    for (const slot of this.hoisted) slots[slot] = UNDEFINED;
+    if (this.hoisted.length > 0) for (const slot of this.hoisted) slots[slot] = UNDEFINED;
     return new Env(parent, slots);
   }
 }

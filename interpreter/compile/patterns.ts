@@ -108,7 +108,7 @@ function compileObjectPattern(node: ObjectPattern, compiler: Compiler, purpose: 
   const name = first?.type === "Property" ? writtenKey(first) : undefined;
   const what = name === undefined ? `'${written}'` : `property '${name}' of '${written}'`;
   return (source, env) => {
-    machine.control.decide(source);
+    machine.control.restOn(source);
     if (isNullish(source.raw)) throw typeError(`Cannot destructure ${what} as it is ${source.raw}.`, source);
     return unpack(parts, { source, taken: hasRest ? [] : undefined }, env);
   };

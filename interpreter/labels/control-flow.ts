@@ -16,6 +16,7 @@ import { asSelector, type Label, LatestLookUp } from "./label.ts";
 import type { Operand } from "./questions.ts";
 import { join, PLAN, type Sources } from "./sources.ts";
 import { type Loop, mayBeCount, type State } from "./state.ts";
+import { STEERED, UNANSWERED } from "./summary.ts";
 
 export class ControlFlow {
   readonly strict: boolean;
@@ -44,6 +45,17 @@ export class ControlFlow {
     this.history.add(selector);
     this.test(label);
     return selector;
+  }
+
+  /** The same, where nothing needs the selector. It is then made only if it is an answer, which the history keeps whole. */
+  restOn(label: Label): void {
+    const { content, choice } = label;
+    if ((content.flags | choice.flags) & (UNANSWERED | STEERED)) this.history.add(asSelector(label));
+    else {
+      this.history.add(content);
+      this.history.add(choice);
+    }
+    this.test(label);
   }
 
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */

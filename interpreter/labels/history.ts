@@ -1,5 +1,5 @@
 import { answersIn, isAnswer } from "./mixing.ts";
-import { absorbs, join, PLAN, Source, type Sources, saysAllOf } from "./sources.ts";
+import { absorbs, isSource, join, PLAN, type Source, type Sources, saysAllOf, withNew } from "./sources.ts";
 import { State } from "./state.ts";
 
 let lastId = 0;
@@ -16,6 +16,8 @@ export class History {
   private id = ++lastId;
   private marks = true;
   private answers = 0;
+  /** What `take` has yet to look at. */
+  private readonly waiting: Sources[] = [];
   /** The latest source that stands for many answers. */
   private folded: Sources = PLAN;
   /** The tools that returned an outsider's text that a decision has rested on. */
@@ -62,26 +64,25 @@ export class History {
       this.sources = join(this.sources, set);
       return;
     }
-    let waiting: Sources[] | undefined;
     let hasFolded = false;
-    for (let node: Sources | undefined = set; node !== undefined; node ??= waiting?.pop()) {
+    for (let node: Sources | undefined = set; node !== undefined; node ??= this.waiting.pop()) {
       const current: Sources = node;
       node = undefined;
       if (current.inHistory === this.id) continue;
       current.inHistory = this.id;
-      if (current instanceof Source && current.outsiderText) this.noteText(current);
+      if (isSource(current) && current.outsiderText) this.noteText(current);
       if (isAnswer(current) && ++this.answers > ANSWERS_KEPT_APART && saysAllOf(this.sources, current))
         hasFolded = true;
       // Joined content that is steered has fewer steered readers than its parts, so it is kept whole if that can matter.
-      else if (current instanceof Source || (current.steered && !absorbs(this.sources, current))) {
-        this.sources = join(this.sources, current);
+      else if (isSource(current) || (current.steered && !absorbs(this.sources, current))) {
+        this.sources = withNew(this.sources, current);
         continue;
       }
-      node = current.left;
-      if (current.right !== undefined && current.right.inHistory !== this.id) {
-        waiting ??= [];
-        waiting.push(current.right);
-      }
+      const { left, right } = current;
+      node = left;
+      if (right === undefined || right.inHistory === this.id) continue;
+      if (left?.inHistory === this.id) node = right;
+      else this.waiting.push(right);
     }
     if (hasFolded && this.sources !== this.folded) this.sources = this.folded = answersIn(this.sources);
   }

@@ -29,6 +29,8 @@ export const labelOf = (content: Sources, choice: Sources): Label => new PlainLa
 
 export const FROM_PLAN: Label = labelOf(PLAN, PLAN);
 
+export const isFromPlan = ({ content, choice }: Label): boolean => content === PLAN && choice === PLAN;
+
 /** L5. A shape is never raw. */
 export const asShape = (label: Label): Label => labelOf(withoutRaw(label.content), label.choice);
 

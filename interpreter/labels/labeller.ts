@@ -2,7 +2,7 @@
  * L7. Gives the pieces of plain data their labels, each when the plan first reaches it. For a tool's result, that means
  * finding which piece of the tool's declaration covers it.
  */
-import type { Facts, Labelling, RecordFacts, StoredLabel } from "./facts.ts";
+import type { Facts, Labelling, StoredLabel } from "./facts.ts";
 import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "./label.ts";
 import { joinContent } from "./mixing.ts";
 import { type CallFacts, DeclaredRecord } from "./new-sources.ts";
@@ -101,23 +101,13 @@ class PieceLabeller extends UniformLabeller {
   }
 }
 
-export class RecordLabeller implements Labeller {
-  private readonly labelling: Labelling;
-  private readonly call: CallFacts;
+export class RecordLabeller extends DeclaredRecord implements Labeller {
   private readonly neverNull: boolean;
-  private readonly isItem: boolean;
-  private declared: DeclaredRecord | undefined = undefined;
   private reached: PieceLabeller | undefined = undefined;
 
   constructor(labelling: Labelling, call: CallFacts, neverNull = false, isItem = false) {
-    this.isItem = isItem;
-    this.labelling = labelling;
-    this.call = call;
+    super(labelling, call, isItem);
     this.neverNull = neverNull;
-  }
-
-  get record(): RecordFacts | undefined {
-    return this.declaredRecord().record;
   }
 
   /** Labels whatever no part covers. */
@@ -177,11 +167,6 @@ export class RecordLabeller implements Labeller {
     return piece === REST ? undefined : this.labellerOf(piece);
   }
 
-  private declaredRecord(): DeclaredRecord {
-    this.declared ??= new DeclaredRecord(this.labelling, this.call, this.isItem);
-    return this.declared;
-  }
-
   private pieceWith(key: string | number): number {
     const { parts = [] } = this.labelling;
     for (let index = 0; index < parts.length; index++) {
@@ -205,12 +190,7 @@ export class RecordLabeller implements Labeller {
     const facts = part ?? (piece === SHAPE ? (labelling.shape as Facts) : labelling);
     const { stored, decidedBy } = facts;
     const readers = piece === REST ? undefined : facts.readers;
-    const source = this.declaredRecord().source(
-      facts,
-      readers,
-      piece === (labelling.shape ? SHAPE : REST),
-      part?.fields,
-    );
+    const source = this.source(facts, readers, piece === (labelling.shape ? SHAPE : REST), part?.fields);
     const { tool } = this.call.origin;
     const written = stored ? restore(stored.choice, tool) : PLAN;
     const choice = decidedBy ? decidedBy.reduce((set, label) => withDecision(set, label, tool), written) : written;

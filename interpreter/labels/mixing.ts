@@ -15,7 +15,6 @@ import {
   readySummary,
   recall,
   remember,
-  Source,
   type Sources,
   sourceFrom,
   summaryOfJoin,
@@ -100,7 +99,10 @@ export function posing(content: Sources, readers: Readers): Sources {
  */
 export function joinContent(a: Sources, b: Sources): Sources {
   if (b === PLAN) return a;
-  if (a === PLAN) return b;
+  return a === PLAN ? b : meeting(a, b);
+}
+
+function meeting(a: Sources, b: Sources): Sources {
   const joined = joinMixing(a, b);
   // Where text beside the address asks too, the answer will be steered outright.
   if ((joined.flags & (UNVERIFIED | MIXED | STEERED)) !== UNVERIFIED) return joined;
@@ -123,7 +125,7 @@ function joinMixing(a: Sources, b: Sources): Sources {
 
 const STEERING: Provenance = { origin: { kind: "steered" } };
 
-export const isAnswer = (set: Sources): boolean => set instanceof Source && set.provenance === STEERING;
+export const isAnswer = (set: Sources): boolean => set.provenance === STEERING;
 
 /** Stands for any number of answers whose questions are in `set`, which has their flags already. */
 export const answersIn = (set: Sources): Sources => sourceFrom(set, STEERING, set.flags, set.summary);

@@ -10,10 +10,11 @@ import { limitsWithin, restrictions } from "./restrictions.ts";
 import {
   allTools,
   NO_TOOLS,
+  newSource,
   type Origin,
   type Provenance,
   SEVERAL_CALLS,
-  Source,
+  type Source,
   type Sources,
   sourceFrom,
 } from "./sources.ts";
@@ -54,7 +55,7 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
 
 /** L2. */
 export const secretSource = (runningLine: number): Source =>
-  new Source({ origin: { kind: "secret", ...placeOf(runningLine) } }, 0, NO_TOOLS, STRICTEST);
+  newSource({ origin: { kind: "secret", ...placeOf(runningLine) } }, 0, NO_TOOLS, STRICTEST);
 
 const restoredFlags = ({ flags }: StoredSources): number => (flags & ~OF_LOOPS) | DATA | NOT_LOOKED_UP;
 
@@ -75,7 +76,7 @@ function restoredSummary(stored: StoredSources, most: Readers, conversation?: Id
 }
 
 export const storedSource = (origin: Origin, stored: StoredSources, flags = 0): Source =>
-  new Source({ origin }, restoredFlags(stored) | flags, stored.tools, restoredSummary(stored, "public"));
+  newSource({ origin }, restoredFlags(stored) | flags, stored.tools, restoredSummary(stored, "public"));
 
 /** What all the sources of one tool call have in common. */
 export interface CallFacts {
@@ -107,10 +108,10 @@ const askersAmong = (readers: Readers, author: Author | undefined): Readers =>
 /** A record is the summary of its own sources. Few of a mailbox's are ever asked for their readers, so those wait. */
 export class DeclaredRecord implements Provenance, Summary, Identity {
   readonly author: Author | undefined;
-  private readonly labelling: Labelling;
+  protected readonly labelling: Labelling;
   /** Nothing says that it is one record, so it may hold the text of many writers. */
   private readonly undivided: boolean;
-  private readonly call: CallFacts;
+  protected readonly call: CallFacts;
   private normalised: Readers | undefined = undefined;
   private facts: RecordFacts | undefined = undefined;
 
@@ -200,7 +201,7 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     // L13: all that a read returns answers the question in its arguments.
     if (call.steered) [flags, summary] = [asSteered(flags), allSteered(summary)];
     const tools = stored ? allTools(stored.content.tools, call.tools) : call.tools;
-    const source = new Source(this, flags, tools, summary, undefined, fields);
+    const source = newSource(this, flags, tools, summary, undefined, fields);
     // L25: the user's own data, which a call returns beside an outsider's, is not what their search found.
     const isOwnData = facts.trusted && (readers !== undefined || (!this.author && (!isShape || fields !== undefined)));
     if (isOwnData) source.call = SEVERAL_CALLS;

@@ -74,6 +74,9 @@ export class Sources {
   readonly backlog: number;
   readonly left: Sources | undefined;
   readonly right: Sources | undefined;
+  /** Only a `Source` has these: where it is from, and which fields of its record it labels. */
+  provenance: Provenance | undefined = undefined;
+  fields: readonly string[] | undefined = undefined;
 
   /** The latest history to hold it, the latest grounds (state.ts) to hold it, and the latest walk to reach it. */
   inHistory = 0;
@@ -225,6 +228,19 @@ export class Sources {
   readableBy(address: string): boolean {
     return this.readers === "public" || this.readers.includes(address);
   }
+
+  get origin(): Origin | undefined {
+    return this.provenance?.origin;
+  }
+
+  get record(): RecordFacts | undefined {
+    return this.provenance?.record;
+  }
+
+  /** Whether both are pieces of one record. */
+  sharesRecordWith(this: Source, other: Source): boolean {
+    return this.provenance === other.provenance || sameRecord(this.record, other.record);
+  }
 }
 
 /** How a source came into the run. */
@@ -248,37 +264,27 @@ export interface Provenance {
   readonly record?: RecordFacts | undefined;
 }
 
-/** One origin of data, which is also the set that holds only it. */
-export class Source extends Sources {
-  readonly fields: readonly string[] | undefined;
+/** One origin of data, which is also the set that holds only it. As a subclass it would slow down every look at a set. */
+export interface Source extends Sources {
   readonly provenance: Provenance;
+  readonly origin: Origin;
+}
 
-  constructor(
-    provenance: Provenance,
-    flags: number,
-    tools: readonly string[],
-    summary: Summary,
-    madeFrom?: Sources,
-    fields?: readonly string[],
-  ) {
-    super(flags, tools, summary, madeFrom);
-    this.call ??= provenance.origin;
-    this.provenance = provenance;
-    this.fields = fields;
-  }
+export const isSource = (set: Sources): set is Source => set.provenance !== undefined;
 
-  get origin(): Origin {
-    return this.provenance.origin;
-  }
-
-  get record(): RecordFacts | undefined {
-    return this.provenance.record;
-  }
-
-  /** Whether both are pieces of one record. */
-  sharesRecordWith(other: Source): boolean {
-    return this.provenance === other.provenance || sameRecord(this.record, other.record);
-  }
+export function newSource(
+  provenance: Provenance,
+  flags: number,
+  tools: readonly string[],
+  summary: Summary,
+  madeFrom?: Sources,
+  fields?: readonly string[],
+): Source {
+  const source = new Sources(flags, tools, summary, madeFrom);
+  source.call ??= provenance.origin;
+  source.provenance = provenance;
+  source.fields = fields;
+  return source as Source;
 }
 
 /**
@@ -292,7 +298,7 @@ export class StandIn extends Sources {}
 export const PLAN: Sources = new Sources(0, NO_TOOLS, summaryOf({}));
 
 export function allTools(a: readonly string[], b: readonly string[]): readonly string[] {
-  if (a === b || covers(a, b)) return a;
+  if (a === b || b === NO_TOOLS || covers(a, b)) return a;
   return covers(b, a) ? b : [...new Set([...a, ...b])].sort();
 }
 
@@ -349,7 +355,10 @@ export function remember(part: Sources, made: Sources): Sources {
 /** L1. Joins sets that merely stand side by side, as in a choice or a history. */
 export function join(a: Sources, b: Sources): Sources {
   if (a === b || b === PLAN) return a;
-  if (a === PLAN) return b;
+  return a === PLAN ? b : joinApart(a, b);
+}
+
+function joinApart(a: Sources, b: Sources): Sources {
   const known = recall(b, a, a.flags | b.flags);
   if (known !== undefined) return known;
   if (plainlyHolds(a, b)) return a;
@@ -357,9 +366,13 @@ export function join(a: Sources, b: Sources): Sources {
   return remember(b, unionOf(a, b, 0, readySummary(a, b)));
 }
 
+/** The same for a `part` that is known to be new to `set`, so that there is nothing to look for or to remember. */
+export const withNew = (set: Sources, part: Sources): Sources =>
+  set === PLAN ? part : unionOf(set, part, 0, readySummary(set, part));
+
 /** A source that stands for `set`, and remembers it as what it is made from. */
 export const sourceFrom = (set: Sources, provenance: Provenance, flags: number, summary: Summary): Source =>
-  counted(new Source(provenance, flags, set.tools, summary, set));
+  counted(newSource(provenance, flags, set.tools, summary, set));
 
 /** Whether `set` says all that it would say with `part` joined to it. */
 export const saysAllOf = (set: Sources, part: Sources): boolean =>

@@ -1,6 +1,6 @@
 /** The questions about a set that its summary cannot answer. */
 import type { RecordFacts } from "./facts.ts";
-import { isPlainlyIn, join, PLAN, Source, type Sources, StandIn } from "./sources.ts";
+import { isPlainlyIn, isSource, join, PLAN, type Source, type Sources, StandIn } from "./sources.ts";
 
 let lastWalk = 0;
 
@@ -25,7 +25,7 @@ export function sourcesIn(set: Sources, options: WalkOptions = {}): Source[] {
   for (let node = waiting.pop(); node !== undefined && found.length < limit && effort-- > 0; node = waiting.pop()) {
     if (node === PLAN || node.visited === walk || where?.(node) === false) continue;
     node.visited = walk;
-    if (node instanceof Source) {
+    if (isSource(node)) {
       found.push(node);
       if (node.origin.kind === "variable" && !throughVariables) continue;
     }
@@ -59,7 +59,7 @@ export function beyond(set: Sources, known: Sources): Sources {
   for (const node of waiting) {
     if (node.visited === walk) continue;
     node.visited = walk;
-    if (node instanceof Source || node instanceof StandIn || waiting.length >= NODES_COMPARED) rest = join(rest, node);
+    if (isSource(node) || node instanceof StandIn || waiting.length >= NODES_COMPARED) rest = join(rest, node);
     else open(node, waiting);
   }
   return rest;

@@ -3,7 +3,7 @@
 import { computedFrom } from "../labels/addresses.ts";
 import { summedContent } from "../labels/counts.ts";
 import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
-import { read } from "../labels/mixing.ts";
+import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { isZeroOrOne, walks } from "../labels/state.ts";
@@ -98,16 +98,12 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   const index = indexOf(key.raw);
   if (index < 0 && key.raw !== "length") return undefined;
   if (index >= 0) machine.meter.touch(text.raw);
-  const label = new Operands()
-    .add(labelOf(computedFrom(text), text.choice))
-    .add(key)
-    .read()
-    .chosenBy(questionsBetween(key, text));
-  if (index >= 0) {
-    machine.control.testCount(text, key);
-    machine.control.testCount(key, text);
-  }
-  return index < 0 ? asCount(labelled(text.raw.length, label)) : labelled(text.raw[index], label);
+  const content = read(joinContent(computedFrom(text), key.content));
+  const choice = join(join(text.choice, key.choice), questionsBetween(key, text));
+  if (index < 0) return asCount(new Value(text.raw.length, content, choice));
+  machine.control.testCount(text, key);
+  machine.control.testCount(key, text);
+  return new Value(text.raw[index], content, choice);
 }
 
 export function hasOwn(target: Value, key: Key): Value<boolean> {

@@ -1,7 +1,6 @@
 /** Where an object keeps its properties: the values in a list, and each key's position in a layout or a map of its own. */
 
-import { FROM_PLAN, type Label } from "../labels/label.ts";
-import { PLAN } from "../labels/sources.ts";
+import { FROM_PLAN, isFromPlan, type Label } from "../labels/label.ts";
 import { ABSENT, type Layout } from "./layout.ts";
 import { newList } from "./new-list.ts";
 import { labelled, literal, type Value } from "./value.ts";
@@ -23,8 +22,6 @@ export interface Property {
   readonly key: Value<string>;
   readonly value: Value;
 }
-
-const isFromPlan = (label: Label): boolean => label.content === PLAN && label.choice === PLAN;
 
 export class PropertyTable {
   /** It has one of these two. */

@@ -36,8 +36,8 @@ export abstract class Heap implements Mutable {
   abstract shape: Label;
   owner: Machine | undefined = machine;
   /** The builtins are made before any machine runs. */
-  pcAtCreation: Sources = this.owner?.control.pc ?? PLAN;
-  madeIn: Loop | undefined = this.owner?.control.state.loop;
+  pcAtCreation: Sources = machine?.control.pc ?? PLAN;
+  madeIn: Loop | undefined = machine?.control.state.loop;
   frozen = false;
 }
 

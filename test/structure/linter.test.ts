@@ -30,9 +30,9 @@ test.each([
 });
 
 test.each([
-  ["interpreter/values/a.ts", "new Source(origin, 0);", "refused"],
+  ["interpreter/values/a.ts", "newSource(origin, 0);", "refused"],
   ["interpreter/labels/questions.ts", "sourceFrom(set, origin, 0, summary);", "refused"],
-  ["interpreter/labels/new-sources.ts", "new Source(origin, 0);", "allowed"],
+  ["interpreter/labels/new-sources.ts", "newSource(origin, 0);", "allowed"],
   ["interpreter/values/a.ts", 'import { secretSource } from "../labels/new-sources.ts";', "refused"],
   ["policies/a.ts", 'import { restore as back } from "../interpreter/index.ts";', "refused"],
   ["policies/a.ts", 'import { join } from "../interpreter/index.ts";', "allowed"],

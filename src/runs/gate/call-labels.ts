@@ -145,6 +145,8 @@ export class CallLabels {
       argumentContent: PLAN,
       steered,
       asked: false,
+      isPlaceholder: false,
+      conversation: undefined,
       readersOf: (addresses) => run.readerLists.of(addresses),
     };
     this.refers = (resolution.refers ?? []).map(

@@ -7,7 +7,7 @@
  * takes their place. Too many groups of one level become a group of the next, so a sender is a few steps from any row.
  */
 import { randomUUID } from "node:crypto";
-import { type Author, recordsIn, type Source, type Sources } from "../../../interpreter/index.ts";
+import { type Author, recordsIn, type Sources } from "../../../interpreter/index.ts";
 import type { Sender } from "../../client/schemas/audit.ts";
 import { MEMBER_PREFIX, term, termsOfSender } from "./terms.ts";
 
@@ -35,11 +35,9 @@ export const sendersIn = (deciders: Deciders): Sender[] => deciders.flatMap(({ s
 export const termsOf = (deciders: Deciders): string[] =>
   deciders.flatMap(({ id, sender }) => (sender ? termsOfSender(sender) : term("group", id)));
 
-const originOf = (node: Sources): Source["origin"] | undefined => (node as Partial<Source>).origin;
-
 /** The authors of a node's own text: a record's, a stored value's, or what the extractor wrote from mere addresses. */
 function authorsOf(node: Sources): Author[] {
-  const origin = originOf(node);
+  const { origin } = node;
   if (!origin || (node.left && (origin.kind !== "variable" || node.left.outsiderText))) return [];
   return node.author ? [node.author] : recordsIn(node).flatMap(({ author }) => author ?? []);
 }
@@ -68,7 +66,7 @@ export class DeciderFinder {
   readonly #questions: Reading = {
     known: new WeakMap(),
     own: (node) => {
-      const origin = originOf(node);
+      const { origin } = node;
       if (!node.answersOutsider || (origin?.kind === "record" && !node.left)) return NOBODY;
       return origin && this.textIn(node);
     },
