@@ -1,7 +1,8 @@
 /** The list methods that call the plan back for each element. */
 
+import { labelOf } from "../labels/label.ts";
 import { asBuilt } from "../labels/questions.ts";
-import { join, type Sources, withoutRaw } from "../labels/sources.ts";
+import { join, PLAN, type Sources, withBuilt, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -9,7 +10,7 @@ import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { newList } from "../values/new-list.ts";
-import { replacing } from "../values/updates.ts";
+import { replacing, Store, watchCuts } from "../values/updates.ts";
 import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
@@ -75,6 +76,20 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
   }
 }
 
+/** L25. Visits a list of which the answers make a shorter copy, which an outsider may have a say in. */
+function* visitToCut(flow: Flow, receiver: Value, argument: Value | undefined, how: Visit): Task<void> {
+  const list = receiver.raw as PlanArray;
+  if (flow.via.built) flow.cutting(list);
+  const cuts = watchCuts(labelOf(list.shape.content, flow.selector));
+  let isCut = false;
+  const take: Visit["take"] = (answer, item, index) => {
+    isCut ||= !flow.forgetsAnswers && cuts(answer, item);
+    return how.take(answer, item, index);
+  };
+  yield* visit(flow, receiver, argument, machine.control.state.isFollowed ? { ...how, take } : how);
+  if (isCut) flow.choose(withBuilt(flow.choice));
+}
+
 /** Calls back with each of `items` and its index, as `Array.from` and `groupBy` do. */
 export function* visitEach(
   flow: Flow,
@@ -127,11 +142,11 @@ const reducing = (backwards: boolean): Builtin =>
     const start = initial ?? inOrder[first]?.chosenBy(flow.selector);
     if (start === undefined) throw typeError("Reduce of empty array with no initial value", flow);
     const leading = { value: start };
+    // L25: the accumulator is state.
+    const accumulator = { madeIn: flow.loop };
     const take: Visit["take"] = (answer) => {
-      const { state } = machine.control;
-      // L25: the accumulator is state.
-      const conditions =
-        state.isFollowed && state.moves(flow.loop) ? join(flow.selector, state.marks.kept) : flow.selector;
+      const mark = machine.control.state.write(accumulator, PLAN, PLAN, new Store(undefined, answer));
+      const conditions = join(flow.selector, mark);
       leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(conditions));
       return false;
     };
@@ -165,7 +180,7 @@ export const arrayCallbackMethods: Table = {
     flow.append(shape, flow.via);
     const results: Slot[] = newList();
     const take: Visit["take"] = (answer) => void flattenInto(results, [answer], 1, flow);
-    yield* visit(flow, receiver, transform, { exhaustive: true, take });
+    yield* visitToCut(flow, receiver, transform, { exhaustive: true, take });
     return flow.list(results);
   }),
 
@@ -175,7 +190,7 @@ export const arrayCallbackMethods: Table = {
       if (flow.test(answer)) kept.push(item);
       return false;
     };
-    yield* visit(flow, receiver, test, { exhaustive: true, tests: true, take });
+    yield* visitToCut(flow, receiver, test, { exhaustive: true, tests: true, take });
     return flow.list(kept);
   }),
 

@@ -89,7 +89,7 @@ export const arrayMethods: Table = {
     picked(items.at(flow.integer(index, 0)) ?? UNDEFINED, bothSets(index)),
   ),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
-    flow.list(flow.cutting(list).items.slice(...range(flow, list, start, end))),
+    flow.list(flow.cutting(list, start, end).items.slice(...range(flow, list, start, end))),
   ),
   concat: selects("...value", (flow, { items, shape }: PlanArray, others) => {
     const all = items.slice();
@@ -120,7 +120,7 @@ export const arrayMethods: Table = {
   }),
   toReversed: selects("", (flow, { items }: PlanArray) => flow.list(withoutHoles(items).reverse())),
   toSpliced: selects("index index ...value", (flow, list: PlanArray, args) => {
-    const items = withoutHoles(flow.cutting(list).items);
+    const items = withoutHoles(flow.cutting(list, args[0], args[1]).items);
     splice(flow, items, args);
     return flow.list(items);
   }),

@@ -50,6 +50,13 @@ function asOperand(value: Value): Label {
   return content === value.content ? value : labelOf(content, value.choice);
 }
 
+const FORMATS = new Set(["toFixed", "toLocaleString"]);
+
+/** L25. To write one value out tests it no more than a template does. The text keeps its marks. */
+const onlyFormats = (name: string, args: readonly Value[]): boolean =>
+  name === "String" ||
+  (FORMATS.has(name) && args.every((each) => typeof each.raw !== "object" && isFromPlan(each)));
+
 /** L16 and L25. A builtin tests its operands. To look for an address in a text, or at how it ends, matches it whole. */
 function testOperands(label: Operands, receiver: Value, args: readonly Value[], name: string): void {
   const { control } = machine;
@@ -100,10 +107,10 @@ function heapOperand(value: Value, raw: Heap, parameter: Parameter, label: Opera
 }
 
 /** Reads the operands so far, as an operation that may now throw. */
-export function settle(label: Operands): void {
+export function settle(label: Operands, tests = true): void {
   machine.control.history.add(label.read().content);
   machine.control.history.add(label.choice);
-  machine.control.test(label);
+  if (tests) machine.control.test(label);
 }
 
 /** Call before changing the state of an opaque value, which is then made from these operands. */
@@ -166,8 +173,9 @@ class Derived implements Builtin {
     for (let index = 0; index < args.length; index++)
       operands[index] = toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
     if (mayAsk(label.choice)) addQuestions(label, receiver, args);
-    settle(label.withDecisions());
-    if (machine.control.state.isFollowed) testOperands(label, receiver, args, name);
+    const tests = !onlyFormats(name, args);
+    settle(label.withDecisions(), tests);
+    if (tests && machine.control.state.isFollowed) testOperands(label, receiver, args, name);
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     let result: unknown;
     try {

@@ -1,10 +1,10 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { summedContent } from "../labels/counts.ts";
 import { asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
-import { joinContent, read } from "../labels/mixing.ts";
+import { asksAbout, joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
-import { join, PLAN, type Sources, standInFor, withFlag } from "../labels/sources.ts";
-import type { Loop } from "../labels/state.ts";
+import { join, PLAN, type Sources, standInFor, withBuilt, withFlag } from "../labels/sources.ts";
+import type { Loop, Write } from "../labels/state.ts";
 import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -14,7 +14,7 @@ import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape, testKey } from "../values/properties.ts";
-import { changeInPlace } from "../values/updates.ts";
+import { changeInPlace, isOfRecords, Store } from "../values/updates.ts";
 import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
@@ -172,15 +172,17 @@ export class Flow implements Label {
 
   /** A new list, whose shape is all that the call has rested on. */
   list(items: Slot[]): Value<PlanArray> {
+    const { state } = machine.control;
+    if (state.loop !== this.loop && state.loop?.tabulates) this.choose(state.marks.kept);
     const list = new PlanArray(items, asShape(this));
     list.madeIn = this.loop;
     return literal(list);
   }
 
   /** Call before changing a container. Returns what joins the choice of the values that are put in it. */
-  change(target: Heap, appends = false): Sources {
+  change(target: Heap, write: Write = { site: machine.line }): Sources {
     if (target.frozen) throw typeError("Cannot change a frozen value", labelOf(PLAN, this.selector));
-    return machine.writeTo(target, this.via, { site: machine.line, appends }, this.pc);
+    return machine.writeTo(target, this.via, write, this.pc);
   }
 
   /** L20. Call before a change that moves a container's entries or takes some out. */
@@ -188,9 +190,11 @@ export class Flow implements Label {
     this.choose(changeInPlace(container.shape, this.decidedBy));
   }
 
-  /** L25. Call before making a shorter copy of a list. That computes on its length. */
-  cutting(list: PlanArray): PlanArray {
-    this.choose(machine.control.state.computingOn(labelOf(list.shape.content, this.via)));
+  /** L25. Call before making a shorter copy of a list, at these places. That computes on its length. */
+  cutting(list: PlanArray, ...places: (Value | undefined)[]): PlanArray {
+    const { content } = list.shape;
+    const isPicked = places.some((place) => place !== undefined && asksAbout(place.choice, content));
+    this.choose(machine.control.state.computingOn(labelOf(content, isPicked ? withBuilt(this.via) : this.via)));
     return list;
   }
 
@@ -218,12 +222,15 @@ export class Flowing<Self, Result> implements Builtin {
   private readonly callsBack: boolean;
   /** It changes its receiver only by adding entries at the end. */
   private readonly appends: boolean;
+  /** It looks for one key, as `has`, `includes` and `set` do. */
+  private readonly isKeyed: boolean;
 
   constructor(rule: FlowRule, takes: string, body: Body<Self, Result>, appends = false) {
     this.rule = rule;
     this.appends = appends;
     ({ parameters: this.parameters, variadic: this.variadic } = signature(takes));
     this.body = body;
+    this.isKeyed = this.parameters[0] === "key";
     this.callsBack = this.parameters.length === 0 || this.parameters.some((each) => each !== "key" && each !== "value");
   }
 
@@ -239,16 +246,23 @@ export class Flowing<Self, Result> implements Builtin {
     const isHeap = typeof raw === "object" && raw !== null;
     if (isHeap) flow.include(raw.shape);
     if (isHeap && !this.appends) {
-      const growing = machine.control.state.reading(raw);
+      const growing = machine.control.state.reading(raw, this.isKeyed);
       flow.via = join(flow.via, growing);
       machine.control.test(growing === PLAN ? flow : labelOf(flow.content, join(flow.choice, growing)));
     }
     if (this.callsBack || !isHeap) machine.control.enterBranch(flow.selector);
-    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap, this.appends);
+    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap, this.writeOf(raw as Heap, args));
     if (this.rule === "changes" && raw instanceof PlanArray) flow.disturb(raw);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
     return isPause(result) ? this.finishAfter(result, flow, raw) : this.finish(result, flow, raw);
+  }
+
+  /** L25. `set` stores one value. To take the next of a queue of records, as `shift` does, stores none. */
+  private writeOf({ shape }: Heap, args: readonly Value[]): Write {
+    const site = machine.line;
+    if (this.isKeyed && this.parameters[1] === "value") return new Store(site, args[1] ?? UNDEFINED);
+    return { site, appends: this.appends, files: args.length === 0 && isOfRecords(shape) };
   }
 
   private finishAfter(wait: Pause, flow: Flow, receiver: Raw): Pause {

@@ -46,14 +46,6 @@ function runLoop(loop: Task<Completion | undefined>): Paused<Completion | undefi
 }
 
 /** L25. The `i` of `for (let i = 0; i < list.length; i++)` has the tests in its label, as a position does, and is no state. */
-function countsItsTurns(node: AnyNode, { facts: { resolution } }: Compiler): boolean {
-  const update = node.type === "ForStatement" ? node.update : undefined;
-  if (update?.type !== "UpdateExpression" || update.operator !== "++" || update.argument.type !== "Identifier")
-    return false;
-  const scope = resolution.scopes.get(node);
-  return scope !== undefined && resolution.bindings.get(update.argument)?.scope === scope;
-}
-
 const countOn = (advance: Code, env: Env): unknown => machine.control.state.unfollowed(() => advance(env));
 
 function compileTested(
@@ -66,7 +58,7 @@ function compileTested(
     const { functions } = compiler;
     const declare = init?.type === "VariableDeclaration" ? compileBlock(init, compiler) : undefined;
     const start = init && !declare ? compileExpression(init, compiler) : undefined;
-    const startCounting = compileCounters(node, compiler, labels.length > 0);
+    const counters = compileCounters(node, compiler, labels.length > 0);
     const [[test, advance, body], steps] = compiler.costed(
       () =>
         [
@@ -79,7 +71,6 @@ function compileTested(
     const copies = frame.size > 0 && (compiler.functions > functions || compiler.observed);
 
     const [leave, endTurn] = [leaving(node), endingTurn(node.body)];
-    const hasCounter = countsItsTurns(node, compiler);
 
     function* loop(parent: Env): Task<Completion | undefined> {
       const outer = machine.control.pc;
@@ -87,7 +78,7 @@ function compileTested(
       const started = (declare ?? start)?.(env);
       if (isPause(started)) yield started;
       machine.control.enterLoop(PLAN);
-      startCounting(env);
+      counters.start(env);
       let isPosition = false;
       for (let tested = node.type !== "DoWhileStatement"; ; tested = true) {
         const pause = machine.tick(steps);
@@ -98,7 +89,7 @@ function compileTested(
           const selector = machine.control.decide(passes);
           machine.control.enterBranch(selector);
           machine.control.state.goOver(passes);
-          isPosition = hasCounter && !isRuler(selector);
+          isPosition = counters.inHead && !isRuler(selector);
           if (!passes.raw) return leave(undefined, outer);
         }
         const turn = machine.control.pc;
@@ -140,7 +131,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
   return compiler.within(node, (frame) => {
     const { left, right } = node;
     const sourceOf = compileExpression(right, compiler);
-    const startCounting = compileCounters(node, compiler, labels.length > 0);
+    const counters = compileCounters(node, compiler, labels.length > 0);
     const [[target, body], steps] = compiler.costed(
       () =>
         [
@@ -164,7 +155,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       machine.control.enterLoop(iteration.via);
       machine.control.state.goOver(iteration.shape);
       if (makesIterator && source.raw instanceof PlanIterator) source.raw.madeIn = machine.control.state.loop;
-      startCounting(head);
+      counters.start(head);
       let turns = 0;
       let inStep: readonly PlanArray[] | undefined;
       for (let item = iteration.next(); item !== undefined; item = iteration.next()) {

@@ -19,7 +19,7 @@ import { base, type RecursiveVisitors, recursive } from "acorn-walk";
 import { bothSets, type Label } from "../labels/label.ts";
 import { PLAN, withoutFlag } from "../labels/sources.ts";
 import { isRuler, type Loop } from "../labels/state.ts";
-import { GROWN, KEPT, TEXT } from "../labels/summary.ts";
+import { GROWN, KEPT, OF_LOOPS, TEXT } from "../labels/summary.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray } from "../values/containers.ts";
@@ -72,18 +72,25 @@ const ELSEWHERE = {
 };
 const COMPARISONS = new Set(["<", "<=", ">", ">=", "===", "!==", "==", "!="]);
 
-/** Call in the loop's scope, before its parts are compiled. What it returns is to be called once the loop is entered. */
-export function compileCounters(loop: LoopNode, compiler: Compiler, hasLabel: boolean): (env: Env) => void {
-  const { bindings, inherited } = compiler.facts.resolution;
+interface Counters {
+  /** Whether the head of a `for` declares one and moves it, so that it ends with the loop. */
+  readonly inHead: boolean;
+  /** Call once the loop is entered. */
+  start(env: Env): void;
+}
+
+/** Call in the loop's scope, before its parts are compiled. */
+export function compileCounters(loop: LoopNode, compiler: Compiler, hasLabel: boolean): Counters {
+  const { bindings, inherited, scopes } = compiler.facts.resolution;
   const counters = inEveryTurn(loop, hasLabel).flatMap((part) => {
     const name = movedBy(part);
     const binding = name && !inherited.has(name) ? bindings.get(name) : undefined;
     // The scope of `for…of` is a new one in each turn.
     const outlives = binding !== undefined && compiler.hopsTo(binding) >= 0;
-    const isOwn = binding?.scope === compiler.facts.resolution.scopes.get(loop) && loop.type !== "ForStatement";
+    const isOwn = binding?.scope === scopes.get(loop) && loop.type !== "ForStatement";
     return outlives && !isOwn && binding.kind === "let" && binding.onlyWrite === name ? [binding] : [];
   });
-  if (counters.length === 0) return skip;
+  if (counters.length === 0) return { inHead: false, start: skip };
 
   const note = (node: AnyNode, use: "test" | "body"): void => {
     const binding = bindings.get(node.type === "UpdateExpression" ? node.argument : node);
@@ -103,12 +110,14 @@ export function compileCounters(loop: LoopNode, compiler: Compiler, hasLabel: bo
   for (const part of [loop.test, loop.body]) if (part) recursive(part, undefined, visitors);
 
   const places = counters.map((binding) => [compiler.hopsTo(binding), binding.slot] as const);
-  return (env) => {
+  const start = (env: Env): void => {
     const { loop, isFollowed } = machine.control.state;
     if (!isFollowed || loop === undefined) return;
     const starts = places.map(([hops, slot]) => env.ancestor(hops).slots[slot]);
     if (starts.every((start) => typeof start?.raw === "number" && bothSets(start) === PLAN)) counting.add(loop);
   };
+  const updated = movedBy(loop.update);
+  return { inHead: counters.some((each) => each.onlyWrite === updated && each.scope === scopes.get(loop)), start };
 }
 
 /** The counter as a position, where it meets a constant or, if `mayWalk`, a length with this label. */
@@ -117,13 +126,13 @@ function asPosition<T extends Value>(counter: T, met: Label, mayWalk: boolean): 
   const { raw, content, choice } = counter;
   if (!state.isFollowed || state.loop === undefined || !counting.has(state.loop)) return counter;
   const length = bothSets(met);
-  if ((pc.flags | length.flags) & (KEPT | GROWN) || (choice.flags | length.flags) & (TEXT | GROWN)) return counter;
+  if ((pc.flags | length.flags) & (KEPT | GROWN) || (choice.flags | length.flags) & TEXT) return counter;
   if (length !== PLAN) {
     if (!mayWalk || isRuler(length)) return counter;
     history.add(length);
-    state.goAlong(state.loop, met.content);
+    state.goOver(met);
   }
-  return new Value(raw, content, withoutFlag(choice, KEPT)) as T;
+  return new Value(raw, content, withoutFlag(choice, OF_LOOPS)) as T;
 }
 
 /** How to read the left operand of a comparison, if it is such a counter. */

@@ -5,13 +5,13 @@ import { isVariableName } from "../check/facts.ts";
 import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
 import { PLAN } from "../labels/sources.ts";
-import type { Write } from "../labels/state.ts";
+import { GROWN } from "../labels/summary.ts";
 import type { Binding } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
-import { replacing } from "../values/updates.ts";
-import { BEFORE_THE_PLAN, UNDEFINED, type Value } from "../values/value.ts";
+import { replacing, Store } from "../values/updates.ts";
+import { asCount, BEFORE_THE_PLAN, UNDEFINED, type Value } from "../values/value.ts";
 import { type Code, constant } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
@@ -69,7 +69,6 @@ export class Variable {
   private readonly isConstant: boolean;
   /** Whether the write gives it its first value. A `var` has had one since its function began. */
   private readonly isFirst: boolean;
-  private readonly write: Write = { site: this };
 
   constructor(node: Identifier, compiler: Compiler, purpose: Purpose) {
     const binding = compiler.facts.resolution.bindings.get(node);
@@ -89,9 +88,9 @@ export class Variable {
     const home = this.hops < 0 ? undefined : env.ancestor(this.hops);
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
-    home.slots[this.slot] = replacing(
-      home.slots[this.slot],
-      value.chosenBy(machine.writeTo(home, PLAN, this.write, machine.control.pc, value.choice)),
-    );
+    const old = home.slots[this.slot] as Value;
+    const write = new Store(this, value, old);
+    const stored = value.chosenBy(machine.writeTo(home, PLAN, write, machine.control.pc, value.choice));
+    home.slots[this.slot] = replacing(old, write.appends && stored.choice.flags & GROWN ? asCount(stored) : stored);
   }
 }

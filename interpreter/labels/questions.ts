@@ -55,10 +55,10 @@ function questionTo(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
   if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
-  // A count that the plan kept is private only by its choice. What picked the asker too, such as a search, is no news.
+  // A count that the plan kept is private only by its choice. If it rests on their text too, what picked that is no news.
   const asking = asker.content.outsiderText ? asker.content : composed;
   if (!data.content.written || !data.choice.built || !asking.outsiderText) return PLAN;
-  const counted = beyond(data.choice, join(asker.content, asker.choice));
+  const counted = !data.choice.outsiderText ? data.choice : beyond(data.choice, join(asker.content, asker.choice));
   return asksAbout(asking, counted) ? steer(join(asking, data.choice)) : PLAN;
 }
 

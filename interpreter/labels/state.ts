@@ -20,7 +20,7 @@ import { answerForReaders, asksAbout, steer } from "./mixing.ts";
 import { isFieldOfPrivateRecord, type Operand } from "./questions.ts";
 import { covers, USER_ALONE } from "./readers.ts";
 import { commonCall, join, PLAN, SEVERAL_CALLS, type Sources, withFlag } from "./sources.ts";
-import { BUILT, GROWN, type Identity, KEPT, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
+import { BUILT, GROWN, type Identity, KEPT, MEASURE, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** A join that leaves out a part which says nothing new, so that a long loop adds no nodes. */
@@ -63,14 +63,6 @@ class Grounds {
     this.add(theirs);
     this.all = widened(this.all, all);
   }
-
-  /** Whether an outsider's text meets closed data here. The search that found a mail, and its other mails, do not count. */
-  get asks(): boolean {
-    const { theirs, all } = this;
-    if (theirs === PLAN) return false;
-    const isApart = all.call === SEVERAL_CALLS || sameRecord(theirs.summary.textRecord, all.summary.privateRecord);
-    return isApart && asksAbout(theirs, all);
-  }
 }
 
 /** One run of a loop, a recursion, or a builtin that calls the plan back. */
@@ -80,10 +72,10 @@ export class Loop {
   readonly callee: object | undefined;
   /** All that has joined the history since it began, until it moves state. */
   readonly decided = new Grounds();
-  /** The content of what it goes over, or of its tests. */
+  /** What decides how many turns it has. */
   over: Sources = PLAN;
-  /** Whether it, or a loop around it, takes the records of a result in turn. */
-  takesRecords: boolean;
+  /** Whether it has held a measure against data. What it makes is then a table of the answers. */
+  tabulates = false;
   /** Whether it, or a loop around it, has written to a place that outlives its turns. */
   movesState: boolean;
   /** The lists and sets that it has added to. */
@@ -95,7 +87,6 @@ export class Loop {
   constructor(outer: Loop | undefined, callee?: object) {
     this.outer = outer;
     this.callee = callee;
-    this.takesRecords = outer?.takesRecords ?? false;
     this.movesState = outer?.movesState ?? false;
   }
 }
@@ -114,10 +105,15 @@ export interface Write {
   readonly site?: unknown;
   /** It only adds entries at the end of a list or a set. */
   readonly appends?: boolean;
+  /** It only files a value away, and so is no step of a count. */
+  readonly files?: boolean;
 }
 
 const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
-const isOfOne = (set: Sources): boolean => set.outsiderText && !isOfSeveral(set);
+
+/** What a length or an operand is a measure of. The plan's own value measures what picked it, unless state made it. */
+const measuredBy = ({ content, choice }: Label): Sources =>
+  content.written && (choice.flags & (KEPT | GROWN)) === 0 ? choice : content;
 
 /** Whether this is a number, or a text made of one, that state or an outsider's text can have moved. */
 export function mayBeCount(operand: Operand): boolean {
@@ -142,6 +138,13 @@ export function walks({ content, choice }: Label, length: Label): boolean {
 /** Whether the positions of a list with this shape, which ask nothing under L15, could measure two others against each other. */
 export const isRuler = (shape: Sources): boolean => !shape.outsiderText && (shape.public || shape.readers.length > 0);
 
+/** Sets with no source but their flags. `kept` is a measure, and `filed` is kept but no measure. */
+interface Marks {
+  readonly kept: Sources;
+  readonly filed: Sources;
+  readonly grown: Sources;
+}
+
 export class State {
   /** The innermost loop that the run is in. */
   loop: Loop | undefined = undefined;
@@ -149,38 +152,33 @@ export class State {
   isFollowed = false;
   /** What can have moved any state. */
   private readonly movedBy = new Grounds();
-  /** The part of that which loops went over, and that with what was tested itself. What only picked either is left out. */
-  private goneOver: Sources = PLAN;
-  private counted: Sources = PLAN;
-  /** The outsiders' texts that can have met state outside any loop that takes records in turn. */
-  private singledOut: Sources = PLAN;
-  /** Whether one of those has met another record's text. Coming from one call is then no excuse. */
-  private pairsTexts = false;
-  /** Whether a loop has looked into a list or a set that it is adding to, or through closed data for each of their entries. */
-  private pairsEntries = false;
+  /** The lengths that state has gone along, and all that a measure has been held against. */
+  private measured: Sources = PLAN;
   /** Whether a write has gone to one of many places. */
   private isScattered = false;
-  /** The places in the plan at which an outsider has decided a write that no loop repeats. */
+  /** The places in the plan at which an outsider has decided a write. */
   private picks = new Set<unknown>();
   /** The conditions around the latest outermost loop. They are fixed questions, though L19 puts them in every write. */
   private around: Sources = PLAN;
-  private flagged: { kept: Sources; grown: Sources } | undefined = undefined;
+  private flagged: Marks | undefined = undefined;
   private answered: Sources = PLAN;
 
   /** A copy for work that may be thrown away. */
   fork(): State {
     const copy = new State();
     [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
-    copy.isFollowed = this.isFollowed;
-    [copy.goneOver, copy.counted, copy.pairsEntries] = [this.goneOver, this.counted, this.pairsEntries];
-    [copy.singledOut, copy.pairsTexts] = [this.singledOut, this.pairsTexts];
+    [copy.isFollowed, copy.measured] = [this.isFollowed, this.measured];
     copy.movedBy.include(this.movedBy);
     return copy;
   }
 
-  /** Sets with no source but the flag. Each run has its own, since a set remembers its joins. */
-  get marks(): { kept: Sources; grown: Sources } {
-    this.flagged ??= { kept: withFlag(PLAN, KEPT), grown: withFlag(PLAN, GROWN) };
+  /** Each run has its own, since a set remembers its joins. */
+  get marks(): Marks {
+    this.flagged ??= {
+      kept: withFlag(PLAN, KEPT | MEASURE),
+      filed: withFlag(PLAN, KEPT),
+      grown: withFlag(PLAN, GROWN),
+    };
     return this.flagged;
   }
 
@@ -209,44 +207,12 @@ export class State {
     (loop.movesState ? this.movedBy : loop.decided).add(news);
   }
 
-  /** Call with the shape of the list that the innermost loop goes over, or with its test. */
-  goOver({ content, choice }: Label): void {
+  /** Call with the shape of a list that the innermost loop goes over, or with its test. */
+  goOver(length: Label): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
-    loop.takesRecords ||= content.written ? !choice.public : !isOfOne(content);
-    this.goAlong(loop, content);
-  }
-
-  /** The same for a list that its counter walks. The loop may go on past that list's end, so it takes no records in turn. */
-  goAlong(loop: Loop, content: Sources): void {
-    loop.over = widened(loop.over, content);
-    if (loop.movesState) this.countTurns(loop, content);
-  }
-
-  private countTurns({ outer, takesRecords }: Loop, over: Sources): void {
-    // For each entry of an outsider's list, the plan looks through one that is closed to them.
-    for (let loop = outer; loop?.movesState && !this.pairsEntries; loop = loop.outer)
-      this.pairsEntries = loop.over !== over && asksAbout(loop.over, over);
-    this.goneOver = widened(this.goneOver, over);
-    this.counted = widened(this.counted, over);
-    this.meet(over, takesRecords);
-  }
-
-  /** Call with content that can meet state, as a key does that picks an entry of a table. */
-  meet(content: Sources, isInTurn = this.loop?.takesRecords): void {
-    const { singledOut } = this;
-    if (!content.outsiderText || content === singledOut || this.pairsTexts) return;
-    // Texts of two calls need no more: if both do reach state, `movedBy` asks.
-    const { call } = singledOut;
-    if (singledOut !== PLAN && (call === content.call || call === SEVERAL_CALLS || content.call === SEVERAL_CALLS))
-      this.pairsTexts = asksAbout(content, singledOut) || asksAbout(singledOut, content);
-    if (!isInTurn && isOfOne(content)) this.singledOut = widened(singledOut, content);
-  }
-
-  /** Call when the outsider's text in `selector` adjusts content that is closed to it. Returns what joins the result's choice. */
-  adjusting(selector: Sources, content: Sources): Sources {
-    this.pairsTexts ||= content.outsiderText && isOfOne(selector);
-    return this.marks.kept;
+    if (loop.movesState) this.measured = widened(this.measured, measuredBy(length));
+    else loop.over = widened(loop.over, measuredBy(length));
   }
 
   /** Says that the loops which began since `since` move state. Returns whether there are any. */
@@ -255,7 +221,7 @@ export class State {
       if (loop.movesState) continue;
       loop.movesState = true;
       this.movedBy.include(loop.decided);
-      this.countTurns(loop, loop.over);
+      this.measured = widened(this.measured, loop.over);
     }
     return this.loop !== since && this.loop !== undefined;
   }
@@ -264,22 +230,23 @@ export class State {
    * Call before a write. `via` picked the place, and `conditions` are those that the place outlives. Returns what joins
    * the choice of the value and the shape.
    */
-  write(place: Place, via: Sources, conditions: Sources, { site, appends }: Write): Sources {
+  write(place: Place, via: Sources, conditions: Sources, write: Write): Sources {
     if (!this.isFollowed) return PLAN;
+    const { site } = write;
     const isRepeated = this.moves(place.madeIn);
     const isPlanMade = place.shape?.content.written ?? true;
+    if (conditions.outsiderText && site !== undefined) this.picks.add(site);
     if (place.madeIn?.isOver && (isRepeated || (isPlanMade && (via !== PLAN || conditions !== PLAN)))) {
       this.isScattered = true;
       this.movedBy.add(via);
       if (!isRepeated) this.movedBy.add(conditions);
     } else if (!isRepeated) {
       // One write that they decide is a pick from the plan's menu. Several spell a number, as the turns of a loop do.
-      if (site === undefined) return PLAN;
-      if (conditions.outsiderText) this.picks.add(site);
-      if (this.picks.size < 2) return PLAN;
+      if (site === undefined || this.picks.size < 2) return PLAN;
       if (conditions.outsiderText) this.movedBy.add(conditions);
     }
-    if (!appends) return this.marks.kept;
+    if (this.loop?.tabulates) return this.marks.kept;
+    if (!write.appends) return write.files ? this.marks.filed : this.marks.kept;
     for (let { loop } = this; loop !== undefined && loop !== place.madeIn; loop = loop.outer) {
       loop.grown ??= new Set();
       loop.grown.add(place);
@@ -288,12 +255,9 @@ export class State {
   }
 
   /** What joins the choice of whatever is read from a container. One that is still growing is state like any other. */
-  reading(container: unknown): Sources {
-    for (let { loop } = this; loop !== undefined; loop = loop.outer) {
-      if (!loop.grown?.has(container)) continue;
-      this.pairsEntries = true;
-      return this.marks.kept;
-    }
+  reading(container: unknown, asksIfThere = false): Sources {
+    for (let { loop } = this; loop !== undefined; loop = loop.outer)
+      if (loop.grown?.has(container)) return asksIfThere ? this.marks.filed : this.marks.kept;
     return PLAN;
   }
 
@@ -314,11 +278,18 @@ export class State {
     const { privateRecord } = content.summary;
     const isOwn = content.trusted && privateRecord !== SEVERAL;
     // Plans work on a record that a list's tests have picked all the time.
-    const isPickedAlone = (isOwn || content.outsiderText) && (choice.built || !isOfSeveral(choice));
     const isAdjustable =
-      isPickedAlone ||
+      choice.built ||
+      ((isOwn || content.outsiderText) && !isOfSeveral(choice)) ||
       (isOwn && (privateRecord?.id === undefined || (typeof raw === "number" && content.call === SEVERAL_CALLS)));
     return isAdjustable && asksAbout(choice, content) ? this.adjusting(choice, content) : PLAN;
+  }
+
+  /** Call when the outsider's text in `selector` adjusts content that is closed to it. Returns what joins the result's choice. */
+  adjusting(selector: Sources, content: Sources): Sources {
+    this.movedBy.add(selector);
+    this.movedBy.add(content);
+    return this.marks.kept;
   }
 
   isKept(choice: Sources): boolean {
@@ -326,42 +297,47 @@ export class State {
   }
 
   /** The answer that a test of a kept value against `other` gives to an outsider, or `PLAN` if it gives none. */
-  answerTo(tested: Operand, other: Label): Sources {
-    const { movedBy } = this;
-    this.takeIn(tested);
-    if (other !== tested) this.takeIn(other);
-    const isNumber = typeof tested.raw === "number";
-    // A mail's own number, or its entries as they are ticked off, do count against the search that found it.
-    const ticksOff = (this.isScattered || this.pairsEntries) && asksAbout(this.goneOver, this.goneOver);
-    // So does one mail that adjusts a number in another of that search.
-    const adjusts =
-      isNumber && tested.content.outsiderText && isOfOne(tested.choice) && asksAbout(tested.choice, tested.content);
-    const asks = movedBy.asks || this.pairsTexts || ticksOff || adjusts;
-    if (!asks && !(isNumber && asksAbout(tested.content, this.counted))) return PLAN;
-    // Their own number, or a closed one, that has been counted on is as good as compared with the other.
-    const steers = isNumber && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
-    return steers ? steer(movedBy.all) : this.answer(movedBy.all);
-  }
-
-  private takeIn({ content, choice }: Label): void {
-    this.movedBy.add(content);
-    this.counted = widened(this.counted, content);
-    this.meet(content);
-    this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
-  }
-
-  /** The same for a count, which may be no state. There even the mails of one search ask about each other. */
-  answerToCount(count: Operand, other: Label): Sources {
-    const { content, choice } = count;
-    if (!this.isKept(choice) && ((content.flags | choice.flags) & GROWN) === 0) {
-      // A record's own number, such as an event's duration, does not count the texts that picked the record.
-      const isTally = choice.built && isOfSeveral(choice) && content.summary.privateRecord?.id === undefined;
-      const theirs = content.outsiderText ? content : isTally ? choice : PLAN;
-      return asksAbout(theirs, theirs) ? this.answer(theirs) : PLAN;
-    }
-    const answer = this.answerTo(count, other);
+  answerTo(tested: Operand, other: Label, isCount = false): Sources {
+    const isMeasure = isCount || ((tested.choice.flags | other.choice.flags) & MEASURE) !== 0;
+    this.takeIn(tested, isMeasure);
+    if (other !== tested) this.takeIn(other, isMeasure);
     const { theirs, all } = this.movedBy;
-    return answer === PLAN && asksAbout(theirs, isOfSeveral(theirs) ? all : this.counted) ? this.answer(all) : answer;
+    if (!asksAbout(theirs, all) || this.isHarmless(isMeasure)) return PLAN;
+    // Their own number, or a closed one, that has been counted on is as good as compared with the other.
+    const steers = typeof tested.raw === "number" && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
+    return steers ? steer(all) : this.answer(all);
+  }
+
+  private takeIn(operand: Label, isMeasure: boolean): void {
+    const { content, choice } = operand;
+    this.movedBy.add(content);
+    this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
+    const measured = isMeasure ? measuredBy(operand) : PLAN;
+    if (measured.empty) return;
+    this.measured = widened(this.measured, measured);
+    for (let { loop } = this; loop !== undefined && !loop.tabulates; loop = loop.outer) loop.tabulates = true;
+  }
+
+  /** The two excuses, each only for the records of one call, such as a search. */
+  private isHarmless(isMeasure: boolean): boolean {
+    const { theirs, all } = this.movedBy;
+    if (all.call === SEVERAL_CALLS || sameRecord(theirs.summary.textRecord, all.summary.privateRecord)) return false;
+    // Records are only being sorted out: no text has been measured, so none has put a number into state.
+    if (!isMeasure && !this.measured.outsiderText) return true;
+    // One record is being worked on: nothing closed has been measured, so the rest only found it.
+    return !isOfSeveral(theirs) && !asksAbout(theirs, this.measured);
+  }
+
+  /** The same for a count. One that is no state asks too, if an outsider's text and closed data both went into it. */
+  answerToCount(count: Operand, other: Operand): Sources {
+    const { content, choice } = count;
+    if (this.isKept(choice) || (content.flags | choice.flags) & GROWN) return this.answerTo(count, other, true);
+    // A record's own number, such as an event's duration, does not count the texts that picked the record.
+    const meetsTheirs = typeof other.raw === "number" && other.content.outsiderText;
+    const isPicked =
+      choice.built && (isOfSeveral(choice) || meetsTheirs) && content.summary.privateRecord?.id === undefined;
+    const theirs = content.outsiderText ? content : isPicked ? choice : PLAN;
+    return asksAbout(theirs, theirs) ? this.answer(theirs) : PLAN;
   }
 
   /** The answer that a tool gives by failing on a kept count. Nothing says what it looked at, so nobody may learn it. */
@@ -378,6 +354,8 @@ export class State {
 
   /** The choice of a value that outlives the run, with all that it may count. */
   settled(choice: Sources): Sources {
-    return this.isKept(choice) || choice.flags & GROWN ? join(withFlag(choice, KEPT), this.movedBy.all) : choice;
+    return this.isKept(choice) || choice.flags & GROWN
+      ? join(withFlag(choice, KEPT | MEASURE), this.movedBy.all)
+      : choice;
   }
 }

@@ -35,8 +35,10 @@ export const SUMMED = 65_536;
 export const KEPT = 131_072;
 /** In a choice: from a list or a set that a loop has only added to. Its length is kept, and its entries are not. */
 export const GROWN = 262_144;
-/** The flags that mean nothing outside their run. An earlier release had a third. */
-export const OF_LOOPS = KEPT | GROWN | 524_288;
+/** In a choice, beside `KEPT`: the value can say how far a loop has come, as a counter or a cursor does. */
+export const MEASURE = 524_288;
+/** The flags that mean nothing outside their run. */
+export const OF_LOOPS = KEPT | GROWN | MEASURE;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

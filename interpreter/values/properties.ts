@@ -6,7 +6,7 @@ import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands
 import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
-import { isZeroOrOne, walks } from "../labels/state.ts";
+import { isZeroOrOne, type Write, walks } from "../labels/state.ts";
 import { FROM_ADDRESS, GROWN, KEPT } from "../labels/summary.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -18,7 +18,7 @@ import { testedShape } from "./in-step.ts";
 import { Fixed, Opaque, PlanFunction, PlanRegExp, type PlanUrl } from "./opaque.ts";
 import { isSettable, setState, stateProperty } from "./opaque-state.ts";
 import type { Property } from "./property-table.ts";
-import { changeInPlace, replacing } from "./updates.ts";
+import { changeInPlace, replacing, Store } from "./updates.ts";
 import { asCount, Heap, isNullish, labelled, literal, positionIn, Value } from "./value.ts";
 
 export type Key = Value<string | number>;
@@ -51,7 +51,6 @@ export function testKey(key: Value, shape: Label): void {
   control.testAddress(key, shape.content, true);
   // L16: the piece of an address may be the key that is stored, and the closed word the one that is looked for.
   if (shape.content.flags & FROM_ADDRESS) control.testAddress(labelled(key.raw, shape), key.content, true);
-  state.meet(key.content);
   const isIndex = typeof key.raw === "number";
   if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
     control.testCount(key, shape);
@@ -163,12 +162,12 @@ function refusal(target: Value, key: Key, verb: string): unknown {
 }
 
 /** Checks that `target` can change, and returns what decides that it does. */
-function openForChange(target: Value, key: Key, verb: string): Sources {
+function openForChange(target: Value, key: Key, verb: string, write: Write = { site: key.raw }): Sources {
   const raw = target.raw as Heap;
   const via = join(machine.control.decide(target), machine.control.decide(key));
   const open = raw instanceof PlanObject || raw instanceof PlanArray || (verb === "set" && isSettable(raw, key.raw));
   if (!open || raw.frozen) throw refusal(target, key, verb);
-  return machine.writeTo(raw, via, { site: key.raw });
+  return machine.writeTo(raw, via, write);
 }
 
 function resize(list: PlanArray, length: number): void {
@@ -216,7 +215,7 @@ function refuseConversion(key: Key, value: Value): void {
 }
 
 export function setProperty(target: Value, key: Key, value: Value): void {
-  const decidedBy = openForChange(target, key, "set");
+  const decidedBy = openForChange(target, key, "set", new Store(key.raw, value));
   const container = target.raw as PlanObject | PlanArray;
   const isObject = container instanceof PlanObject;
   if (!isObject && target.raw instanceof Opaque) {

@@ -14,11 +14,57 @@
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
+import type { Write } from "../labels/state.ts";
+import { KEPT } from "../labels/summary.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { isUnloaded } from "./deferred.ts";
 import { Heap, Value } from "./value.ts";
+
+/** Whether a container with this shape is a tool's record or list of them, whose size no outsider's text gives. */
+export const isOfRecords = ({ content }: Label): boolean => !content.written && !content.outsiderText;
+
+/** A whole number of the plan's own. Any test of it, but for none, one or several, is the test of a count. */
+const isTally = ({ raw, content }: Value): boolean => content.written && Number.isInteger(raw) && (raw as number) >= 0;
+
+const MOST_FILED = 64;
+
+/** Whether a value is plain data that holds no older state. `next = { previous }` and `rest = rest.next` can count. */
+function isFresh(value: Value): boolean {
+  const parts = [value];
+  for (const part of parts) {
+    if (isUnloaded(part)) continue;
+    const { raw, choice } = part;
+    const isHeap = raw instanceof Heap;
+    if (choice.flags & KEPT && !(isHeap ? isOfRecords(raw.shape) : isTally(part))) return false;
+    if (!isHeap) continue;
+    if (raw instanceof PlanObject) for (const entry of raw.entries()) parts.push(entry.value);
+    else if (raw instanceof PlanArray && raw.items.length <= MOST_FILED)
+      for (const item of raw.items) item && parts.push(item);
+    else return false;
+    if (parts.length > MOST_FILED) return false;
+  }
+  return true;
+}
+
+/** L25. The write of one value, to a variable if `old` is given. */
+export class Store implements Write {
+  readonly site: unknown;
+  /** A tally that only goes up is as the length of a list that only grows. */
+  readonly appends: boolean;
+  private readonly value: Value;
+
+  constructor(site: unknown, value: Value, old?: Value) {
+    this.site = site;
+    this.appends = old !== undefined && isTally(old) && isTally(value) && (value.raw as number) > (old.raw as number);
+    this.value = value;
+  }
+
+  get files(): boolean {
+    return isFresh(this.value);
+  }
+}
 
 /** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
 function askedAbout(content: Sources, conditions: Sources): Sources | undefined {
@@ -94,6 +140,24 @@ export function changeInPlace(held: Label, conditions: Sources): Sources {
   return answer;
 }
 
+/**
+ * L25. Watches a callback decide which entries of a list stay. A mail that decides only about itself picks nothing, as in
+ * `mails.filter(isUrgent)`. One whose text decides about two entries that are closed to it has cut the list.
+ */
+export function watchCuts(list: Label): (answer: Value, entry: Value) => boolean {
+  const known = bothSets(list);
+  const deciders = new Set<unknown>();
+  return ({ choice }, { content }) => {
+    const text = choice.outsiderText ? beyond(choice, known) : PLAN;
+    if (!asksAbout(text, list.content) || !(content.written || asksAbout(text, content))) return false;
+    const { textRecord } = text.summary;
+    const decider = textRecord?.id ?? textRecord;
+    const hasDecided = deciders.has(decider);
+    deciders.add(decider);
+    return hasDecided;
+  };
+}
+
 /** What an object holds that the plan made, or a tuple that it spelled out. */
 function wrappedIn(wrapper: Heap): readonly Slot[] {
   const { content, choice } = wrapper.shape;
@@ -108,9 +172,9 @@ function wrappedIn(wrapper: Heap): readonly Slot[] {
   return fields;
 }
 
-/** The label of what `selector` asks about by picking this value. That may be inside a wrapper. */
+/** The label of what `selector` asks about by picking this value. That may be inside a wrapper. A yes or a no cannot be adjusted. */
 function askedByPick(value: Value, selector: Sources, depth: number): Label | undefined {
-  if (isUnloaded(value)) return undefined;
+  if (isUnloaded(value) || typeof value.raw === "boolean") return undefined;
   const { raw } = value;
   for (const field of raw instanceof Heap && depth < WRAPPERS ? wrappedIn(raw) : []) {
     const asked = field && askedByPick(field, selector, depth + 1);
@@ -118,10 +182,8 @@ function askedByPick(value: Value, selector: Sources, depth: number): Label | un
   }
   const { content } = raw instanceof PlanArray ? raw.shape : value;
   if (!asksAbout(selector, content)) return undefined;
-  // Another's text is closed data too, unless it is a yes or a no, or these tests only picked its record.
-  const isClosed =
-    !content.outsiderText ||
-    (typeof raw !== "boolean" && (value.choice.built || asksAbout(conditionsBeyond(value, selector), content)));
+  // Another's text is closed data too, unless these tests only picked its record.
+  const isClosed = !content.outsiderText || value.choice.built || asksAbout(conditionsBeyond(value, selector), content);
   return isClosed ? labelOf(content, value.choice) : undefined;
 }
 
