@@ -1,8 +1,7 @@
 /** The list methods that call the plan back for each element. */
 
-import { labelOf } from "../labels/label.ts";
 import { asBuilt } from "../labels/questions.ts";
-import { join, PLAN, type Sources, withBuilt, withoutRaw } from "../labels/sources.ts";
+import { join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -10,7 +9,7 @@ import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { newList } from "../values/new-list.ts";
-import { replacing, Store, watchCuts } from "../values/updates.ts";
+import { replacing, Store } from "../values/updates.ts";
 import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
@@ -74,20 +73,6 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
   } finally {
     ahead?.end();
   }
-}
-
-/** L25. Visits a list of which the answers make a shorter copy, which an outsider may have a say in. */
-function* visitToCut(flow: Flow, receiver: Value, argument: Value | undefined, how: Visit): Task<void> {
-  const list = receiver.raw as PlanArray;
-  if (flow.via.built) flow.cutting(list);
-  const cuts = watchCuts(labelOf(list.shape.content, flow.selector));
-  let isCut = false;
-  const take: Visit["take"] = (answer, item, index) => {
-    isCut ||= !flow.forgetsAnswers && cuts(answer, item);
-    return how.take(answer, item, index);
-  };
-  yield* visit(flow, receiver, argument, machine.control.state.isFollowed ? { ...how, take } : how);
-  if (isCut) flow.choose(withBuilt(flow.choice));
 }
 
 /** Calls back with each of `items` and its index, as `Array.from` and `groupBy` do. */
@@ -179,18 +164,18 @@ export const arrayCallbackMethods: Table = {
   flatMap: selects("callback", function* (flow, { shape }: PlanArray, [transform], receiver) {
     flow.append(shape, flow.via);
     const results: Slot[] = newList();
-    const take: Visit["take"] = (answer) => void flattenInto(results, [answer], 1, flow);
-    yield* visitToCut(flow, receiver, transform, { exhaustive: true, take });
+    const take = (answer: Value): undefined => void flattenInto(results, [answer], 1, flow);
+    yield* visit(flow, receiver, transform, { exhaustive: true, take: flow.sifting(take) });
     return flow.list(results);
   }),
 
   filter: selects("callback", function* (flow, _list, [test], receiver) {
     const kept: Value[] = newList();
-    const take: Visit["take"] = (answer, item) => {
+    const take = (answer: Value, item: Value): boolean => {
       if (flow.test(answer)) kept.push(item);
       return false;
     };
-    yield* visitToCut(flow, receiver, test, { exhaustive: true, tests: true, take });
+    yield* visit(flow, receiver, test, { exhaustive: true, tests: true, take: flow.sifting(take) });
     return flow.list(kept);
   }),
 

@@ -134,7 +134,8 @@ export function* groups(
     group.raw.items.push(item);
     insert(grouped, key, group);
   };
-  yield* visitEach(flow, flow.each(source), keyOf, take);
+  if (source.raw instanceof Heap) flow.include(source.raw.shape);
+  yield* visitEach(flow, flow.each(source), keyOf, flow.sifting(take));
   reshape(grouped, flow.choice, flow.content);
   for (const { value } of grouped.entries.values()) (value.raw as PlanArray).shape = grouped.shape;
   return grouped;

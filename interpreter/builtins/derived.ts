@@ -68,7 +68,9 @@ function testOperands(label: Operands, receiver: Value, args: readonly Value[], 
   for (const argument of args) {
     // An argument that an outsider picks from the plan's menu picks the result, as `x ? text.slice(1) : text` does.
     if (argument.content.written && asksAbout(argument.choice, receiver.content))
-      label.choice = withBuilt(label.choice);
+      label.chosenBy(
+        label.choice.built ? control.state.adjusting(argument.choice, receiver.content) : withBuilt(label.choice),
+      );
     control.testCount(argument, label);
     control.testAddress(argument, label.content, name === "endsWith" || name === "includes");
   }

@@ -14,7 +14,7 @@ import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape, testKey } from "../values/properties.ts";
-import { changeInPlace, isOfRecords, Store } from "../values/updates.ts";
+import { changeInPlace, cutsList, isOfRecords, Store } from "../values/updates.ts";
 import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
@@ -196,6 +196,18 @@ export class Flow implements Label {
     const isPicked = places.some((place) => place !== undefined && asksAbout(place.choice, content));
     this.choose(machine.control.state.computingOn(labelOf(content, isPicked ? withBuilt(this.via) : this.via)));
     return list;
+  }
+
+  /** L25. The same where a callback's answers say which entries stay. Returns `take`, with a watch for an outsider's pick. */
+  sifting<Result>(take: (answer: Value, entry: Value) => Result): typeof take {
+    const { state } = machine.control;
+    const list = labelOf(this.content, this.selector);
+    if (list.choice.built) this.choose(state.computingOn(list));
+    return (answer, entry) => {
+      if (state.isFollowed && !this.choice.built && !this.isLong && cutsList(list, answer, entry))
+        this.choose(withBuilt(answer.choice));
+      return take(answer, entry);
+    };
   }
 
   /** A value with the label that it must have in the receiver. */

@@ -4,7 +4,7 @@ import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing,
 import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutRaw } from "./sources.ts";
-import { BESIDE_DECISION, GROWN } from "./summary.ts";
+import { BESIDE_DECISION, BUILT, GROWN, KEPT, MEASURE } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 export interface Label {
@@ -100,6 +100,9 @@ export class Operands implements Label {
   private pickedTheirs: Sources = PLAN;
   /** What the counts that the plan kept rest on. */
   private counted: Sources = PLAN;
+  /** What picked the plan's own words that are written in, and how many picks the text holds. */
+  private pickedWords: Sources = PLAN;
+  private picks = 0;
 
   add({ content, choice }: Label): this {
     return this.take(content, choice);
@@ -107,7 +110,10 @@ export class Operands implements Label {
 
   /** Adds a value that is written into the result, and is no operand of it. */
   addWritten(value: Operand): this {
-    return this.take(writtenContent(value), value.choice);
+    const { content, choice } = value;
+    if (choice.outsiderText && content.written) this.pickedWords = join(this.pickedWords, choice);
+    if (choice.outsiderText && (content.written || choice.built)) this.picks++;
+    return this.take(writtenContent(value), choice);
   }
 
   /**
@@ -148,6 +154,7 @@ export class Operands implements Label {
    * own, and yet a link could tell its sender which it was. What picked the mail, such as a search, is no news.
    */
   withDecisions(conditions: Sources = PLAN): this {
+    if (this.pickedWords !== PLAN) this.markPicks();
     const { content, pickedTheirs, counted } = this;
     if (counted !== PLAN && !isPlainlyIn(counted, pickedTheirs) && asksAbout(content, counted)) {
       const news = beyond(counted, join(pickedTheirs, content));
@@ -161,6 +168,13 @@ export class Operands implements Label {
     )
       this.content = withFlag(this.content, BESIDE_DECISION);
     return this;
+  }
+
+  /** L25. Words that an outsider picks make closed text longer. One pick is from the plan's menu, and several add up. */
+  private markPicks(): void {
+    const { content, choice, pickedWords } = this;
+    const asking = content.outsiderText && !choice.built ? beyond(pickedWords, this.pickedTheirs) : pickedWords;
+    if (asksAbout(asking, content)) this.choice = withFlag(choice, this.picks > 1 ? KEPT | MEASURE : BUILT);
   }
 
   chosenBy(selector: Sources): this {

@@ -8,12 +8,19 @@
  * The label of `n` cannot say what it counts: the test that ended the loop came after its last write, and a write that did
  * not happen leaves no label. But the history misses nothing. So the run keeps the part of its history that can have moved
  * any state, and a value says only that it is *kept*: that it comes from such state. If that part holds both an outsider's
- * text and data that is closed to them, then any test of a kept value may answer their question.
+ * text and data that is closed to them, then a test of a kept value answers their question.
  *
  * Why that is enough: a plan has finitely many lines, so only repetition gives it more questions than it spells out. A turn
  * can tell a later one, or what follows the loop, how far the loop has come only by a write that outlives it, or by a number
  * that it was handed. Both are kept. A write that never ran is one case of the plan's, unless its target is one of many,
  * whose siblings then tell of it by being untouched. From such a write on, every value counts as kept.
+ *
+ * Nearly every loop over a search holds both, so a few uses are excused. Whatever is not listed here asks.
+ *
+ * - What only grew, tested for none, one or several. It is `GROWN` and not `KEPT`.
+ * - The number of a turn, and a list that is filled in step: compile/turn-numbers.ts and values/in-step.ts.
+ * - Sorting out the records of one search, and working on one of them: `isHarmless`. For these, a kept value is a *measure*
+ *   unless its write only filed it away (`Store`, in values/updates.ts).
  */
 import type { Label } from "./label.ts";
 import { answerForReaders, asksAbout, steer } from "./mixing.ts";
@@ -109,7 +116,7 @@ export interface Write {
   readonly files?: boolean;
 }
 
-const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
+export const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
 
 /** What a length or an operand is a measure of. The plan's own value measures what picked it, unless state made it. */
 const measuredBy = ({ content, choice }: Label): Sources =>

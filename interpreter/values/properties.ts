@@ -6,7 +6,7 @@ import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands
 import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
-import { isZeroOrOne, type Write, walks } from "../labels/state.ts";
+import { isZeroOrOne, mayBeCount, type Write, walks } from "../labels/state.ts";
 import { FROM_ADDRESS, GROWN, KEPT } from "../labels/summary.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
@@ -52,6 +52,7 @@ export function testKey(key: Value, shape: Label): void {
   // L16: the piece of an address may be the key that is stored, and the closed word the one that is looked for.
   if (shape.content.flags & FROM_ADDRESS) control.testAddress(labelled(key.raw, shape), key.content, true);
   const isIndex = typeof key.raw === "number";
+  if (!isIndex && key.choice.built && mayBeCount(key)) control.testCount(key, shape);
   if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
     control.testCount(key, shape);
     control.testCount(asCount(labelled(0, shape)), key);

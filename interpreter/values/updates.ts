@@ -14,7 +14,7 @@
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
-import type { Write } from "../labels/state.ts";
+import { isOfSeveral, type Write } from "../labels/state.ts";
 import { KEPT } from "../labels/summary.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
@@ -140,24 +140,6 @@ export function changeInPlace(held: Label, conditions: Sources): Sources {
   return answer;
 }
 
-/**
- * L25. Watches a callback decide which entries of a list stay. A mail that decides only about itself picks nothing, as in
- * `mails.filter(isUrgent)`. One whose text decides about two entries that are closed to it has cut the list.
- */
-export function watchCuts(list: Label): (answer: Value, entry: Value) => boolean {
-  const known = bothSets(list);
-  const deciders = new Set<unknown>();
-  return ({ choice }, { content }) => {
-    const text = choice.outsiderText ? beyond(choice, known) : PLAN;
-    if (!asksAbout(text, list.content) || !(content.written || asksAbout(text, content))) return false;
-    const { textRecord } = text.summary;
-    const decider = textRecord?.id ?? textRecord;
-    const hasDecided = deciders.has(decider);
-    deciders.add(decider);
-    return hasDecided;
-  };
-}
-
 /** What an object holds that the plan made, or a tuple that it spelled out. */
 function wrappedIn(wrapper: Heap): readonly Slot[] {
   const { content, choice } = wrapper.shape;
@@ -172,6 +154,23 @@ function wrappedIn(wrapper: Heap): readonly Slot[] {
   return fields;
 }
 
+/** The content of a value, or of a container's shape. That of a reference says nothing. */
+const substanceOf = ({ raw, content }: Value): Sources => (raw instanceof Heap ? raw.shape.content : content);
+
+/**
+ * L25. Whether an outsider cuts a list that is closed to them by this answer about an entry. A mail that decides only about
+ * itself, or about a row that was made from it, does not: `mails.filter(isUrgent)`.
+ */
+export function cutsList(list: Label, { choice }: Value, entry: Value): boolean {
+  if (!choice.outsiderText) return false;
+  // The tests of several mails that made the list are in every answer.
+  const text = isOfSeveral(list.choice) ? beyond(choice, bothSets(list)) : choice;
+  if (!asksAbout(text, list.content)) return false;
+  const parts = [entry, ...(entry.raw instanceof Heap ? wrappedIn(entry.raw) : [])];
+  const data = parts.reduce((all, part) => (part && !isUnloaded(part) ? join(all, substanceOf(part)) : all), PLAN);
+  return data.public || asksAbout(text, data);
+}
+
 /** The label of what `selector` asks about by picking this value. That may be inside a wrapper. A yes or a no cannot be adjusted. */
 function askedByPick(value: Value, selector: Sources, depth: number): Label | undefined {
   if (isUnloaded(value) || typeof value.raw === "boolean") return undefined;
@@ -180,10 +179,11 @@ function askedByPick(value: Value, selector: Sources, depth: number): Label | un
     const asked = field && askedByPick(field, selector, depth + 1);
     if (asked !== undefined) return asked;
   }
-  const { content } = raw instanceof PlanArray ? raw.shape : value;
+  const content = substanceOf(value);
   if (!asksAbout(selector, content)) return undefined;
-  // Another's text is closed data too, unless these tests only picked its record.
-  const isClosed = !content.outsiderText || value.choice.built || asksAbout(conditionsBeyond(value, selector), content);
+  // A record, or another's text, is closed data too, unless these tests only picked it.
+  const isPlainlyClosed = !content.outsiderText && !(raw instanceof PlanObject);
+  const isClosed = isPlainlyClosed || value.choice.built || asksAbout(conditionsBeyond(value, selector), content);
   return isClosed ? labelOf(content, value.choice) : undefined;
 }
 
