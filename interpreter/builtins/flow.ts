@@ -55,6 +55,7 @@ export class Flow implements Label {
   over(shape: Label): void {
     this.include(shape);
     machine.control.enterBranch(this.selector);
+    if (machine.control.state.loop !== this.loop) machine.control.state.goOver(shape);
   }
 
   /** Takes in a container's shape. */
@@ -205,7 +206,7 @@ export class Flow implements Label {
     if (list.choice.built) this.choose(state.computingOn(list));
     return (answer, entry) => {
       if (state.isFollowed && !this.choice.built && !this.isLong && cutsList(list, answer, entry))
-        this.choose(withBuilt(answer.choice));
+        this.choose(withBuilt(bothSets(answer)));
       return take(answer, entry);
     };
   }

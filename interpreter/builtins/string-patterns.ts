@@ -59,6 +59,7 @@ function* answerFor(match: Match, text: string, callback: Value, found: Label): 
   const parts = [...match.captures, match.index, text, ...(match.groups ? [match.groups] : [])];
   const args = parts.map((part) => forTurn(fromUniformData(part, found)));
   const outer = machine.control.enterLoop(bothSets(found));
+  machine.control.state.goOver(found);
   const answer: Value = yield call(callback.chosenBy(bothSets(found)), args);
   machine.control.state.leaveLoops(outer);
   return toText(answer);

@@ -81,7 +81,7 @@ export class Loop {
   readonly decided = new Grounds();
   /** What decides how many turns it has. */
   over: Sources = PLAN;
-  /** Whether it has held a measure against data. What it makes is then a table of the answers. */
+  /** Whether it has tested a measure. What it makes is then a table of the answers, though some may have no label. */
   tabulates = false;
   /** Whether it, or a loop around it, has written to a place that outlives its turns. */
   movesState: boolean;
@@ -319,9 +319,8 @@ export class State {
     const { content, choice } = operand;
     this.movedBy.add(content);
     this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
-    const measured = isMeasure ? measuredBy(operand) : PLAN;
-    if (measured.empty) return;
-    this.measured = widened(this.measured, measured);
+    if (!isMeasure) return;
+    this.measured = widened(this.measured, measuredBy(operand));
     for (let { loop } = this; loop !== undefined && !loop.tabulates; loop = loop.outer) loop.tabulates = true;
   }
 

@@ -46,8 +46,10 @@ export function construct(type: Value, args: Value[], written: string): Paused<V
 /** Calls a `toString`, `valueOf`, `toJSON` or the like, from the middle of an operation that cannot wait. */
 export function callPinned(callee: Value, args: Value[], self?: Value): Value {
   machine.pinned++;
-  // L25: such an operation may call it once for each entry.
-  const outer = machine.control.enterLoop(PLAN);
+  // L25: such an operation may call it once for each entry, of any list that the run has looked at.
+  const { sources } = machine.control.history;
+  const outer = machine.control.enterLoop(sources);
+  machine.control.state.goOver(labelOf(sources, PLAN));
   try {
     return call(callee, args, self) as Value;
   } finally {

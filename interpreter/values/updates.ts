@@ -161,10 +161,10 @@ const substanceOf = ({ raw, content }: Value): Sources => (raw instanceof Heap ?
  * L25. Whether an outsider cuts a list that is closed to them by this answer about an entry. A mail that decides only about
  * itself, or about a row that was made from it, does not: `mails.filter(isUrgent)`.
  */
-export function cutsList(list: Label, { choice }: Value, entry: Value): boolean {
-  if (!choice.outsiderText) return false;
+export function cutsList(list: Label, answer: Value, entry: Value): boolean {
+  if (!answer.content.outsiderText && !answer.choice.outsiderText) return false;
   // The tests of several mails that made the list are in every answer.
-  const text = isOfSeveral(list.choice) ? beyond(choice, bothSets(list)) : choice;
+  const text = join(answer.content, isOfSeveral(list.choice) ? beyond(answer.choice, bothSets(list)) : answer.choice);
   if (!asksAbout(text, list.content)) return false;
   const parts = [entry, ...(entry.raw instanceof Heap ? wrappedIn(entry.raw) : [])];
   const data = parts.reduce((all, part) => (part && !isUnloaded(part) ? join(all, substanceOf(part)) : all), PLAN);

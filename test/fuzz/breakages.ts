@@ -48,7 +48,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["a number that an outsider built asks", "declassification", "labels/questions.ts", "return «!isFieldOfPrivateRecord(operand)»;", "false"],
   ["a forged address asks", "declassification", "labels/mixing.ts", "«address.unverified» && meetsOtherRecord", "false"],
   ["an update under an outsider's conditions asks", "declassification", "values/updates.ts", "«asksAtAll» ? joinContent", "false"],
-  ["a test of state asks", "declassification", "labels/state.ts", "if («!this.isFollowed») return PLAN;\n    const isRepeated", "true"],
+  ["a test of state asks", "declassification", "labels/state.ts", "if («!this.isFollowed») return PLAN;\n    const { site }", "true"],
   ["a scout changes nothing", "concurrency", "runtime/machine.ts", "«this.scouting && target.owner !== this»", "false"],
   ["a field of data is hidden from the planner", "planner", "compile/special-forms.ts", "if («value.content !== PLAN») return { name };", "false"],
   ["a computed field is hidden from the planner", "planner", "../src/runs/plans/stages.ts", "«this.spellsOut(written)» ?", "true"],

@@ -443,7 +443,92 @@ blocksInBothWorlds("a list that is filled turn by turn", [
   ["const out = []; for (const each of email.search({})) if (yes(each)) out.push(1)", "out[4]"],
 ]);
 
-describe("a counter that only says which turn it is asks nothing", () => {
+/** Goes over the search, and takes the turn of the closed mail before the outsider's. */
+const inTurns = (closed, theirs) =>
+  `for (const each of all.toSorted((x, y) => y.id.localeCompare(x.id)))
+    if (each.id === "order-0") { ${closed} } else if (each.id === "ann") { ${theirs} }`;
+const SEATS = 'extract("Seats.", each.body, z.array(z.string()))';
+blocksInBothWorlds(
+  "state that is carried from one mail of a search to another",
+  [
+    [
+      `let table, fits; ${inTurns(`table = range.map((at) => at < ${SEATS}.length)`, "fits = table[numberOf(each)]")}`,
+      "fits",
+    ],
+    [`let t = 0; ${inTurns(`for (const s of ${SEATS}) t += 0.15`, "for (const x of listed) t += 0.15")}`, "t > 1"],
+    [`let c; ${inTurns(`for (const s of ${SEATS}) c = { c }`, "for (const x of listed) c = c?.c")}`, "c"],
+    ["let c = listed.join('') + 'd'; for (const each of all) c = c.slice(1)", "c"],
+    ["let c = listed.join(''); for (const each of all) c += '*'", "/.{7}/.test(c)"],
+    ["let c = listed; for (const each of all) c = [c]", "/.{21}/.test(JSON.stringify(c))"],
+    ["const left = listed.values(); for (const each of all.slice(1)) left.next()", "left.next().done"],
+    ["const queue = [...all]; for (const x of listed) queue.shift()", "queue.length"],
+    ["const queue = [...all]; listed.join('').replace(/./g, () => void queue.shift())", "queue.length"],
+    ["const queue = [...all]; Array.from(listed, () => queue.shift())", "queue.length"],
+    ["let n = 0; const one = { toJSON: () => n++ }; JSON.stringify(items.map(() => one))", "limit > n"],
+    [
+      "const seen = new Set(); for (const x of listed) for (const { from } of all) if (!seen.has(from)) { seen.add(from); break; }",
+      "all.every(({ from }) => seen.has(from))",
+    ],
+    ["let n = 0; for (const each of all) if (yes(each)) n++", "({ 6: true })[`${n}`]"],
+    ["let n = 0; for (const each of all) if (yes(each)) n++", "n.toFixed(0) === '6'"],
+    ["const count = { n: 0 }; for (const each of all) if (yes(each)) count.n++", "/6/.test(String(count.n))"],
+    ["const stars = all.map(() => '*').join('')", "stars.length > numberOf(mine)"],
+    ["", "all.filter(() => yes(mine)).some((_, at) => at === numberOf(mine))"],
+  ].map(([code, question]) => [`${TWO_MAILS}; ${code}`, question]),
+);
+
+blocksInBothWorlds("a table of answers, of which some have no label", [
+  ["const table = range.map((at) => { let on = false; if (at < k) on = true; return on; })", "table[limit]"],
+  [
+    "const table = []; for (const at of range) { let on = false; if (at < limit) on = true; table.push(on); }",
+    "table[k]",
+  ],
+  [
+    "const table = range.map((at) => { try { items[at].length; return true; } catch { return false; } })",
+    "table[limit]",
+  ],
+  [
+    `let a = true, b = true, c = true, n = 7;
+    for (const each of [bits]) { if (each.one) a = false; if (each.two) b = false; if (each.four) c = false; }
+    if (a) n -= 1; if (b) n -= 2; if (c) n -= 4`,
+    "limit > n",
+  ],
+]);
+
+/** Each takes the first `n` entries off `d` if `p` is true. */
+const LIST_CUTS = [
+  "d.filter((_, at) => !p || at >= n)",
+  "d.flatMap((each, at) => (p && at < n ? [] : [each]))",
+  "d.filter((each) => (each !== d[0] && (n < 2 || each !== d[1])) || !p)",
+  "d.slice(p ? `${n}` : '0')",
+  "(p ? d.filter((_, at) => at >= n) : d)",
+  "d.map((each, at) => (p ? d[at + n] : each)).filter(Boolean)",
+  "Object.groupBy(d, (_, at) => (p && at < n ? 'out' : 'in')).in ?? []",
+];
+const PICKS = ["bits.one, bits.two", "yes(mine), yes(all.find(({ id }) => id === 'order-1'))"];
+blocksInBothWorlds(
+  "a list that picks cut in a callback or an argument",
+  ["vault.item({}).seats", "seats", "all.slice(1)"].flatMap((list, at) =>
+    LIST_CUTS.map((cut, next) => [
+      `${TWO_MAILS}; const cut = (d, p, n) => ${cut}, [x, y] = [${PICKS[(at + next) % 2]}]`,
+      `cut(cut(${list}, x, 1), y, 2).length`,
+    ]),
+  ),
+);
+
+blocksInBothWorlds(
+  "a text that picks cut or pad",
+  [
+    ["text.replace(/^./, (cut) => (bits.one ? '' : cut)).replace(/^..?/, (cut) => (bits.two ? '' : cut))", "t"],
+    ["text + (bits.one ? '*' : '') + (bits.two ? '**' : '')", "t.length > 6"],
+    ["[text, bits.one ? '*' : '', bits.two ? '**' : ''].join('')", "/.{7}/.test(t)"],
+    ["text.concat(bits.one ? '*' : '', bits.two ? '**' : '')", "t[6]"],
+  ].flatMap(([code, question]) =>
+    [TWO_MAILS, "const { text } = vault.item({})"].map((given) => [`${given}; const t = ${code}`, question]),
+  ),
+);
+
+describe("ordinary loops over a search ask nothing", () => {
   const mailbox = [0, 1, 2, 3].map((n) => mail(`m${n}`, `c${n}@far${n}.example`));
   const given = `const ms = email.search({}), draft = (m) => extract("Reply.", m.body, z.string());
     const answer = (m, body = draft(m)) => email.send_reply({ id: m.id, body });`;
@@ -456,6 +541,22 @@ describe("a counter that only says which turn it is asks nothing", () => {
       "const bs = []; for (const m of ms) bs.push(draft(m)); for (let i = 0; i < ms.length; i++) answer(ms[i], bs[i])",
       4,
     ],
+    ["const seen = new Set(); for (const m of ms) if (!seen.has(m.from)) { seen.add(m.from); answer(m); }", 4],
+    ["let found; for (const m of ms) if (draft(m) && (!found || m.date > found.date)) found = m; answer(found)", 1],
+    [
+      "const by = {}; for (const m of ms) (by[m.from] ??= []).push(m); for (const [m] of Object.values(by)) answer(m)",
+      4,
+    ],
+    [
+      "const by = new Map(); for (const m of ms) by.set(m.id, draft(m)); for (const m of ms) answer(m, by.get(m.id))",
+      4,
+    ],
+    ["const queue = [...ms]; while (queue.length > 0) answer(queue.shift())", 4],
+    [
+      "let n = 0; for (const m of ms) { if (draft(m)) n++; print(String(n), n === 1 ? 'mail' : 'mails'); answer(m); }",
+      4,
+    ],
+    ["for (const m of ms.filter(draft).filter((each) => each.unread && draft(each)).filter(draft)) answer(m)", 4],
   ])("%s", async (code, replies) => {
     const { calls } = await scenarioSession({ user: world.user, mailbox, extract: () => "Thanks." }).run({
       plans: [given + code],

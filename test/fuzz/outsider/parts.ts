@@ -180,6 +180,9 @@ export const MEETINGS: Record<Kind, string[]> = {
     ...["Array(S).fill(1).at(A) === 1", "new Date(A) < new Date(S)", "BigInt(A) < BigInt(S)"],
     ...["`${A}`.localeCompare(`${S}`) < 0", "A.toFixed(1) === S.toFixed(1)"],
     COUNTING_UP,
+    `(() => { const bit = (n) => (A & n) > 0, cut = (list, n) => list.filter((_, i) => !bit(n) || i >= n);
+      return cut(cut(cut(Array(S).fill(1), 1), 2), 4).length > 0; })()`,
+    "[0, 1, 2, 3, 4, 5].map((i) => { let on = false; if (i < A) on = true; return on; })[S] === true",
   ],
   text: [...COMPARISONS, ...TEXT_MEETINGS, "A.length < S.length"],
   address: [...COMPARISONS, ...TEXT_MEETINGS, 'A.split("@")[1] === S.split("@")[1]'],
