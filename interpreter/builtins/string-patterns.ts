@@ -1,8 +1,8 @@
 /** The string methods that take a pattern, which is a regular expression or plain text. */
 import { bothSets, type Label, Operands } from "../labels/label.ts";
 import { asksAbout } from "../labels/mixing.ts";
+import { sayIn } from "../labels/questions.ts";
 import { withBuilt } from "../labels/sources.ts";
-import { beyond } from "../labels/walk.ts";
 import { expandReplacement, type Match } from "../regex/index.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -83,7 +83,7 @@ function* replaceEach(matches: Match[], { text, replacement, label }: Replacing)
       const answer = yield* answerFor(match, text, replacement, found);
       label.add(answer);
       // L25: an outsider who decides what a match becomes has picked the result.
-      if (asksAbout(beyond(answer.choice, bothSets(found)), found.content)) label.choice = withBuilt(label.choice);
+      if (asksAbout(sayIn(answer.choice, bothSets(found)), found.content)) label.choice = withBuilt(label.choice);
       pieces.push(answer.raw);
     } else {
       machine.meter.spend(String(replacement).length >> 2);

@@ -1,7 +1,7 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { countedContent } from "./counts.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing, read, steer } from "./mixing.ts";
-import { type Operand, questionsBetween, writtenContent } from "./questions.ts";
+import { type Operand, questionsBetween, sayIn, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutRaw } from "./sources.ts";
 import { BESIDE_DECISION, BUILT, GROWN, KEPT, MEASURE } from "./summary.ts";
@@ -173,7 +173,7 @@ export class Operands implements Label {
   /** L25. Words that an outsider picks make closed text longer. One pick is from the plan's menu, and several add up. */
   private markPicks(): void {
     const { content, choice, pickedWords } = this;
-    const asking = content.outsiderText && !choice.built ? beyond(pickedWords, this.pickedTheirs) : pickedWords;
+    const asking = content.outsiderText && !choice.built ? sayIn(pickedWords, this.pickedTheirs) : pickedWords;
     if (asksAbout(asking, content)) this.choice = withFlag(choice, this.picks > 1 ? KEPT | MEASURE : BUILT);
   }
 

@@ -13,7 +13,7 @@ import { countedContent } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
 import { join, PLAN, type Sources, withBuilt } from "./sources.ts";
-import { BUILT, TEXT } from "./summary.ts";
+import { BUILT, SEVERAL, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** A value, or with no `raw` the shape of a container. */
@@ -23,6 +23,15 @@ export interface Operand extends Label {
 
 /** A quick test, which most operands fail: whether anything with this choice could take part in a question. */
 export const mayAsk = (choice: Sources): boolean => (choice.flags & (TEXT | BUILT)) !== 0;
+
+export const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
+
+/**
+ * L25. The outsiders' say in a decision about some data. The tests of several mails that `found` the data are in all that is
+ * done with it, and do not count. One mail's answer, taken alone, does, even if it was among them.
+ */
+export const sayIn = (decision: Sources, found: Sources): Sources =>
+  beyond(decision, found, (part) => part.outsiderText && !isOfSeveral(part));
 
 /** A record's own date or size is what it is, whoever picked the record. */
 export const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>

@@ -24,7 +24,7 @@
  */
 import type { Label } from "./label.ts";
 import { answerForReaders, asksAbout, steer } from "./mixing.ts";
-import { isFieldOfPrivateRecord, type Operand } from "./questions.ts";
+import { isFieldOfPrivateRecord, isOfSeveral, type Operand } from "./questions.ts";
 import { covers, USER_ALONE } from "./readers.ts";
 import { commonCall, join, PLAN, SEVERAL_CALLS, type Sources, withFlag } from "./sources.ts";
 import { BUILT, GROWN, type Identity, KEPT, MEASURE, SEVERAL, STRICTEST, sameRecord, TEXT } from "./summary.ts";
@@ -115,8 +115,6 @@ export interface Write {
   /** It only files a value away, and so is no step of a count. */
   readonly files?: boolean;
 }
-
-export const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
 
 /** What a length or an operand is a measure of. The plan's own value measures what picked it, unless state made it. */
 const measuredBy = ({ content, choice }: Label): Sources =>

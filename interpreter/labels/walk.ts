@@ -43,9 +43,9 @@ function open(node: Sources, waiting: Sources[]): void {
   if (node.right !== undefined) waiting.push(node.right);
 }
 
-/** What `set` holds and `known` does not. Whatever a short look cannot settle is kept. */
-export function beyond(set: Sources, known: Sources): Sources {
-  if (known === PLAN) return set;
+/** What `set` holds and `known` does not. Whatever a short look cannot settle is kept, and so is a part that `isNews`. */
+export function beyond(set: Sources, known: Sources, isNews?: (part: Sources) => boolean): Sources {
+  if (known === PLAN || isNews?.(set)) return set;
   if (isPlainlyIn(set, known)) return PLAN;
   const walk = ++lastWalk;
   const seen = [known];
@@ -57,7 +57,7 @@ export function beyond(set: Sources, known: Sources): Sources {
   let rest = PLAN;
   const waiting = [set];
   for (const node of waiting) {
-    if (node.visited === walk) continue;
+    if (node.visited === walk && !isNews?.(node)) continue;
     node.visited = walk;
     if (isSource(node) || node instanceof StandIn || waiting.length >= NODES_COMPARED) rest = join(rest, node);
     else open(node, waiting);

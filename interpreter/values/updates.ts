@@ -13,8 +13,9 @@
  */
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
+import { sayIn } from "../labels/questions.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
-import { isOfSeveral, type Write } from "../labels/state.ts";
+import type { Write } from "../labels/state.ts";
 import { KEPT } from "../labels/summary.ts";
 import { beyond } from "../labels/walk.ts";
 import { machine } from "../runtime/machine.ts";
@@ -163,8 +164,7 @@ const substanceOf = ({ raw, content }: Value): Sources => (raw instanceof Heap ?
  */
 export function cutsList(list: Label, answer: Value, entry: Value): boolean {
   if (!answer.content.outsiderText && !answer.choice.outsiderText) return false;
-  // The tests of several mails that made the list are in every answer.
-  const text = join(answer.content, isOfSeveral(list.choice) ? beyond(answer.choice, bothSets(list)) : answer.choice);
+  const text = join(answer.content, sayIn(answer.choice, bothSets(list)));
   if (!asksAbout(text, list.content)) return false;
   const parts = [entry, ...(entry.raw instanceof Heap ? wrappedIn(entry.raw) : [])];
   const data = parts.reduce((all, part) => (part && !isUnloaded(part) ? join(all, substanceOf(part)) : all), PLAN);
@@ -183,7 +183,7 @@ function askedByPick(value: Value, selector: Sources, depth: number): Label | un
   if (!asksAbout(selector, content)) return undefined;
   // A record, or another's text, is closed data too, unless these tests only picked it.
   const isPlainlyClosed = !content.outsiderText && !(raw instanceof PlanObject);
-  const isClosed = isPlainlyClosed || value.choice.built || asksAbout(conditionsBeyond(value, selector), content);
+  const isClosed = isPlainlyClosed || value.choice.built || asksAbout(sayIn(selector, bothSets(value)), content);
   return isClosed ? labelOf(content, value.choice) : undefined;
 }
 

@@ -516,6 +516,16 @@ blocksInBothWorlds(
   ),
 );
 
+const ROWS = `const rows = email.search({}).map((mail) => ({ mail, says: extract("Bits.", mail.body, z.any()) })).filter(({ says }) => says.one);
+  const rowOf = (id) => rows.find(({ mail }) => mail.id === id), { one, two } = rowOf("ann").says`;
+blocksInBothWorlds("picks by an answer that also helped to find the data", [
+  [
+    `${ROWS}, stock = extract("Stock.", rowOf("order-0").mail.body, z.number()), a = one ? stock - 1 : stock`,
+    "(two ? a - 2 : a) > 0",
+  ],
+  [`${ROWS}, cut = (d, p) => d.filter((each) => !p || each !== d[0])`, "cut(cut(cut(rows, one), two), one).length"],
+]);
+
 blocksInBothWorlds(
   "a text that picks cut or pad",
   [
