@@ -54,8 +54,7 @@ const FORMATS = new Set(["toFixed", "toLocaleString"]);
 
 /** L25. To write one value out tests it no more than a template does. The text keeps its marks. */
 const onlyFormats = (name: string, args: readonly Value[]): boolean =>
-  name === "String" ||
-  (FORMATS.has(name) && args.every((each) => typeof each.raw !== "object" && isFromPlan(each)));
+  name === "String" || (FORMATS.has(name) && args.every((each) => typeof each.raw !== "object" && isFromPlan(each)));
 
 /** L16 and L25. A builtin tests its operands. To look for an address in a text, or at how it ends, matches it whole. */
 function testOperands(label: Operands, receiver: Value, args: readonly Value[], name: string): void {
