@@ -129,8 +129,10 @@ const reducing = (backwards: boolean): Builtin =>
     const leading = { value: start };
     // L25: the accumulator is state.
     const accumulator = { madeIn: flow.loop };
-    const take: Visit["take"] = (answer) => {
-      const mark = machine.control.state.write(accumulator, PLAN, PLAN, new Store(undefined, answer));
+    const take: Visit["take"] = (answer, item) => {
+      // To choose the turn's own entry makes nothing of older state.
+      const stored = answer.raw instanceof Heap && answer.raw === item.raw ? item : answer;
+      const mark = machine.control.state.write(accumulator, PLAN, PLAN, new Store(undefined, stored, leading.value));
       const conditions = join(flow.selector, mark);
       leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(conditions));
       return false;

@@ -8,13 +8,13 @@ import type { Loop, Write } from "../labels/state.ts";
 import { SUMMED } from "../labels/summary.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused, runTask, type Task } from "../runtime/pause.ts";
-import { PlanArray, type Slot } from "../values/containers.ts";
+import { PlanArray, PlanCollection, type Slot } from "../values/containers.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape, testKey } from "../values/properties.ts";
-import { changeInPlace, cutsList, isOfRecords, Store } from "../values/updates.ts";
+import { changeInPlace, cutsList, isQueueOfRecords, Store } from "../values/updates.ts";
 import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
@@ -264,7 +264,7 @@ export class Flowing<Self, Result> implements Builtin {
       machine.control.test(growing === PLAN ? flow : labelOf(flow.content, join(flow.choice, growing)));
     }
     if (this.callsBack || !isHeap) machine.control.enterBranch(flow.selector);
-    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap, this.writeOf(raw as Heap, args));
+    if (this.rule === "changes") flow.decidedBy = flow.change(raw as Heap, this.writeOf(flow, raw as Heap, args));
     if (this.rule === "changes" && raw instanceof PlanArray) flow.disturb(raw);
     const outcome = this.body(flow, raw as Self, args, self);
     const result = isTask(outcome) ? runTask(outcome as Task<Result>) : (outcome as Result);
@@ -272,10 +272,12 @@ export class Flowing<Self, Result> implements Builtin {
   }
 
   /** L25. `set` stores one value. To take the next of a queue of records, as `shift` does, stores none. */
-  private writeOf({ shape }: Heap, args: readonly Value[]): Write {
+  private writeOf(flow: Flow, target: Heap, args: readonly Value[]): Write {
     const site = machine.line;
-    if (this.isKeyed && this.parameters[1] === "value") return new Store(site, args[1] ?? UNDEFINED);
-    return { site, appends: this.appends, files: args.length === 0 && isOfRecords(shape) };
+    if (target instanceof PlanCollection && this.parameters[1] === "value")
+      return new Store(site, args[1] ?? UNDEFINED, target.entries.get(args[0]?.raw)?.value);
+    const files = args.length === 0 && isQueueOfRecords(target.shape, flow.selector, flow.pc);
+    return { site, appends: this.appends, files };
   }
 
   private finishAfter(wait: Pause, flow: Flow, receiver: Raw): Pause {

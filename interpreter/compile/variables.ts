@@ -89,7 +89,7 @@ export class Variable {
     if (home !== undefined && home.slots[this.slot] === undefined) tooEarly(this.name);
     if (home === undefined || this.isConstant) throw typeError("Assignment to constant variable.");
     const old = home.slots[this.slot] as Value;
-    const write = new Store(this, value, old);
+    const write = new Store(this, value, old, true);
     const stored = value.chosenBy(machine.writeTo(home, PLAN, write, machine.control.pc, value.choice));
     home.slots[this.slot] = replacing(old, write.appends && stored.choice.flags & GROWN ? asCount(stored) : stored);
   }

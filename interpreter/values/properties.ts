@@ -216,7 +216,12 @@ function refuseConversion(key: Key, value: Value): void {
 }
 
 export function setProperty(target: Value, key: Key, value: Value): void {
-  const decidedBy = openForChange(target, key, "set", new Store(key.raw, value));
+  const decidedBy = openForChange(
+    target,
+    key,
+    "set",
+    new Store(key.raw, value, target.raw instanceof Heap ? ownProperty(target.raw, key.raw) : undefined),
+  );
   const container = target.raw as PlanObject | PlanArray;
   const isObject = container instanceof PlanObject;
   if (!isObject && target.raw instanceof Opaque) {

@@ -23,9 +23,6 @@ import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { isUnloaded } from "./deferred.ts";
 import { Heap, Value } from "./value.ts";
 
-/** Whether a container with this shape is a tool's record or list of them, whose size no outsider's text gives. */
-export const isOfRecords = ({ content }: Label): boolean => !content.written && !content.outsiderText;
-
 /** A whole number of the plan's own. Any test of it, but for none, one or several, is the test of a count. */
 const isTally = ({ raw, content }: Value): boolean => content.written && Number.isInteger(raw) && (raw as number) >= 0;
 
@@ -37,9 +34,8 @@ function isFresh(value: Value): boolean {
   for (const part of parts) {
     if (isUnloaded(part)) continue;
     const { raw, choice } = part;
-    const isHeap = raw instanceof Heap;
-    if (choice.flags & KEPT && !(isHeap ? isOfRecords(raw.shape) : isTally(part))) return false;
-    if (!isHeap) continue;
+    if (choice.flags & KEPT && !isTally(part)) return false;
+    if (!(raw instanceof Heap)) continue;
     if (raw instanceof PlanObject) for (const entry of raw.entries()) parts.push(entry.value);
     else if (raw instanceof PlanArray && raw.items.length <= MOST_FILED)
       for (const item of raw.items) item && parts.push(item);
@@ -49,23 +45,37 @@ function isFresh(value: Value): boolean {
   return true;
 }
 
-/** L25. The write of one value, to a variable if `old` is given. */
+/** L25. The write of one value in the place of `old`. */
 export class Store implements Write {
   readonly site: unknown;
-  /** A tally that only goes up is as the length of a list that only grows. */
+  /** A variable that only counts up is as the length of a list that only grows. */
   readonly appends: boolean;
+  private readonly countsUp: boolean;
   private readonly value: Value;
+  private readonly old: Value | undefined;
 
-  constructor(site: unknown, value: Value, old?: Value) {
+  constructor(site: unknown, value: Value, old: Value | undefined, isVariable = false) {
+    this.countsUp = old !== undefined && isTally(old) && isTally(value) && (value.raw as number) > (old.raw as number);
+    this.appends = isVariable && this.countsUp;
     this.site = site;
-    this.appends = old !== undefined && isTally(old) && isTally(value) && (value.raw as number) > (old.raw as number);
     this.value = value;
+    this.old = old;
   }
 
+  /** A place that changes again and again can count, as flags do in binary. The latest record of a single loop cannot. */
   get files(): boolean {
-    return isFresh(this.value);
+    const { value, old } = this;
+    if (this.countsUp) return true;
+    if (old !== undefined && old.raw === value.raw && old.content === value.content) return true;
+    const changesAgain = old !== undefined && old.choice !== PLAN;
+    if (changesAgain && (substanceOf(value).written || machine.control.state.loop?.outer !== undefined)) return false;
+    return isFresh(value);
   }
 }
+
+/** L25. Whether to take an entry off this list only works through a queue of records, at no outsider's word. */
+export const isQueueOfRecords = ({ content }: Label, found: Sources, conditions: Sources): boolean =>
+  !content.written && !content.outsiderText && !sayIn(conditions, found).outsiderText;
 
 /** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
 function askedAbout(content: Sources, conditions: Sources): Sources | undefined {

@@ -472,6 +472,11 @@ blocksInBothWorlds(
     ["let n = 0; for (const each of all) if (yes(each)) n++", "({ 6: true })[`${n}`]"],
     ["let n = 0; for (const each of all) if (yes(each)) n++", "n.toFixed(0) === '6'"],
     ["const count = { n: 0 }; for (const each of all) if (yes(each)) count.n++", "/6/.test(String(count.n))"],
+    [
+      "let a, b, c; for (const each of all) if (yes(each)) { if (!a) a = true; else { a = false; if (!b) b = true; else { b = false; c = true; } } }",
+      "c",
+    ],
+    ["const queue = [...all, ...all].slice(0, 4); for (const each of all.filter(yes)) queue.shift()", "queue.length"],
     ["const stars = all.map(() => '*').join('')", "stars.length > numberOf(mine)"],
     ["", "all.filter(() => yes(mine)).some((_, at) => at === numberOf(mine))"],
   ].map(([code, question]) => [`${TWO_MAILS}; ${code}`, question]),
