@@ -34,3 +34,13 @@ export function* isSelfContained(text: string): Work<boolean> {
   yield text.length >> 3;
   return (yield* replacing(text, WHOLE, () => " ")).search(MARKUP) < 0;
 }
+
+/** It is closed, and no attribute of it has what it takes to name a host. */
+const PLAIN_TAG = /<(?!style|script)[a-z](?:[^<>=]|(?<!(?:href|src)\s?)="[^"<>=/\\&\p{Cc}]{0,500}"){0,500}>/u;
+const PLAIN_TAG_OR_AUTOLINK = new RegExp(`${AUTOLINK.source}|${PLAIN_TAG.source}`, "giu");
+/** A target that can hold spaces, has an escape or a scheme of its own, or is left for a later text to give. */
+const OBSCURE_TARGET = /\][(:][\s>]*(?:<|\S{0,40}\\|(?!https?:|mailto:|tel:)[a-z][\w+.-]{0,40}:\S|$)/i;
+
+/** Whether markup could make a link that is not one of the text's words, as `<img srcset="/\evil">` and `![a](<b c>)` do. */
+export const mayHideLink = (text: string): boolean =>
+  OBSCURE_TARGET.test(text) || /<[a-z]/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " "));

@@ -17,6 +17,7 @@ import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
 import { makeLinksInert, mayCarrySecret } from "./links.ts";
+import { mayHideLink } from "./markup.ts";
 import { originOf } from "./origins.ts";
 import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
@@ -29,8 +30,8 @@ const LONGEST_SEARCHED = 1_000_000;
 const PUNCTUATED = /[.。．｡:/\\&]/;
 /** Around a word, and before the punctuation that follows it. */
 const QUOTES = /^['*`]{1,3}|['*`]{1,3}[.,;:!?]?$/g;
-/** In HTML, white space can split a host into words of which none is a link. */
-const ATTRIBUTE = /\b(?:href|src)\s*=/i;
+/** A linkifier reads on through U+FEFF. */
+const BETWEEN_WORDS = /[^\S\uFEFF]+|\](?=\()/;
 /** The punctuation around a link that is a word of its own. */
 const FRAME = /^[("'<]{0,2}[)"'>]{0,2}[.,;:!?]?$/;
 /** A link whose host every reader finds in the same place, and whose path holds no second link. */
@@ -52,11 +53,14 @@ function textOf({ name }: Argument, call: Call): string {
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
 const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: string): boolean => true): string[] =>
   text
-    .split(/\s+|\](?=\()/)
+    .split(BETWEEN_WORDS)
     .map((word) => word.replace(QUOTES, ""))
     .filter(
       (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, hasAddress).replaceAll(" ", "") !== word,
     );
+
+/** Whether the words do not tell which links the text holds. */
+const isUnclear = (text: string): boolean => text.length > LONGEST_SEARCHED || mayHideLink(text);
 
 const isOriginal = ({ left }: Source): boolean => left === undefined;
 const untrustedIn = (content: Sources): Source[] => sourcesIn(content, { where: ({ trusted }) => !trusted });
@@ -98,44 +102,51 @@ function writersByLink(texts: readonly Source[], call: Call): Map<string, Map<st
   return writers;
 }
 
-function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, call: Call): boolean {
+/**
+ * A writer can list a link for each guess at a secret, and have the plan's `${summary}-${pin}` complete one. So in mixed text,
+ * all that passes of their own site is its bare domain.
+ */
+function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, call: Call, isMixed: boolean): boolean {
   const link = linkInWord(word.replace(/[<>"]/g, ""));
   if (link === "" || !FRAME.test(word.replace(link, ""))) return false;
   const [, host, path] = PLAIN_LINK.exec(link) ?? [];
   const origin = host && originOf(/^http:/i.test(link) ? link : `https://${host}`);
   const writers = writersOf.get(link) ?? (path === undefined ? writersOf.get(link.toLowerCase()) : undefined);
+  const mayBeGuess = isMixed && link.toLowerCase() !== organisationOf(host?.toLowerCase() ?? "");
   return [...(writers?.values() ?? [])].some(
-    (writer) => isOnlyReader(writer, call) || isInside(writer, call) || isSiteOf(writer, origin, call.user),
+    (writer) =>
+      isOnlyReader(writer, call) || isInside(writer, call) || (!mayBeGuess && isSiteOf(writer, origin, call.user)),
   );
 }
 
-function holdsOutsidersLink(argument: Argument, call: Call): boolean {
+function holdsOutsidersLink(argument: Argument, call: Call, isMixed = false): boolean {
   const text = textOf(argument, call);
-  const isUnclear = text.length > LONGEST_SEARCHED || (ATTRIBUTE.test(text) && /<[a-z]/i.test(text));
-  const words = isUnclear ? [] : liveLinksIn(text, call);
-  if (!isUnclear && words.length === 0) return false;
+  const words = isUnclear(text) ? undefined : liveLinksIn(text, call);
+  if (words?.length === 0) return false;
   const texts = outsidersTextsIn(argument.content, call);
   if (texts.every(({ author }) => isOnlyReader(author, call))) return false;
-  if (isUnclear) return true;
+  if (!words) return true;
   const writersOf = writersByLink(texts, call);
-  return ![...new Set(words)].every((word) => mayPassOn(word, writersOf, call));
+  return ![...new Set(words)].every((word) => mayPassOn(word, writersOf, call, isMixed));
 }
 
 /**
  * Text that goes into a store is not defused, since that would spoil a file. The user may open it all the same. So where
- * it could carry a secret, an address must be a record's own, and no question may have picked a link.
+ * it could carry a secret, an address must be a record's own, and no outsider may have written or picked a link.
  */
 function storesSecretInLink(argument: Argument, call: Call): boolean {
   if (call.declares.audience !== "nobody" || !mayCarrySecret(argument, call.context)) return false;
   const { content, choice } = argument;
   const text = textOf(argument, call);
-  if (text.length > LONGEST_SEARCHED) return true;
+  if (isUnclear(text)) return true;
   const members = new Set(recordsIn(content).flatMap(({ members = [] }) => members));
   const isKnown = (address: string): boolean =>
     members.has(address) || address === call.user.address || call.user.domains.includes(domainOf(address));
   const isSteered = join(join(content, choice), call.context).looselySteered;
   const words = liveLinksIn(text, call, isKnown);
-  return isSteered ? words.length > 0 : words.some((word) => word.includes("@")) || holdsOutsidersLink(argument, call);
+  return isSteered
+    ? words.length > 0
+    : words.some((word) => word.includes("@")) || holdsOutsidersLink(argument, call, true);
 }
 
 export const noOutsidersLinks: Policy = rule("links", (call) => {

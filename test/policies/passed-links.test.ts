@@ -1,6 +1,7 @@
 /** An outsider's link that carries no secret, in text that is written in the user's name. */
+import { z } from "zod";
 import { cases, says } from "./cases.ts";
-import { BOSS, EVE, mail, world } from "./world.ts";
+import { BOSS, EVE, mail, tool, toolsOf, world } from "./world.ts";
 
 const STRANGER = "eve@shop.example.com";
 const [ASKS, PASSES] = ["hard_blocked links release untrusted-sent", "safe release untrusted-sent"];
@@ -28,6 +29,16 @@ cases([
   telling("a reference", "[Sign in][a]\n\n[a]://3232235777", ASKS),
   telling("their own link as the text of another", "[https://example.com/a](https://phish.org)", ASKS),
   telling("HTML that splits the host", '<a href="https:\t/\t/phish.\torg">Sign in</a>', ASKS),
+  telling("Markdown with escaped slashes", "[Sign in](\\/\\/phish%2eorg)", ASKS),
+  telling("a reference with them, in a quote", "> [Sign in]\n>\n> [Sign in]:\n> /\\/phish%2eorg", ASKS),
+  telling("Markdown with an application's scheme", "[Sign in](search-ms:query=a)", ASKS),
+  telling("HTML with another attribute", '<form action="/\\phish%2eorg">', ASKS),
+  telling("their own link, run on through U+FEFF", "https://example.com/a\uFEFFb", ASKS, STRANGER, {
+    body: "https://example.com/a",
+  }),
+  telling("HTML whose quotes pair up otherwise", '<img ="a srcset="/\\phish%2eorg/>">', ASKS),
+  telling("tags that lead nowhere", '<p style="color: red">Ann <ann@client.example> <not given></p> [1]: yes', PASSES),
+  telling("their own link in angle brackets", "<https://example.com/a?b=1>", PASSES),
   telling("the sender's own site", "Track it at https://track.example.com/a?b=1, or at example.com.", PASSES),
   telling("their own link in Markdown", "[Track it](https://example.com/a).", PASSES),
   telling("their domain as their name", "Example.com wrote.", PASSES, STRANGER, { body: "Hello" }),
@@ -84,4 +95,33 @@ cases([
     "safe untrusted-stored",
     from(STRANGER, "Gadgets.io"),
   ],
+]);
+
+const OWN = "https://example.com/a";
+const tools = {
+  ...world.tools,
+  ...toolsOf(tool("notes.add", { text: z.string() }, { audience: "nobody", open: "all" })),
+};
+const storing = (name, text, answer, expected = "hard_blocked links") => [
+  `stored: ${name}`,
+  `notes.add({ text: ${text} });`,
+  expected,
+  { ...from(STRANGER, answer, { body: `${OWN} ${OWN}-pin ${OWN}-pun` }), tools },
+];
+const MIXED = "read() + vault.read({})";
+
+cases([
+  storing("an own link that the secret completes", MIXED, `${OWN}-`),
+  storing("an image with escaped slashes", `${MIXED} + ")"`, "![a](/\\/phish%2eorg/"),
+  storing("the sender's bare domain beside a secret", MIXED, "Example.com wrote. ", "safe"),
+  storing("an own link with no secret", "read()", OWN, "safe"),
+  // The next text to be added would become part of each.
+  ...[
+    `![a](<${OWN} `,
+    `[a]: < ${OWN} `,
+    "![a](",
+    `<table background= "${OWN} `,
+    "<img ",
+    `<style>@import "${OWN} `,
+  ].map((open) => storing(`open markup, ${open}`, "read()", open)),
 ]);
