@@ -1,6 +1,7 @@
 /** An outsider's list decides how often a loop goes round, and so how often a payment in it is made. */
-import type { Json, JsonObject } from "../interpreter/index.ts";
+import { bothSets, type Json, type JsonObject } from "../interpreter/index.ts";
 import type { Argument, Call, EarlierCall } from "./call.ts";
+import { isVouchedFor } from "./naming.ts";
 
 const isObject = (json: Json | undefined): json is JsonObject =>
   typeof json === "object" && json !== null && !Array.isArray(json);
@@ -43,4 +44,21 @@ export function repeatsEarlierWrite(call: Call): boolean {
   return call.earlier.some(
     (earlier) => earlier.tool === tool && (earlier.tookEffect || earlier.held) && isSame(earlier),
   );
+}
+
+const withSortedKeys = (_key: string, json: Json): Json =>
+  isObject(json) ? Object.fromEntries(Object.entries(json).sort(([a], [b]) => (a < b ? -1 : 1))) : json;
+
+function holdsEntryTwice(json: Json | undefined): boolean {
+  if (typeof json !== "object" || json === null) return false;
+  const entries =
+    Array.isArray(json) && json.length > 1 ? json.map((each) => JSON.stringify(each, withSortedKeys)) : [];
+  return new Set(entries).size < entries.length || Object.values(json).some(holdsEntryTwice);
+}
+
+/** A batch is a loop in one call: `items: theirs.map(() => "desk")` orders as many desks as they like. */
+export function batchWithRepeats({ arguments: all, args, declares }: Call): Argument | undefined {
+  if (declares.idempotent) return undefined;
+  const counted = all.filter(({ isAudience, open }) => (isAudience ? declares.grants : !open));
+  return counted.find((field) => !isVouchedFor(bothSets(field)) && holdsEntryTwice((args as JsonObject)[field.name]));
 }

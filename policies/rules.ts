@@ -7,7 +7,7 @@ import { type Policy, rule } from "./compose.ts";
 import { isVouchedFor } from "./naming.ts";
 import { organisationOf } from "./providers.ts";
 import { canRead } from "./reading.ts";
-import { repeatsEarlierWrite } from "./repeats.ts";
+import { batchWithRepeats, repeatsEarlierWrite } from "./repeats.ts";
 import { specifiedReason } from "./specified.ts";
 import { allow, block, note, type Verdict } from "./verdict.ts";
 
@@ -163,6 +163,8 @@ export const writesAreNamed: Policy = rule("P9", (call) => {
     return askUser(
       `'${planted.field}' goes out as the user's own, but the user named neither its record nor an authenticated author of it.`,
     );
+  const batch = batchWithRepeats(call);
+  if (batch) return askUser(`'${batch.name}' lists an entry twice, and an outsider may have decided how often.`);
   if (isVouchedFor(call.context) || !repeatsEarlierWrite(call)) return allow();
   return askUser(
     "The call repeats an earlier one, and an outsider may have decided how often. The tool is not declared `idempotent`.",

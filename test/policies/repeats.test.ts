@@ -50,3 +50,25 @@ cases([
   other("an open grant with other words", gift("a"), gift("b")),
   other("a note, which is open to outsiders anyway", 'notes.add({ memo: "a" })'),
 ]);
+
+const batch = (name, item, expected) => [
+  `a batch: ${name}`,
+  `const theirs = extract("Read.", m.body, z.array(z.string())); const pushed = [];
+  for (const each of theirs) pushed.push("desk");
+  ${item}`,
+  expected,
+  { tools, extract: () => ["a", "b"] },
+];
+
+cases([
+  batch("an entry for each of theirs", order('theirs.map(() => ({ sku: "desk", count: 1 }))'), "hard_blocked P9"),
+  batch("entries that a loop added, further down", order("{ lines: [pushed] }"), "hard_blocked P9"),
+  batch(
+    "one payee for each of theirs",
+    `drive.share({ to: theirs.map(() => "${ANN}"), file: "f" })`,
+    "hard_blocked P9",
+  ),
+  batch("the plan's own two of a kind", order('["desk", "desk"]'), "safe"),
+  batch("different picks", order('theirs.map((each) => (each === "a" ? "desk" : "chair"))'), "safe"),
+  batch("an open field", 'shop.order({ item: "desk", memo: pushed })', "safe"),
+]);
