@@ -340,8 +340,7 @@ export interface JournalSink {
   /**
    * Makes all that was appended durable, audit rows included. It is awaited before each tool runs, and after each
    * write; calls may overlap. If it rejects, no further tool runs and `executeRun` rejects with the same error. The
-   * caller of `executeRun` commits what is left at the end. Before a read that nobody else can observe, a sink may resolve
-   * early, if it then lets nothing leave the run until the entries are durable.
+   * caller of `executeRun` commits what is left at the end.
    */
   commit(): Promise<void>;
   /** Takes the place of the `commit` after a write, which no tool waits for, so that it can join the next one. */

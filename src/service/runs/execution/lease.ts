@@ -59,11 +59,6 @@ export class Lease implements JournalSink {
     return this.#abort.signal;
   }
 
-  /** Of the entries that no commit has taken yet. */
-  get uncommittedBytes(): number {
-    return this.#batch.unpackedBytes;
-  }
-
   /** Waits for the run's first turn, and loads its journal. */
   async begin(): Promise<void> {
     const { row, owner, request } = this.#run;

@@ -2,7 +2,6 @@
 import { judgeBy } from "../../../../policies/judge.ts";
 import { createExtractor, createPlanner, type Model, type Models } from "../../../models/index.ts";
 import type { RunPorts } from "../../../runs/run.ts";
-import { Toolbox } from "../../../runs/toolbox.ts";
 import { readTrustList } from "../../audit/trust-list.ts";
 import type { Context } from "../../context.ts";
 import type { RunShare } from "../../sharing/share.ts";
@@ -14,19 +13,13 @@ import type { Lease } from "./lease.ts";
 import { interruptingOnOutage, mailStoreOf } from "./mail-store.ts";
 import { ParkingClock } from "./parking.ts";
 import { withTokenBudget } from "./token-budget.ts";
-import { TrailingJournal } from "./trailing-journal.ts";
 
-/** What a run sends to a model counts as its memory, and leaves only when its reads are on record. */
-function guarded(models: Models, share: RunShare, journal: TrailingJournal): Models {
-  const guardedModel = (model: Model): Model => ({
-    complete: (request, signal, onText) =>
-      share.askModel(request, async () => {
-        await journal.catchUp();
-        signal.throwIfAborted();
-        return model.complete(request, signal, onText);
-      }),
+/** The models, with what a run sends them counted as its memory. */
+function withMemoryCounted(models: Models, share: RunShare): Models {
+  const countedModel = (model: Model): Model => ({
+    complete: (request, signal, onText) => share.askModel(request, () => model.complete(request, signal, onText)),
   });
-  return { planner: guardedModel(models.planner), extractor: guardedModel(models.extractor) };
+  return { planner: countedModel(models.planner), extractor: countedModel(models.extractor) };
 }
 
 export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts {
@@ -36,8 +29,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
   const { tools } = context.toolsetOf(tenantId);
   const sql = interruptingOnOutage(storage, lease).tenant(tenantId);
   const chosen = context.modelsFor(run.request, run.owner);
-  const journal = new TrailingJournal(lease, new Toolbox(tools, run.request));
-  const models = guarded(withTokenBudget(chosen, context.metrics, sql, budgets.tokensPerDay), lease.share, journal);
+  const models = withMemoryCounted(withTokenBudget(chosen, context.metrics, sql, budgets.tokensPerDay), lease.share);
   return {
     tenantId,
     tools,
@@ -49,7 +41,7 @@ export function portsOf(context: Context, run: HeldRun, lease: Lease): RunPorts 
     trustList: async () => (await readTrustList(sql, sharedProviders)).filter((entry) => entry.effective),
     loadVariable: (id) => loadVariable(sql, keyring.vault(tenantId), run, id),
     loadKept: run.request.conversation && keptValueLoader(sql, keyring.vault(tenantId), run, lease.share),
-    journal,
+    journal: lease,
     past: lease.past,
     looksAhead: true,
     share: lease.share,
