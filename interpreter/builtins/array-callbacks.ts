@@ -9,7 +9,7 @@ import { call } from "../values/call.ts";
 import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { newList } from "../values/new-list.ts";
-import { replacing, Store } from "../values/updates.ts";
+import { addsUpOwnList, replacing, Store } from "../values/updates.ts";
 import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
@@ -119,7 +119,7 @@ const finding = (backwards: boolean): Builtin =>
   });
 
 const reducing = (backwards: boolean): Builtin =>
-  selects("callback value", function* (flow, { items }: PlanArray, [combine, initial], receiver) {
+  selects("callback value", function* (flow, { items, shape }: PlanArray, [combine, initial], receiver) {
     flow.callback(combine);
     const inOrder = initial ? [] : backwards ? items.toReversed() : items;
     machine.meter.spend(inOrder.length);
@@ -132,7 +132,9 @@ const reducing = (backwards: boolean): Builtin =>
     const take: Visit["take"] = (answer, item) => {
       // To choose the turn's own entry makes nothing of older state.
       const stored = answer.raw instanceof Heap && answer.raw === item.raw ? item : answer;
-      const mark = machine.control.state.write(accumulator, PLAN, PLAN, new Store(undefined, stored, leading.value));
+      const mark = addsUpOwnList(answer, item, shape)
+        ? PLAN
+        : machine.control.state.write(accumulator, PLAN, PLAN, new Store(undefined, stored, leading.value));
       const conditions = join(flow.selector, mark);
       leading.value = answer === leading.value ? answer : replacing(leading.value, answer.chosenBy(conditions));
       return false;

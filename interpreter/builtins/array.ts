@@ -1,7 +1,7 @@
 /** `Array`, and the list methods that take no callback. */
 
 import { bothSets, labelOf, Operands } from "../labels/label.ts";
-import { PLAN } from "../labels/sources.ts";
+import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";
 import { callPinned, countLooseArguments } from "../values/call.ts";
@@ -85,8 +85,11 @@ export const arrayMethods: Table = {
     return inLocale(receiver as Value<PlanArray>, 0);
   }),
 
-  at: selects("index", (flow, { items }: PlanArray, [index = UNDEFINED]) =>
-    picked(items.at(flow.integer(index, 0)) ?? UNDEFINED, bothSets(index)),
+  at: selects("index", (flow, { items, shape }: PlanArray, [index = UNDEFINED]) =>
+    picked(
+      items.at(flow.integer(index, 0)) ?? UNDEFINED,
+      join(bothSets(index), shape.content.written ? shape.choice : PLAN),
+    ),
   ),
   slice: selects("index index", (flow, list: PlanArray, [start, end]) =>
     flow.list(flow.cutting(list, start, end).items.slice(...range(flow, list, start, end))),

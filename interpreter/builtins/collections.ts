@@ -1,4 +1,5 @@
 /** `Map`, `Set` and iterators. */
+import { bothSets } from "../labels/label.ts";
 import { writtenContent } from "../labels/questions.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";
@@ -8,7 +9,7 @@ import { inspect } from "../values/convert.ts";
 import { typeError } from "../values/errors.ts";
 import { CollectionCursor, Iteration, pairOf } from "../values/iterate.ts";
 import { lookUp, ownProperty, reshape } from "../values/properties.ts";
-import { replacing } from "../values/updates.ts";
+import { picked, replacing } from "../values/updates.ts";
 import { Heap, isNullish, labelled, literal, UNDEFINED, type Value } from "../values/value.ts";
 import { visitEach } from "./array-callbacks.ts";
 import { type Builtin, builtinType, type Table } from "./builtin.ts";
@@ -70,7 +71,10 @@ const sharedMethods: Table = {
 
 export const mapMethods: Table = {
   ...sharedMethods,
-  get: selects("key", (flow, map: PlanCollection, args) => entryAt(flow, map, args[0] ?? UNDEFINED)?.value),
+  get: selects("key", (flow, map: PlanCollection, [key = UNDEFINED]) => {
+    const entry = entryAt(flow, map, key);
+    return entry && picked(entry.value, bothSets(key));
+  }),
   set: changes("key value", (flow, map: PlanCollection, args) => {
     insert(map, args[0] ?? UNDEFINED, flow.stored(args[1] ?? UNDEFINED));
     return literal(map);

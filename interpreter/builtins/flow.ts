@@ -1,6 +1,6 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 import { summedContent } from "../labels/counts.ts";
-import { asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
+import { asShape, bothSets, FROM_PLAN, isFromPlan, type Label, labelOf } from "../labels/label.ts";
 import { asksAbout, joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources, standInFor, withBuilt, withFlag } from "../labels/sources.ts";
@@ -14,7 +14,7 @@ import { typeError } from "../values/errors.ts";
 import { Iteration } from "../values/iterate.ts";
 import { PlanFunction } from "../values/opaque.ts";
 import { reshape, testKey } from "../values/properties.ts";
-import { changeInPlace, cutsList, isQueueOfRecords, Store } from "../values/updates.ts";
+import { changeInPlace, cutsList, isQueueOfRecords, picked, Store } from "../values/updates.ts";
 import { asCount, Heap, literal, type Primitive, type Raw, UNDEFINED, Value } from "../values/value.ts";
 import { type Builtin, type Parameter, parameterAt, signature } from "./builtin.ts";
 
@@ -54,7 +54,7 @@ export class Flow implements Label {
   /** Takes in the shape of the container that callbacks will run over. */
   over(shape: Label): void {
     this.include(shape);
-    machine.control.enterBranch(this.selector);
+    machine.control.enterTurn(this.selector, this.pc);
     if (machine.control.state.loop !== this.loop) machine.control.state.goOver(shape);
   }
 
@@ -69,7 +69,8 @@ export class Flow implements Label {
 
   /** L15. Takes in the shape of a list whose elements are put after those so far, or repeat them. `via` chose that list. */
   append({ content, choice }: Label, via: Sources): void {
-    const sum = summedContent(this.appended, labelOf(content, join(choice, via)));
+    const isSpelledOut = machine.control.state.loop === this.loop;
+    const sum = summedContent(this.appended, labelOf(content, join(choice, via)), isSpelledOut);
     this.appended = labelOf(sum, join(this.appended.choice, join(choice, via)));
     this.include(labelOf(sum.summed ? withFlag(content, SUMMED) : content, choice));
   }
@@ -163,7 +164,7 @@ export class Flow implements Label {
   }
 
   callback(argument: Value | undefined): Value<PlanFunction> {
-    if (machine.control.state.loop === this.loop) machine.control.state.enterLoop(this.pc);
+    if (machine.control.state.loop === this.loop) machine.control.state.enterLoop();
     machine.control.history.add(this.selector);
     machine.control.state.goOver(this);
     if (argument?.raw instanceof PlanFunction) return argument as Value<PlanFunction>;
@@ -291,8 +292,11 @@ export class Flowing<Self, Result> implements Builtin {
       const answer = new Value(result as Primitive, join(flow.content, flow.compared), join(flow.via, flow.choice));
       return typeof result === "number" ? asCount(answer) : answer;
     }
+    // L25: to `find`, `filter` or `sort` among options that the plan spells out is to pick one.
+    const picks = flow.choice.outsiderText && receiver instanceof PlanArray && isFromPlan(receiver.shape);
+    const selector = picks ? join(flow.selector, picked(literal(receiver), flow.choice).choice) : flow.selector;
     if (this.rule === "changes") reshape(receiver as Heap, join(flow.decidedBy, flow.choice), flow.content);
-    return (result === undefined ? UNDEFINED : (result as Value)).chosenBy(flow.selector);
+    return (result === undefined ? UNDEFINED : (result as Value)).chosenBy(selector);
   }
 }
 

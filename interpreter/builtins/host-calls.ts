@@ -161,7 +161,7 @@ function startExtraction(
   machine.meter.scan(writer.length + text.raw.length);
   // The content too, though the variable will hold it: what follows can fail before there is one.
   machine.control.history.add(bothSets(inputs));
-  if (inputs.choice.flags & GROWN && inputs.choice.built) machine.control.testKept(inputs, inputs);
+  if (inputs.choice.flags & GROWN && inputs.choice.built) machine.control.testKept(inputs, inputs, true);
   else machine.control.test(inputs);
 
   const current = machine;

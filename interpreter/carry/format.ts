@@ -21,6 +21,7 @@ export interface CarriedSummary {
   readonly privateRecord?: CarriedIdentity;
   readonly untrustedRecord?: CarriedIdentity;
   readonly textRecord?: CarriedIdentity;
+  readonly textReaders?: Readers;
   readonly conversation?: CarriedIdentity;
 }
 

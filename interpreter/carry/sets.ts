@@ -103,6 +103,7 @@ export class SetWriter {
       privateRecord: this.identity(summary.privateRecord),
       untrustedRecord: this.identity(summary.untrustedRecord),
       textRecord: this.identity(summary.textRecord),
+      textReaders: summary.textReaders,
       conversation: this.identity(summary.conversation),
     }));
   }
@@ -136,6 +137,7 @@ export function readSets(
       untrustedRecord: identity(summary.untrustedRecord),
       askers: readersFrom(summary.askers),
       textRecord: identity(summary.textRecord),
+      textReaders: readersFrom(summary.textReaders ?? summary.readers),
       steeredReaders: readersFrom(summary.steeredReaders),
       conversation: identity(summary.conversation),
       restrictedTo: readersFrom(summary.restrictedTo),

@@ -3,17 +3,12 @@ import type { ConditionalExpression, LogicalExpression, LogicalOperator } from "
 import type { Sources } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
-import { picked } from "../values/updates.ts";
+import { leavePicked } from "../values/call.ts";
 import { isNullish, type Raw, type Value } from "../values/value.ts";
 import { type Code, chain } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
 import { compileExpression } from "./expressions.ts";
-
-function leavePicked(result: Value, selector: Sources, outer: Sources): Value {
-  machine.control.pc = outer;
-  return picked(result, selector);
-}
 
 /** L4. Runs an expression that `selector` chose. */
 export function branch(selector: Sources, chosen: Code, env: Env): Paused<Value> {

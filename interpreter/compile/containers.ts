@@ -31,7 +31,7 @@ export class Elements {
     iteration.rest(this.items as Value[]);
     const { shape, via } = iteration;
     const soFar = labelOf(this.content, join(this.choice, this.via));
-    this.content = summedContent(soFar, labelOf(read(shape.content), join(shape.choice, via)));
+    this.content = summedContent(soFar, labelOf(read(shape.content), join(shape.choice, via)), true);
     this.choice = join(this.choice, shape.choice);
     // L15: one list that an outsider picks is on the plan's menu. Several add up to a length of their making.
     if (via.outsiderText && this.via.outsiderText) this.choice = join(this.choice, join(this.via, via));

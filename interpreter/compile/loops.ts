@@ -87,7 +87,7 @@ function compileTested(
           const outcome = test(env);
           const passes: Value = isPause(outcome) ? yield outcome : outcome;
           const selector = machine.control.decide(passes);
-          machine.control.enterBranch(selector);
+          machine.control.enterTurn(selector, outer);
           machine.control.state.goOver(passes);
           isPosition = counters.inHead && !isRuler(selector);
           if (!passes.raw) return leave(undefined, outer);
@@ -152,7 +152,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
       const source: Value = yield sourceOf(head);
       const iteration = new Iteration(overKeys ? keysOf(source) : source, written);
       const outer = machine.control.pc;
-      machine.control.enterLoop(iteration.via);
+      machine.control.enterLoop(iteration.selector);
       machine.control.state.goOver(iteration.shape);
       if (makesIterator && source.raw instanceof PlanIterator) source.raw.madeIn = machine.control.state.loop;
       counters.start(head);
@@ -163,7 +163,7 @@ function compileIterating(node: ForOfStatement | ForInStatement, compiler: Compi
         if (pause !== undefined) yield pause;
         // A key that an earlier turn deleted is skipped.
         if (overKeys && !stillThere(source, item)) continue;
-        machine.control.enterBranch(iteration.selector);
+        machine.control.enterTurn(iteration.selector, outer);
         const env = frame.enter(parent);
         const bound = target.bind(!overKeys && node.await ? awaited(item) : forTurn(item), env);
         if (isPause(bound)) yield bound;

@@ -14,7 +14,7 @@ import { answerToAddress, isEnvelope } from "./addresses.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label, LatestLookUp } from "./label.ts";
 import type { Operand } from "./questions.ts";
-import { join, PLAN, type Sources } from "./sources.ts";
+import { join, PLAN, type Sources, twinOf } from "./sources.ts";
 import { type Loop, mayBeCount, type State } from "./state.ts";
 import { STEERED, UNANSWERED } from "./summary.ts";
 
@@ -59,10 +59,20 @@ export class ControlFlow {
   }
 
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */
-  enterBranch(selector: Sources): Sources {
+  enterBranch(selector: Sources, mayCount = selector.outsiderText): Sources {
     const outer = this.pc;
-    this.pc = join(outer, selector);
+    const pc = join(outer, selector);
+    // L19 tells branches apart by their program counters, and two tests of one answer would give them the same.
+    const mustDiffer = this.strict && mayCount;
+    this.pc = mustDiffer && (pc === outer || pc.hasBeenEntered) ? twinOf(pc) : pc;
+    if (mustDiffer) this.pc.hasBeenEntered = true;
     return outer;
+  }
+
+  /** The same for each turn of a loop that began under `outer`. All its turns are one branch. */
+  enterTurn(selector: Sources, outer: Sources): void {
+    if (this.pc === outer) this.enterBranch(selector, !selector.empty);
+    else this.pc = join(this.pc, selector);
   }
 
   /** L25. Call when an operation tells values with this label apart, as a branch or a comparison does. */
@@ -71,8 +81,8 @@ export class ControlFlow {
   }
 
   /** L25. The same for a value that is known to be kept. `other` is what it meets. */
-  testKept(tested: Operand, other: Label): void {
-    if (this.state.isFollowed) this.history.add(this.state.answerTo(tested, other));
+  testKept(tested: Operand, other: Label, isCount = false): void {
+    if (this.state.isFollowed) this.history.add(this.state.answerTo(tested, other, isCount));
   }
 
   /** L25. The same where an operation tells more of a count than whether it is none, one or several. */
@@ -91,7 +101,7 @@ export class ControlFlow {
 
   /** Begins a loop whose turns `selector` decides. Returns the loop to go back to afterwards. */
   enterLoop(selector: Sources, callee?: object): Loop | undefined {
-    const outer = this.state.enterLoop(this.pc, callee);
+    const outer = this.state.enterLoop(callee);
     this.history.add(selector);
     return outer;
   }

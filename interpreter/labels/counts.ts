@@ -28,10 +28,15 @@ function areCountedTogether(a: Label, b: Label): boolean {
   return asksToCount(a, join(b.content, b.choice)) || asksToCount(b, join(a.content, a.choice));
 }
 
-/** The content of a shape whose length rests on both of these. */
-export function summedContent(a: Label, b: Label): Sources {
+/** Whether `a` is a public list that an outsider picked, and `b` is closed to them, even if it is the search that found them. */
+const pads = (a: Label, b: Label): boolean => a.content.public && asksAbout(a.choice, b.content);
+
+/** The content of a shape whose length rests on both of these. `isSpelledOut` if it is no callback that puts them together. */
+export function summedContent(a: Label, b: Label, isSpelledOut = false): Sources {
   const content = join(a.content, b.content);
-  return !content.summed && (b.choice.summed || areCountedTogether(a, b)) ? withFlag(content, SUMMED) : content;
+  if (content.summed) return content;
+  const isSummed = b.choice.summed || areCountedTogether(a, b) || (isSpelledOut && (pads(a, b) || pads(b, a)));
+  return isSummed ? withFlag(content, SUMMED) : content;
 }
 
 /** An operand's content. It poses the question of a summed list, if it is its length or the plan built it by walking it. */

@@ -95,6 +95,8 @@ export class Operands implements Label {
   choice: Sources = PLAN;
   /** How many of the operands outsiders have a say in. */
   theirs = 0;
+  /** How many of them are data, and not the plan's own. */
+  data = 0;
 
   /** What picked the operands that outsiders have a say in. */
   private pickedTheirs: Sources = PLAN;
@@ -138,9 +140,15 @@ export class Operands implements Label {
     return shape.content.summed ? this.addWritten({ raw: 0, content: PLAN, choice: bothSets(shape) }) : this;
   }
 
+  /** L15. The plan's own words, in a list that an outsider filled, ask as its length does. `data` is as it was before them. */
+  addFilling({ content, choice }: Label, data: number): void {
+    if (choice.outsiderText && content.written && this.data === data) this.addWritten({ raw: 0, content, choice });
+  }
+
   private take(content: Sources, choice: Sources): this {
     if (content === PLAN && choice === PLAN) return this;
     this.content = joinContent(this.content, content);
+    if (content.call !== undefined) this.data++;
     const isTheirs = !content.trusted || content.outsiderText;
     if (isTheirs) this.theirs++;
     if (choice === PLAN) return this;

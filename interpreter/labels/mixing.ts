@@ -43,7 +43,8 @@ export function asksAbout(text: Sources, data: Sources): boolean {
   const asked = data.summary;
   if (!sameRecord(asking.textRecord, asked.privateRecord)) return !covers(asked.readers, asking.askers);
   // Even an unknown writer knows their own record, but not a part of it that has fewer readers than their text.
-  return asking !== asked && !covers(asked.readers, isPublic(asking.askers) ? asking.readers : asking.askers);
+  const isWholeRecord = asking === asked && asked.textRecord === asked;
+  return !isWholeRecord && !covers(asked.readers, asking.textReaders);
 }
 
 /** L14. Whether `text` holds an outsider's text, and `data` anything private from outside its record or conversation. */
@@ -159,8 +160,10 @@ export function read(content: Sources): Sources {
 
 /** L15. Content that asks as the outsider's text in `choice` would. Its trust and its readers stay as they are. */
 export function askingAs(content: Sources, choice: Sources): Sources {
-  const { askers, textRecord } = choice.summary;
+  const { askers, textRecord, textReaders } = choice.summary;
   const { summary } = content;
-  if (content.outsiderText && summary.askers === askers && summary.textRecord === textRecord) return content;
-  return variantOf(content, content.flags | TEXT, amended(summary, { askers, textRecord }));
+  const asksAlike =
+    summary.askers === askers && summary.textRecord === textRecord && summary.textReaders === textReaders;
+  if (content.outsiderText && asksAlike) return content;
+  return variantOf(content, content.flags | TEXT, amended(summary, { askers, textRecord, textReaders }));
 }

@@ -49,7 +49,7 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
   // What the extractor writes from an envelope is free text.
   const { readers, untrustedRecord, author } = content.summary;
   const askers = author?.authenticated && readers.length > 0 ? readers : "public";
-  const summary = amended(content.summary, { askers, textRecord: untrustedRecord });
+  const summary = amended(content.summary, { askers, textRecord: untrustedRecord, textReaders: readers });
   return sourceFrom(content, { origin }, flags | TEXT, summary);
 }
 
@@ -165,6 +165,10 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
 
   get textRecord(): Identity {
     return this;
+  }
+
+  get textReaders(): Readers {
+    return this.readers;
   }
 
   get steeredReaders(): Readers {

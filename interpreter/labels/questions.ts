@@ -37,14 +37,14 @@ export const sayIn = (decision: Sources, found: Sources): Sources =>
 export const isFieldOfPrivateRecord = ({ content, choice }: Label): boolean =>
   content.trusted && content.summary.privateRecord?.id !== undefined && asksAbout(choice, content);
 
-/** L15. Whether an outsider's choices add up to this value: it is a number, or text that was built from several picks. */
+/** L15. Whether an outsider's choices add up to this value: it is a number, or a text that the plan does not spell out. */
 export function isComposedByOutsider(operand: Operand): boolean {
   const { raw, content, choice } = operand;
   if (!choice.outsiderText || (content.outsiderText && !content.trusted) || raw === undefined) return false;
   // Only `writtenContent` makes trusted content that asks.
   if (content.outsiderText) return true;
   if (typeof raw === "number" || typeof raw === "bigint") return !isFieldOfPrivateRecord(operand);
-  return choice.built && content.written;
+  return content.written ? choice.built : content.public && typeof raw === "string";
 }
 
 /** L15. What a value adds to the content of something larger. If an outsider composed it, that asks as their text does. */
@@ -55,9 +55,8 @@ export const writtenContent = (value: Operand): Sources =>
 export const asBuilt = (content: Sources, choice: Sources): Sources =>
   content.written && !choice.empty ? withBuilt(choice) : choice;
 
-/** Whether text that is made of these parts can spell out more than a pick from the plan's menu. */
-export const composesText = (parts: readonly Operand[]): boolean =>
-  parts.some(isComposedByOutsider) || parts.filter(({ choice }) => choice.outsiderText).length > 1;
+/** Whether text that is made of these parts is no longer on the plan's menu. The next pick would add to it. */
+export const composesText = (parts: readonly Operand[]): boolean => parts.some(({ choice }) => choice.outsiderText);
 
 /** L15. The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
 function questionTo(asker: Operand, data: Label): Sources {

@@ -66,6 +66,8 @@ export class Sources {
   readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
   readonly tools: readonly string[];
+  /** L19. Whether it has been the program counter of a loop, or of a branch that an outsider decided. */
+  hasBeenEntered = false;
   /** The one call that all its data came in by, however indirectly, or `SEVERAL_CALLS`. */
   call: object | undefined;
   /** Its summary, unless it is a join that has yet to be asked for that. */
@@ -392,6 +394,9 @@ export function standInFor(a: Sources, b: Sources, history: Sources): Sources {
 /** The same sources, with other things to say of them. */
 export const variantOf = (set: Sources, flags: number, summary: Summary): Sources =>
   counted(new Sources(flags, set.tools, summary, set));
+
+/** The same set as a node of its own. */
+export const twinOf = (set: Sources): Sources => variantOf(set, set.flags, set.summary);
 
 /** The same sources with other flags. */
 function withFlags(set: Sources, flags: number): Sources {

@@ -43,10 +43,12 @@ const standsFor = (record: Identity | undefined, other: Identity | undefined): b
 
 /** Whether `part` would change nothing that `asksAbout` looks at. Its own summary is not worked out unless that can matter. */
 function saysNoLess({ summary }: Sources, part: Sources): boolean {
-  const { readers, privateRecord, askers, textRecord } = summary;
+  const { readers, privateRecord, askers, textRecord, textReaders } = summary;
   if (readers.length > 0 && !covers(part.readers, readers)) return false;
   if (privateRecord !== SEVERAL && !standsFor(privateRecord, part.summary.privateRecord)) return false;
-  return !part.outsiderText || (covers(askers, part.askers) && standsFor(textRecord, part.summary.textRecord));
+  if (!part.outsiderText) return true;
+  if (!covers(askers, part.askers) || !standsFor(textRecord, part.summary.textRecord)) return false;
+  return textRecord === SEVERAL || covers(textReaders, part.summary.textReaders);
 }
 
 let lastId = 0;
@@ -133,13 +135,6 @@ export function mayBeCount(operand: Operand): boolean {
 export const isZeroOrOne = ({ raw, content, choice }: Operand): boolean =>
   (raw === 0 || raw === 1) && content === PLAN && choice === PLAN;
 
-/** An index that walks a list meets its length at every turn, and that is no test of how long it is. */
-export function walks({ content, choice }: Label, length: Label): boolean {
-  if (content !== PLAN || (choice.flags & (KEPT | TEXT)) !== TEXT) return false;
-  const isTheirs = length.content.outsiderText || length.choice.outsiderText;
-  return isTheirs && beyond(length.content, choice) === PLAN && beyond(length.choice, choice) === PLAN;
-}
-
 /** Whether the positions of a list with this shape, which ask nothing under L15, could measure two others against each other. */
 export const isRuler = (shape: Sources): boolean => !shape.outsiderText && (shape.public || shape.readers.length > 0);
 
@@ -163,15 +158,13 @@ export class State {
   private isScattered = false;
   /** The places in the plan at which an outsider has decided a write. */
   private picks = new Set<unknown>();
-  /** The conditions around the latest outermost loop. They are fixed questions, though L19 puts them in every write. */
-  private around: Sources = PLAN;
   private flagged: Marks | undefined = undefined;
   private answered: Sources = PLAN;
 
   /** A copy for work that may be thrown away. */
   fork(): State {
     const copy = new State();
-    [copy.isScattered, copy.picks, copy.around] = [this.isScattered, new Set(this.picks), this.around];
+    [copy.isScattered, copy.picks] = [this.isScattered, new Set(this.picks)];
     [copy.isFollowed, copy.measured] = [this.isFollowed, this.measured];
     copy.movedBy.include(this.movedBy);
     return copy;
@@ -188,9 +181,8 @@ export class State {
   }
 
   /** Returns the loop to go back to afterwards. */
-  enterLoop(pc: Sources, callee?: object): Loop | undefined {
+  enterLoop(callee?: object): Loop | undefined {
     const outer = this.loop;
-    if (outer === undefined) this.around = pc;
     this.loop = new Loop(outer, callee);
     return outer;
   }
@@ -208,16 +200,31 @@ export class State {
   note(loop: Loop, set: Sources): void {
     if (set === loop.latest) return;
     loop.latest = set;
-    const news = this.around !== PLAN && set.flags & (KEPT | GROWN) ? beyond(set, this.around) : set;
-    (loop.movesState ? this.movedBy : loop.decided).add(news);
+    (loop.movesState ? this.movedBy : loop.decided).add(set);
   }
 
   /** Call with the shape of a list that the innermost loop goes over, or with its test. */
   goOver(length: Label): void {
     const { loop } = this;
     if (loop === undefined || !this.isFollowed) return;
+    loop.over = widened(loop.over, measuredBy(length));
     if (loop.movesState) this.measured = widened(this.measured, measuredBy(length));
-    else loop.over = widened(loop.over, measuredBy(length));
+  }
+
+  /** An index that walks an outsider's list meets its length at every turn, and that is no test of how long it is. */
+  walks({ content, choice }: Label, length: Label): boolean {
+    if (content !== PLAN || (choice.flags & (KEPT | GROWN | TEXT)) !== TEXT) return false;
+    if (!length.content.outsiderText && !length.choice.outsiderText) return false;
+    // Their text may be in its choice only as a condition, while it walks something that is closed to them.
+    if (this.loop !== undefined && asksAbout(measuredBy(length), this.loop.over)) return false;
+    return beyond(length.content, choice) === PLAN && beyond(length.choice, choice) === PLAN;
+  }
+
+  /** Call when the plan's own words are written once for each entry of a closed list. Returns what joins the text's choice. */
+  tallying(length: Sources): Sources {
+    if (!this.isFollowed) return PLAN;
+    this.measured = widened(this.measured, length);
+    return this.marks.kept;
   }
 
   /** Says that the loops which began since `since` move state. Returns whether there are any. */
@@ -316,7 +323,7 @@ export class State {
   private takeIn(operand: Label, isMeasure: boolean): void {
     const { content, choice } = operand;
     this.movedBy.add(content);
-    this.movedBy.add(this.around === PLAN ? choice : beyond(choice, this.around));
+    this.movedBy.add(choice);
     if (!isMeasure) return;
     this.measured = widened(this.measured, measuredBy(operand));
     for (let { loop } = this; loop !== undefined && !loop.tabulates; loop = loop.outer) loop.tabulates = true;

@@ -67,6 +67,8 @@ export interface Summary {
   readonly askers: Readers;
   /** `TEXT`: the record that all of that text is from. */
   readonly textRecord: Identity | undefined;
+  /** `TEXT`, of one record: who may read any of that text. Its writer knows whatever of the record they all may read. */
+  readonly textReaders: Readers;
   /** `ANSWER` or `POSED`: who may read every answer to an outsider's question. */
   readonly steeredReaders: Readers;
   /** The record, or else the conversation, that all that is not public is from. */
@@ -88,6 +90,7 @@ class PlainSummary implements Summary {
   readonly untrustedRecord: Identity | undefined;
   readonly askers: Readers;
   readonly textRecord: Identity | undefined;
+  readonly textReaders: Readers;
   readonly steeredReaders: Readers;
   readonly conversation: Identity | undefined;
   readonly restrictedTo: Readers;
@@ -100,6 +103,7 @@ class PlainSummary implements Summary {
     this.author = given.author;
     this.askers = given.askers ?? "public";
     this.textRecord = given.textRecord ?? SEVERAL;
+    this.textReaders = this.textRecord === SEVERAL ? USER_ALONE : (given.textReaders ?? this.readers);
     this.untrustedRecord = given.untrustedRecord ?? this.textRecord;
     this.steeredReaders = given.steeredReaders ?? this.readers;
     this.conversation = given.conversation ?? this.privateRecord;
@@ -110,7 +114,7 @@ class PlainSummary implements Summary {
 
 export const summaryOf = (given: Partial<Summary>): Summary => new PlainSummary(given);
 
-type Amendable = "askers" | "textRecord" | "steeredReaders" | "restrictedTo" | "contentRestrictedTo";
+type Amendable = "askers" | "textRecord" | "textReaders" | "steeredReaders" | "restrictedTo" | "contentRestrictedTo";
 
 /** A copy with some members changed. It is `STRICTEST` where it can be. */
 export function amended(summary: Summary, changes: Partial<Pick<Summary, Amendable>>): Summary {
@@ -121,6 +125,7 @@ export function amended(summary: Summary, changes: Partial<Pick<Summary, Amendab
     untrustedRecord: summary.untrustedRecord,
     askers: changes.askers ?? summary.askers,
     textRecord: changes.textRecord ?? summary.textRecord,
+    textReaders: changes.textReaders ?? summary.textReaders,
     steeredReaders: changes.steeredReaders ?? summary.steeredReaders,
     conversation: summary.conversation,
     restrictedTo: changes.restrictedTo ?? summary.restrictedTo,
@@ -160,6 +165,7 @@ const isSame = (a: Summary, b: Summary): boolean =>
   a.untrustedRecord === b.untrustedRecord &&
   a.askers === b.askers &&
   a.textRecord === b.textRecord &&
+  (a.textRecord === SEVERAL || a.textReaders === b.textReaders) &&
   a.steeredReaders === b.steeredReaders &&
   a.conversation === b.conversation &&
   a.restrictedTo === b.restrictedTo &&
@@ -183,11 +189,14 @@ export function joinSummaries(a: Summary, inA: number, b: Summary, inB: number):
     untrustedRecord: both & UNTRUSTED ? commonRecord(a.untrustedRecord, b.untrustedRecord) : untrusted.untrustedRecord,
     askers: both & TEXT ? allAskers(a.askers, b.askers) : text.askers,
     textRecord: both & TEXT ? commonRecord(a.textRecord, b.textRecord) : text.textRecord,
+    textReaders: USER_ALONE as Readers,
     steeredReaders: readers,
     conversation: commonRecord(a.conversation, b.conversation),
     restrictedTo: readers,
     contentRestrictedTo: readers,
   };
+  if (joined.textRecord !== SEVERAL)
+    joined.textReaders = both & TEXT ? allAskers(a.textReaders, b.textReaders) : text.textReaders;
   if (either & (ANSWER | POSED)) {
     const [ofA, ofB] = [ifHas(ANSWER | POSED, a, inA), ifHas(ANSWER | POSED, b, inB)];
     joined.steeredReaders = intersect(ofA?.steeredReaders ?? "public", ofB?.steeredReaders ?? "public");

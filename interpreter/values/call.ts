@@ -5,12 +5,19 @@ import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
+import { picked } from "./updates.ts";
 import { asCount, labelled, UNDEFINED, type Value } from "./value.ts";
 
 /** Leaves a branch that `selector` chose, with the value that it gave. */
 export function leaveBranch(result: Value, selector: Sources, outer: Sources): Value {
   machine.control.pc = outer;
   return result.chosenBy(selector);
+}
+
+/** L25. The same where the value is one of several that the plan offered. */
+export function leavePicked(result: Value, selector: Sources, outer: Sources): Value {
+  machine.control.pc = outer;
+  return picked(result, selector);
 }
 
 /** L15 and L25. Call when a function can tell how many arguments it got, which this shape says. `via` chose the lists. */
@@ -33,7 +40,8 @@ export function call(callee: Value, args: Value[], self: Value = UNDEFINED, writ
   if (!(target instanceof PlanFunction)) throw typeError(`${written} is not a function`, callee);
   if (selector === PLAN) return target.invoke(args, self);
   const outer = machine.control.enterBranch(selector);
-  return after(target.invoke(args, self), leaveBranch, selector, outer);
+  const leave = self.raw === undefined ? leavePicked : leaveBranch;
+  return after(target.invoke(args, self), leave, selector, outer);
 }
 
 export function construct(type: Value, args: Value[], written: string): Paused<Value> {

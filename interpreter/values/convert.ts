@@ -61,6 +61,8 @@ export function joinText(
   label.addShape(list, shape, label.theirs > theirs);
   // The plan's own words, once for each entry of a private list, are a count of it.
   if (label.choice.outsiderText || !shape.content.public) label.choice = asBuilt(label.content, label.choice);
+  if (label.content.written && !shape.content.public && items.length > 0)
+    label.chosenBy(machine.control.state.tallying(shape.content));
   return labelled(parts.join(separator.raw), label.withDecisions());
 }
 

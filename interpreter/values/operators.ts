@@ -4,7 +4,7 @@ import type { Label } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
 import { asBuilt, questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
-import { isZeroOrOne, walks } from "../labels/state.ts";
+import { isZeroOrOne } from "../labels/state.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
@@ -43,7 +43,8 @@ function tested(result: Value, a: Value, b: Value, how: "equal" | "ordered" | "c
   control.testAddress(a, result.content, how === "equal");
   control.testAddress(b, result.content, how === "equal");
   if (how !== "computed" && (isZeroOrOne(a) || isZeroOrOne(b))) control.test(isZeroOrOne(a) ? b : a);
-  else if (how !== "computed" && typeof a.raw === "number" && (walks(a, b) || walks(b, a))) control.test(result);
+  else if (how !== "computed" && typeof a.raw === "number" && (control.state.walks(a, b) || control.state.walks(b, a)))
+    control.test(result);
   else {
     control.testCount(a, b);
     control.testCount(b, a);

@@ -5,9 +5,9 @@ import { summedContent } from "../labels/counts.ts";
 import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
-import { isPlainlyIn, join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
-import { isZeroOrOne, mayBeCount, type Write, walks } from "../labels/state.ts";
-import { FROM_ADDRESS, GROWN, KEPT } from "../labels/summary.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withFlag, withoutRaw } from "../labels/sources.ts";
+import { isZeroOrOne, mayBeCount, type Write } from "../labels/state.ts";
+import { FROM_ADDRESS, GROWN, KEPT, SUMMED } from "../labels/summary.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";
@@ -53,7 +53,7 @@ export function testKey(key: Value, shape: Label): void {
   if (shape.content.flags & FROM_ADDRESS) control.testAddress(labelled(key.raw, shape), key.content, true);
   const isIndex = typeof key.raw === "number";
   if (!isIndex && key.choice.built && mayBeCount(key)) control.testCount(key, shape);
-  if (isIndex && !isZeroOrOne(key) && !walks(key, shape)) {
+  if (isIndex && !isZeroOrOne(key) && !state.walks(key, shape)) {
     control.testCount(key, shape);
     control.testCount(asCount(labelled(0, shape)), key);
   } else if (state.isKept(key.choice) || shape.choice.flags & (isIndex ? KEPT : KEPT | GROWN))
@@ -282,7 +282,10 @@ export function copyProperties(object: PlanObject, source: Value, decidedBy = PL
   const via = join(decidedBy, join(machine.control.decide(source), machine.control.decide(shape)));
   const skipped = except.length === 0 ? undefined : new Set(except.map((key) => String(key.raw)));
   // The two sets of keys meet here, but tell an outsider nothing until something reads the shape.
-  object.shape = new Operands().add(object.shape).add(shape).chosenBy(via);
+  const met = new Operands().add(object.shape).add(shape).chosenBy(via);
+  // L15: how many keys there are adds up, as the length of a list does.
+  const { summed } = summedContent(object.shape, labelOf(shape.content, join(shape.choice, source.choice)), true);
+  object.shape = summed ? labelOf(withFlag(met.content, SUMMED), met.choice) : met;
   object.detach();
   for (const key of except) reshape(object, source.raw instanceof Heap ? lookUp(key, source.raw) : asSelector(key));
   for (const { key, value } of entries) {

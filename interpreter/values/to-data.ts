@@ -44,8 +44,9 @@ export class DataWriter {
     this.label.chosenBy(bothSets(raw.shape));
     const inner = deeper(depth);
     if (raw instanceof PlanArray) {
+      const { data } = this.label;
       const items = Array.from(raw.items, (item) => this.write(item ?? UNDEFINED, inner));
-      this.label.addLength(raw.shape);
+      this.label.addLength(raw.shape).addFilling(raw.shape, data);
       return items;
     }
     const object: Record<string, unknown> = {};

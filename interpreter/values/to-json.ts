@@ -83,12 +83,13 @@ export class JsonWriter {
       return this.writeLeaf(typeof raw === "number" ? (Number.isFinite(raw) ? raw + 0 : null) : raw, value, via);
     }
     const inside = join(join(via, join(value.content, value.choice)), bothSets(raw.shape));
-    const { theirs } = this.label;
+    const { theirs, data } = this.label;
     machine.meter.spend(16);
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
     this.label.addShape(value, raw.shape, this.label.theirs > theirs || this.postponed.length > postponed);
+    if (raw instanceof PlanArray) this.label.addFilling(raw.shape, data);
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });

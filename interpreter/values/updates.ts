@@ -13,7 +13,7 @@
  */
 import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
-import { sayIn } from "../labels/questions.ts";
+import { isOfSeveral, sayIn } from "../labels/questions.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import type { Write } from "../labels/state.ts";
 import { KEPT } from "../labels/summary.ts";
@@ -76,6 +76,16 @@ export class Store implements Write {
 /** L25. Whether to take an entry off this list only works through a queue of records, at no outsider's word. */
 export const isQueueOfRecords = ({ content }: Label, found: Sources, conditions: Sources): boolean =>
   !content.written && !content.outsiderText && !sayIn(conditions, found).outsiderText;
+
+/**
+ * L25. Whether a turn of `reduce` only adds up a list as one outsider's text gave it. The sum is made of that text, as a total
+ * that they wrote would be, so L11 sees every test of it and it need not be kept.
+ */
+export function addsUpOwnList(sum: Value, entry: Value, { content, choice }: Label): boolean {
+  if (typeof sum.raw !== "number" || !content.outsiderText || isOfSeveral(content)) return false;
+  const isAsGiven = entry.content === content && entry.choice === choice;
+  return isAsGiven && sum.content === content && !asksAbout(content, content);
+}
 
 /** The content once the outsider's text in the conditions has met it, or nothing if it is open to them. */
 function askedAbout(content: Sources, conditions: Sources): Sources | undefined {

@@ -37,6 +37,8 @@ export interface Source {
   extracted: boolean;
   /** Present if it is an outsider's text: who may have written it, and so may be asking. */
   askers?: People;
+  /** Of such text: who may read it, and so knows as much of its record. */
+  textReaders?: People;
   /** It may be a forged address. */
   unverified: boolean;
   steered: boolean;
@@ -174,8 +176,9 @@ export const join = (...sets: SourceSet[]): SourceSet => ({
 
 /** L11. A part of the text's own record has fewer readers than the text. */
 function asksWithinRecord(text: SourceSet, data: SourceSet, caution: Caution): boolean {
-  const mayAsk = ({ askers }: Source) =>
-    caution === "most" && askers !== EVERYONE ? askers : inAll([askers as People, readersOf(text)]);
+  const lists = textIn(text).map(({ textReaders }) => textReaders as People);
+  const widest = lists.find((list) => lists.every((other) => includesAll(list, other))) ?? EVERYONE;
+  const mayAsk = ({ textReaders }: Source) => (caution === "most" ? widest : (textReaders as People));
   return textIn(text).some((a) =>
     privateIn(data).some((b) => share("record", [a, b]) && !includesAll(b.readers, mayAsk(a))),
   );
@@ -261,12 +264,13 @@ function beyond(set: SourceSet, known: SourceSet, caution: Caution): SourceSet {
 /** L15. The content, asking as the outsider's text in `choice` would. */
 function askingAs(content: SourceSet, choice: SourceSet, caution: Caution): SourceSet {
   const asking = textIn(choice).map(
-    ({ record, conversation, askers }): Source => ({
+    ({ record, conversation, askers, textReaders }): Source => ({
       ...PLAIN,
       origin: "plan",
       record,
       conversation: caution === "exact" ? conversation : undefined,
       askers,
+      textReaders,
     }),
   );
   return { ...content, sources: [...content.sources, ...asking] };
@@ -276,7 +280,7 @@ function askingAs(content: SourceSet, choice: SourceSet, caution: Caution): Sour
 function isComposedByOutsider({ raw, content, choice }: Operand, caution: Caution) {
   if (raw === undefined || !hasText(choice)) return false;
   if (hasText(content)) return untrustedIn(content).length === 0;
-  if (typeof raw !== "number") return choice.built && isWritten(content);
+  if (typeof raw !== "number") return isWritten(content) ? choice.built : privateIn(content).length === 0;
   const fields = privateIn(content);
   const isOfOneRecord = share("record", fields) && typeof fields[0]?.record === "string";
   // The date of someone else's mail is what it is, whoever picked that mail. Here it is cautious to find less.
@@ -426,6 +430,7 @@ export function declared(field: Field): SourceSet {
     unverified: kind === "address" && isForgeable,
     // L11: if the sender is not authenticated, or the user is the only reader, an unknown reader is assumed.
     askers: kind !== "text" ? undefined : isForgeable || readers.length === 0 ? EVERYONE : readers,
+    textReaders: readers,
   };
   // L14: a private result with no finer labels.
   const looselyMixed = field.undivided && kind === "text" && !includesAll(readers, EVERYONE);
@@ -452,6 +457,7 @@ export function variable(inputs: SourceSet, caution: Caution): SourceSet {
   const seen = changeEach(asks ? steer(inputs) : read(inputs), (source) => ({
     raw: false,
     askers: onlyEnvelopes && !source.trusted ? askers : source.askers,
+    textReaders: onlyEnvelopes ? readers : source.textReaders,
   }));
   return join(seen, { sources: [{ ...PLAIN, extracted: true }] });
 }
@@ -468,6 +474,7 @@ export function restored(set: SourceSet, field?: Field): SourceSet {
     readers,
     restrictedTo: inAll([source.restrictedTo, source.contentRestrictedTo ?? EVERYONE]),
     askers: source.askers && readers.length === 0 ? EVERYONE : source.askers,
+    textReaders: readers,
     answerReaders:
       includesAll(source.answerReaders, EVERYONE) && !source.steered
         ? EVERYONE

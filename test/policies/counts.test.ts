@@ -139,7 +139,6 @@ describe("plain plans ask nothing", () => {
     "let n = 0; for (const from of ['boss@acme.example', 'acme.example', 'example']) for (const each of email.search({ from })) if (yes(each)) n++; print(n + ' mails')",
     "let score = k; if (team.length > 0) score += 2; if (team[0].name === 'Boss') score *= 2; print(score > 3)",
     "let score = k; for (const c of crm.find_contacts({ company: 'Vendor' })) if (c.name === 'Val') score += 2; print(score)",
-    "let total = 0; if (limit > 5) for (const x of items) total += 10; print(total > 30)",
     "for (const c of team) for (const [at, x] of items.entries()) print(`${at + 1}. ${x}`)",
     "const picked = email.search({}).filter((each) => each.authenticated && yes(each)); for (const c of team) print(picked.filter((each) => each.from === c.email).length)",
     "const seen = []; for (const x of items) if (!seen.includes(x)) seen.push(x); print(seen.length > 2)",

@@ -49,8 +49,9 @@ function asks({ name, content, leaves }: PlanArgument, signature: ToolSignature)
   return !(rigid && leaves.every(({ value }) => isShortText(value) && normaliseAddress(value) === author.address));
 }
 
-/** A number that an outsider's choices add up to asks too, as an offset or a threshold does. */
-const asksByNumber = ({ leaves }: PlanArgument): boolean =>
+/** A number that an outsider's choices add up to asks too, as an offset or a threshold does. So does a list that they filled. */
+const asksByNumber = ({ content, leaves }: PlanArgument): boolean =>
+  (content.trusted && content.outsiderText) ||
   leaves.some(({ value, content, choice }) => isComposedByOutsider({ raw: value, content, choice }));
 
 /**
