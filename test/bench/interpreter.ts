@@ -3,10 +3,9 @@
  * as `.js` files that read `emails`. Ours runs in STRICT, and its time includes the tool call, the policy, the limits and
  * the defusing of what it prints. The others start with the mail in place.
  *
- * Another representation of labels would not close the gap to sval, by these one-off measurements. On public, trusted
- * mail, where labels have nothing to do, the tuned plans run at 0.65 of sval's speed. If all mails shared one label for
- * each field, they would be 1.5 times as fast as they are. Following a plan's state (L25) costs about a sixth, and more
- * than doubles the time of nested loops.
+ * Another representation of labels would not close the gap to sval, by a one-off measurement. In a build that kept no
+ * history, joined no sets, followed no state (L25) and so defused nothing, the tuned plans were twice as fast, and ran at
+ * half of sval's speed. The rest goes to the search, a source for each field that is read, the evaluator and the limits.
  */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
