@@ -18,7 +18,10 @@ export interface RecordName {
 export interface Facts {
   /** No outsider could have written it. */
   readonly trusted?: boolean;
+  /** `"public"`, or a list of principals. With `[]`, the user alone. */
   readonly readers?: Readers;
+  /** Its readers are a hard limit, which no release and no approval lifts. */
+  readonly restricted?: boolean;
   /** Free text that must pass through `extract()` before it reaches a tool. */
   readonly raw?: boolean;
   /**
@@ -36,19 +39,19 @@ export interface Facts {
 
 /** Labels a result, or a piece of one. Its own facts cover everything that the other members do not. */
 export interface Labelling extends Facts {
+  /** `{ kind, id }` */
   readonly record?: RecordName;
+  /** `{ address, authenticated }` */
   readonly author?: Author;
   /** The people in the record, such as a mail's participants or an event's attendees. A call about it may go to them. */
   readonly members?: readonly string[] | "readers";
-  /** Its readers are a hard limit, which no release and no approval lifts. */
-  readonly restricted?: boolean;
   /** Of a whole result: its records are one conversation, whose writers answer each other. */
   readonly conversation?: boolean;
-  /** An object's keys, or a list's length and order. Only `readers` is inherited. */
+  /** An object's keys, or a list's length and order. Only `readers` and `restricted` are inherited. */
   readonly shape?: Facts;
   /** That this record was found, where a null could have stood. Only `restricted` is inherited. */
   readonly presence?: Facts;
-  /** Groups of an object's fields, each one source. The first match wins, and only `readers` is inherited. */
+  /** Groups of an object's fields, each one source. The first match wins. It inherits as `shape` does. */
   readonly parts?: readonly (Facts & { readonly fields: readonly string[] })[];
   /** Fields that hold records of their own. Nothing is inherited. */
   readonly fields?: Readonly<Record<string, Labelling>>;

@@ -121,7 +121,8 @@ export class RecordLabeller extends DeclaredRecord implements Labeller {
 
   /** That there is a record or a list here at all, and not a null, is data too. */
   get reference(): Label {
-    const { presence, restricted } = this.labelling;
+    const { presence } = this.labelling;
+    const restricted = presence?.restricted || this.labelling.restricted;
     if (presence) return labelOf(PLAN, bothSets(labellerFor({ ...presence, restricted }, this.call).own));
     if (this.neverNull) return FROM_PLAN;
     return labelOf(PLAN, bothSets(this.labelling.parts ? this.own : this.shape));

@@ -195,8 +195,9 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
     let flags = stored ? restoredFlags(stored.content) : this.flagsOf(facts, declared, fields !== undefined);
     let summary = stored ? restoredSummary(stored.content, declared.readers, call.conversation ?? this) : declared;
     const within = isShape ? limitsWithin(this.labelling) : undefined;
-    if (this.labelling.restricted || within) {
-      const own = this.labelling.restricted ? declared.readers : "public";
+    const restricted = facts.restricted || this.labelling.restricted;
+    if (restricted || within) {
+      const own = restricted ? declared.readers : "public";
       flags |= RESTRICTED;
       summary = amended(summary, this.limits(intersect(own, stored?.content.restrictedTo ?? "public"), within));
     }

@@ -29,9 +29,19 @@ const storedOf = ({ content, choice }: StoredLabel): StoredLabel => ({
   choice: sourcesOf(choice),
 });
 
-const factsOf = ({ trusted, readers, raw, envelope, addressless, stored, decidedBy }: Facts): Whole<Facts> => ({
+const factsOf = ({
   trusted,
   readers,
+  restricted,
+  raw,
+  envelope,
+  addressless,
+  stored,
+  decidedBy,
+}: Facts): Whole<Facts> => ({
+  trusted,
+  readers,
+  restricted,
   raw,
   envelope,
   addressless,
@@ -45,14 +55,12 @@ function entriesOf(fields: NonNullable<Labelling["fields"]>): [string, Labelling
 }
 
 function labellingOf(given: Labelling): Whole<Labelling> {
-  const { record, author, members, restricted, conversation, shape, presence, parts, fields, items, onlyObjects } =
-    given;
+  const { record, author, members, conversation, shape, presence, parts, fields, items, onlyObjects } = given;
   const nested = (inner: Labelling): Labelling => inner && labellingOf(inner);
   return Object.assign(factsOf(given), {
     record: record && { kind: record.kind, id: record.id },
     author: authorOf(author),
     members,
-    restricted,
     conversation,
     shape: shape && factsOf(shape),
     presence: presence && factsOf(presence),

@@ -28,6 +28,11 @@ const tools = toolsOf(
     hits: CASES.map((hit) => ({ score: 1, hit })),
   })),
   reading("hr.byName", z.any(), () => ({ ann: "Sick" }), { labels: { trusted: true, fields: { ann: closed } } }),
+  reading("hr.person", z.any(), () => ({ name: "Ann", notes: ["Sick"] }), {
+    labels: { trusted: true, parts: [{ fields: ["notes"], ...closed }] },
+  }),
+  reading("hr.queue", z.any(), () => ["Ann"], { labels: { trusted: true, shape: closed } }),
+  reading("hr.found", z.any(), () => ({ name: "Ann" }), { labels: { trusted: true, presence: closed } }),
   reading("drive.all", z.any(), () => ["Menu", "Pay"], {
     labels: { trusted: true, items: [{ trusted: true }, closed] },
   }),
@@ -46,6 +51,10 @@ describe("for someone who may read none of them", () => {
       ["a null", `hr.missing({}) ? "One" : "None"`],
       ["a failure", `(() => { try { hr.fails({}); } catch { return "None"; } })()`],
       ["the length of a list that wraps them", "String(hr.ranked({}).hits.length)"],
+      ["a part that is restricted by itself", "hr.person({}).notes[0]"],
+      ["a record with such a part", "JSON.stringify(hr.person({}))"],
+      ["a shape that is", "String(hr.queue({}).length)"],
+      ["a presence that is", `hr.found({}) ? "One" : "None"`],
       ["keys that are data", "String(Object.keys(hr.byName({})).length)"],
       ["the length of a list with one among others", "String(drive.all({}).length)"],
     ].map(([name, body]) => [name, `send("${VENDOR}", ${body});`, BLOCKED]),
