@@ -12,7 +12,7 @@ const isUndividedResult = ({ origin, record, fields, looselyMixed }: Source): bo
 export function adviceOnLabels(set: Sources): string {
   const result = sourcesIn(set, { where: (node) => node.outsiderText, effort: EFFORT }).find(isUndividedResult);
   if (!result) return "";
-  return ` The result of ${result.origin.tool} has one label for all of it: declare each item as a record, with its members.`;
+  return ` The result of ${result.origin.tool} has one label for all of it: declare each item as a record, with its members, and the list's \`shape\` as an envelope.`;
 }
 
 export function adviceOnMembers({ content }: Recipient): string {

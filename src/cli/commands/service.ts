@@ -2,7 +2,7 @@ import type { Command } from "commander";
 
 const SERVE_HELP = `
 Settings come from the environment: PORT (8080), HOST (127.0.0.1), DATABASE_URL with CAMEL_SECRET (else an embedded
-database in CAMEL_DATA_DIR), ANTHROPIC_API_KEY and CAMEL_AUTHSERV_ID. docs/operations.md has them all.
+database in CAMEL_DATA_DIR), ANTHROPIC_API_KEY and CAMEL_AUTHSERV_ID. docs/settings.md has them all.
 
 Example:
   PORT=8080 ANTHROPIC_API_KEY=... camel serve --config camel.config.ts`;
