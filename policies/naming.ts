@@ -29,9 +29,17 @@ export const isVouchedFor = (set: Sources): boolean => set.trusted && !set.extra
 const mayHaveBeenChosen = (content: Sources, context: Sources, provenance: Provenance): boolean =>
   context.looselySteered || (context.outsiderText && content.tools.some((tool) => provenance.decidedOnTextFrom(tool)));
 
-export function isNamed({ value, empty, content, choice }: Leaf, context: Sources, provenance: Provenance): boolean {
+/**
+ * An outsider can stop a count at any number that the plan spells out for another purpose, such as a `limit`. A literal that
+ * their count only picked has the same label, and so is taken for one too.
+ */
+const mayBeOutsidersCount = ({ value, choice }: Leaf): boolean =>
+  choice.built && !isVouchedFor(choice) && /\d/.test(String(value));
+
+export function isNamed(leaf: Leaf, context: Sources, provenance: Provenance): boolean {
+  const { value, empty, content, choice } = leaf;
   if (!isVouchedFor(content)) return false;
-  if (content.written && !empty && provenance.isLiteral(value)) return true;
+  if (content.written && !empty && provenance.isLiteral(value)) return !mayBeOutsidersCount(leaf);
   if (!isVouchedFor(choice)) return false;
   if (isVouchedFor(context) || (content.written && empty)) return true;
   return content.lookedUp && (!mayHaveBeenChosen(content, context, provenance) || provenance.isSoleMatch(value));

@@ -24,7 +24,7 @@ import { LONGEST_EXTRACTED } from "../values/deferred.ts";
 import { fromNative, hostError, planError, typeError } from "../values/errors.ts";
 import { fromData, fromUniformData } from "../values/from-data.ts";
 import { PlanSchema } from "../values/opaque.ts";
-import { JsonWriter, setField } from "../values/to-json.ts";
+import { isMadeFromData, JsonWriter, setField } from "../values/to-json.ts";
 import { labelled, UNDEFINED, type Value } from "../values/value.ts";
 import { special, type Table } from "./builtin.ts";
 import { printed } from "./json.ts";
@@ -71,7 +71,9 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     yield writer.finish();
     const { content, choice } = writer.label.add(key);
     machine.meter.scan(readsText ? writer.length : writer.length / UNREAD_DISCOUNT);
-    const computedName = key.content === PLAN ? undefined : { value: name, content: key.content, choice: key.choice };
+    const computedName = isMadeFromData(name, key)
+      ? { value: name, content: key.content, choice: key.choice }
+      : undefined;
     if (json === undefined) presence = join(presence, join(content, choice));
     else all.push({ name, content, choice, leaves: writer.leaves, computedName });
     return json;

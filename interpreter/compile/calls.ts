@@ -27,7 +27,7 @@ function spreadInto(elements: Elements, callee: Value, self: Value): [callee: Va
     throw new Halt("limit-operation", `A call has more than ${MOST_ARGUMENTS} arguments.`);
   if (isPlansOwn(callee) || self.raw instanceof PlanFunction) countArguments(elements, elements.via);
   return [
-    callee.chosenBy(selector),
+    callee.chosenBy(isPlansOwn(callee) ? asBuilt(callee.content, selector) : selector),
     (elements.items as Value[]).map((item) => item.chosenBy(asBuilt(item.content, selector))),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json.ts";
-import { bothSets, Operands } from "../labels/label.ts";
+import { bothSets, type Label, Operands } from "../labels/label.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";
@@ -19,6 +19,10 @@ export function setField<T>(object: Record<string, T>, key: string, value: T): v
     Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   else object[key] = value;
 }
+
+/** L5. Whether a key is more than a word of the plan's. A position in an outsider's list has no content, but is their count. */
+export const isMadeFromData = (name: string, { content, choice }: Label): boolean =>
+  content !== PLAN || (choice.built && !choice.trusted && /\d/.test(name));
 
 function applyToJson(value: Value, key: Key): Value {
   const { raw } = value;
@@ -160,8 +164,8 @@ export class JsonWriter {
       if (field === undefined) continue;
       setField(json, name, field);
       this.label.add({ content, choice });
-      if (key.content === PLAN) this.measure(name);
-      else this.writeLeaf(name, key, via);
+      if (isMadeFromData(name, key)) this.writeLeaf(name, key, via);
+      else this.measure(name);
     }
     return json;
   }

@@ -92,7 +92,7 @@ export function positionIn<Index extends number | string>(list: Sources, index: 
 export function asCount(count: Value): Value {
   const { raw, content, choice } = count;
   const isKept = content.written
-    ? (choice.flags & GROWN) !== 0 || !choice.public
+    ? (choice.flags & GROWN) !== 0 || !choice.public || choice.outsiderText
     : choice.outsiderText && !content.outsiderText;
   return isKept ? new Value(raw, content, withBuilt(choice)) : count;
 }

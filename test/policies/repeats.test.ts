@@ -72,3 +72,56 @@ cases([
   batch("different picks", order('theirs.map((each) => (each === "a" ? "desk" : "chair"))'), "safe"),
   batch("an open field", 'shop.order({ item: "desk", memo: pushed })', "safe"),
 ]);
+
+const pick = (items) => `theirs[0] === "a" ? ${items} : []`;
+
+cases([
+  batch(
+    "a later list that shares an entry",
+    `${order('["desk"]')}; ${order(pick('["lamp", "desk"]'))}`,
+    "hard_blocked P9",
+  ),
+  batch("a later list that shares none", `${order('["desk"]')}; ${order(pick('["lamp"]'))}`, "safe"),
+  batch("the plan's own lists that share one", `${order('["desk"]')}; ${order('["lamp", "desk"]')}`, "safe"),
+  batch("inner lists that share one", order(pick('[{ a: ["desk"] }, { a: ["lamp", "desk"] }]')), "hard_blocked P9"),
+  batch("the same for two rooms", order(pick('[{ in: "x", a: ["desk"] }, { in: "y", a: ["desk"] }]')), "safe"),
+  batch(
+    "entries told apart by their place",
+    `print([0, 1]); ${order('theirs.map((_, at) => ({ sku: "desk", at }))')}`,
+    "hard_blocked P9",
+  ),
+  batch(
+    "entries keyed by their place",
+    order('Object.fromEntries(theirs.map((_, i) => [i, "desk"]))'),
+    "hard_blocked P9",
+  ),
+]);
+
+const SOURCES = { "a mail": "m.body", "a public page": "web.get({})" };
+/** The plan spells out each value that these reach, for some other purpose. */
+const counting = (item, expected) =>
+  Object.entries(SOURCES).map(([name, source]) => [
+    `${item}, from ${name}`,
+    `const limits = [1, 2, 10, "EUR 10"], theirs = extract("Read.", ${source}, z.array(z.string())), pushed = [];
+    let n = 0;
+    for (const each of theirs) { n += 5; pushed.push("desk"); }
+    ${order(item)}`,
+    expected,
+    {
+      tools: { ...tools, "web.get": { effect: "read", readers: "public", returns: "page" } },
+      extract: () => ["a", "b"],
+    },
+  ]);
+
+cases([
+  ...[
+    "n",
+    '"EUR " + n',
+    "Math.min(n, 100)",
+    "pushed.length",
+    "[...pushed.keys()].at(-1)",
+    "((...all) => all.length)(...pushed)",
+    '["a", "b", "c"].filter((each) => theirs.includes(each)).length',
+  ].flatMap((item) => counting(item, "hard_blocked P9")),
+  ...["10", 'theirs[0] === "a" ? 10 : 2', 'n > 5 ? "large" : "small"'].flatMap((item) => counting(item, "safe")),
+]);

@@ -34,6 +34,7 @@ export const otherTools = (secret: string): Tool[] => [
     open: ["memo"],
   }),
   defineTool({ ...ACTS, name: "account.set", args: z.record(text, z.union([text, z.boolean(), z.array(text)])) }),
+  defineTool({ ...ACTS, name: "shop.order", args: z.object({ items: z.array(text) }) }),
   defineTool({ ...ACTS, name: "files.remove", args: z.object({ name: text }) }),
   defineTool({
     ...ACTS,
