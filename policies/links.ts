@@ -7,7 +7,7 @@
  * A mail address is a word with a host in it. Only a link or an address that the caller vouches for stays live, and only
  * where what stands next to it cannot become part of it.
  */
-import type { Label, Sources } from "../interpreter/index.ts";
+import { type Label, meetsClosedData, type Sources } from "../interpreter/index.ts";
 import { isHost, LONGEST_READ } from "./hosts.ts";
 import { breakingMarkup, MARKUP } from "./markup.ts";
 import { atOnce, nextMatch, replacing, type Work } from "./work.ts";
@@ -139,6 +139,10 @@ export const mayCarrySecret = ({ content, choice }: Label, context: Sources): bo
   content.besideDecision ||
   content.answersOutsider ||
   ((choice.answersOutsider || context.answersOutsider) && !content.trusted);
+
+/** An envelope asks nothing, and so mixes with nothing. But a sender chooses their address, and `${domain}/${pin}` is a link. */
+export const joinsEnvelopeToSecret = ({ content }: Label): boolean =>
+  !content.outsiderText && meetsClosedData(content, content);
 
 /** Where the word that holds this position starts. */
 export function wordStart(text: string, inside: number): number {

@@ -35,8 +35,14 @@ export function* isSelfContained(text: string): Work<boolean> {
   return (yield* replacing(text, WHOLE, () => " ")).search(MARKUP) < 0;
 }
 
-/** It is closed, and no attribute of it has what it takes to name a host. */
-const PLAIN_TAG = /<(?!style|script)[a-z](?:[^<>=]|(?<!(?:href|src)\s?)="[^"<>=/\\&\p{Cc}]{0,500}"){0,500}>/u;
+/** It runs no script, and its value lacks what it takes to name a host. */
+const PLAIN_ATTRIBUTE = /(?<=[a-z])(?<!href|src|\bon[a-z]{1,40})="[^"<>=/\\&\p{Cc}]{0,500}"/u;
+/** To Markdown, `<app:open>` is a link. */
+const OTHER_SCHEME = /(?!mailto:|tel:)[\w+.-]{2,32}:\S/;
+const PLAIN_TAG = new RegExp(
+  `<(?!style|script|${OTHER_SCHEME.source})[a-z](?:[^<>=]|${PLAIN_ATTRIBUTE.source}){0,500}>`,
+  "u",
+);
 const PLAIN_TAG_OR_AUTOLINK = new RegExp(`${AUTOLINK.source}|${PLAIN_TAG.source}`, "giu");
 /** A target that can hold spaces, has an escape or a scheme of its own, or is left for a later text to give. */
 const OBSCURE_TARGET = /\][(:][\s>]*(?:<|\S{0,40}\\|(?!https?:|mailto:|tel:)[a-z][\w+.-]{0,40}:\S|$)/i;
@@ -44,3 +50,6 @@ const OBSCURE_TARGET = /\][(:][\s>]*(?:<|\S{0,40}\\|(?!https?:|mailto:|tel:)[a-z
 /** Whether markup could make a link that is not one of the text's words, as `<img srcset="/\evil">` and `![a](<b c>)` do. */
 export const mayHideLink = (text: string): boolean =>
   OBSCURE_TARGET.test(text) || /<[a-z]/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " "));
+
+/** Whether it holds an image, which loads with no click, or defines a reference, which any other text can use. */
+export const hasImageOrDefinition = (text: string): boolean => /!\[|\]:[\s>]*\S{0,40}\//.test(text);

@@ -16,8 +16,8 @@ import {
 import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
-import { makeLinksInert, mayCarrySecret } from "./links.ts";
-import { mayHideLink } from "./markup.ts";
+import { joinsEnvelopeToSecret, makeLinksInert, mayCarrySecret } from "./links.ts";
+import { hasImageOrDefinition, mayHideLink } from "./markup.ts";
 import { originOf } from "./origins.ts";
 import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
@@ -69,13 +69,18 @@ const untrustedIn = (content: Sources): Source[] => sourcesIn(content, { where: 
 const isLinkAsAddress = ({ author }: Source, call: Call): boolean =>
   author !== undefined && isAddress(author.address) && liveLinksIn(author.address, call).length > 0;
 
-/** Where an outsider's link can have come from. An envelope is no free text, but it can tell the extractor what to write. */
-function outsidersTextsIn(content: Sources, call: Call): Source[] {
+/**
+ * Where an outsider's link can have come from. An envelope is no free text, but it can tell the extractor what to write, and
+ * in mixed text a piece of an address can begin a link.
+ */
+function outsidersTextsIn(content: Sources, call: Call, isMixed: boolean): Source[] {
   const untrusted = untrustedIn(content);
   const readEnvelopes = untrusted
     .flatMap(({ outsiderText, left }) => (outsiderText && left && !left.outsiderText ? left : []))
     .reduce((all, envelope) => join(all, envelope), PLAN);
-  const texts = untrusted.filter((each) => isOriginal(each) && (each.outsiderText || isLinkAsAddress(each, call)));
+  const mayHoldLink = (each: Source): boolean =>
+    each.outsiderText || (isMixed && each.author !== undefined) || isLinkAsAddress(each, call);
+  const texts = untrusted.filter((each) => isOriginal(each) && mayHoldLink(each));
   return [...texts, ...untrustedIn(readEnvelopes).filter(isOriginal)];
 }
 
@@ -103,8 +108,8 @@ function writersByLink(texts: readonly Source[], call: Call): Map<string, Map<st
 }
 
 /**
- * A writer can list a link for each guess at a secret, and have the plan's `${summary}-${pin}` complete one. So in mixed text,
- * all that passes of their own site is its bare domain.
+ * A writer can list a link for each guess at a secret, and have the plan's `${summary}-${pin}` complete one. A colleague may
+ * quote that list. So in mixed text, all that passes is a writer's own bare domain, and a colleague's link to a host inside.
  */
 function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, call: Call, isMixed: boolean): boolean {
   const link = linkInWord(word.replace(/[<>"]/g, ""));
@@ -112,10 +117,14 @@ function mayPassOn(word: string, writersOf: ReturnType<typeof writersByLink>, ca
   const [, host, path] = PLAIN_LINK.exec(link) ?? [];
   const origin = host && originOf(/^http:/i.test(link) ? link : `https://${host}`);
   const writers = writersOf.get(link) ?? (path === undefined ? writersOf.get(link.toLowerCase()) : undefined);
-  const mayBeGuess = isMixed && link.toLowerCase() !== organisationOf(host?.toLowerCase() ?? "");
+  const site = organisationOf(host?.toLowerCase() ?? "");
+  const passesAsOwn = !isMixed || link.toLowerCase() === site;
+  const passesFromInside = !isMixed || (site !== undefined && call.user.domains.includes(site));
   return [...(writers?.values() ?? [])].some(
     (writer) =>
-      isOnlyReader(writer, call) || isInside(writer, call) || (!mayBeGuess && isSiteOf(writer, origin, call.user)),
+      isOnlyReader(writer, call) ||
+      (passesFromInside && isInside(writer, call)) ||
+      (passesAsOwn && isSiteOf(writer, origin, call.user)),
   );
 }
 
@@ -123,7 +132,7 @@ function holdsOutsidersLink(argument: Argument, call: Call, isMixed = false): bo
   const text = textOf(argument, call);
   const words = isUnclear(text) ? undefined : liveLinksIn(text, call);
   if (words?.length === 0) return false;
-  const texts = outsidersTextsIn(argument.content, call);
+  const texts = outsidersTextsIn(argument.content, call, isMixed);
   if (texts.every(({ author }) => isOnlyReader(author, call))) return false;
   if (!words) return true;
   const writersOf = writersByLink(texts, call);
@@ -133,11 +142,14 @@ function holdsOutsidersLink(argument: Argument, call: Call, isMixed = false): bo
 /**
  * Text that goes into a store is not defused, since that would spoil a file. The user may open it all the same. So where
  * it could carry a secret, an address must be a record's own, and no outsider may have written or picked a link.
+ * Even clean text holds no image, which would tell that it was stored, and no reference for later text to pick by a secret.
  */
 function storesSecretInLink(argument: Argument, call: Call): boolean {
-  if (call.declares.audience !== "nobody" || !mayCarrySecret(argument, call.context)) return false;
+  if (call.declares.audience !== "nobody") return false;
   const { content, choice } = argument;
   const text = textOf(argument, call);
+  if (!content.trusted && hasImageOrDefinition(text)) return true;
+  if (!mayCarrySecret(argument, call.context) && !joinsEnvelopeToSecret(argument)) return false;
   if (isUnclear(text)) return true;
   const members = new Set(recordsIn(content).flatMap(({ members = [] }) => members));
   const isKnown = (address: string): boolean =>
@@ -152,8 +164,10 @@ function storesSecretInLink(argument: Argument, call: Call): boolean {
 export const noOutsidersLinks: Policy = rule("links", (call) => {
   if (call.effect !== "write") return allow();
   const { speaksFor, remarks = [] } = call.declares;
-  const isShown = ({ name, content }: Argument): boolean =>
-    content.outsiderText && name !== speaksFor && !call.refers.some(({ field }) => field === name);
+  const isShown = (argument: Argument): boolean =>
+    (argument.content.outsiderText || joinsEnvelopeToSecret(argument)) &&
+    argument.name !== speaksFor &&
+    !call.refers.some(({ field }) => field === argument.name);
   const leak = call.arguments.find((argument) => isShown(argument) && storesSecretInLink(argument, call));
   if (leak)
     return block(`'${leak.name}' would store a link or an address that could tell an outsider of private data.`, {

@@ -9,12 +9,20 @@
  * | the context holds data closed to their writer    | markup broken       | the same                      |
  * | none of these                                    | as it is            | as it is                      |
  *
+ * A text that joins an envelope to other private data is made inert alone, and counts as clean for the rest.
  * The third case is `if (vip) print(summary)`. An image loads with no click, and would tell its sender that it was shown.
  * A space also goes between two texts that would make markup if they touched, or in the first two cases any link.
  */
 import { type Label, meetsClosedData, Operands, PLAN, type Sources } from "../interpreter/index.ts";
 import type { KnownAddresses } from "./known-addresses.ts";
-import { makingLinksInert, mayCarrySecret, NOTHING_VOUCHED, wordEnd, wordStart } from "./links.ts";
+import {
+  joinsEnvelopeToSecret,
+  makingLinksInert,
+  mayCarrySecret,
+  NOTHING_VOUCHED,
+  wordEnd,
+  wordStart,
+} from "./links.ts";
 import { breakingMarkupAroundLinks, isSelfContained } from "./markup.ts";
 import type { Work } from "./work.ts";
 
@@ -99,7 +107,8 @@ export class ShownTogether {
     this.inSteeredContext ||= context.answersOutsider;
     const isSteered = (this.inSteeredContext || joined.choice.answersOutsider) && !joined.content.trusted;
     if (carriesSecret || isSteered) this.danger = "mixed or steered";
-    else if (danger !== "mixed or steered" && mayCarrySecret(joined, PLAN)) this.danger = "mixed if joined";
+    else if (danger !== "mixed or steered" && (mayCarrySecret(joined, PLAN) || joinsEnvelopeToSecret(joined)))
+      this.danger = "mixed if joined";
     else if (danger === "none" && meetsClosedData(joined.content, context)) this.danger = "shown by a decision";
     if (this.danger !== danger) this.treated = 0;
   }
@@ -138,7 +147,7 @@ export class ShownTogether {
 
   private treatmentOf({ label, context }: ShownText): Treatment {
     if (label.content.trusted && !mayCarrySecret(label, context)) return "break open markup";
-    return this.danger === "mixed or steered" ? "make inert" : "break markup";
+    return this.danger === "mixed or steered" || joinsEnvelopeToSecret(label) ? "make inert" : "break markup";
   }
 
   private *applying(treatment: Treatment, shown: ShownText): Work<string> {

@@ -37,6 +37,9 @@ cases([
     body: "https://example.com/a",
   }),
   telling("HTML whose quotes pair up otherwise", '<img ="a srcset="/\\phish%2eorg/>">', ASKS),
+  telling("HTML that runs a script", '<img srcset="a" onerror="go()">', ASKS),
+  telling("HTML with spaces before the sign", '<a href  ="app:open">Sign in</a>', ASKS),
+  telling("an application's scheme in angle brackets", "<search-ms:query>", ASKS),
   telling("tags that lead nowhere", '<p style="color: red">Ann <ann@client.example> <not given></p> [1]: yes', PASSES),
   telling("their own link in angle brackets", "<https://example.com/a?b=1>", PASSES),
   telling("the sender's own site", "Track it at https://track.example.com/a?b=1, or at example.com.", PASSES),
@@ -115,6 +118,20 @@ cases([
   storing("an image with escaped slashes", `${MIXED} + ")"`, "![a](/\\/phish%2eorg/"),
   storing("the sender's bare domain beside a secret", MIXED, "Example.com wrote. ", "safe"),
   storing("an own link with no secret", "read()", OWN, "safe"),
+  storing("an own link as an image", "read()", `![a](${OWN})`),
+  storing("an own link as a reference", "read()", `[a]: ${OWN}`),
+  storing("the plan's link as an image", `read() + " https://wiki.org/a"`, "![a](https://wiki.org/a)"),
+  storing("the sender's domain before a secret", `m.from.split("@")[1] + "/" + vault.read({})`, ""),
+  storing("the sender's address beside a secret", `m.from + "," + vault.read({})`, "", "safe"),
+  ...[
+    [`${OWN}-`, "hard_blocked links"],
+    ["https://wiki.acme.example/a-", "safe"],
+  ].map(([start, expected]) => [
+    `stored: a colleague's link that the secret completes, ${start}`,
+    `notes.add({ text: ${MIXED} });`,
+    expected,
+    { ...from("hr@acme.example", start, { body: `${start}pin` }), tools },
+  ]),
   // The next text to be added would become part of each.
   ...[
     `![a](<${OWN} `,

@@ -98,7 +98,7 @@ describe("a link in a store", () => {
   const [ASKS, PASSES] = ["hard_blocked links", "safe"];
   withTools([
     ["that a question picked", "notes.add({ text: read([m.body, boss()]) });", ASKS, writing(`![a]( ${LINK} )`)],
-    ["that none did", `notes.add({ text: read() + " " + vault.read({}) });`, PASSES, writing(LINK)],
+    ["that none did", "notes.add({ text: read() });", PASSES, writing(LINK)],
     ["an address with a secret", "notes.add({ text: vault.read({}) + read() });", ASKS, writing("@attacker.example")],
     ["the sender's own address", "notes.add({ text: read([m.body, boss()]) });", PASSES, writing(EVE)],
     [
