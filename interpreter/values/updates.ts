@@ -23,8 +23,13 @@ import { PlanArray, PlanObject, type Slot } from "./containers.ts";
 import { isUnloaded } from "./deferred.ts";
 import { Heap, Value } from "./value.ts";
 
+/** A text that is not loaded must get the labels that it would if it were, and must not be loaded for them. */
+const heapIn = (value: Value): Heap | undefined =>
+  !isUnloaded(value) && value.raw instanceof Heap ? value.raw : undefined;
+
 /** A whole number of the plan's own. Any test of it, but for none, one or several, is the test of a count. */
-const isTally = ({ raw, content }: Value): boolean => content.written && Number.isInteger(raw) && (raw as number) >= 0;
+const isTally = (value: Value): boolean =>
+  !isUnloaded(value) && value.content.written && Number.isInteger(value.raw) && (value.raw as number) >= 0;
 
 const MOST_FILED = 64;
 
@@ -32,10 +37,9 @@ const MOST_FILED = 64;
 function isFresh(value: Value): boolean {
   const parts = [value];
   for (const part of parts) {
-    if (isUnloaded(part)) continue;
-    const { raw, choice } = part;
-    if (choice.flags & KEPT && !isTally(part)) return false;
-    if (!(raw instanceof Heap)) continue;
+    if (part.choice.flags & KEPT && !isTally(part)) return false;
+    const raw = heapIn(part);
+    if (raw === undefined) continue;
     if (raw instanceof PlanObject) for (const entry of raw.entries()) parts.push(entry.value);
     else if (raw instanceof PlanArray && raw.items.length <= MOST_FILED)
       for (const item of raw.items) item && parts.push(item);
@@ -66,7 +70,7 @@ export class Store implements Write {
   get files(): boolean {
     const { value, old } = this;
     if (this.countsUp) return true;
-    if (old !== undefined && old.raw === value.raw && old.content === value.content) return true;
+    if (old !== undefined && old.content === value.content && old.raw === value.raw) return true;
     const changesAgain = old !== undefined && old.choice !== PLAN;
     if (changesAgain && (substanceOf(value).written || machine.control.state.loop?.outer !== undefined)) return false;
     return isFresh(value);
@@ -176,7 +180,7 @@ function wrappedIn(wrapper: Heap): readonly Slot[] {
 }
 
 /** The content of a value, or of a container's shape. That of a reference says nothing. */
-const substanceOf = ({ raw, content }: Value): Sources => (raw instanceof Heap ? raw.shape.content : content);
+const substanceOf = (value: Value): Sources => (heapIn(value)?.shape ?? value).content;
 
 /**
  * L25. Whether an outsider cuts a list that is closed to them by this answer about an entry. A mail that decides only about
@@ -187,15 +191,15 @@ export function cutsList(list: Label, answer: Value, entry: Value): boolean {
   const text = join(answer.content, sayIn(answer.choice, bothSets(list)));
   if (!asksAbout(text, list.content)) return false;
   const parts = [entry, ...(entry.raw instanceof Heap ? wrappedIn(entry.raw) : [])];
-  const data = parts.reduce((all, part) => (part && !isUnloaded(part) ? join(all, substanceOf(part)) : all), PLAN);
+  const data = parts.reduce((all, part) => (part ? join(all, substanceOf(part)) : all), PLAN);
   return data.public || asksAbout(text, data);
 }
 
 /** The label of what `selector` asks about by picking this value. That may be inside a wrapper. A yes or a no cannot be adjusted. */
 function askedByPick(value: Value, selector: Sources, depth: number): Label | undefined {
-  if (isUnloaded(value) || typeof value.raw === "boolean") return undefined;
-  const { raw } = value;
-  for (const field of raw instanceof Heap && depth < WRAPPERS ? wrappedIn(raw) : []) {
+  if (!isUnloaded(value) && typeof value.raw === "boolean") return undefined;
+  const raw = heapIn(value);
+  for (const field of raw !== undefined && depth < WRAPPERS ? wrappedIn(raw) : []) {
     const asked = field && askedByPick(field, selector, depth + 1);
     if (asked !== undefined) return asked;
   }
