@@ -49,7 +49,11 @@ const OBSCURE_TARGET = /\][(:][\s>]*(?:<|\S{0,40}\\|(?!https?:|mailto:|tel:)[a-z
 
 /** Whether markup could make a link that is not one of the text's words, as `<img srcset="/\evil">` and `![a](<b c>)` do. */
 export const mayHideLink = (text: string): boolean =>
-  OBSCURE_TARGET.test(text) || /<[a-z]/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " "));
+  OBSCURE_TARGET.test(text) || /<(?:[a-z!?]|\/(?![a-z]\w{0,40}>))/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " "));
 
 /** Whether it holds an image, which loads with no click, or defines a reference, which any other text can use. */
 export const hasImageOrDefinition = (text: string): boolean => /!\[|\]:[\s>]*\S{0,40}\//.test(text);
+
+/** HTML shows `evil.</b>example` as one word, which a mail client then makes a link of. The four tags that are left start a line. */
+export const withoutInlineTags = (text: string): string =>
+  text.replace(/<(?!(?:p|br|div|li)[ />])\/?[a-z][^<>]*>/gi, "");

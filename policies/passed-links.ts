@@ -17,7 +17,7 @@ import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
 import { joinsEnvelopeToSecret, makeLinksInert, mayCarrySecret } from "./links.ts";
-import { hasImageOrDefinition, mayHideLink } from "./markup.ts";
+import { hasImageOrDefinition, mayHideLink, withoutInlineTags } from "./markup.ts";
 import { originOf } from "./origins.ts";
 import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
@@ -52,8 +52,8 @@ function textOf({ name }: Argument, call: Call): string {
 
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
 const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: string): boolean => true): string[] =>
-  text
-    .split(BETWEEN_WORDS)
+  [...new Set([text, withoutInlineTags(text)])]
+    .flatMap((reading) => reading.split(BETWEEN_WORDS))
     .map((word) => word.replace(QUOTES, ""))
     .filter(
       (word) => PUNCTUATED.test(word) && makeLinksInert(word, planWords, hasAddress).replaceAll(" ", "") !== word,

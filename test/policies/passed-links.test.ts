@@ -40,6 +40,10 @@ cases([
   telling("HTML that runs a script", '<img srcset="a" onerror="go()">', ASKS),
   telling("HTML with spaces before the sign", '<a href  ="app:open">Sign in</a>', ASKS),
   telling("an application's scheme in angle brackets", "<search-ms:query>", ASKS),
+  ...["</b>", "<body>", "<!-- > -->", "</b <>"].map((tag) =>
+    telling(`a host split by ${tag}`, `phish.${tag}org`, ASKS),
+  ),
+  telling("sentences in paragraphs", "<p>Done.</p><p>It works.<br>So far.</p>", PASSES),
   telling("tags that lead nowhere", '<p style="color: red">Ann <ann@client.example> <not given></p> [1]: yes', PASSES),
   telling("their own link in angle brackets", "<https://example.com/a?b=1>", PASSES),
   telling("the sender's own site", "Track it at https://track.example.com/a?b=1, or at example.com.", PASSES),
