@@ -91,5 +91,7 @@ export interface Carried {
   readonly sets: CarriedSets;
   /** The final history of its turn. */
   readonly history: number;
+  /** L25. What can have moved its turn's state, if outsiders decided two writes there. */
+  readonly movedBy?: number;
   readonly value: CarriedValue | Absence;
 }

@@ -62,13 +62,15 @@ class CarriedBacking implements Backing {
 
 export class CarriedName {
   readonly history: Sources;
+  readonly movedBy: Sources | undefined;
   readonly value: Carried["value"];
   private readonly setAt: (index: number) => Sources;
   private readonly turn: TurnReader;
 
-  constructor({ sets, history, value }: Carried, turn: TurnReader) {
+  constructor({ sets, history, movedBy, value }: Carried, turn: TurnReader) {
     this.setAt = readSets(sets, turn.number, turn.unnamedRecords);
     this.history = this.setAt(history);
+    this.movedBy = movedBy === undefined ? undefined : this.setAt(movedBy);
     this.value = value;
     this.turn = turn;
   }
@@ -145,6 +147,7 @@ export function readCarried(name: string): Value {
   const { globals, options } = machine.session;
   const carried = options.host.carried(name);
   machine.control.history.inherit(carried.history);
+  if (carried.movedBy) machine.control.state.resume(carried.movedBy);
   if (typeof carried.value === "string") throw absence(name, carried.value);
   const value = globals.get(name) ?? carried.read(carried.value);
   globals.set(name, value);

@@ -150,7 +150,10 @@ export class TurnWriter {
   private withHistory(value: Carried["value"], writer: ValueWriter): Written {
     const { sets, trustedValues } = writer;
     const recordSources = [...sets.recordSources];
-    const carried = { history: sets.write(this.session.options.history.sources), sets: sets.sets, value };
+    const { sources, state } = this.session.options.history;
+    const { unfinished } = state;
+    const moved = unfinished && { movedBy: sets.write(unfinished) };
+    const carried = { history: sets.write(sources), ...moved, sets: sets.sets, value };
     return { carried, characters: writer.characters, trustedValues, recordSources };
   }
 }

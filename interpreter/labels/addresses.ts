@@ -4,8 +4,9 @@
  * An authenticated sender cannot write from somebody else's address, so `contact.email === mail.from` is a fixed question.
  * But they choose what stands before the `@`, and `mail.from < password` or `mail.from.split("@")[0] === pin` asks whatever
  * they like. So an address may be matched whole, or by its domain, and any other test against closed data answers them.
+ * Any other piece that is cut from it is their text, so the rules for numbers, picks and counts see what is made of it.
  */
-import { answerForReaders, meetsOtherRecord } from "./mixing.ts";
+import { answerForReaders, asText, meetsClosedData, meetsOtherRecord } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
 import { PLAN, type Sources, withFlag } from "./sources.ts";
 import { FROM_ADDRESS, TEXT, UNTRUSTED } from "./summary.ts";
@@ -23,16 +24,23 @@ export const computedFrom = (operand: Operand): Sources =>
 const ENDS_IN_DOMAIN = /^[^\s@]*@?[^\s@]+\.[a-z][a-z\d-]+$/i;
 const LONGEST_ADDRESS = 254;
 
-function isAddressOrDomain({ raw, content }: Operand): boolean {
+function isAddressOrDomain(raw: unknown, content: Sources): boolean {
   if (typeof raw !== "string" || raw.length > LONGEST_ADDRESS || !ENDS_IN_DOMAIN.test(raw)) return false;
   const address = content.author?.address;
   return address === undefined || !address.slice(0, address.lastIndexOf("@")).includes(raw.toLowerCase());
 }
 
+/** The content of a result. Text that was made from an address, and is no address or domain, says what its owner likes. */
+export function contentOfPiece(raw: unknown, content: Sources): Sources {
+  if ((content.flags & FROM_ADDRESS) === 0 || !isEnvelope(content) || typeof raw !== "string") return content;
+  // What was made from closed data too is an envelope beside a secret, which has rules of its own.
+  return isAddressOrDomain(raw, content) || meetsClosedData(content, content) ? content : asText(content);
+}
+
 /** The answer that an operation gives to the owner of an address. `met` is the content of all its operands. */
 export function answerToAddress(operand: Operand, met: Sources, matchesWhole: boolean): Sources {
   if (!meetsOtherRecord(operand.content, met) || !holdsAddress(operand)) return PLAN;
-  if (matchesWhole && isAddressOrDomain(operand)) return PLAN;
+  if (matchesWhole && isAddressOrDomain(operand.raw, operand.content)) return PLAN;
   const owner = operand.content.author?.address;
   return owner !== undefined && met.readableBy(owner) ? PLAN : answerForReaders(met);
 }

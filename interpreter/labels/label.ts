@@ -4,6 +4,7 @@ import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing,
 import { type Operand, questionsBetween, sayIn, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutRaw } from "./sources.ts";
+import { isRuler, type State } from "./state.ts";
 import { BESIDE_DECISION, BUILT, GROWN, KEPT, MEASURE } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
@@ -89,6 +90,18 @@ export class LatestLookUp {
   }
 }
 
+/**
+ * L26. Whether a value of the plan's own tells of a private decision, whatever found the text beside it. A kept count has no
+ * label of what it counts, and the record behind `customer.vip ? "gold" : "basic"` may also have given the search its address.
+ */
+function tellsOfDecision({ raw, choice }: Operand): boolean {
+  if (raw === undefined || typeof raw === "object") return false;
+  if (choice.trusted && !choice.public) return true;
+  if (choice.flags & GROWN && (typeof raw === "number" || choice.built)) return true;
+  // A position in one sender's mail is a measure too, but of their search.
+  return (choice.flags & MEASURE) !== 0 && (choice.trusted || !isRuler(choice));
+}
+
 /** L3. The label of an operation's result, built up operand by operand. */
 export class Operands implements Label {
   content: Sources = PLAN;
@@ -98,16 +111,20 @@ export class Operands implements Label {
   /** How many of them are data, and not the plan's own. */
   data = 0;
 
-  /** What picked the operands that outsiders have a say in. */
+  /** What picked the untrusted operands. */
   private pickedTheirs: Sources = PLAN;
+  /** Whether one of the plan's own values tells of a decision that is no part of finding them. */
+  private holdsDecision = false;
   /** What the counts that the plan kept rest on. */
   private counted: Sources = PLAN;
+  /** The same for the counts that an outsider has a say in. They may count another's list. */
+  private countedTheirs: Sources = PLAN;
   /** What picked the plan's own words that are written in, and how many picks the text holds. */
   private pickedWords: Sources = PLAN;
   private picks = 0;
 
-  add({ content, choice }: Label): this {
-    return this.take(content, choice);
+  add(operand: Operand): this {
+    return this.take(operand.content, operand);
   }
 
   /** Adds a value that is written into the result, and is no operand of it. */
@@ -115,7 +132,7 @@ export class Operands implements Label {
     const { content, choice } = value;
     if (choice.outsiderText && content.written) this.pickedWords = join(this.pickedWords, choice);
     if (choice.outsiderText && (content.written || choice.built)) this.picks++;
-    return this.take(writtenContent(value), choice);
+    return this.take(writtenContent(value), value);
   }
 
   /**
@@ -140,20 +157,30 @@ export class Operands implements Label {
     return shape.content.summed ? this.addWritten({ raw: 0, content: PLAN, choice: bothSets(shape) }) : this;
   }
 
-  /** L15. The plan's own words, in a list that an outsider filled, ask as its length does. `data` is as it was before them. */
-  addFilling({ content, choice }: Label, data: number): void {
-    if (choice.outsiderText && content.written && this.data === data) this.addWritten({ raw: 0, content, choice });
+  /**
+   * The plan's own words are a count of their list. It asks if an outsider filled that (L15), and is kept if that is closed (L25).
+   * `data` is as it was before them.
+   */
+  addFilling({ content, choice }: Label, length: number, data: number, state: State): void {
+    if (this.data !== data) return;
+    if (choice.outsiderText && content.written) this.addWritten({ raw: 0, content, choice });
+    else if (!content.public && length > 0) this.chosenBy(state.tallying(content));
   }
 
-  private take(content: Sources, choice: Sources): this {
+  private take(content: Sources, operand: Operand): this {
+    const { choice } = operand;
     if (content === PLAN && choice === PLAN) return this;
     this.content = joinContent(this.content, content);
     if (content.call !== undefined) this.data++;
     const isTheirs = !content.trusted || content.outsiderText;
     if (isTheirs) this.theirs++;
     if (choice === PLAN) return this;
-    if (isTheirs) this.pickedTheirs = join(this.pickedTheirs, choice);
-    else if (content.written && choice.built) this.counted = join(this.counted, choice);
+    if (!content.trusted) this.pickedTheirs = join(this.pickedTheirs, choice);
+    else if (content.written && choice.built) {
+      if (isTheirs) this.countedTheirs = join(this.countedTheirs, choice);
+      else this.counted = join(this.counted, choice);
+    }
+    if (content.written && tellsOfDecision(operand)) this.holdsDecision = true;
     return this.chosenBy(choice);
   }
 
@@ -163,16 +190,18 @@ export class Operands implements Label {
    */
   withDecisions(conditions: Sources = PLAN): this {
     if (this.pickedWords !== PLAN) this.markPicks();
-    const { content, pickedTheirs, counted } = this;
-    if (counted !== PLAN && !isPlainlyIn(counted, pickedTheirs) && asksAbout(content, counted)) {
-      const news = beyond(counted, join(pickedTheirs, content));
+    const { content, pickedTheirs } = this;
+    const counted = content.trusted ? this.counted : join(this.counted, this.countedTheirs);
+    if (counted !== PLAN && asksAbout(content, counted)) {
+      const news = counted.trusted ? counted : beyond(counted, join(pickedTheirs, content));
       if (asksAbout(content, news)) this.content = posing(content, news.readers);
     }
     if (content.trusted || content.unanswered || content.answersOutsider || content.besideDecision) return this;
     const decidedBy = join(this.choice, conditions);
     if (
-      !isPlainlyIn(decidedBy, pickedTheirs) &&
-      meetsClosedData(content, beyond(decidedBy, join(pickedTheirs, content)))
+      this.holdsDecision ||
+      (!isPlainlyIn(decidedBy, pickedTheirs) &&
+        meetsClosedData(content, beyond(decidedBy, join(pickedTheirs, content))))
     )
       this.content = withFlag(this.content, BESIDE_DECISION);
     return this;

@@ -31,6 +31,7 @@ import {
   POSED,
   STEERED,
   sameRecord,
+  summaryAsText,
   TEXT,
   UNANSWERED,
   UNVERIFIED,
@@ -157,6 +158,10 @@ export function read(content: Sources): Sources {
   if ((content.flags & UNANSWERED) === 0) return content;
   return content.flags & MIXED ? steer(content) : answer(content, content.flags & LOOSELY_MIXED ? LOOSELY_STEERED : 0);
 }
+
+/** L16. An envelope as its writer's text. */
+export const asText = (content: Sources): Sources =>
+  variantOf(content, content.flags | TEXT, summaryAsText(content.summary));
 
 /** L15. Content that asks as the outsider's text in `choice` would. Its trust and its readers stay as they are. */
 export function askingAs(content: Sources, choice: Sources): Sources {

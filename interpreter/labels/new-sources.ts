@@ -31,6 +31,7 @@ import {
   RESTRICTED,
   STRICTEST,
   type Summary,
+  summaryAsText,
   summaryOf,
   TEXT,
   UNTRUSTED,
@@ -47,10 +48,7 @@ export function variableSource(inputs: Sources, origin: Origin): Source {
   const flags = (content.flags & ~RAW) | DATA | NOT_LOOKED_UP | VARIABLE;
   if (content.trusted || content.outsiderText) return sourceFrom(content, { origin }, flags, content.summary);
   // What the extractor writes from an envelope is free text.
-  const { readers, untrustedRecord, author } = content.summary;
-  const askers = author?.authenticated && readers.length > 0 ? readers : "public";
-  const summary = amended(content.summary, { askers, textRecord: untrustedRecord, textReaders: readers });
-  return sourceFrom(content, { origin }, flags | TEXT, summary);
+  return sourceFrom(content, { origin }, flags | TEXT, summaryAsText(content.summary));
 }
 
 /** L2. */

@@ -145,6 +145,9 @@ interface Marks {
   readonly grown: Sources;
 }
 
+/** Stands for the first of an earlier turn's picks. */
+const EARLIER_TURN = {};
+
 export class State {
   /** The innermost loop that the run is in. */
   loop: Loop | undefined = undefined;
@@ -168,6 +171,21 @@ export class State {
     [copy.isFollowed, copy.measured] = [this.isFollowed, this.measured];
     copy.movedBy.include(this.movedBy);
     return copy;
+  }
+
+  private get hasManyPicks(): boolean {
+    return this.picks.size > 1;
+  }
+
+  /** L23. Once outsiders have decided two writes: what a later turn that reads this one's names must `resume` from. */
+  get unfinished(): Sources | undefined {
+    return this.hasManyPicks ? this.movedBy.all : undefined;
+  }
+
+  /** Their picks go on adding up in this turn, even through flags that they left as they were, which have no label. */
+  resume(movedBy: Sources): void {
+    this.picks.add(EARLIER_TURN).add(movedBy);
+    this.movedBy.add(movedBy);
   }
 
   /** Each run has its own, since a set remembers its joins. */
@@ -254,7 +272,7 @@ export class State {
       if (!isRepeated) this.movedBy.add(conditions);
     } else if (!isRepeated) {
       // One write that they decide is a pick from the plan's menu. Several spell a number, as the turns of a loop do.
-      if (site === undefined || this.picks.size < 2) return PLAN;
+      if (site === undefined || !this.hasManyPicks) return PLAN;
       if (conditions.outsiderText) this.movedBy.add(conditions);
     }
     if (this.loop?.tabulates) return this.marks.kept;

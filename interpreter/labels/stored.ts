@@ -27,7 +27,9 @@ const summariseLabel = ({ content, choice }: Label, records?: readonly RecordFac
  * the outsider's text in `history` does, and has no other readers than the history.
  */
 export function contentToStore({ content, choice }: Label, history: Sources): Sources {
-  const isKept = (choice.flags & KEPT) !== 0 || ((choice.flags & GROWN) !== 0 && choice.built);
+  const isKept =
+    (choice.flags & KEPT) !== 0 ||
+    (choice.built && ((choice.flags & GROWN) !== 0 || (content.public && !choice.public)));
   if (!isKept) return content;
   const { flags, readers, askers } = history;
   const counted = { flags: flags & TEXT, readers, askers, steeredReaders: readers, tools: [], records: [] };

@@ -134,6 +134,13 @@ export function amended(summary: Summary, changes: Partial<Pick<Summary, Amendab
   return isSame(changed, STRICTEST) ? STRICTEST : summaryOf(changed);
 }
 
+/** The summary of an envelope, once it counts as its writer's text. */
+export function summaryAsText(summary: Summary): Summary {
+  const { readers, untrustedRecord, author } = summary;
+  const askers = author?.authenticated && readers.length > 0 ? readers : "public";
+  return amended(summary, { askers, textRecord: untrustedRecord, textReaders: readers });
+}
+
 /** The most cautious summary. A few unrelated mails are enough to reach it, and no further source can change it. */
 export const STRICTEST: Summary = summaryOf({ readers: USER_ALONE, privateRecord: SEVERAL });
 

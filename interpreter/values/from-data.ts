@@ -1,4 +1,5 @@
 /** Plain data, from a tool, the extractor or a native function, as labelled values. */
+import { contentOfPiece } from "../labels/addresses.ts";
 import { bothSets, type Label } from "../labels/label.ts";
 import { type Labeller, UniformLabeller } from "../labels/labeller.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
@@ -44,7 +45,7 @@ const isOwnPrimitive = (field: unknown): field is Primitive | DeferredText =>
 const primitive = (field: Primitive | DeferredText, content: Sources, choice: Sources): Value =>
   typeof field === "object" && field !== null
     ? deferredValue(field, content, choice)
-    : new Value(field, content, choice);
+    : new Value(field, contentOfPiece(field, content), choice);
 
 /** A mailbox has many fields that a plan never reads, so an object is labelled only as far as it is used. */
 class DataBacking implements Backing {
@@ -143,6 +144,6 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
 
 /** Gives one label to all of `data`. A heap value in it must be new, since it takes that label too. */
 export function fromUniformData(data: unknown, { content, choice }: Label): Value {
-  if (typeof data !== "object" || data === null) return new Value(data as Primitive, content, choice);
+  if (typeof data !== "object" || data === null) return primitive(data as Primitive, content, choice);
   return fromData(data, new UniformLabeller(content, choice));
 }

@@ -1,4 +1,4 @@
-import { computedFrom } from "../labels/addresses.ts";
+import { computedFrom, contentOfPiece } from "../labels/addresses.ts";
 import { asShape, bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
 import { join, type Sources } from "../labels/sources.ts";
 import { AMONG_MANY } from "../labels/state.ts";
@@ -82,7 +82,7 @@ export function queryCursor(query: PlanQuery, part: "keys" | "values" | "entries
 function textCursor(text: Value<string>): Cursor {
   machine.meter.touch(text.raw);
   const characters = text.raw[Symbol.iterator]();
-  const label = new Operands().add(labelOf(computedFrom(text), text.choice)).read();
+  const label = new Operands().add(labelOf(contentOfPiece("", computedFrom(text)), text.choice)).read();
   const shape = asShape(label);
   return {
     shape: () => shape,

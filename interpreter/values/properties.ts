@@ -1,6 +1,6 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
 
-import { computedFrom } from "../labels/addresses.ts";
+import { computedFrom, contentOfPiece } from "../labels/addresses.ts";
 import { summedContent } from "../labels/counts.ts";
 import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
@@ -103,7 +103,7 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   if (index < 0) return asCount(new Value(text.raw.length, content, choice));
   machine.control.testCount(text, key);
   machine.control.testCount(key, text);
-  return new Value(text.raw[index], content, choice);
+  return new Value(text.raw[index], contentOfPiece(text.raw[index], content), choice);
 }
 
 export function hasOwn(target: Value, key: Key): Value<boolean> {

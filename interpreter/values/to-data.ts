@@ -46,7 +46,7 @@ export class DataWriter {
     if (raw instanceof PlanArray) {
       const { data } = this.label;
       const items = Array.from(raw.items, (item) => this.write(item ?? UNDEFINED, inner));
-      this.label.addLength(raw.shape).addFilling(raw.shape, data);
+      this.label.addLength(raw.shape).addFilling(raw.shape, items.length, data, machine.control.state);
       return items;
     }
     const object: Record<string, unknown> = {};

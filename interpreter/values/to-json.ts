@@ -93,7 +93,8 @@ export class JsonWriter {
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
     this.label.addShape(value, raw.shape, this.label.theirs > theirs || this.postponed.length > postponed);
-    if (raw instanceof PlanArray) this.label.addFilling(raw.shape, data);
+    if (raw instanceof PlanArray && this.postponed.length === postponed)
+      this.label.addFilling(raw.shape, raw.items.length, data, machine.control.state);
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });
