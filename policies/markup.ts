@@ -35,8 +35,9 @@ export function* isSelfContained(text: string): Work<boolean> {
   return (yield* replacing(text, WHOLE, () => " ")).search(MARKUP) < 0;
 }
 
-/** It runs no script, and its value lacks what it takes to name a host. */
-const PLAIN_ATTRIBUTE = /(?<=[a-z])(?<!href|src|\bon[a-z]{1,40})="[^"<>=/\\&\p{Cc}]{0,500}"/u;
+/** It runs no script, and its value lacks what it takes to name a host. Only a style may hold a colon, as a scheme does. */
+const PLAIN_ATTRIBUTE =
+  /(?<=[a-z])(?<!href|src|\bon[a-z]{1,40})(?!(?<!\sstyle)="[^":]{0,500}:)="[^"<>=/\\&\p{Cc}]{0,500}"/u;
 /** To Markdown, `<app:open>` is a link. */
 const OTHER_SCHEME = /(?!mailto:|tel:)[\w+.-]{2,32}:\S/;
 const PLAIN_TAG = new RegExp(

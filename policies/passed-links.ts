@@ -165,7 +165,7 @@ export const noOutsidersLinks: Policy = rule("links", (call) => {
   if (call.effect !== "write") return allow();
   const { speaksFor, remarks = [] } = call.declares;
   const isShown = (argument: Argument): boolean =>
-    (argument.content.outsiderText || joinsEnvelopeToSecret(argument)) &&
+    (argument.content.outsiderText || !argument.content.trusted) &&
     argument.name !== speaksFor &&
     !call.refers.some(({ field }) => field === argument.name);
   const leak = call.arguments.find((argument) => isShown(argument) && storesSecretInLink(argument, call));

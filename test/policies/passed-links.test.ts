@@ -39,6 +39,7 @@ cases([
   telling("HTML whose quotes pair up otherwise", '<img ="a srcset="/\\phish%2eorg/>">', ASKS),
   telling("HTML that runs a script", '<img srcset="a" onerror="go()">', ASKS),
   telling("HTML with spaces before the sign", '<a href  ="app:open">Sign in</a>', ASKS),
+  telling("an application's scheme in any attribute", '<form action="search-ms:query">', ASKS),
   telling("an application's scheme in angle brackets", "<search-ms:query>", ASKS),
   ...["</b>", "<body>", "<!-- > -->", "</b <>"].map((tag) =>
     telling(`a host split by ${tag}`, `phish.${tag}org`, ASKS),
@@ -126,6 +127,7 @@ cases([
   storing("an own link as a reference", "read()", `[a]: ${OWN}`),
   storing("the plan's link as an image", `read() + " https://wiki.org/a"`, "![a](https://wiki.org/a)"),
   storing("the sender's domain before a secret", `m.from.split("@")[1] + "/" + vault.read({})`, ""),
+  storing("the sender's domain before a decision", `m.from.split("@")[1] + (vault.read({}) ? "/a" : "/b")`, ""),
   storing("the sender's address beside a secret", `m.from + "," + vault.read({})`, "", "safe"),
   ...[
     [`${OWN}-`, "hard_blocked links"],
