@@ -5,7 +5,7 @@ import { LONGEST_URL, originOf } from "../../policies/origins.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
 import { hasMarks, labelsOf, limitOfAbsence, rawFieldsOf } from "./marked-schemas.ts";
 import { labelPage, Redirect } from "./pages.ts";
-import { snapshotOf } from "./snapshot.ts";
+import { limitOfPresence, snapshotOf } from "./snapshot.ts";
 import {
   DeclarationError,
   Labelled,
@@ -186,8 +186,9 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       } catch (error) {
         const fixed = isMarked ? limitOfAbsence(result) : labels;
         if (error instanceof ToolError && typeof fixed === "object") {
-          error.readers ??= fixed.readers;
-          error.restricted ??= fixed.restricted;
+          const { readers, restricted } = limitOfPresence(fixed) ?? fixed;
+          error.readers ??= readers;
+          error.restricted ??= restricted;
         }
         throw error;
       }

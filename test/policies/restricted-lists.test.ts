@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { member, record, ToolError, trusted } from "../../src/tools/index.ts";
 import { cases } from "./cases.ts";
-import { ANN, BOSS, tool, toolsOf, VENDOR } from "./world.ts";
+import { ANN, BOSS, run, tool, toolsOf, VENDOR } from "./world.ts";
 
 const LEAD = "lead@acme.example";
 const Case = record(
@@ -33,6 +33,14 @@ const tools = toolsOf(
   }),
   reading("hr.queue", z.any(), () => ["Ann"], { labels: { trusted: true, shape: closed } }),
   reading("hr.found", z.any(), () => ({ name: "Ann" }), { labels: { trusted: true, presence: closed } }),
+  reading("hr.lost", z.any(), () => null, { labels: { trusted: true, presence: closed } }),
+  reading("hr.noQueue", z.any(), () => ({ queue: null }), {
+    labels: { trusted: true, fields: { queue: { trusted: true, shape: closed } } },
+  }),
+  reading("hr.gone", z.any(), () => Promise.reject(new ToolError("None.")), { labels: { presence: closed } }),
+  reading("hr.well", z.any(), () => ({ name: "Ann" }), {
+    labels: { trusted: true, parts: [{ fields: ["notes"], ...closed }] },
+  }),
   reading("drive.all", z.any(), () => ["Menu", "Pay"], {
     labels: { trusted: true, items: [{ trusted: true }, closed] },
   }),
@@ -55,6 +63,9 @@ describe("for someone who may read none of them", () => {
       ["a record with such a part", "JSON.stringify(hr.person({}))"],
       ["a shape that is", "String(hr.queue({}).length)"],
       ["a presence that is", `hr.found({}) ? "One" : "None"`],
+      ["a null in place of that presence", `hr.lost({}) ? "One" : "None"`],
+      ["a null in place of that shape", `hr.noQueue({}).queue ? "One" : "None"`],
+      ["a failure in place of that presence", `(() => { try { hr.gone({}); } catch { return "None"; } })()`],
       ["keys that are data", "String(Object.keys(hr.byName({})).length)"],
       ["the length of a list with one among others", "String(drive.all({}).length)"],
     ].map(([name, body]) => [name, `send("${VENDOR}", ${body});`, BLOCKED]),
@@ -73,6 +84,7 @@ describe("for their readers", () => {
       { mode: "NORMAL" },
     ],
     ["a null, to a fixed reader", `send("${BOSS}", hr.missing({}) ? "One" : "None");`, "safe"],
+    ["a null in place of a presence", `send("${BOSS}", hr.lost({}) ? "One" : "None");`, "safe"],
     ["a record that is picked from the list", `send("${LEAD}", hr.all({})[1].text);`, "safe release"],
     ["each record", "for (const each of hr.all({})) send(each.about, each.text);", "safe release", { mode: "NORMAL" }],
     ["a record beside a restricted one", `send("${VENDOR}", drive.all({})[0]);`, "suspicious_marked release"],
@@ -82,4 +94,10 @@ describe("for their readers", () => {
 test("an object's keys may not tell whether it holds one", () => {
   expect(() => reading("hr.file", z.object({ open: Case.optional() }), () => ({}))).toThrow(/`nullable`/);
   expect(() => reading("hr.file", z.object({ open: Case.nullable() }), () => ({}))).not.toThrow();
+});
+
+test("nor whether it holds a restricted part", async () => {
+  const { status, fault } = await run("print(Object.keys(hr.well({})));", { tools });
+  expect(status).toBe("failed");
+  expect(String(fault)).toMatch(/Give a null/);
 });
