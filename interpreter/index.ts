@@ -12,7 +12,7 @@ export { History } from "./labels/history.ts";
 export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
 export type { Labeller } from "./labels/labeller.ts";
 export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
-export { asksAbout, joinContent, meetsClosedData } from "./labels/mixing.ts";
+export { asksAbout, joinContent, meetsClosedData, posing } from "./labels/mixing.ts";
 export type { CallFacts } from "./labels/new-sources.ts";
 export { variableSource } from "./labels/new-sources.ts";
 export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";

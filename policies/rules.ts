@@ -1,5 +1,5 @@
 /** P3 to P9. The user can approve a call that any of them blocks. Reasons cite fields, and never values. */
-import { type Author, join, type Label, meetsClosedData, PLAN, recordsIn, type Sources } from "../interpreter/index.ts";
+import { type Author, join, type Label, PLAN, recordsIn, type Sources } from "../interpreter/index.ts";
 import { domainOf, isAddress, normaliseAddress } from "./addresses.ts";
 import { adviceOnLabels, adviceOnMembers } from "./advice.ts";
 import type { Argument, Call, Recipient, ReferredRecord } from "./call.ts";
@@ -54,11 +54,10 @@ export const recipientsCanRead: Policy = rule("P4", (call) => {
       `A recipient in '${outsider.field}' may not read what the call sends.${adviceOnLabels(call.content)}`,
     );
   // Any address at a colleague's domain may reach its owner, and so does whatever was put into it.
-  // A member's is no better if other data went into it, since a sender can put each guess in Cc.
-  const isMadeUp = ({ participant, colleagueOf, content }: Recipient): boolean =>
-    participant ? meetsClosedData(content, content) : colleagueOf.length > 0;
+  // A member's is no better, since a sender can put each guess at a secret in Cc.
   const madeUp = call.recipients.find(
-    (person) => !person.named && isMadeUp(person) && !canRead(person, person.content),
+    (person) =>
+      !person.named && (person.participant || person.colleagueOf.length > 0) && !canRead(person, person.content),
   );
   if (madeUp) return refuse(`An address in '${madeUp.field}' is made from data that its owner may not read.`);
   const onlooker = seesOtherAddresses(call);

@@ -4,7 +4,7 @@
  * organiser is authenticated.
  */
 import type ICAL from "ical.js";
-import { type Labelling, STORED_BY_USER, type StoredLabel, type User } from "../../tools/index.ts";
+import { factsOfStored, type Labelling, STORED_BY_USER, type StoredLabel, type User } from "../../tools/index.ts";
 import { TEXT_PROPERTIES, type Texts } from "./ical/compose.ts";
 import { addressesOf, isUsersOwn, MOST_ATTENDEES, parameterOf, usersLinesIn } from "./ical/people.ts";
 import type { Occurrence } from "./ical/series.ts";
@@ -66,11 +66,11 @@ export function eventOf(stored: string, timing: Timing, details: Details, { time
 }
 
 const limitsReaders = ({ choice }: StoredLabel): boolean =>
-  choice.steeredReaders !== "public" || choice.restrictedTo !== undefined;
+  choice.steeredReaders !== "public" || choice.restrictedTo !== undefined || factsOfStored(choice).answersOutsider;
 
 /**
  * What decided the writes that changed one of these. Outsiders have a say in times anyway, and only those who were told of
- * a time may read it. So a decision adds something only if it was steered or restricted.
+ * a time may read it. So a decision adds something only if it was steered, even loosely, or restricted.
  */
 export const decisionsOn = (writes: readonly CalendarWrite[], ...aspects: CalendarWrite["changes"][]): StoredLabel[] =>
   writes.flatMap(({ changes, decision }) => (aspects.includes(changes) && limitsReaders(decision) ? decision : []));

@@ -6,6 +6,7 @@ import {
   bothSets,
   type CallFacts,
   contentToStore,
+  factsOfStored,
   isComposedByOutsider,
   type Json,
   type JsonObject,
@@ -18,6 +19,7 @@ import {
   Operands,
   PLAN,
   type PlanArgument,
+  posing,
   RecordLabeller,
   type Sources,
   type StoredLabel,
@@ -28,6 +30,7 @@ import {
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { urlIn } from "../../../policies/declaration.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
+import { joinsEnvelopeToSecret } from "../../../policies/links.ts";
 import type { Reference, Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
@@ -98,9 +101,14 @@ const takesWords = ({ name, leaves }: PlanArgument): boolean =>
   WORDS_FIELD.test(name) || (/^(from|to|sender)$/.test(name) && leaves.some(isName));
 
 /** L13. An outsider can fill their text with guesses at a private word, and watch whether a search for it finds them. */
-function answersOfSearch(call: ToolCall, { effect }: ToolSignature, { shape, trusted }: Labelling): Sources {
-  if (effect !== "read" || (shape ? shape.trusted : trusted)) return PLAN;
-  const searched = call.arguments.filter((each) => !each.content.public && takesWords(each));
+function answersOfSearch(call: ToolCall, { effect }: ToolSignature, labels: Labelling): Sources {
+  if (effect !== "read") return PLAN;
+  const { trusted, decidedBy = [] } = labels.shape ?? labels;
+  // Their text can also have been stored where any field looks, as a contact's name or a label.
+  const foundTheirText = decidedBy.some(({ content }) => factsOfStored(content).outsiderText);
+  const isSearched = (each: PlanArgument): boolean =>
+    (!trusted && takesWords(each)) || (foundTheirText && each.leaves.some(isName));
+  const searched = call.arguments.filter((each) => !each.content.public && isSearched(each));
   return searched.reduce((all, { content }) => join(all, answerToSearch(content)), PLAN);
 }
 
@@ -229,6 +237,10 @@ export class CallLabels {
       ...this.call.arguments.filter(({ name }) => fields.includes(name)),
       ...this.refers.filter(({ field }) => fields.includes(field)),
     ];
-    return storeLabel({ content: contentToStore(joined(inputs), judged.everything), choice: judged.everything });
+    const label = joined(inputs);
+    const content = contentToStore(label, judged.everything);
+    // It comes back as one record, in which nothing would show that a sender's address stands beside other data.
+    const kept = joinsEnvelopeToSecret(label) ? posing(content, content.readers) : content;
+    return storeLabel({ content: kept, choice: judged.everything });
   }
 }
