@@ -1,6 +1,6 @@
 /** All that a pack is written with, beside `camel-runtime/policy` and zod. `camel-runtime` exports the whole of it. */
 
-export { factsOfStored, joinStored, STORED_BY_USER } from "../../interpreter/index.ts";
+export { factsOfStored, STORED_BY_USER } from "../../interpreter/index.ts";
 export type { Json, JsonObject, JsonSchema } from "../../interpreter/json.ts";
 export type { Author, Facts, Labelling, Readers, StoredLabel } from "../../interpreter/labels/facts.ts";
 export { fromWallClock, isTimeZone, parseDate, toWallClock } from "../../interpreter/time/index.ts";
@@ -8,6 +8,7 @@ export { Deferred, deferrable } from "./deferred.ts";
 export { type ArgumentsByName, defineTool } from "./define.ts";
 export type { Delivery, DeliveryState } from "./delivery.ts";
 export { author, envelope, labelsOf, member, raw, record, trusted } from "./marked-schemas.ts";
+export { joinStored } from "./one-record.ts";
 export { definePack, type Habit, type Pack, type PackDefinition } from "./pack.ts";
 export { labelPage, Redirect } from "./pages.ts";
 export * from "./tool.ts";

@@ -26,6 +26,11 @@ test.each([
   expect(await later(first, `reply(read(${stored}) === "a" ? "Yes" : "No");`)).toBe("P5");
 });
 
+test("and so does one that is added to private notes", async () => {
+  const asking = `reply(read(crm.find_contacts({ name: "Ann" })[0].notes) === "a" ? "Yes" : "No");`;
+  expect(await later(`crm.update_contact({ email: "${ANN}", notes: m.from });`, asking)).toBe("P5");
+});
+
 test.each([
   ["a contact's name", "crm.update_contact({ email: m.from, name: read() });", "crm.find_contacts({ name }).length"],
   ["a label", "email.label({ id: m.id, label: read() });", "email.count({ label: name })"],

@@ -19,18 +19,16 @@ import {
   Operands,
   PLAN,
   type PlanArgument,
-  posing,
   RecordLabeller,
   type Sources,
   type StoredLabel,
-  storeLabel,
   type ToolCall,
   type ToolOutcome,
 } from "../../../interpreter/index.ts";
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { urlIn } from "../../../policies/declaration.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
-import { joinsEnvelopeToSecret } from "../../../policies/links.ts";
+import { storeAsOneRecord } from "../../tools/one-record.ts";
 import type { Reference, Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
@@ -237,10 +235,6 @@ export class CallLabels {
       ...this.call.arguments.filter(({ name }) => fields.includes(name)),
       ...this.refers.filter(({ field }) => fields.includes(field)),
     ];
-    const label = joined(inputs);
-    const content = contentToStore(label, judged.everything);
-    // It comes back as one record, in which nothing would show that a sender's address stands beside other data.
-    const kept = joinsEnvelopeToSecret(label) ? posing(content, content.readers) : content;
-    return storeLabel({ content: kept, choice: judged.everything });
+    return storeAsOneRecord({ content: contentToStore(joined(inputs), judged.everything), choice: judged.everything });
   }
 }
