@@ -20,7 +20,6 @@ export { join, PLAN, type Source, type Sources } from "./labels/sources.ts";
 export {
   contentToStore,
   factsOfStored,
-  joinStored,
   restore,
   restoreArgumentLabel,
   restoreVariableLabel,

@@ -1,7 +1,6 @@
 /** L10. Labels that outlive their run. */
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
-import { joinContent } from "./mixing.ts";
 import { secretSource, storedSource } from "./new-sources.ts";
 import { isPublic } from "./readers.ts";
 import { join, type Origin, PLAN, type Sources } from "./sources.ts";
@@ -71,10 +70,3 @@ export function restoreArgumentLabel({ content, choice }: StoredLabel): Label {
   const restored = records.length === 0 ? restore(content) : storedSource({ kind: "stored", records }, content);
   return { content: restored, choice: restore(choice) };
 }
-
-/** The label of text that is made by appending one stored text to another. */
-export const joinStored = (a: StoredLabel, b: StoredLabel): StoredLabel =>
-  storeLabel({
-    content: joinContent(restore(a.content), restore(b.content)),
-    choice: join(restore(a.choice), restore(b.choice)),
-  });

@@ -4,14 +4,9 @@ import { labellerFor, RecordLabeller } from "../../interpreter/labels/labeller.t
 import { joinContent, steer } from "../../interpreter/labels/mixing.ts";
 import { variableSource } from "../../interpreter/labels/new-sources.ts";
 import { join, PLAN } from "../../interpreter/labels/sources.ts";
-import {
-  joinStored,
-  restore,
-  restoreVariableLabel,
-  storeLabel,
-  storeVariableLabel,
-} from "../../interpreter/labels/stored.ts";
+import { restore, restoreVariableLabel, storeLabel, storeVariableLabel } from "../../interpreter/labels/stored.ts";
 import { recordsIn, sourcesIn } from "../../interpreter/labels/walk.ts";
+import { joinStored } from "../../src/tools/one-record.ts";
 import { by, call, fact, label, source, text } from "./fixtures.ts";
 
 const stored = (content, choice) => JSON.parse(JSON.stringify(storeLabel(label(content, choice))));

@@ -11,10 +11,11 @@
  * A run's mail may also have no record here, after a restore, an erasure or a move to a new database. Its labels are
  * lost, so its text is taken to be an unknown outsider's.
  */
-import { joinStored, type StoredLabel } from "../../../interpreter/index.ts";
+import type { StoredLabel } from "../../../interpreter/index.ts";
 import { replyAddressesOf } from "../../packs/mail/senders.ts";
 import type { Email, WrittenMail } from "../../packs/mail/store.ts";
 import type { Sql } from "../../storage/database.ts";
+import { joinStored } from "../../tools/one-record.ts";
 import { filesSentWith } from "../database/files.ts";
 import { type Mailbox, mailboxOf } from "../database/keys.ts";
 import type { PreparedMail } from "../database/prepare.ts";
