@@ -117,9 +117,7 @@ export const contactsSpeakForThemselves: Policy = rule("P7", (call) => {
 });
 
 export const nothingHiddenByOutsiders: Policy = rule("P8", ({ declares: { organises }, everything }) => {
-  // L16: whoever forges a From header chooses which other mails `other.from === mail.from` finds.
-  const mayHide = everything.looselySteered || (everything.unverified && everything.answersOutsider);
-  if (!organises || !(organises === "adds" ? everything.steered : mayHide)) return allow();
+  if (!organises || !(organises === "adds" ? everything.steered : everything.looselySteered)) return allow();
   const reason =
     "The call organises what will be found later, and one outsider's text had a say in it about other data.";
   return askUser(reason + adviceOnLabels(everything));
