@@ -143,6 +143,8 @@ else {
     const actions = turn.locator(".what-happened");
     async function ask(request: string, source: string) {
       world.service.models.script({ planner: [plan(source)], extractor: [answer("Here are our prices for pumps.")] });
+      // A turn can show its mail as sent before it has ended, and Enter does nothing until then.
+      await button(page, "Stop").waitFor({ state: "hidden" });
       await page.getByRole("textbox", { name: "Your request" }).fill(request);
       await page.keyboard.press("Enter");
       await textOf(turn.getByRole("heading", { level: 2 }).first()).toContain(request);

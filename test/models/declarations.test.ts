@@ -48,7 +48,7 @@ test("mail habits come only with the mail pack's tools, and a variable shows its
   const offering = (signature) => plannerRequest({ ...request, tools: [signature] });
   const mailGet = mailPack.tools.find(({ name }) => name === "email.get").signature;
   const namesake = tool("email.get", z.object({}), z.null());
-  expect(offering(mailGet).system).toContain("are raw");
-  expect(offering(namesake).system).not.toContain("are raw");
+  expect(offering(mailGet).system).toContain("only through extract()");
+  expect(offering(namesake).system).not.toContain("only through extract()");
   expect(offering(namesake).messages[0].content).toContain("const $var_1:number\ndeclare const $var_2:any");
 });
