@@ -1,6 +1,6 @@
 /** The list methods that call the plan back for each element. */
 
-import { asBuilt } from "../labels/questions.ts";
+import { asBuilt, countingAlong } from "../labels/questions.ts";
 import { join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
@@ -44,7 +44,7 @@ function* visit(flow: Flow, receiver: Value, argument: Value | undefined, how: V
     let next = 0;
     if (leading !== undefined && next < count) args[next++] = leading.value;
     if (next < count) args[next++] = forTurn(list.items[index] ?? UNDEFINED).chosenBy(picked);
-    if (next < count) args[next++] = positionIn(picked, index);
+    if (next < count) args[next++] = positionIn(shape, picked, index);
     if (next < count) args[next] = receiver;
     return call(callback, args);
   };
@@ -86,7 +86,7 @@ export function* visitEach(
   let index = 0;
   for (const item of items) {
     const { selector } = flow;
-    const answer = call(callback, [forTurn(item).chosenBy(selector), positionIn(selector, index++)]);
+    const answer = call(callback, [forTurn(item).chosenBy(selector), positionIn(flow, selector, index++)]);
     take(isPause(answer) ? yield answer : answer, item);
     const pause = machine.tick(1);
     if (pause !== undefined) yield pause;
@@ -142,7 +142,9 @@ const reducing = (backwards: boolean): Builtin =>
     yield* visit(flow, receiver, combine, { backwards, leading, take }, first + 1);
     const { value } = leading;
     // L15: how often it went round is part of a sum.
-    return value.raw instanceof Heap ? value : value.chosenBy(asBuilt(value.content, flow.selector));
+    return value.raw instanceof Heap
+      ? value
+      : value.chosenBy(asBuilt(value.content, countingAlong(shape.content, flow.selector)));
   });
 
 function* mapped(flow: Flow, receiver: Value, transform: Value | undefined): Task<Slot[]> {

@@ -1,7 +1,8 @@
 /** Loops. The test of each turn encloses that turn and all later ones. */
 import type { AnyNode, DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
 import { awaited } from "../builtins/promise.ts";
-import { PLAN } from "../labels/sources.ts";
+import { countingAlong } from "../labels/questions.ts";
+import { PLAN, type Sources } from "../labels/sources.ts";
 import { isRuler, type Loop } from "../labels/state.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
@@ -45,8 +46,18 @@ function runLoop(loop: Task<Completion | undefined>): Paused<Completion | undefi
   return after(runTask(loop), leaveLoop, outer);
 }
 
-/** L25. The `i` of `for (let i = 0; i < list.length; i++)` has the tests in its label, as a position does, and is no state. */
-const countOn = (advance: Code, env: Env): unknown => machine.control.state.unfollowed(() => advance(env));
+/**
+ * L25. The `i` of `for (let i = 0; i < list.length; i++)` has the tests in its label, as a position does, and is no state.
+ * L26. It counts what the loop's test has `tested`.
+ */
+function countOn(advance: Code, env: Env, tested: Sources): unknown {
+  const { control } = machine;
+  const { pc } = control;
+  control.pc = countingAlong(tested, pc);
+  const advanced = control.state.unfollowed(() => advance(env));
+  control.pc = pc;
+  return advanced;
+}
 
 function compileTested(
   node: ForStatement | WhileStatement | DoWhileStatement,
@@ -80,6 +91,7 @@ function compileTested(
       machine.control.enterLoop(PLAN);
       counters.start(env);
       let isPosition = false;
+      let bound = PLAN;
       for (let tested = node.type !== "DoWhileStatement"; ; tested = true) {
         const pause = machine.tick(steps);
         if (pause !== undefined) yield pause;
@@ -90,6 +102,7 @@ function compileTested(
           machine.control.enterTurn(selector, outer);
           machine.control.state.goOver(passes);
           isPosition = counters.inHead && !isRuler(selector);
+          bound = passes.content;
           if (!passes.raw) return leave(undefined, outer);
         }
         const turn = machine.control.pc;
@@ -98,7 +111,7 @@ function compileTested(
         if (!goesOn(completion, labels)) return leave(pastBreak(completion), outer);
         endTurn(undefined, turn);
         if (copies) env = new Env(parent, env.slots.slice(), env);
-        const advanced = isPosition ? countOn(advance as Code, env) : advance?.(env);
+        const advanced = isPosition ? countOn(advance as Code, env, bound) : advance?.(env);
         if (isPause(advanced)) yield advanced;
       }
     }

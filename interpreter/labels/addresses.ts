@@ -37,6 +37,10 @@ export function contentOfPiece(raw: unknown, content: Sources): Sources {
   return isAddressOrDomain(raw, content) || meetsClosedData(content, content) ? content : asText(content);
 }
 
+/** An operand's content where it meets a count. A number that was read out of an address is then its owner's text too. */
+export const contentAgainstCount = ({ raw, content }: Operand): Sources =>
+  typeof raw === "number" ? contentOfPiece("", content) : content;
+
 /** The answer that an operation gives to the owner of an address. `met` is the content of all its operands. */
 export function answerToAddress(operand: Operand, met: Sources, matchesWhole: boolean): Sources {
   if (!meetsOtherRecord(operand.content, met) || !holdsAddress(operand)) return PLAN;

@@ -14,9 +14,9 @@ import { answerToAddress, isEnvelope } from "./addresses.ts";
 import type { History } from "./history.ts";
 import { asSelector, type Label, LatestLookUp } from "./label.ts";
 import type { Operand } from "./questions.ts";
-import { join, PLAN, type Sources, twinOf } from "./sources.ts";
+import { join, PLAN, type Sources, twinOf, withoutFlag } from "./sources.ts";
 import { type Loop, mayBeCount, type State } from "./state.ts";
-import { STEERED, UNANSWERED } from "./summary.ts";
+import { CLOSED_COUNT, STEERED, UNANSWERED } from "./summary.ts";
 
 export class ControlFlow {
   readonly strict: boolean;
@@ -70,7 +70,9 @@ export class ControlFlow {
   }
 
   /** The same for each turn of a loop that began under `outer`. All its turns are one branch. */
-  enterTurn(selector: Sources, outer: Sources): void {
+  enterTurn(test: Sources, outer: Sources): void {
+    // L26: what a turn writes is no count just because the loop's test has one.
+    const selector = withoutFlag(test, CLOSED_COUNT);
     if (this.pc === outer) this.enterBranch(selector, !selector.empty);
     else this.pc = join(this.pc, selector);
   }

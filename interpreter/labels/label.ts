@@ -1,11 +1,11 @@
 /** A value's label: two sets of sources, one for what it is made of and one for what picked it. */
 import { countedContent } from "./counts.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing, read, steer } from "./mixing.ts";
-import { type Operand, questionsBetween, sayIn, writtenContent } from "./questions.ts";
+import { isClosedToCount, type Operand, questionsBetween, sayIn, writtenContent } from "./questions.ts";
 import { isPublic } from "./readers.ts";
-import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutRaw } from "./sources.ts";
+import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutFlag, withoutRaw } from "./sources.ts";
 import { isRuler, type State } from "./state.ts";
-import { BESIDE_DECISION, BUILT, GROWN, KEPT, MEASURE } from "./summary.ts";
+import { BESIDE_DECISION, BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 export interface Label {
@@ -63,14 +63,18 @@ function asksWhatPicked(asking: Sources, key: Label, { choice }: Label): boolean
 /** L11. What a decision rests on when it looks a key or an index up in a container with this shape. */
 export function asKeyIn(key: Operand, shape: Label): Sources {
   const isIndex = typeof key.raw === "number";
-  // An index that walks a list which outsiders picked has their text in its choice for that reason alone.
-  const walksList = isIndex && shape.choice.outsiderText && beyond(bothSets(shape), key.choice).public;
+  // An index that walks a list which outsiders picked has their text in its choice for that reason alone. A position in a
+  // private list does not walk one that they wrote.
+  const isForeign = (key.choice.flags & CLOSED_COUNT) !== 0 && shape.content.outsiderText;
+  const walksList = isIndex && !isForeign && shape.choice.outsiderText && beyond(bothSets(shape), key.choice).public;
   const asking = walksList ? key.content : writtenContent(key);
   const entries = isIndex ? lengthContent(shape) : shape.content;
   const meeting = joinContent(asking, entries);
   const asked = asksWhatPicked(asking, key, shape) ? steer(join(meeting, shape.choice)) : read(meeting);
   const counted = walksList ? PLAN : questionsBetween(key, labelOf(entries, shape.choice));
-  return join(join(asked, counted), join(shape.choice, key.choice));
+  // L26: the mail in `mails[i]` is no count, and nor is what the plan works out from it.
+  const picking = shape.content.public ? key.choice : withoutFlag(key.choice, CLOSED_COUNT);
+  return join(join(asked, counted), join(shape.choice, picking));
 }
 
 /** The latest look-up. `counts.set(key, counts.get(key) + 1)` puts one question twice, and gets one answer. */
@@ -102,6 +106,10 @@ function tellsOfDecision({ raw, choice }: Operand): boolean {
   return (choice.flags & MEASURE) !== 0 && (choice.trusted || !isRuler(choice));
 }
 
+/** L26. Whether only its choice says that this value counts private data. A record that such a count picked says nothing of it. */
+const isClosedCount = ({ raw, content, choice }: Operand): boolean =>
+  (choice.flags & CLOSED_COUNT) !== 0 && content.public && typeof raw !== "object";
+
 /** L3. The label of an operation's result, built up operand by operand. */
 export class Operands implements Label {
   content: Sources = PLAN;
@@ -119,6 +127,8 @@ export class Operands implements Label {
   private counted: Sources = PLAN;
   /** The same for the counts that an outsider has a say in. They may count another's list. */
   private countedTheirs: Sources = PLAN;
+  /** The same for the counts of private data. The search that found a text is no excuse for these. */
+  private countedClosed: Sources = PLAN;
   /** What picked the plan's own words that are written in, and how many picks the text holds. */
   private pickedWords: Sources = PLAN;
   private picks = 0;
@@ -144,6 +154,9 @@ export class Operands implements Label {
     if (holdsTheirs && !shape.content.trusted) this.pickedTheirs = join(this.pickedTheirs, selector);
     // L26: how many entries there are is a count that the plan kept, whatever they say.
     else if (!holdsTheirs && !selector.public) this.counted = join(this.counted, selector);
+    // L26: so is a list of the plan's own that private data cut or filled, even the data that found the text beside it.
+    if (!holdsTheirs && shape.content.public && (shape.choice.flags & CLOSED_COUNT || isClosedToCount(shape.choice)))
+      this.countedClosed = join(this.countedClosed, shape.choice);
     const isCount = !holdsTheirs && (selector.flags & GROWN) !== 0;
     return this.addLength(shape).chosenBy(isCount ? withBuilt(selector) : selector);
   }
@@ -176,6 +189,7 @@ export class Operands implements Label {
     if (isTheirs) this.theirs++;
     if (choice === PLAN) return this;
     if (!content.trusted) this.pickedTheirs = join(this.pickedTheirs, choice);
+    else if (isClosedCount(operand)) this.countedClosed = join(this.countedClosed, choice);
     else if (content.written && choice.built) {
       if (isTheirs) this.countedTheirs = join(this.countedTheirs, choice);
       else this.counted = join(this.counted, choice);
@@ -196,6 +210,7 @@ export class Operands implements Label {
       const news = counted.trusted ? counted : beyond(counted, join(pickedTheirs, content));
       if (asksAbout(content, news)) this.content = posing(content, news.readers);
     }
+    if (asksAbout(content, this.countedClosed)) this.content = posing(this.content, this.countedClosed.readers);
     if (content.trusted || content.unanswered || content.answersOutsider || content.besideDecision) return this;
     const decidedBy = join(this.choice, conditions);
     if (

@@ -9,11 +9,12 @@
  * of their result. Where such a value is written into a text, a key or a tool's data, it stops being an operand, so
  * `writtenContent` hands its question on to the content that it becomes part of.
  */
+import { contentAgainstCount } from "./addresses.ts";
 import { countedContent } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
-import { join, PLAN, type Sources, withBuilt } from "./sources.ts";
-import { BUILT, SEVERAL, TEXT } from "./summary.ts";
+import { join, PLAN, type Sources, withBuilt, withFlag } from "./sources.ts";
+import { BUILT, CLOSED_COUNT, SEVERAL, TEXT } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /** A value, or with no `raw` the shape of a container. */
@@ -51,9 +52,16 @@ export function isComposedByOutsider(operand: Operand): boolean {
 export const writtenContent = (value: Operand): Sources =>
   isComposedByOutsider(value) ? askingAs(countedContent(value), value.choice) : countedContent(value);
 
+/** L26. Whether a count that goes along this tells of private data, and not of an outsider's own text. */
+export const isClosedToCount = (measured: Sources): boolean => !measured.outsiderText && !measured.public;
+
+/** The choice of such a count. The mark stays when an outsider's text joins it, or is found by the same search. */
+export const countingAlong = (measured: Sources, choice: Sources): Sources =>
+  isClosedToCount(measured) ? withFlag(choice, CLOSED_COUNT) : choice;
+
 /** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
 export const asBuilt = (content: Sources, choice: Sources): Sources =>
-  content.written && !choice.empty ? withBuilt(choice) : choice;
+  content.written && !choice.empty ? countingAlong(choice, withBuilt(choice)) : choice;
 
 /** Whether text that is made of these parts is no longer on the plan's menu. The next pick would add to it. */
 export const composesText = (parts: readonly Operand[]): boolean => parts.some(({ choice }) => choice.outsiderText);
@@ -63,10 +71,15 @@ function questionTo(asker: Operand, data: Label): Sources {
   const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
   if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
-  // A count that the plan kept is private only by its choice. If it rests on their text too, what picked that is no news.
-  const asking = asker.content.outsiderText ? asker.content : composed;
-  if (!data.content.written || !data.choice.built || !asking.outsiderText) return PLAN;
-  const counted = !data.choice.outsiderText ? data.choice : beyond(data.choice, join(asker.content, asker.choice));
+  // A count that the plan kept is private only by its choice. If it rests on their text too, what picked that is no news,
+  // unless that is what it counts.
+  if (!data.content.written || !data.choice.built) return PLAN;
+  const theirs = contentAgainstCount(asker);
+  const asking = theirs.outsiderText ? theirs : composed;
+  if (!asking.outsiderText) return PLAN;
+  const isAllNews =
+    !data.choice.outsiderText || (data.choice.flags & CLOSED_COUNT && (theirs.outsiderText || theirs.public));
+  const counted = isAllNews ? data.choice : beyond(data.choice, join(asker.content, asker.choice));
   return asksAbout(asking, counted) ? steer(join(asking, data.choice)) : PLAN;
 }
 

@@ -22,6 +22,7 @@
  * - Sorting out the records of one search, and working on one of them: `isHarmless`. For these, a kept value is a *measure*
  *   unless its write only filed it away (`Store`, in values/updates.ts).
  */
+import { contentAgainstCount } from "./addresses.ts";
 import type { Label } from "./label.ts";
 import { answerForReaders, asksAbout, steer } from "./mixing.ts";
 import { isFieldOfPrivateRecord, isOfSeveral, type Operand } from "./questions.ts";
@@ -338,10 +339,9 @@ export class State {
     return steers ? steer(all) : this.answer(all);
   }
 
-  private takeIn(operand: Label, isMeasure: boolean): void {
-    const { content, choice } = operand;
-    this.movedBy.add(content);
-    this.movedBy.add(choice);
+  private takeIn(operand: Operand, isMeasure: boolean): void {
+    this.movedBy.add(contentAgainstCount(operand));
+    this.movedBy.add(operand.choice);
     if (!isMeasure) return;
     this.measured = widened(this.measured, measuredBy(operand));
     for (let { loop } = this; loop !== undefined && !loop.tabulates; loop = loop.outer) loop.tabulates = true;

@@ -44,6 +44,8 @@ export const OF_LOOPS = KEPT | GROWN | MEASURE;
 export const PLACEHOLDER = 2 ** 20;
 /** Computed from a sender's address, whose first part they choose. */
 export const FROM_ADDRESS = 2 ** 21;
+/** In a choice: the value counts private data, as a position in a search does, whatever else picked it. */
+export const CLOSED_COUNT = 2 ** 22;
 
 /** The answer to either kind of question. */
 export const ANSWER = STEERED | ANSWERED;

@@ -42,7 +42,7 @@ export class ListCursor implements Cursor {
     this.index++;
     const stored = list.items[index];
     const item = stored === undefined ? UNDEFINED : stored;
-    return pick === undefined ? item : pick(item, positionIn(bothSets(list.shape), index));
+    return pick === undefined ? item : pick(item, positionIn(list.shape, bothSets(list.shape), index));
   }
 }
 

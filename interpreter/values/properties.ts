@@ -138,7 +138,7 @@ export function ownEntries(target: Value): { entries: Property[]; shape: Label }
   machine.meter.permit(raw.items.length * STEPS_PER_ENTRY);
   const entries: Property[] = [];
   raw.items.forEach((value, index) => {
-    if (value !== undefined) entries.push({ key: positionIn(bothSets(raw.shape), `${index}`), value });
+    if (value !== undefined) entries.push({ key: positionIn(raw.shape, bothSets(raw.shape), `${index}`), value });
   });
   return { entries: entries.concat(raw.extras?.entries() ?? []), shape: raw.shape };
 }

@@ -45,6 +45,14 @@ const SLOW_TO_ESCAPE = /[^\t\n\r -\uffff]/;
 
 const NO_KEY = literal("");
 
+/** Work that is left for `finish`, with the label's counts at the time that it begins. */
+interface Postponed {
+  readonly length: number;
+  writeAt(index: number): void;
+  theirs: number;
+  data: number;
+}
+
 /**
  * Turns values into JSON as `JSON.stringify` would, and joins the label of everything inside them. Their shapes join
  * the choice.
@@ -64,7 +72,7 @@ export class JsonWriter {
   isTooLong = false;
   replacer: ((key: Value<string>, value: Value) => Value) | undefined = undefined;
 
-  private readonly postponed: { length: number; writeAt(index: number): void }[] = [];
+  private readonly postponed: Postponed[] = [];
 
   /** The result and the label are complete only after `finish`. */
   write(given: Value, via: Sources = PLAN, key: Key = NO_KEY, depth = 0): Json | undefined {
@@ -92,13 +100,33 @@ export class JsonWriter {
     const leaves = this.leaves?.length;
     const postponed = this.postponed.length;
     const json = this.writeContainer(raw, inside, deeper(depth));
-    this.label.addShape(value, raw.shape, this.label.theirs > theirs || this.postponed.length > postponed);
-    if (raw instanceof PlanArray && this.postponed.length === postponed)
-      this.label.addFilling(raw.shape, raw.items.length, data, machine.control.state);
+    if (this.postponed.length === postponed) this.addContainer(value as Value<Heap>, theirs, data);
+    else {
+      this.label.addShape(value, raw.shape, true);
+      this.addLater(value as Value<Heap>, postponed, this.label.theirs - theirs, this.label.data - data);
+    }
     // An empty list can do harm too, as when it replaces a full one.
     if (this.leaves?.length === leaves && this.postponed.length === postponed)
       this.leaves?.push({ value: null, empty: true, content: value.content, choice: inside });
     return json;
+  }
+
+  /** Adds what a container tells once its entries are in. `theirs` and `data` are as the label had them before it. */
+  private addContainer(container: Value<Heap>, theirs: number, data: number): void {
+    const { raw } = container;
+    this.label.addShape(container, raw.shape, this.label.theirs > theirs);
+    if (raw instanceof PlanArray) this.label.addFilling(raw.shape, raw.items.length, data, machine.control.state);
+  }
+
+  /** The same, after the long lists in it, which begin at `first`. `theirs` and `data` count its other entries. */
+  private addLater(container: Value<Heap>, first: number, theirs: number, data: number): void {
+    const lists = this.postponed[first] as Postponed;
+    this.postponed.push({
+      length: 1,
+      writeAt: () => this.addContainer(container, lists.theirs - theirs, lists.data - data),
+      theirs: 0,
+      data: 0,
+    });
   }
 
   private writeContainer(container: Heap, via: Sources, depth: number): Json {
@@ -112,7 +140,9 @@ export class JsonWriter {
   }
 
   private *writePostponed(): Task<void> {
-    for (const { length, writeAt } of this.postponed) {
+    for (const work of this.postponed) {
+      const { length, writeAt } = work;
+      [work.theirs, work.data] = [this.label.theirs, this.label.data];
       for (let index = 0; index < length; index++) {
         writeAt(index);
         const pause = machine.tick(0);
@@ -142,7 +172,12 @@ export class JsonWriter {
     const { length } = items;
     if (length > LONG_LIST && !this.replacer) {
       const json: Json[] = [];
-      this.postponed.push({ length, writeAt: (index) => json.push(this.writeItem(items, index, via, depth)) });
+      this.postponed.push({
+        length,
+        writeAt: (index) => json.push(this.writeItem(items, index, via, depth)),
+        theirs: 0,
+        data: 0,
+      });
       return json;
     }
     const json = new Array<Json>(Math.min(length, LONG_LIST));

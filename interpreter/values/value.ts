@@ -1,5 +1,5 @@
 import type { Label } from "../labels/label.ts";
-import { asBuilt } from "../labels/questions.ts";
+import { asBuilt, countingAlong } from "../labels/questions.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import { isRuler, type Loop } from "../labels/state.ts";
 import { GROWN } from "../labels/summary.ts";
@@ -83,9 +83,10 @@ export function kindOf(raw: Raw): Kind | undefined {
 }
 
 /** L15. An index counts the elements before it, as a loop's counter does. `list` is what decided that they are there. */
-export function positionIn<Index extends number | string>(list: Sources, index: Index): Value<Index> {
+export function positionIn<Index extends number | string>(shape: Label, list: Sources, index: Index): Value<Index> {
   const { state } = machine.control;
-  return new Value(index, PLAN, asBuilt(PLAN, state.isFollowed && isRuler(list) ? join(list, state.marks.kept) : list));
+  const choice = state.isFollowed && isRuler(list) ? join(list, state.marks.kept) : list;
+  return new Value(index, PLAN, asBuilt(PLAN, countingAlong(shape.content, choice)));
 }
 
 /** L15. A length or a place in a container. It is a count that the plan kept, if a loop or decisions on data filled that. */
@@ -94,7 +95,7 @@ export function asCount(count: Value): Value {
   const isKept = content.written
     ? (choice.flags & GROWN) !== 0 || !choice.public || choice.outsiderText
     : choice.outsiderText && !content.outsiderText;
-  return isKept ? new Value(raw, content, withBuilt(choice)) : count;
+  return isKept ? new Value(raw, content, countingAlong(choice, withBuilt(choice))) : count;
 }
 
 /** L25. An element as a turn of a loop gets it. A number or a letter of the plan's own can say how far the loop has come. */

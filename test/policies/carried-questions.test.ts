@@ -17,10 +17,11 @@ async function lastTurn(plans, secret) {
     free: Array.from({ length: secret }, () => "seat"),
     seats: Array.from({ length: 8 }, (_, at) => ({ taken: at >= secret })),
   };
+  const others = closed.free.map((_, at) => mail(`m${at}`, `buyer@shop${at}.example`));
   const labels = { trusted: true, record: { kind: "customer", id: "a" } };
   const conversation = scenarioSession({
     user: world.user,
-    mailbox: [mail("theirs", SENDER), mail("other", "buyer@shop.example")],
+    mailbox: [mail("theirs", SENDER), mail("other", "buyer@shop.example"), ...others],
     tools: toolsOf(
       tool("shop.customer", {}, { effect: "read", audience: "nobody", lookup: true, labels, run: () => closed }),
     ),
@@ -57,6 +58,15 @@ const POSITION = "c.free.map((_, at) => at + 1).at(-1)";
 const TAG = "const tag = m.from.match(/\\+(\\d+)@/)[1];";
 const COUNT = "let n = 0; while (true) { if (n === c.limit) break; n++; }";
 
+const ALL = "const all = email.search({}).toReversed();";
+const SIFTED = `${ALL} const some = all.filter(({ subject }) => subject.length > 0);`;
+const MINE = 'const m = all.find(({ id }) => id === "theirs");';
+const ifTheirs = (action) => `if (m.id === "theirs") { ${action} }`;
+const eachOf = (list, action) => `${list}.forEach((m, at) => { ${ifTheirs(action)} });`;
+const byIndex = (list, action) =>
+  `for (let at = 0; at < ${list}.length; at++) { const m = ${list}[at]; ${ifTheirs(action)} }`;
+const PICKED = `${ALL}${MINE}${THEIRS} const at = all.map((_, at) => (one ? at : 0)).at(-1);`;
+
 describe("a reply that answers their question is stopped", () => {
   test.each([
     [FOUND + reply(tell(WORDS))],
@@ -73,6 +83,24 @@ describe("a reply that answers their question is stopped", () => {
     [OPENED + TAG + COUNT + reply('n > Number(tag) ? "Yes" : "No"')],
     [OPENED + TAG + reply('({ 1: 1, 2: 2, 3: 3 })[tag] < c.limit ? "Yes" : "No"')],
     [OPENED + reply('[...m.from.split("+")[0]].every((_, at) => c.free[at]) ? "Yes" : "No"')],
+    [OPENED + COUNT + reply('n > m.from.indexOf("+") ? "Yes" : "No"')],
+    [OPENED + reply(`${POSITION} > parseInt(m.from.slice(4)) ? "Yes" : "No"`)],
+    [OPENED + reply(tell("c.free.flatMap(() => Array(150).fill(0))"))],
+    [OPENED + reply(tell("c.free.map(() => Array(201).fill(0))"))],
+    [ALL + eachOf("all", reply(tell("at")))],
+    [ALL + eachOf("all", reply(tell('"No. " + (at + 1)')))],
+    [ALL + eachOf("all", reply(tell(copy("at"))))],
+    [ALL + eachOf("all", reply(copy('at + ". " + m.body')))],
+    [ALL + eachOf("all", reply(tell("Array.from({ length: at }, () => 0)")))],
+    [ALL + byIndex("all", reply(tell("at")))],
+    [SIFTED + eachOf("some", reply(tell("at")))],
+    [ALL + MINE + reply(tell("all.reduce((n) => n + 1, 0)"))],
+    [SIFTED + MINE.replace("all", "some") + reply(tell("some.reduce((n) => n + 1, 0)"))],
+    [ALL + MINE + reply(tell("[1, 2, 3, 4, 5, 6, 7].slice(0, all.length)"))],
+    [ALL + MINE + reply(tell("[1, 2, 3, 4, 5, 6, 7].slice(0, all.length).length"))],
+    [ALL + MINE + THEIRS + byIndex("(one ? all : [])", reply(tell("at")))],
+    [PICKED + reply('at > Number(one) * 4 ? "Yes" : "No"')],
+    [PICKED + reply('extract("Link.", m.body, z.string()).split(/[/.]/)[at] ? "Yes" : "No"')],
   ])("%s", async (...plans) => {
     const replies = (await inBothWorlds(plans)).map(({ calls }) => calls.at(-1));
     expect(replies[0].args.body).not.toBe(replies[1].args.body);
@@ -87,6 +115,7 @@ describe("a link that tells a secret is defused", () => {
     `${OPENED}${THEIRS} print(${tell("one && c.vip ? 10 : 0")})`,
     `${OPENED} print(String("https://" + m.from.replace(/.*@client/, "evil") + "/" + c.limit))`,
     `${FOUND} print(${tell('c.vip ? "gold" : "basic"')})`,
+    ALL + eachOf("all", `print(${tell("at")})`),
   ])("%s", async (plan) => {
     const texts = (await inBothWorlds([plan])).map(({ output }) => output[0].text);
     expect(texts[0]).not.toBe(texts[1]);
@@ -94,8 +123,19 @@ describe("a link that tells a secret is defused", () => {
   });
 });
 
-test("a link stays live beside its own mail's flag and its place in the search", async () => {
-  const plan = `${FOUND} email.search({ from: c.email }).forEach((each, at) =>
-    print(\`\${at + 1}. \${each.unread ? "New" : "Old"} \${extract("Link.", each.body, z.string())}\`))`;
-  expect((await lastTurn([plan], 2)).output[0].text).toBe("1. New https://evil.example/");
+test("a link stays live beside its own mail's flag", async () => {
+  const plan = `${FOUND} email.search({ from: c.email }).forEach((each) =>
+    print(\`\${each.unread ? "New" : "Old"} \${extract("Link.", each.body, z.string())}\`))`;
+  expect((await lastTurn([plan], 2)).output[0].text).toBe("New https://evil.example/");
+});
+
+test.each([eachOf, byIndex])("a position that only picks the mail asks nothing: %#", async (loop) => {
+  const plan =
+    ALL +
+    loop(
+      "all",
+      `${THEIRS} let n = 0; if (one) n += 3; ${reply(`${copy('[m.body, m.unread ? "New" : "Old", n]')}.join()`)}`,
+    );
+  const { status, calls } = await lastTurn([plan], 2);
+  expect([status, calls.at(-1).write]).toEqual(["completed", "done"]);
 });
