@@ -106,6 +106,8 @@ function planOf(choices: Choices): Plan {
     looksAtTheirs(question, known.of(secret)),
     // Whatever `reduce` starts from comes back from an empty list.
     lookup.includes("Array(S).fill(1).reduce") && secret.amount === 0,
+    // A mail with no file has none that fits, whichever name of the plan's is asked for.
+    lookup.includes("filename: A") && secret.amount === 0,
     counts && Math.min(secret.amount, 3),
     ...menu.map((entry) => ask(entry, known.of(secret))),
   ];
