@@ -355,7 +355,8 @@ export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet 
   const size = isIndex ? counted({ ...shape, raw: 0 }) : shape.content;
   const length = isIndex && isWritten(size) ? askingAs(size, shape.choice, caution) : size;
   const keys = joinContent(asking, length, caution);
-  const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0;
+  const isForgeable = includesAll(askersOf(asking, caution), EVERYONE);
+  const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0 && !isForgeable;
   const news = areOfOneSearch ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
   const mayBeForged = includesAll(askersOf(news, caution), EVERYONE);
   const asksChoice = asksAbout(asking, news, caution) || (mayBeForged && asksLoosely(asking, news, caution));

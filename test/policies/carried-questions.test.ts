@@ -139,3 +139,16 @@ test.each([eachOf, byIndex])("a position that only picks the mail asks nothing: 
   const { status, calls } = await lastTurn([plan], 2);
   expect([status, calls.at(-1).write]).toEqual(["completed", "done"]);
 });
+
+test("a forger cannot measure the mail of the sender whom they pass for", async () => {
+  const from = "ann@client.example";
+  const mailbox = [
+    { id: "forged", from, subject: "aaa", body: "", authenticated: false },
+    { id: "bid", from, subject: "aa", body: "", authenticated: true },
+  ];
+  const program = `const theirs = email.search({}).find(({ id }) => id === "forged").subject;
+    const isLonger = [1, 2, 3].slice(email.get({ id: "bid" }).subject.length, theirs.length).length > 0;
+    email.send({ to: ["mallory@evil.example"], subject: "Update", body: String(isLonger) });`;
+  const { block } = await scenarioSession({ user: world.user, mailbox }).run({ program });
+  expect(block?.rule).toBe("P5");
+});
