@@ -54,8 +54,9 @@ function lengthContent({ content, choice }: Label): Sources {
  */
 function asksWhatPicked(asking: Sources, key: Label, { choice }: Label): boolean {
   if (!asking.outsiderText || choice.public) return false;
-  // A forger has no such excuse: they can pass for the author of the other mail, whose own question then asks nothing.
-  if (choice.outsiderText && key.choice.readers.length === 0 && !isPublic(asking.askers)) return false;
+  // A forger can pass for the author of a mail that another tool fetched, whose own question then asks nothing.
+  const isExcused = !isPublic(asking.askers) || choice.tools.every((tool) => key.choice.tools.includes(tool));
+  if (choice.outsiderText && key.choice.readers.length === 0 && isExcused) return false;
   const news = beyond(choice, bothSets(key));
   // A forger says who may read their mail, so its readers excuse nothing.
   return asksAbout(asking, news) || (isPublic(news.askers) && asksLoosely(asking, news));

@@ -355,7 +355,10 @@ export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet 
   const size = isIndex ? counted({ ...shape, raw: 0 }) : shape.content;
   const length = isIndex && isWritten(size) ? askingAs(size, shape.choice, caution) : size;
   const keys = joinContent(asking, length, caution);
-  const isForgeable = includesAll(askersOf(asking, caution), EVERYONE);
+  const isOfOtherTool = shape.choice.sources.some(
+    ({ tool }) => tool && !key.choice.sources.some((each) => each.tool === tool),
+  );
+  const isForgeable = isOfOtherTool && includesAll(askersOf(asking, caution), EVERYONE);
   const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0 && !isForgeable;
   const news = areOfOneSearch ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
   const mayBeForged = includesAll(askersOf(news, caution), EVERYONE);
