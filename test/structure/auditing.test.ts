@@ -6,11 +6,11 @@ test("docs/auditing.md lists the files that a run reaches, and `npm run docs` me
   expect(listedFiles()).toEqual(trustedFiles());
 });
 
-test("the files that the linter lets make sources exist, and are those that docs/auditing.md names", () => {
-  const exemptions = readFileSync("label-construction.grit", "utf8").matchAll(/not r"\.\*\/(.*)\(\?:(.*)\)\\\.ts"/g);
+test("the files that the linter lets make sources exist, and its opening comment says what each may do", () => {
+  const rule = readFileSync("label-construction.grit", "utf8");
+  const exemptions = rule.matchAll(/not r"\.\*\/(.*)\(\?:(.*)\)\\\.ts"/g);
   const exempt = [...exemptions].flatMap(([, folder, names]) => names.split("|").map((name) => `${folder}${name}.ts`));
   expect(exempt.filter((file) => !existsSync(file))).toEqual([]);
-  const section = readFileSync("docs/auditing.md", "utf8").split("\n## Where labels come from\n")[1].split("\n## ")[0];
-  const named = [...section.matchAll(/^\| `(.+?)` \|/gm)].map(([, file]) => file);
+  const named = [...rule.matchAll(/^\/\/ - (\S+): /gm)].map(([, file]) => file);
   expect(named.sort()).toEqual(exempt.sort());
 });
