@@ -2,8 +2,19 @@
 import { countedContent } from "./counts.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, meetsClosedData, posing, read, steer } from "./mixing.ts";
 import { isClosedToCount, type Operand, questionsBetween, sayIn, writtenContent } from "./questions.ts";
-import { isPublic } from "./readers.ts";
-import { isPlainlyIn, join, PLAN, type Sources, withBuilt, withFlag, withoutFlag, withoutRaw } from "./sources.ts";
+import { covers, isPublic } from "./readers.ts";
+import {
+  commonCall,
+  isPlainlyIn,
+  join,
+  PLAN,
+  SEVERAL_CALLS,
+  type Sources,
+  withBuilt,
+  withFlag,
+  withoutFlag,
+  withoutRaw,
+} from "./sources.ts";
 import { isRuler, type State } from "./state.ts";
 import { BESIDE_DECISION, BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE } from "./summary.ts";
 import { beyond } from "./walk.ts";
@@ -48,15 +59,18 @@ function lengthContent({ content, choice }: Label): Sources {
   return content.written && choice.outsiderText ? askingAs(counted, choice) : counted;
 }
 
+/** A record that a run wrote can bring another tool's data into the call. A forger is not excused that. */
+const areOfOneCall = (asking: Sources, key: Label, picks: Sources): boolean =>
+  commonCall(asking.call, picks.call) !== SEVERAL_CALLS &&
+  (!isPublic(asking.askers) || covers(key.choice.tools, picks.tools));
+
 /**
  * L11. Whether a key asks about what picked the entries. What picked the key too is no news: every value of a mail that
  * a search found has that search in its choice. Nor are other mails of that search, as in `counts[kind]++`.
  */
 function asksWhatPicked(asking: Sources, key: Label, { choice }: Label): boolean {
   if (!asking.outsiderText || choice.public) return false;
-  // A forger can pass for the author of a mail that another tool fetched, whose own question then asks nothing.
-  const isExcused = !isPublic(asking.askers) || choice.tools.every((tool) => key.choice.tools.includes(tool));
-  if (choice.outsiderText && key.choice.readers.length === 0 && isExcused) return false;
+  if (choice.outsiderText && key.choice.readers.length === 0 && areOfOneCall(asking, key, choice)) return false;
   const news = beyond(choice, bothSets(key));
   // A forger says who may read their mail, so its readers excuse nothing.
   return asksAbout(asking, news) || (isPublic(news.askers) && asksLoosely(asking, news));

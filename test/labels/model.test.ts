@@ -61,12 +61,15 @@ function check(name, real, modelled: (caution: model.Caution) => model.SourceSet
 const readers = fc.constantFrom("public", [], ["a"], ["a"], ["b"], ["a", "b"], ["a", "b"], ["a", "b", "c"], ["b", "c"]);
 const rarely = fc.nat(7).map((number) => number === 7);
 
+/** Two calls of one tool, and one of another. */
+const CALLS = ["t", "t", "u"].map((tool, step) => ({ kind: "record", tool, step }));
+
 const fields = fc.record({
   id: fc.constantFrom("m", "m", "n", "o", undefined),
   kind: fc.constantFrom("trusted", "address", "flag", "text", "text"),
   /** A field may have readers of its own. */
   own: fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, readers),
-  tool: fc.constantFrom("t", "u"),
+  made: fc.constantFrom(...CALLS),
   inConversation: fc.boolean(),
   lookedUp: fc.boolean(),
   steered: rarely,
@@ -86,18 +89,27 @@ const FACTS = {
 const CONVERSATION = {};
 
 /** A field of a tool's result: the real source, and the same declaration for the model. */
-function returned({ id, kind, own, tool, inConversation, lookedUp, steered }, world, stored?) {
+function returned({ id, kind, own, made, inConversation, lookedUp, steered }, world, stored?) {
+  const { tool, step } = made;
   const record = world[id ?? "unnamed"];
   const parts = [{ fields: ["field"], readers: own, ...FACTS[kind], stored }];
   const labeller = labellerFor(
     { ...record, record: id && { kind: "mail", id }, parts },
-    call({ tools: [tool], asked: lookedUp, steered, conversation: inConversation ? CONVERSATION : undefined }),
+    call({
+      origin: made,
+      tools: [tool],
+      asked: lookedUp,
+      steered,
+      conversation: inConversation ? CONVERSATION : undefined,
+    }),
   );
   const field: model.Field = {
     ...record,
     record: id ?? Symbol("unnamed"),
     conversation: inConversation ? "thread" : undefined,
     readers: listOf(own ?? record.readers),
+    call: `step ${step}`,
+    hasOwnReaders: own !== undefined,
     undivided: !id && !record.author,
     ...{ kind, tool, lookedUp, steered },
   };

@@ -27,6 +27,10 @@ export interface Source {
   conversation?: string | symbol;
   origin: "plan" | "lookup" | "other data";
   tool?: string;
+  /** The call that brought it in. A secret and a stored label are each a call of their own. */
+  call?: string | symbol;
+  /** It is the user's own data, which is no part of what the call found. */
+  isOwnData?: boolean;
   readers: People;
   restrictedTo: People;
   /** Those who may be sent it as content, if they are fewer. */
@@ -86,7 +90,7 @@ const privateIn = ({ sources }: SourceSet) => sources.filter(({ readers }) => !i
 const hasText = (set: SourceSet) => textIn(set).length > 0;
 const isWritten = ({ sources }: SourceSet) => sources.every(({ origin }) => origin === "plan");
 
-const share = (key: "record" | "conversation", sources: Source[]) =>
+const share = (key: "record" | "conversation" | "call", sources: Source[]) =>
   sources.every((source) => source[key] !== undefined && source[key] === sources[0][key]);
 
 function authorOf(set: SourceSet): Author | undefined {
@@ -333,10 +337,10 @@ export function beside(theirs: Label, choice: SourceSet, caution: Caution): Sour
   const news = beyond(choice, join(content, isUntrusted || hasText(content) ? theirs.choice : PLAN), caution);
   if (choice.built && asksAbout(content, news, caution)) return posing(content, readersOf(news));
   const all = caution === "most" ? join(news, theirs.choice) : news;
-  return {
-    ...content,
-    besideDecision: content.besideDecision || someAcrossRecords(untrustedIn(content), privateIn(all), caution),
-  };
+  const isBeside =
+    someAcrossRecords(untrustedIn(content), privateIn(all), caution) ||
+    (isUntrusted && asksWithinRecord(content, all, caution));
+  return { ...content, besideDecision: content.besideDecision || isBeside };
 }
 
 /** L3. All that the result of `a < b` rests on. */
@@ -359,7 +363,9 @@ export function lookUp(key: Operand, shape: Label, caution: Caution): SourceSet 
     ({ tool }) => tool && !key.choice.sources.some((each) => each.tool === tool),
   );
   const isForgeable = isOfOtherTool && includesAll(askersOf(asking, caution), EVERYONE);
-  const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0 && !isForgeable;
+  const met = join(asking, shape.choice).sources.filter(({ call }) => call);
+  const areOfOneCall = share("call", met) && !met.some(({ isOwnData }) => isOwnData);
+  const areOfOneSearch = hasText(shape.choice) && readersOf(key.choice).length === 0 && areOfOneCall && !isForgeable;
   const news = areOfOneSearch ? PLAN : beyond(shape.choice, join(key.content, key.choice), caution);
   const mayBeForged = includesAll(askersOf(news, caution), EVERYONE);
   const asksChoice = asksAbout(asking, news, caution) || (mayBeForged && asksLoosely(asking, news, caution));
@@ -387,13 +393,18 @@ const PLAIN: Source = {
 };
 
 /** L2. */
-export const secret = (): SourceSet => ({ sources: [{ ...PLAIN, identity: Symbol(), origin: "plan", readers: [] }] });
+export const secret = (): SourceSet => ({
+  sources: [{ ...PLAIN, identity: Symbol(), call: Symbol(), origin: "plan", readers: [] }],
+});
 
 /** One field of a record, as its tool declares it, and what the call adds. */
 export interface Field {
   record: string | symbol;
   conversation?: string;
   tool: string;
+  call: string;
+  /** It has readers of its own, and not its record's. */
+  hasOwnReaders: boolean;
   readers: People;
   restricted: boolean;
   author?: Author;
@@ -410,6 +421,8 @@ const placeOf = (field: Field) => ({
   record: field.record,
   conversation: field.conversation ?? field.record,
   tool: field.tool,
+  call: field.call,
+  isOwnData: field.kind === "trusted" && (field.hasOwnReaders || !field.author),
   readers: field.readers,
   restrictedTo: field.restricted ? field.readers : EVERYONE,
 });
@@ -443,7 +456,7 @@ export function declared(field: Field): SourceSet {
 
 /** L7. The shape of a list of records, each with its hard limit, is restricted with them. */
 export function listOf(limits: People[], tool: string): SourceSet {
-  const shape = { ...PLAIN, identity: Symbol(), record: Symbol(), tool, readers: [] };
+  const shape = { ...PLAIN, identity: Symbol(), record: Symbol(), tool, call: Symbol(), readers: [] };
   return {
     sources: [
       { ...shape, conversation: shape.record, restrictedTo: inAny(limits), contentRestrictedTo: inAll(limits) },
@@ -463,18 +476,21 @@ export function variable(inputs: SourceSet, caution: Caution): SourceSet {
     askers: onlyEnvelopes && !source.trusted ? askers : source.askers,
     textReaders: onlyEnvelopes ? readers : source.textReaders,
   }));
-  return join(seen, { sources: [{ ...PLAIN, extracted: true }] });
+  const call = inputs.sources.some((source) => source.call) ? undefined : Symbol();
+  return join(seen, { sources: [{ ...PLAIN, call, extracted: true }] });
 }
 
 /** L10. What was stored comes back as a record of its own. If a tool's `field` holds it, that limits its readers. */
 export function restored(set: SourceSet, field?: Field): SourceSet {
   if (set.sources.length === 0 && !field) return PLAN;
   const record = Symbol("stored");
-  const store: Source = { ...PLAIN, record, conversation: record, ...(field && placeOf(field)) };
+  const store: Source = { ...PLAIN, record, conversation: record, call: record, ...(field && placeOf(field)) };
   const readers = inAll([readersOf(set), store.readers]);
   const back = changeEach(join(set, { sources: [store] }), (source) => ({
     record,
     conversation: store.conversation,
+    call: store.call,
+    isOwnData: store.isOwnData,
     readers,
     restrictedTo: inAll([source.restrictedTo, source.contentRestrictedTo ?? EVERYONE]),
     askers: source.askers && readers.length === 0 ? EVERYONE : source.askers,
