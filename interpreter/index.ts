@@ -9,14 +9,16 @@ export { type Contents, contentsOf, stampOf, stateOf, stillHolds } from "./inspe
 export type { Json, JsonObject, JsonSchema } from "./json.ts";
 export type { Author, Facts, Labelling, Readers, RecordFacts, StoredLabel } from "./labels/facts.ts";
 export { History } from "./labels/history.ts";
-export { asShape, bothSets, FROM_PLAN, type Label, Operands } from "./labels/label.ts";
+export { asShape, bothSets, FROM_PLAN, type Label } from "./labels/label.ts";
 export type { Labeller } from "./labels/labeller.ts";
 export { labellerFor, RecordLabeller } from "./labels/labeller.ts";
 export { asksAbout, joinContent, meetsClosedData, posing } from "./labels/mixing.ts";
 export type { CallFacts } from "./labels/new-sources.ts";
 export { variableSource } from "./labels/new-sources.ts";
+export { Operands } from "./labels/operands.ts";
 export { answerToSearch, isComposedByOutsider } from "./labels/questions.ts";
-export { join, PLAN, type Source, type Sources } from "./labels/sources.ts";
+export type { Source } from "./labels/set.ts";
+export { join, PLAN, type Sources } from "./labels/sources.ts";
 export {
   contentToStore,
   factsOfStored,

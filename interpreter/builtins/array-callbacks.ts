@@ -1,6 +1,6 @@
 /** The list methods that call the plan back for each element. */
 
-import { asBuilt, countingAlong } from "../labels/questions.ts";
+import { asBuilt, countingAlong } from "../labels/counts.ts";
 import { join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";

@@ -1,6 +1,7 @@
 /** `Array`, and the list methods that take no callback. */
 
-import { bothSets, labelOf, Operands } from "../labels/label.ts";
+import { bothSets, labelOf } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { join, PLAN } from "../labels/sources.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Task } from "../runtime/pause.ts";

@@ -1,8 +1,8 @@
 /** The two builtins that copy a value in depth: `structuredClone` and `secret`. */
 import type { Label } from "../labels/label.ts";
+import { AMONG_MANY } from "../labels/loop.ts";
 import { joinContent } from "../labels/mixing.ts";
 import { secretSource } from "../labels/new-sources.ts";
-import { AMONG_MANY } from "../labels/state.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection, PlanError, PlanObject } from "../values/containers.ts";
 import { deeper } from "../values/convert.ts";

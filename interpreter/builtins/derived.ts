@@ -1,11 +1,13 @@
 /** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
 
 import { computedFrom, isEnvelope } from "../labels/addresses.ts";
-import { countedContent } from "../labels/counts.ts";
-import { isFromPlan, type Label, labelOf, Operands } from "../labels/label.ts";
+import { asBuilt } from "../labels/counts.ts";
+import { isFromPlan, type Label, labelOf } from "../labels/label.ts";
 import { asksAbout } from "../labels/mixing.ts";
-import { asBuilt, composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
+import { Operands } from "../labels/operands.ts";
+import { composesText, mayAsk, type Operand, questionsAmong } from "../labels/questions.ts";
 import { join, PLAN, withBuilt } from "../labels/sources.ts";
+import { countedContent } from "../labels/sums.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused } from "../runtime/pause.ts";
 import { inspect, toPrimitive } from "../values/convert.ts";

@@ -1,11 +1,13 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
-import { summedContent } from "../labels/counts.ts";
+
 import { asShape, bothSets, FROM_PLAN, isFromPlan, type Label, labelOf } from "../labels/label.ts";
+import type { Loop } from "../labels/loop.ts";
 import { asksAbout, joinContent, read } from "../labels/mixing.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources, standInFor, withBuilt, withFlag } from "../labels/sources.ts";
-import type { Loop, Write } from "../labels/state.ts";
+import type { Write } from "../labels/state.ts";
 import { SUMMED } from "../labels/summary.ts";
+import { summedContent } from "../labels/sums.ts";
 import { machine } from "../runtime/machine.ts";
 import { isPause, type Pause, type Paused, runTask, type Task } from "../runtime/pause.ts";
 import { PlanArray, PlanCollection, type Slot } from "../values/containers.ts";

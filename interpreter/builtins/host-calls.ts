@@ -1,9 +1,10 @@
 /** The three ways in which a plan reaches its host: a tool, `extract()` and `print()`. */
 import type { KnownTool } from "../check/facts.ts";
 import type { Json, JsonObject, JsonSchema } from "../json.ts";
-import { bothSets, labelOf, Operands } from "../labels/label.ts";
+import { mayBeCount } from "../labels/counts.ts";
+import { bothSets, labelOf } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
-import { mayBeCount } from "../labels/state.ts";
 import { GROWN, KEPT } from "../labels/summary.ts";
 import { Halt, unsupported } from "../runtime/halt.ts";
 import {
@@ -133,7 +134,7 @@ function testedBy(outcome: ToolOutcome, counts: readonly Leaf[]): Sources {
   if (counts.length === 0) return PLAN;
   const { control } = machine;
   for (const count of counts) control.testKept(count, labelOf(outcome.refers, PLAN));
-  if ("error" in outcome) control.history.add(control.state.answerToFailure());
+  if ("error" in outcome) control.history.add(control.state.tally.answerToFailure());
   return control.state.marks.kept;
 }
 

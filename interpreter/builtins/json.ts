@@ -1,6 +1,8 @@
 /** `JSON`, and the text that `print` makes of a value. */
-import { bothSets, type Operands } from "../labels/label.ts";
-import { asBuilt } from "../labels/questions.ts";
+
+import { asBuilt } from "../labels/counts.ts";
+import { bothSets } from "../labels/label.ts";
+import type { Operands } from "../labels/operands.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { callPinned } from "../values/call.ts";

@@ -4,7 +4,9 @@
  * L24. An outsider may well have had a say in the order of a list. But the user has read it, so the row that they name is
  * their own choice, and it comes with none of that. A number that the plan works out was not their choice.
  */
-import { asKeyIn, bothSets, labelOf, Operands } from "../labels/label.ts";
+import { asKeyIn } from "../labels/keys.ts";
+import { bothSets, labelOf } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { ListItem } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";

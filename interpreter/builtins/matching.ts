@@ -1,5 +1,6 @@
 /** Running a pattern for a plan: charged as it goes, and with `lastIndex` as JavaScript has it. */
-import type { Label, Operands } from "../labels/label.ts";
+import type { Label } from "../labels/label.ts";
+import type { Operands } from "../labels/operands.ts";
 import {
   compilePattern,
   type HostPattern,

@@ -1,5 +1,6 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
-import { asSelector, bothSets, Operands } from "../labels/label.ts";
+import { asSelector, bothSets } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { join } from "../labels/sources.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";

@@ -1,5 +1,5 @@
 /** `Object`, the methods that every value has, and those of functions. */
-import { Operands } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import type { Paused } from "../runtime/pause.ts";

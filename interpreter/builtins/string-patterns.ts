@@ -1,6 +1,7 @@
 /** The string methods that take a pattern, which is a regular expression or plain text. */
-import { bothSets, type Label, Operands } from "../labels/label.ts";
+import { bothSets, type Label } from "../labels/label.ts";
 import { asksAbout } from "../labels/mixing.ts";
+import { Operands } from "../labels/operands.ts";
 import { sayIn } from "../labels/questions.ts";
 import { withBuilt } from "../labels/sources.ts";
 import { expandReplacement, type Match } from "../regex/index.ts";

@@ -1,5 +1,5 @@
 /** `URL` and `URLSearchParams`, which plans use to take links apart. They only compute: nothing here reaches a network. */
-import { Operands } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanIterator } from "../values/containers.ts";
 import { toText } from "../values/convert.ts";

@@ -1,7 +1,7 @@
 /** `z`. A plan's schema is a real zod schema, built from plain data only, whose patterns run in linear time. */
 import { z } from "zod";
 import type { JsonSchema } from "../json.ts";
-import { Operands } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { questionsBetween } from "../labels/questions.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";

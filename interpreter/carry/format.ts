@@ -5,7 +5,7 @@
  * Sets share most of their nodes, and nodes their summaries, so each stands once in a table and is named by its index.
  */
 import type { Author, Readers, RecordFacts } from "../labels/facts.ts";
-import type { Origin } from "../labels/sources.ts";
+import type { Origin } from "../labels/provenance.ts";
 import type { TextAddress } from "../values/deferred.ts";
 
 /** A record by its name, or by its number among the turn's records that have none. */

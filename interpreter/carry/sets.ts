@@ -1,7 +1,9 @@
 /** L23. Sets of sources, written out for a later turn and read back there. */
 import type { Readers } from "../labels/facts.ts";
+import type { Provenance } from "../labels/provenance.ts";
 import { USER_ALONE } from "../labels/readers.ts";
-import { isSource, newSource, PLAN, type Provenance, type Source, Sources, StandIn } from "../labels/sources.ts";
+import { isSource, type Source, StandIn } from "../labels/set.ts";
+import { newSource, PLAN, Sources } from "../labels/sources.ts";
 import { type Identity, PLACEHOLDER, SEVERAL, type Summary } from "../labels/summary.ts";
 import {
   type CarriedIdentity,

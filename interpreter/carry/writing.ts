@@ -1,7 +1,7 @@
 /** L23. Writes out a turn's top-level values when it has ended, each piece with its own label. */
 import { scopesWithEnv } from "../compile/compiler.ts";
 import type { Label } from "../labels/label.ts";
-import type { Source } from "../labels/sources.ts";
+import type { Source } from "../labels/set.ts";
 import type { State } from "../labels/state.ts";
 import type { Identity } from "../labels/summary.ts";
 import type { Plan } from "../plan.ts";

@@ -3,7 +3,7 @@ import { BuiltinFunction } from "../builtins/builtin.ts";
 import { callTool } from "../builtins/host-calls.ts";
 import { methodLookup } from "../builtins/members.ts";
 import type { KnownTool } from "../check/facts.ts";
-import { asBuilt } from "../labels/questions.ts";
+import { asBuilt } from "../labels/counts.ts";
 import { join } from "../labels/sources.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";

@@ -2,11 +2,11 @@
 
 import type { ArrayExpression, Expression, ObjectExpression, Property, SpreadElement } from "acorn";
 import { writtenKey } from "../check/arguments.ts";
-import { summedContent } from "../labels/counts.ts";
 import { labelOf } from "../labels/label.ts";
+import { AMONG_MANY } from "../labels/loop.ts";
 import { read } from "../labels/mixing.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
-import { AMONG_MANY } from "../labels/state.ts";
+import { summedContent } from "../labels/sums.ts";
 import { PlanArray, PlanObject, type Slot } from "../values/containers.ts";
 import { Iteration } from "../values/iterate.ts";
 import { Layout } from "../values/layout.ts";

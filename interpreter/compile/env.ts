@@ -1,6 +1,7 @@
 /** Where variables live while a plan runs. */
+
+import type { Loop } from "../labels/loop.ts";
 import type { Sources } from "../labels/sources.ts";
-import type { Loop } from "../labels/state.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 import { UNDEFINED, type Value } from "../values/value.ts";
 

@@ -1,8 +1,8 @@
 import type { Function as FunctionNode, Pattern } from "acorn";
 import { promiseOf } from "../builtins/promise.ts";
 import type { PlanFacts } from "../check/facts.ts";
+import type { Loop } from "../labels/loop.ts";
 import type { Sources } from "../labels/sources.ts";
-import type { Loop } from "../labels/state.ts";
 import { mayRunAhead } from "../resolve/run-ahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Pause, type Paused } from "../runtime/pause.ts";

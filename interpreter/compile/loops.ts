@@ -1,9 +1,9 @@
 /** Loops. The test of each turn encloses that turn and all later ones. */
 import type { AnyNode, DoWhileStatement, ForInStatement, ForOfStatement, ForStatement, WhileStatement } from "acorn";
 import { awaited } from "../builtins/promise.ts";
-import { countingAlong } from "../labels/questions.ts";
+import { countingAlong, isRuler } from "../labels/counts.ts";
+import type { Loop } from "../labels/loop.ts";
 import { PLAN, type Sources } from "../labels/sources.ts";
-import { isRuler, type Loop } from "../labels/state.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, runTask, type Task } from "../runtime/pause.ts";

@@ -16,9 +16,10 @@
  */
 import type { AnyNode } from "acorn";
 import { base, type RecursiveVisitors, recursive } from "acorn-walk";
+import { isRuler } from "../labels/counts.ts";
 import { bothSets, type Label } from "../labels/label.ts";
+import type { Loop } from "../labels/loop.ts";
 import { PLAN, withoutFlag } from "../labels/sources.ts";
-import { isRuler, type Loop } from "../labels/state.ts";
 import { GROWN, KEPT, OF_LOOPS, TEXT } from "../labels/summary.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";

@@ -11,11 +11,14 @@
  * of `send` it has left the program counter, but it is still in the history.
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
+import { mayBeCount } from "./counts.ts";
 import type { History } from "./history.ts";
-import { asSelector, type Label, LatestLookUp } from "./label.ts";
+import { LatestLookUp } from "./keys.ts";
+import { asSelector, type Label } from "./label.ts";
+import type { Loop } from "./loop.ts";
 import type { Operand } from "./questions.ts";
 import { join, PLAN, type Sources, twinOf, withoutFlag } from "./sources.ts";
-import { type Loop, mayBeCount, type State } from "./state.ts";
+import type { State } from "./state.ts";
 import { CLOSED_COUNT, STEERED, UNANSWERED } from "./summary.ts";
 
 export class ControlFlow {

@@ -1,51 +1,54 @@
 /**
- * L15. An outsider's count and a private one, which meet though no operator joins them.
+ * L15, L25 and L26. A *count* is a value that decisions add up to, so it tells of them though they are not its content.
  *
- *     [...theirs, ...ours].length > 6
+ *     let n = 0;
+ *     for (const seat of seats) if (seat.free) n++;
  *
- * asks what `theirs.length` against `ours.length` would. But plans join lists all the time, so that does not steer at
- * once. Such a length only poses its question, and it is a test that answers it.
+ * `n` is made of the plan's 0 and 1, and says how many seats are free. A length, a position and a text that is spelled out
+ * pick by pick are counts too. One rule covers them all: where an outsider's text or count meets data or a count that is
+ * closed to them, they ask a question. The marks only say where to find what was counted.
+ *
+ *     BUILT           in the value's choice                             questions.ts, own-parts.ts
+ *     CLOSED_COUNT    there, and it is closed, whatever joined later    own-parts.ts
+ *     SUMMED          in a list's shape, which holds both sides         sums.ts
+ *     KEPT            in the run's history, since the label may miss    state.ts, which also has `GROWN` and `MEASURE`
  */
 import type { Label } from "./label.ts";
-import { asksAbout, posing, read } from "./mixing.ts";
-import type { Operand } from "./questions.ts";
-import { intersect } from "./readers.ts";
-import { isPlainlyIn, join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { SUMMED, TEXT } from "./summary.ts";
-import { beyond } from "./walk.ts";
+import { isFieldOfPrivateRecord, isOfSeveral, type Operand } from "./questions.ts";
+import { PLAN, type Sources, withBuilt, withFlag } from "./sources.ts";
+import { BUILT, CLOSED_COUNT, GROWN, KEPT, TEXT } from "./summary.ts";
 
-/** Whether an outsider has a say in `theirs`, and `ours` holds something closed to them that did not pick it. */
-function asksToCount({ content, choice }: Label, ours: Sources): boolean {
-  const asking = content.outsiderText ? content : choice;
-  // As in L11, the mails of one search are counted together.
-  if (!asksAbout(asking, ours) || (ours.outsiderText && choice.readers.length === 0)) return false;
-  return !isPlainlyIn(ours, choice) && asksAbout(asking, beyond(ours, join(content, choice)));
+/** Whether this is a count that only its choice tells of. Closed content speaks for itself. */
+export const isCount = ({ content, choice }: Label): boolean =>
+  (choice.flags & (BUILT | CLOSED_COUNT)) !== 0 && (content.written || content.public);
+
+/** L26. Whether a count that goes along this tells of private data, and not of an outsider's own text. */
+const isClosedToCount = (measured: Sources): boolean => !measured.outsiderText && !measured.public;
+
+/** The choice of such a count. The mark stays when an outsider's text joins it, or is found by the same search. */
+export const countingAlong = (measured: Sources, choice: Sources): Sources =>
+  isClosedToCount(measured) ? withFlag(choice, CLOSED_COUNT) : choice;
+
+/** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
+export const asBuilt = (content: Sources, choice: Sources): Sources =>
+  content.written && !choice.empty ? countingAlong(choice, withBuilt(choice)) : choice;
+
+/** What a length or an operand is a measure of. The plan's own value measures what picked it, unless state made it. */
+export const measuredBy = ({ content, choice }: Label): Sources =>
+  content.written && (choice.flags & (KEPT | GROWN)) === 0 ? choice : content;
+
+/** Whether this is a number, or a text made of one, that state or an outsider's text can have moved. */
+export function mayBeCount(operand: Operand): boolean {
+  const { raw, content, choice } = operand;
+  if (((content.flags | choice.flags) & (KEPT | GROWN | TEXT)) === 0) return false;
+  if (typeof raw === "number") return !isFieldOfPrivateRecord(operand);
+  // L15: a number that is written into a text brings the outsiders' say in it along.
+  return content.written ? (choice.flags & (BUILT | KEPT)) !== 0 : typeof raw === "string" && isOfSeveral(content);
 }
 
-/** Whether one of two lengths is an outsider's, and the other is closed to them. */
-function areCountedTogether(a: Label, b: Label): boolean {
-  if (((a.content.flags | a.choice.flags | b.content.flags | b.choice.flags) & TEXT) === 0) return false;
-  return asksToCount(a, join(b.content, b.choice)) || asksToCount(b, join(a.content, a.choice));
-}
+/** "None, one or several" is a fixed question. */
+export const isZeroOrOne = ({ raw, content, choice }: Operand): boolean =>
+  (raw === 0 || raw === 1) && content === PLAN && choice === PLAN;
 
-/** Whether `a` is a public list that an outsider picked, and `b` is closed to them, even if it is the search that found them. */
-const pads = (a: Label, b: Label): boolean => a.content.public && asksAbout(a.choice, b.content);
-
-/** The content of a shape whose length rests on both of these. `isSpelledOut` if it is no callback that puts them together. */
-export function summedContent(a: Label, b: Label, isSpelledOut = false): Sources {
-  const content = join(a.content, b.content);
-  if (content.summed) return content;
-  const isSummed = b.choice.summed || areCountedTogether(a, b) || (isSpelledOut && (pads(a, b) || pads(b, a)));
-  return isSummed ? withFlag(content, SUMMED) : content;
-}
-
-/** An operand's content. It poses the question of a summed list, if it is its length or the plan built it by walking it. */
-export function countedContent({ raw, content, choice }: Operand): Sources {
-  if (((content.flags | choice.flags) & SUMMED) === 0) return content;
-  const counts = typeof raw === "number" ? content.summed || content.written : content.written && choice.built;
-  return counts ? posing(content, intersect(content.readers, choice.readers)) : content;
-}
-
-/** A function of the plan's can tell how many arguments it got. This is the answer, if they were a summed list. */
-export const answerToArguments = (selector: Sources): Sources =>
-  selector.summed ? read(posing(selector, selector.readers)) : PLAN;
+/** Whether the positions of a list with this shape, which ask nothing under L15, could measure two others against each other. */
+export const isRuler = (shape: Sources): boolean => !shape.outsiderText && (shape.public || shape.readers.length > 0);

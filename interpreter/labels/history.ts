@@ -1,5 +1,6 @@
 import { answersIn, isAnswer } from "./mixing.ts";
-import { absorbs, isSource, join, PLAN, type Source, type Sources, saysAllOf, withNew } from "./sources.ts";
+import { absorbs, isSource, type Source } from "./set.ts";
+import { join, PLAN, type Sources, saysAllOf, withNew } from "./sources.ts";
 import { State } from "./state.ts";
 
 let lastId = 0;

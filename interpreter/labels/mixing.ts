@@ -6,21 +6,10 @@
  *     (mail.body + bid).includes(x)   read(joinContent(mail, bid))    steered: this could be the answer
  */
 import type { Readers } from "./facts.ts";
+import type { Provenance } from "./provenance.ts";
 import { covers, intersect, isPublic, withReader } from "./readers.ts";
-import {
-  absorbs,
-  join,
-  PLAN,
-  type Provenance,
-  readySummary,
-  recall,
-  remember,
-  type Sources,
-  sourceFrom,
-  summaryOfJoin,
-  unionOf,
-  variantOf,
-} from "./sources.ts";
+import { absorbs, readySummary, summaryOfJoin } from "./set.ts";
+import { join, PLAN, recall, remember, type Sources, sourceFrom, unionOf, variantOf } from "./sources.ts";
 import {
   ANSWERED,
   allSteered,

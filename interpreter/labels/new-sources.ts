@@ -5,19 +5,11 @@
 import { placeOf } from "../syntax/place.ts";
 import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
 import { asSteered, meetsOtherRecord, read, steer } from "./mixing.ts";
+import { type Origin, type Provenance, SEVERAL_CALLS } from "./provenance.ts";
 import { intersect, isPublic, USER_ALONE } from "./readers.ts";
 import { limitsWithin, restrictions } from "./restrictions.ts";
-import {
-  allTools,
-  NO_TOOLS,
-  newSource,
-  type Origin,
-  type Provenance,
-  SEVERAL_CALLS,
-  type Source,
-  type Sources,
-  sourceFrom,
-} from "./sources.ts";
+import type { Source } from "./set.ts";
+import { allTools, NO_TOOLS, newSource, type Sources, sourceFrom } from "./sources.ts";
 import {
   allSteered,
   amended,

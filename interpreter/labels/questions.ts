@@ -10,11 +10,11 @@
  * `writtenContent` hands its question on to the content that it becomes part of.
  */
 import { contentAgainstCount } from "./addresses.ts";
-import { countedContent } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
-import { join, PLAN, type Sources, withBuilt, withFlag } from "./sources.ts";
+import { join, PLAN, type Sources } from "./sources.ts";
 import { BUILT, CLOSED_COUNT, SEVERAL, TEXT } from "./summary.ts";
+import { countedContent } from "./sums.ts";
 import { beyond } from "./walk.ts";
 
 /** A value, or with no `raw` the shape of a container. */
@@ -51,17 +51,6 @@ export function isComposedByOutsider(operand: Operand): boolean {
 /** L15. What a value adds to the content of something larger. If an outsider composed it, that asks as their text does. */
 export const writtenContent = (value: Operand): Sources =>
   isComposedByOutsider(value) ? askingAs(countedContent(value), value.choice) : countedContent(value);
-
-/** L26. Whether a count that goes along this tells of private data, and not of an outsider's own text. */
-export const isClosedToCount = (measured: Sources): boolean => !measured.outsiderText && !measured.public;
-
-/** The choice of such a count. The mark stays when an outsider's text joins it, or is found by the same search. */
-export const countingAlong = (measured: Sources, choice: Sources): Sources =>
-  isClosedToCount(measured) ? withFlag(choice, CLOSED_COUNT) : choice;
-
-/** The choice of a value that the plan computed. If that is all the plan's own content, the choice is what it tells. */
-export const asBuilt = (content: Sources, choice: Sources): Sources =>
-  content.written && !choice.empty ? countingAlong(choice, withBuilt(choice)) : choice;
 
 /** Whether text that is made of these parts is no longer on the plan's menu. The next pick would add to it. */
 export const composesText = (parts: readonly Operand[]): boolean => parts.some(({ choice }) => choice.outsiderText);

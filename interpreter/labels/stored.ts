@@ -2,8 +2,9 @@
 import type { Readers, RecordFacts, StoredLabel, StoredSources } from "./facts.ts";
 import type { Label } from "./label.ts";
 import { secretSource, storedSource } from "./new-sources.ts";
+import type { Origin } from "./provenance.ts";
 import { isPublic } from "./readers.ts";
-import { join, type Origin, PLAN, type Sources } from "./sources.ts";
+import { join, PLAN, type Sources } from "./sources.ts";
 import { GROWN, KEPT, TEXT, VARIABLE } from "./summary.ts";
 import { recordsOf, sourcesIn } from "./walk.ts";
 

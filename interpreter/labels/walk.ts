@@ -1,6 +1,7 @@
 /** The questions about a set that its summary cannot answer. */
 import type { RecordFacts } from "./facts.ts";
-import { isPlainlyIn, isSource, join, PLAN, type Source, type Sources, StandIn } from "./sources.ts";
+import { isSource, type Source, StandIn } from "./set.ts";
+import { isPlainlyIn, join, PLAN, type Sources } from "./sources.ts";
 
 let lastWalk = 0;
 

@@ -4,7 +4,8 @@ import type { Json, JsonSchema } from "../json.ts";
 import type { History } from "../labels/history.ts";
 import type { Label } from "../labels/label.ts";
 import type { Labeller } from "../labels/labeller.ts";
-import type { Source, Sources } from "../labels/sources.ts";
+import type { Source } from "../labels/set.ts";
+import type { Sources } from "../labels/sources.ts";
 import type { Place } from "../syntax/place.ts";
 
 /** A string, number, boolean or null inside an argument, a key that is made from data, or an empty container. */

@@ -1,6 +1,6 @@
-import { answerToArguments } from "../labels/counts.ts";
 import { bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
+import { answerToArguments } from "../labels/sums.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { typeError } from "./errors.ts";

@@ -2,9 +2,12 @@
  * Conversion to primitives. It never throws because of what a tool or the extractor returned, so a template, `join`,
  * `print` or a comparison is no decision and adds nothing to the history.
  */
-import { bothSets, Operands } from "../labels/label.ts";
+
+import { asBuilt } from "../labels/counts.ts";
+import { bothSets } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
-import { asBuilt, composesText, writtenContent } from "../labels/questions.ts";
+import { Operands } from "../labels/operands.ts";
+import { composesText, writtenContent } from "../labels/questions.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { dateTimeString } from "../time/index.ts";

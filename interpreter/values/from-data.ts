@@ -2,8 +2,8 @@
 import { contentOfPiece } from "../labels/addresses.ts";
 import { bothSets, type Label } from "../labels/label.ts";
 import { type Labeller, UniformLabeller } from "../labels/labeller.ts";
+import { AMONG_MANY } from "../labels/loop.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
-import { AMONG_MANY } from "../labels/state.ts";
 import { type Mutable, machine } from "../runtime/machine.ts";
 import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from "./containers.ts";
 import { deeper } from "./convert.ts";

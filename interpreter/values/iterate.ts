@@ -1,7 +1,8 @@
 import { computedFrom, contentOfPiece } from "../labels/addresses.ts";
-import { asShape, bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
+import { asShape, bothSets, type Label, labelOf } from "../labels/label.ts";
+import { AMONG_MANY } from "../labels/loop.ts";
+import { Operands } from "../labels/operands.ts";
 import { join, type Sources } from "../labels/sources.ts";
-import { AMONG_MANY } from "../labels/state.ts";
 import { machine } from "../runtime/machine.ts";
 import { type Cursor, type Entry, PlanArray, PlanCollection, PlanIterator } from "./containers.ts";
 import { typeError } from "./errors.ts";

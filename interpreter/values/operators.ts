@@ -1,10 +1,11 @@
 /** L3. The operators. A result's label merges those of its operands, set by set. */
-import { countedContent } from "../labels/counts.ts";
+
+import { asBuilt, isZeroOrOne } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
-import { asBuilt, questionsBetween } from "../labels/questions.ts";
+import { questionsBetween } from "../labels/questions.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
-import { isZeroOrOne } from "../labels/state.ts";
+import { countedContent } from "../labels/sums.ts";
 import { Halt } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";

@@ -1,13 +1,15 @@
 /** L5. A value's own properties, and what reading and changing them does to labels. */
 
 import { computedFrom, contentOfPiece } from "../labels/addresses.ts";
-import { summedContent } from "../labels/counts.ts";
-import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf, Operands } from "../labels/label.ts";
+import { isZeroOrOne, mayBeCount } from "../labels/counts.ts";
+import { asSelector, asShape, bothSets, FROM_PLAN, type Label, labelOf } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
+import { Operands } from "../labels/operands.ts";
 import { questionsBetween, writtenContent } from "../labels/questions.ts";
 import { isPlainlyIn, join, PLAN, type Sources, withFlag, withoutRaw } from "../labels/sources.ts";
-import { isZeroOrOne, mayBeCount, type Write } from "../labels/state.ts";
+import type { Write } from "../labels/state.ts";
 import { FROM_ADDRESS, GROWN, KEPT, SUMMED } from "../labels/summary.ts";
+import { summedContent } from "../labels/sums.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { indexOf, PlanArray, PlanCollection, PlanError, PlanObject, STEPS_PER_ENTRY } from "./containers.ts";

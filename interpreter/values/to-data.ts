@@ -1,4 +1,5 @@
-import { bothSets, type Operands } from "../labels/label.ts";
+import { bothSets } from "../labels/label.ts";
+import type { Operands } from "../labels/operands.ts";
 import { unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { PlanArray, PlanCollection } from "./containers.ts";

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../json.ts";
-import { bothSets, type Label, Operands } from "../labels/label.ts";
+import { bothSets, type Label } from "../labels/label.ts";
+import { Operands } from "../labels/operands.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
 import { machine } from "../runtime/machine.ts";

@@ -11,8 +11,9 @@
  * Every way to carry a value from one turn to the next comes here. `replacing` serves a variable, a property, a map's
  * entry, the accumulator of `reduce` and a recursive call's argument. `changeInPlace` serves what is changed where it is.
  */
-import { bothSets, type Label, labelOf, Operands } from "../labels/label.ts";
+import { bothSets, type Label, labelOf } from "../labels/label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read } from "../labels/mixing.ts";
+import { Operands } from "../labels/operands.ts";
 import { isOfSeveral, sayIn } from "../labels/questions.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
 import type { Write } from "../labels/state.ts";

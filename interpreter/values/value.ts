@@ -1,7 +1,7 @@
+import { asBuilt, countingAlong, isRuler } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
-import { asBuilt, countingAlong } from "../labels/questions.ts";
+import type { Loop } from "../labels/loop.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
-import { isRuler, type Loop } from "../labels/state.ts";
 import { GROWN } from "../labels/summary.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 

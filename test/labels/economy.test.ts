@@ -1,7 +1,7 @@
 /** Labels must stay small: these are the shortcuts that keep a long run linear. */
 import { expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
-import { LatestLookUp } from "../../interpreter/labels/label.ts";
+import { LatestLookUp } from "../../interpreter/labels/keys.ts";
 import { RecordLabeller } from "../../interpreter/labels/labeller.ts";
 import { joinContent, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource } from "../../interpreter/labels/new-sources.ts";

@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { History } from "../../interpreter/labels/history.ts";
-import { asKeyIn, asSelector, bothSets, FROM_PLAN, Operands } from "../../interpreter/labels/label.ts";
+import { asKeyIn } from "../../interpreter/labels/keys.ts";
+import { asSelector, bothSets, FROM_PLAN } from "../../interpreter/labels/label.ts";
 import { joinContent, read, steer } from "../../interpreter/labels/mixing.ts";
 import { secretSource, variableSource } from "../../interpreter/labels/new-sources.ts";
+import { Operands } from "../../interpreter/labels/operands.ts";
 import { covers, intersect } from "../../interpreter/labels/readers.ts";
 import { join, newNodes, PLAN, withoutRaw } from "../../interpreter/labels/sources.ts";
 import { recordsIn, sourcesIn } from "../../interpreter/labels/walk.ts";
