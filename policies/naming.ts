@@ -30,16 +30,19 @@ const mayHaveBeenChosen = (content: Sources, context: Sources, provenance: Prove
   context.looselySteered || (context.outsiderText && content.tools.some((tool) => provenance.decidedOnTextFrom(tool)));
 
 /**
- * An outsider can stop a count at any number that the plan spells out for another purpose, such as a `limit`. A literal that
- * their count only picked has the same label, and so is taken for one too.
+ * An outsider can make what the plan computes equal a literal that it holds for another purpose, such as a `limit` or an
+ * address to skip. Their words can spell any text, and how many mails they send can set any digit. A literal that such a
+ * value only picked has the same label, and so is taken for one too. A yes or a no is always a pick.
  */
-const mayBeOutsidersCount = ({ value, choice }: Leaf): boolean =>
-  choice.built && !isVouchedFor(choice) && /\d/.test(String(value));
+const mayBeComputedByOutsider = ({ value, choice }: Leaf): boolean =>
+  choice.built &&
+  !isVouchedFor(choice) &&
+  (/\d/.test(String(value)) || (typeof value === "string" && choice.outsiderText));
 
 export function isNamed(leaf: Leaf, context: Sources, provenance: Provenance): boolean {
   const { value, empty, content, choice } = leaf;
   if (!isVouchedFor(content)) return false;
-  if (content.written && !empty && provenance.isLiteral(value)) return !mayBeOutsidersCount(leaf);
+  if (content.written && !empty && provenance.isLiteral(value)) return !mayBeComputedByOutsider(leaf);
   if (!isVouchedFor(choice)) return false;
   if (isVouchedFor(context) || (content.written && empty)) return true;
   return content.lookedUp && (!mayHaveBeenChosen(content, context, provenance) || provenance.isSoleMatch(value));
