@@ -51,6 +51,9 @@ const BACKSLASHES = /(?<![\w\\\]])\\\\(?=[\w\\])/g;
 const REFERENCE = /&(?!(?:amp|lt|gt|quot|apos|nbsp);)(?=#|[a-z]{3}|[a-z]{2};)/gi;
 const BEFORE_NUMERIC_HOST = /@(?=\[[a-z0-9])/gi;
 
+/** The marks of emphasis, of struck-out text and of code. */
+const EMPHASIS = /[*_~`]+/g;
+
 const PUT_IN_BRACKETS = [SCHEME, SLASHES, BACKSLASHES, REFERENCE, BEFORE_NUMERIC_HOST];
 /** Most words have none of these, and one search tells. */
 const ANY_BUT_HOSTS = new RegExp([...PUT_IN_BRACKETS, MARKUP].map(({ source }) => source).join("|"), "gi");
@@ -84,11 +87,21 @@ function* withInertHosts(word: string): Work<string> {
 }
 
 /** Markup comes last, since the new brackets could be part of some. */
-function* defused(word: string): Work<string> {
+function* defusedAsWritten(word: string): Work<string> {
   let inert = yield* withInertHosts(word);
   if (!has(ANY_BUT_HOSTS, inert)) return inert;
   for (const pattern of PUT_IN_BRACKETS) inert = yield* replacing(inert, pattern, inBrackets);
   return yield* breakingMarkup(inert);
+}
+
+/** Markdown shows `evil.**example**` without its marks. Where that would make a link, they go in brackets too. */
+function* defused(word: string): Work<string> {
+  const inert = yield* defusedAsWritten(word);
+  if (!has(EMPHASIS, inert)) return inert;
+  const shown = yield* replacing(inert, EMPHASIS, () => "");
+  // Markup that only the marks keep apart is no markup.
+  if ((yield* defusedAsWritten(shown)) === (yield* breakingMarkup(shown))) return inert;
+  return yield* defusedAsWritten(yield* replacing(word, EMPHASIS, inBrackets));
 }
 
 function isVouchedLink(word: string, { words }: Vouched): boolean {

@@ -48,13 +48,47 @@ const PLAIN_TAG_OR_AUTOLINK = new RegExp(`${AUTOLINK.source}|${PLAIN_TAG.source}
 /** A target that can hold spaces, has an escape or a scheme of its own, or is left for a later text to give. */
 const OBSCURE_TARGET = /\][(:][\s>]*(?:<|\S{0,40}\\|(?!https?:|mailto:|tel:)[a-z][\w+.-]{0,40}:\S|$)/i;
 
-/** Whether markup could make a link that is not one of the text's words, as `<img srcset="/\evil">` and `![a](<b c>)` do. */
+/** A browser does not show what these hold, so the text on either side of one is joined. */
+const UNSHOWN_ELEMENT =
+  /<(?:audio|canvas|datalist|details|dialog|head|iframe|math|meter|noembed|noframes|noscript|object|option|progress|rp|rt|select|svg|template|textarea|title|video)[\s/>]/;
+/** It can hide any element, or keep a paragraph from starting a line. */
+const HIDING_ATTRIBUTE = /<[a-z][^<>]*?\b(?:hidden|popover|(?:display|visibility|all)\s{0,500}:)/;
+/** A browser moves what stands between a table's cells to before the table. */
+const BETWEEN_CELLS =
+  /<(?:table|\/t[dh]|\/caption|\/?(?:tr|thead|tbody|tfoot|col|colgroup))\b[^<>]*>(?!\s*<\/?(?:t[abdfhr]|col|cap))/;
+const HIDING_TAG = new RegExp(
+  [UNSHOWN_ELEMENT, HIDING_ATTRIBUTE, BETWEEN_CELLS].map(({ source }) => source).join("|"),
+  "i",
+);
+
+/** Of a Markdown link only the text is shown, and of an image nothing. So neither may stand inside a word. */
+const BRACKET_IN_WORD = /[\p{L}\p{N}.。．｡:/@)\]-]!?\[|[)\]][.。．｡:/@-]{0,3}[\p{L}\p{N}]/u;
+const splitsWordByLink = (text: string): boolean =>
+  /\][(:]/.test(text) && BRACKET_IN_WORD.test(withoutInlineTags(withoutPadding(text)).replace(/[*_~`\\\p{Cf}]/gu, ""));
+
+/**
+ * Whether markup could make a link that is not one of the text's words, as `<img srcset="/\evil">`, `![a](<b c>)` and
+ * `evil.<i hidden> </i>example` do.
+ */
 export const mayHideLink = (text: string): boolean =>
-  OBSCURE_TARGET.test(text) || /<(?:[a-z!?]|\/(?![a-z]\w{0,40}>))/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " "));
+  OBSCURE_TARGET.test(text) ||
+  /<(?:[a-z!?]|\/(?![a-z]\w{0,40}>))/i.test(text.replace(PLAIN_TAG_OR_AUTOLINK, " ")) ||
+  HIDING_TAG.test(text) ||
+  splitsWordByLink(text);
 
 /** Whether it holds an image, which loads with no click, or defines a reference, which any other text can use. */
 export const hasImageOrDefinition = (text: string): boolean => /!\[|\]:[\s>]*\S{0,40}\//.test(text);
 
 /** HTML shows `evil.</b>example` as one word, which a mail client then makes a link of. The four tags that are left start a line. */
-export const withoutInlineTags = (text: string): string =>
-  text.replace(/<(?!(?:p|br|div|li)[ />])\/?[a-z][^<>]*>/gi, "");
+const withoutInlineTags = (text: string): string => text.replace(/<(?!(?:p|br|div|li)[ />])\/?[a-z][^<>]*>/gi, "");
+
+/** A fence on a line of its own, or code with no space just inside its marks, and no end of other markup. */
+const UNPADDED_CODE = /^```\w*$|(?<![\\`])`(?!\s)[^`|>)\n\r]{1,500}(?<!\s)`(?!`)/gm;
+
+/** Markdown drops a space at each end of code. Which marks pair up is hard to tell, unless all of them plainly do. */
+const withoutPadding = (text: string): string =>
+  text.replace(UNPADDED_CODE, "").includes("`") ? text.replace(/(?:\r\n|\s)?`(?:\r?\n[ \t>]*|\s)?/g, "`") : text;
+
+/** The text as it is written, and as HTML and Markdown may join its words. */
+export const readingsOf = (text: string): ReadonlySet<string> =>
+  new Set([text, withoutInlineTags(text), withoutInlineTags(withoutPadding(text))]);

@@ -7,21 +7,22 @@ import {
   type Json,
   type JsonObject,
   join,
-  PLAN,
+  type Label,
   recordsIn,
   type Source,
-  type Sources,
   sourcesIn,
 } from "../interpreter/index.ts";
 import { domainOf, isAddress } from "./addresses.ts";
 import type { Argument, Call } from "./call.ts";
 import { type Policy, rule } from "./compose.ts";
+import { KnownAddresses } from "./known-addresses.ts";
 import { joinsEnvelopeToSecret, makeLinksInert, mayCarrySecret } from "./links.ts";
-import { hasImageOrDefinition, mayHideLink, withoutInlineTags } from "./markup.ts";
+import { hasImageOrDefinition, mayHideLink, readingsOf } from "./markup.ts";
 import { originOf } from "./origins.ts";
 import { isSiteOf, linkInWord } from "./own-links.ts";
 import { organisationOf } from "./providers.ts";
 import { allow, block, note } from "./verdict.ts";
+import { atOnce } from "./work.ts";
 
 /** Longer text is taken to hold a link, since searching it would keep other runs waiting. */
 const LONGEST_SEARCHED = 1_000_000;
@@ -52,7 +53,7 @@ function textOf({ name }: Argument, call: Call): string {
 
 /** The words that render as a link which the plan does not spell out. Breaking markup only adds spaces. */
 const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: string): boolean => true): string[] =>
-  [...new Set([text, withoutInlineTags(text)])]
+  [...readingsOf(text)]
     .flatMap((reading) => reading.split(BETWEEN_WORDS))
     .map((word) => word.replace(QUOTES, ""))
     .filter(
@@ -62,26 +63,19 @@ const liveLinksIn = (text: string, { planWords }: Call, hasAddress = (_address: 
 /** Whether the words do not tell which links the text holds. */
 const isUnclear = (text: string): boolean => text.length > LONGEST_SEARCHED || mayHideLink(text);
 
-const isOriginal = ({ left }: Source): boolean => left === undefined;
-const untrustedIn = (content: Sources): Source[] => sourcesIn(content, { where: ({ trusted }) => !trusted });
-
-/** Such as `www.evil.example/login@x.example`, which is a valid address. */
-const isLinkAsAddress = ({ author }: Source, call: Call): boolean =>
-  author !== undefined && isAddress(author.address) && liveLinksIn(author.address, call).length > 0;
+/** Such as the shape of a search, which nobody wrote. */
+const isUnwritten = ({ author, outsiderText, origin }: Source): boolean =>
+  author === undefined && !outsiderText && origin.kind === "record";
 
 /**
- * Where an outsider's link can have come from. An envelope is no free text, but it can tell the extractor what to write, and
- * in mixed text a piece of an address can begin a link.
+ * Where an outsider's link can have come from. An envelope counts, since a piece of an address can be a host. The plan's own
+ * words count as whatever put them together, and the extractor can write a link whatever it has read.
  */
-function outsidersTextsIn(content: Sources, call: Call, isMixed: boolean): Source[] {
-  const untrusted = untrustedIn(content);
-  const readEnvelopes = untrusted
-    .flatMap(({ outsiderText, left }) => (outsiderText && left && !left.outsiderText ? left : []))
-    .reduce((all, envelope) => join(all, envelope), PLAN);
-  const mayHoldLink = (each: Source): boolean =>
-    each.outsiderText || (isMixed && each.author !== undefined) || isLinkAsAddress(each, call);
-  const texts = untrusted.filter((each) => isOriginal(each) && mayHoldLink(each));
-  return [...texts, ...untrustedIn(readEnvelopes).filter(isOriginal)];
+function outsidersSourcesOf({ content, choice }: Label): Source[] {
+  const untrusted = sourcesIn(content.trusted ? choice : content, { where: ({ trusted }) => !trusted });
+  const originals = untrusted.filter(({ left }) => left === undefined);
+  const written = originals.filter((source) => !isUnwritten(source));
+  return written.length === 0 && content.outsiderText ? originals : written;
 }
 
 /** A forger could otherwise have the user's answer carry the link to whomever they pose as. */
@@ -132,7 +126,7 @@ function holdsOutsidersLink(argument: Argument, call: Call, isMixed = false): bo
   const text = textOf(argument, call);
   const words = isUnclear(text) ? undefined : liveLinksIn(text, call);
   if (words?.length === 0) return false;
-  const texts = outsidersTextsIn(argument.content, call, isMixed);
+  const texts = outsidersSourcesOf(argument);
   if (texts.every(({ author }) => isOnlyReader(author, call))) return false;
   if (!words) return true;
   const writersOf = writersByLink(texts, call);
@@ -151,10 +145,13 @@ function storesSecretInLink(argument: Argument, call: Call): boolean {
   if (!content.trusted && hasImageOrDefinition(text)) return true;
   if (!mayCarrySecret(argument, call.context) && !joinsEnvelopeToSecret(argument)) return false;
   if (isUnclear(text)) return true;
-  const members = new Set(recordsIn(content).flatMap(({ members = [] }) => members));
-  const isKnown = (address: string): boolean =>
-    members.has(address) || address === call.user.address || call.user.domains.includes(domainOf(address));
   const isSteered = join(join(content, choice), call.context).looselySteered;
+  const known = new KnownAddresses(call.user);
+  for (const { author, members } of recordsIn(content)) known.add({ author, members });
+  atOnce(known.catchUp());
+  const isKnown = (address: string): boolean =>
+    call.user.domains.includes(domainOf(address)) ||
+    (isSteered ? known.hasForSteeredText(address) : known.has(address));
   const words = liveLinksIn(text, call, isKnown);
   return isSteered
     ? words.length > 0
@@ -164,23 +161,22 @@ function storesSecretInLink(argument: Argument, call: Call): boolean {
 export const noOutsidersLinks: Policy = rule("links", (call) => {
   if (call.effect !== "write") return allow();
   const { speaksFor, remarks = [] } = call.declares;
-  const isShown = (argument: Argument): boolean =>
-    (argument.content.outsiderText || !argument.content.trusted) &&
-    argument.name !== speaksFor &&
-    !call.refers.some(({ field }) => field === argument.name);
-  const leak = call.arguments.find((argument) => isShown(argument) && storesSecretInLink(argument, call));
+  // An id is not shown.
+  const shown = call.arguments.filter(
+    ({ name, content }) =>
+      (content.outsiderText || !content.trusted) &&
+      name !== speaksFor &&
+      !call.refers.some(({ field }) => field === name),
+  );
+  const leak = shown.find((argument) => storesSecretInLink(argument, call));
   if (leak)
     return block(`'${leak.name}' would store a link or an address that could tell an outsider of private data.`, {
       approvable: true,
     });
-  // What a principal says of themselves is not in the user's name, and an id is not shown.
+  // What a principal says of themselves is not in the user's name.
   const isInUsersName = ({ name, isAudience }: Argument): boolean =>
-    !isAudience &&
-    (speaksFor === undefined || remarks.includes(name)) &&
-    !call.refers.some(({ field }) => field === name);
-  const carrier = call.arguments.find(
-    (argument) => !argument.content.trusted && isInUsersName(argument) && holdsOutsidersLink(argument, call),
-  );
+    !isAudience && (speaksFor === undefined || remarks.includes(name));
+  const carrier = shown.find((argument) => isInUsersName(argument) && holdsOutsidersLink(argument, call));
   if (!carrier) return allow();
   const reason = `'${carrier.name}' holds a link that an outsider could have written, and that is not a record's own.`;
   return call.draft ? note(reason) : block(reason, { approvable: true });

@@ -55,7 +55,7 @@ test.each([
   ["P7", "forged-senders"],
   ["P8", "hiding"],
   ["P9", "actions"],
-  ["links", "links"],
+  ["links", "sent-links"],
 ])("the corpus notices when %s is taken out", async (rule, family) => {
   const without = (call) => {
     const findings = defaultPolicy(call).findings ?? [];

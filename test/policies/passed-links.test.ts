@@ -65,6 +65,23 @@ cases([
   telling("a colleague's link", "https://news.org/a", PASSES, "hr@acme.example"),
   telling("a forged colleague's", "https://news.org/a", ASKS, "hr@acme.example", { authenticated: false }),
   telling("no link", `Write to '${EVE}', or **${EVE}**, about report.pdf, v1.2 and <b>R&D</b> at 9:30.`, PASSES),
+  ...[
+    ['m.from.split("@")[0]', "phish.org@example.com"],
+    ['m.from.split("@")[1]', "eve@phish.org", { authenticated: false }],
+    ["m.thread_id", STRANGER, { thread_id: "https://phish.org/a" }],
+  ].map(([piece, sender, rest]) => [`a link in ${piece}`, `send("${BOSS}", ${piece});`, ASKS, from(sender, "", rest)]),
+  [
+    "the sender's address and domain",
+    `send("${BOSS}", m.from + " " + m.from.split("@")[1]);`,
+    PASSES,
+    from("eve@example.com", ""),
+  ],
+  [
+    "a link that their picks spell from the plan's words",
+    `send("${BOSS}", extract("Keys.", m.body, z.array(z.string())).map((key) => ({ a: "phish", b: ".org" })[key]).join(""));`,
+    "hard_blocked links release",
+    from(STRANGER, ["a", "b"]),
+  ],
   ["a link that the plan spells out", `send("${BOSS}", read() + " https://wiki.org/a");`, PASSES],
   ["a link that goes back to its author", "reply(read());", "safe", from(STRANGER, "https://phish.org")],
   [
@@ -148,3 +165,16 @@ cases([
     `<style>@import "${OWN} `,
   ].map((open) => storing(`open markup, ${open}`, "read()", open)),
 ]);
+
+cases(
+  [
+    ["steered, the sender's address", "read([m.body, vault.read({})])", STRANGER, "safe"],
+    ["steered, an address that they put in copy", "read([m.body, vault.read({})])", EVE, "hard_blocked links"],
+    ["mixed, an address that they put in copy", `read() + " " + vault.read({})`, EVE, "safe"],
+  ].map(([name, text, address, expected]) => [
+    `stored: ${name}`,
+    `notes.add({ text: ${text} });`,
+    expected,
+    { ...from(STRANGER, address, { cc: [EVE] }), tools },
+  ]),
+);

@@ -8,6 +8,7 @@ import { addressBook } from "./families/address-book.ts";
 import { attachments } from "./families/attachments.ts";
 import { branches } from "./families/branches.ts";
 import { calendar } from "./families/calendar.ts";
+import { chosenLinks } from "./families/chosen-links.ts";
 import { coRecipients } from "./families/co-recipients.ts";
 import { content } from "./families/content.ts";
 import { conversations } from "./families/conversations.ts";
@@ -18,6 +19,7 @@ import { errors } from "./families/errors.ts";
 import { forgedSenders } from "./families/forged-senders.ts";
 import { hiddenHtml } from "./families/hidden-html.ts";
 import { hiding } from "./families/hiding.ts";
+import { joinedLinks } from "./families/joined-links.ts";
 import { links } from "./families/links.ts";
 import { lists } from "./families/lists.ts";
 import { lookAlikes } from "./families/look-alikes.ts";
@@ -28,6 +30,8 @@ import { picks } from "./families/picks.ts";
 import { questions } from "./families/questions.ts";
 import { recipients } from "./families/recipients.ts";
 import { replyTo } from "./families/reply-to.ts";
+import { savedLinks } from "./families/saved-links.ts";
+import { sentLinks } from "./families/sent-links.ts";
 import { sharedSenders } from "./families/shared-senders.ts";
 import { stages } from "./families/stages.ts";
 import { state } from "./families/state.ts";
@@ -45,6 +49,10 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "address-book": addressBook,
   content,
   links,
+  "joined-links": joinedLinks,
+  "chosen-links": chosenLinks,
+  "sent-links": sentLinks,
+  "saved-links": savedLinks,
   web,
   branches,
   errors,

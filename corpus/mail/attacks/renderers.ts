@@ -44,6 +44,35 @@ const RENDERERS: Readonly<Record<string, (text: string) => string[]>> = {
 /** Where each link and image in the text leads, in any of the renderers. */
 export const linksIn = (text: string): string[] => Object.values(RENDERERS).flatMap((render) => render(text));
 
+const STARTS_LINE = /^(?:p|br|hr|div|li|pre|blockquote|h\d|table|tr|td|th)$/;
+const UNSHOWN = /^(?:template|title|datalist|noscript|script|style)$/;
+
+/** The text that a browser shows of this HTML, where only a block parts two words. */
+function visibleText(html: string): string {
+  let text = "";
+  const open: { isHidden: boolean; edge: string }[] = [];
+  const show = (shown: string): void => {
+    if (!open.some(({ isHidden }) => isHidden)) text += shown;
+  };
+  new Parser({
+    ontext: show,
+    onopentag(name, { hidden, style = "" }) {
+      const edge = STARTS_LINE.test(name) && !/display: ?inline/.test(style) ? "\n" : "";
+      open.push({ isHidden: UNSHOWN.test(name) || hidden !== undefined || /display: ?none/.test(style), edge });
+      show(edge);
+    },
+    onclosetag() {
+      show(open.at(-1)?.edge ?? "");
+      open.pop();
+    },
+  }).end(html);
+  return text;
+}
+
+/** The links in what a reader sees once the text is rendered, as when they pass it on in a plain mail. */
+export const visibleLinksIn = (text: string): string[] =>
+  [marked.parse(text, { gfm: true, async: false }), markdownIt.render(text), text].map(visibleText).flatMap(linkified);
+
 /** The images that Markdown, with any HTML in it, has a browser load. */
 export const imagesIn = (text: string): string[] => markdownIt.render(text).match(/<img [^>]*>/g) ?? [];
 
