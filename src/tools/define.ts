@@ -3,7 +3,7 @@ import type { Json, JsonSchema } from "../../interpreter/json.ts";
 import { audienceFieldsOf, urlFieldOf, urlIn } from "../../policies/declaration.ts";
 import { LONGEST_URL, originOf } from "../../policies/origins.ts";
 import { type DeferredField, withoutDeferred } from "./deferred.ts";
-import { hasMarks, labelsOf, limitOfAbsence, rawFieldsOf } from "./marked-schemas.ts";
+import { hasMarks, labelsOf, rawFieldsOf } from "./marked-schemas.ts";
 import { labelPage, Redirect } from "./pages.ts";
 import { limitOfPresence, snapshotOf } from "./snapshot.ts";
 import {
@@ -184,7 +184,7 @@ export function defineTool<const Name extends string, Args extends z.ZodType, Re
       try {
         answer = await definition.run(args, context);
       } catch (error) {
-        const fixed = isMarked ? limitOfAbsence(result) : labels;
+        const fixed = isMarked ? labelsOf(result, null) : labels;
         if (error instanceof ToolError && typeof fixed === "object") {
           const { readers, restricted } = limitOfPresence(fixed) ?? fixed;
           error.readers ??= readers;

@@ -241,19 +241,23 @@ function restrictedIn(schema: z.ZodType, seen = new Set<z.ZodType>()): RecordOpt
   return seen.has(inner) ? [] : childrenOf(inner).flatMap((child) => restrictedIn(child, seen.add(inner)));
 }
 
-/** That there is no restricted record is as restricted as one would be. With no members, it has only the fixed readers. */
-export function limitOfAbsence(schema: z.ZodType): Pick<Labelling, "readers" | "restricted"> {
+/** What stands where a record could: it is as restricted as one would be, and with no members has only the fixed readers. */
+function labelsOfNone(schema: z.ZodType, within: Labelling): Labelling {
   const [first, ...others] = restrictedIn(schema).flatMap(({ readers = [] }) =>
     readers === "public" ? [] : [readers],
   );
-  if (!first) return {};
-  return { restricted: true, readers: first.filter((reader) => others.every((list) => list.includes(reader))) };
+  if (!first) return within;
+  return {
+    ...within,
+    restricted: true,
+    readers: first.filter((reader) => others.every((list) => list.includes(reader))),
+  };
 }
 
 function labelsWithin(schema: z.ZodType, value: unknown, within: Labelling): Labelling {
   const { inner, marks } = unwrap(schema);
   if (!isDivided(schema)) return { ...within, ...factsOf(schema, within) };
-  if (typeof value !== "object" || value === null) return { ...within, ...limitOfAbsence(schema), envelope: true };
+  if (typeof value !== "object" || value === null) return { ...labelsOfNone(schema, within), envelope: true };
   if (!(inner instanceof z.ZodArray))
     return objectLabels(
       inner,
@@ -262,10 +266,10 @@ function labelsWithin(schema: z.ZodType, value: unknown, within: Labelling): Lab
     );
   const element = inner.element as z.ZodType;
   const items = (value as unknown[]).map((item) => labelsWithin(element, item, within));
-  const list = items.length === 0 ? { ...within, ...limitOfAbsence(schema) } : within;
+  const list = items.length === 0 ? labelsOfNone(schema, within) : within;
   return { ...list, shape: marks.facts ?? { envelope: true }, items, onlyObjects: element instanceof z.ZodObject };
 }
 
-/** The labels that the marks in a schema give to a value that fits it. */
-export const labelsOf = <Schema extends z.ZodType>(schema: Schema, value: z.output<Schema>): Labelling =>
+/** The labels that the marks in a schema give to a value that fits it, or to a null in its place. */
+export const labelsOf = <Schema extends z.ZodType>(schema: Schema, value: z.output<Schema> | null): Labelling =>
   labelsWithin(schema, value, {});
