@@ -3,6 +3,7 @@
  * An address can take the extractor over or begin a link, so such text is stored as posing a question about that data.
  */
 import {
+  asksAbout,
   join,
   joinContent,
   type Label,
@@ -10,19 +11,26 @@ import {
   restoreArgumentLabel,
   type StoredLabel,
   storeLabel,
+  storeVariableLabel,
 } from "../../interpreter/index.ts";
 import { joinsEnvelopeToSecret } from "../../policies/links.ts";
 
-export function storeAsOneRecord(label: Label): StoredLabel {
+/** The only way from a label to what a tool stores. An argument for a later call keeps its records, and so its recipients. */
+export function labelToStore(label: Label, { keepsRecords = false } = {}): StoredLabel {
   const { content, choice } = label;
-  return storeLabel({ content: joinsEnvelopeToSecret(label) ? posing(content, content.readers) : content, choice });
+  const asOneRecord = { content: joinsEnvelopeToSecret(label) ? posing(content, content.readers) : content, choice };
+  return keepsRecords ? storeVariableLabel(asOneRecord) : storeLabel(asOneRecord);
 }
 
-/** The label of text that is made by appending one stored text to another. */
+/**
+ * The label of text that is made by appending one stored text to another. L20: an outsider who decides how often closed text
+ * grows, even by the plan's own words, picks what a later test of its length sees.
+ */
 export function joinStored(a: StoredLabel, b: StoredLabel): StoredLabel {
   const [first, second] = [restoreArgumentLabel(a), restoreArgumentLabel(b)];
-  return storeAsOneRecord({
-    content: joinContent(first.content, second.content),
+  const content = joinContent(first.content, second.content);
+  return labelToStore({
+    content: asksAbout(second.choice, first.content) ? posing(content, first.content.readers) : content,
     choice: join(first.choice, second.choice),
   });
 }

@@ -20,6 +20,11 @@ test.each([
   ["notes", `crm.update_contact({ email: "${ANN}", notes: text });`, `crm.find_contacts({ name: "Ann" })[0].notes`],
   ["a label", `email.label({ id: "ann", label: text });`, `email.get_labels({ id: "ann" })[0]`],
   ["a draft", "email.create_draft({ body: text });", "email.drafts({})[0].body"],
+  [
+    "a draft that was changed",
+    `email.update_draft({ id: email.create_draft({ body: text }).id, subject: "S" });`,
+    "email.drafts({})[0].body",
+  ],
   ["an event", `calendar.create({ title: text, start: "2026-05-05T10:00" });`, `calendar.list(${DAY})[0].title`],
 ])("an address beside a secret still asks from %s", async (_store, write, stored) => {
   const first = `const text = m.from + " " + vault.read({}); ${write}`;
@@ -29,6 +34,13 @@ test.each([
 test("and so does one that is added to private notes", async () => {
   const asking = `reply(read(crm.find_contacts({ name: "Ann" })[0].notes) === "a" ? "Yes" : "No");`;
   expect(await later(`crm.update_contact({ email: "${ANN}", notes: m.from });`, asking)).toBe("P5");
+});
+
+test("private notes that an outsider had the plan pad do not tell their length", async () => {
+  const pad = `crm.update_contact({ email: "${ANN}", notes: "Chased" });`;
+  const asking = `reply(crm.find_contacts({ name: "Ann" })[0].notes.length > 20 ? "Yes" : "No");`;
+  expect(await later(`for (const each of read()) ${pad}`, asking)).toBe("P5");
+  expect(await later(pad, asking)).toBe("completed");
 });
 
 test.each([

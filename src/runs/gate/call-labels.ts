@@ -28,7 +28,7 @@ import {
 import { normaliseAddress } from "../../../policies/addresses.ts";
 import { urlIn } from "../../../policies/declaration.ts";
 import type { Call, ReferredRecord } from "../../../policies/index.ts";
-import { storeAsOneRecord } from "../../tools/one-record.ts";
+import { labelToStore } from "../../tools/one-record.ts";
 import type { Reference, Resolution, ToolSignature } from "../../tools/tool.ts";
 import type { ResultEntry } from "../journal/entries.ts";
 import type { RunState } from "../state.ts";
@@ -235,6 +235,6 @@ export class CallLabels {
       ...this.call.arguments.filter(({ name }) => fields.includes(name)),
       ...this.refers.filter(({ field }) => fields.includes(field)),
     ];
-    return storeAsOneRecord({ content: contentToStore(joined(inputs), judged.everything), choice: judged.everything });
+    return labelToStore({ content: contentToStore(joined(inputs), judged.everything), choice: judged.everything });
   }
 }

@@ -13,10 +13,10 @@ import {
   PLAN,
   type PlanArgument,
   restoreArgumentLabel,
-  storeVariableLabel,
 } from "../../../interpreter/index.ts";
 import type { Call } from "../../../policies/index.ts";
 import { isVouchedFor } from "../../../policies/naming.ts";
+import { labelToStore } from "../../tools/one-record.ts";
 import type { Resolution, StoredArgument, StoredArguments } from "../../tools/tool.ts";
 import { type GateCall, leavesOf } from "./edit.ts";
 
@@ -27,7 +27,7 @@ export function storeArguments(call: Call, fields: readonly string[]): StoredArg
     if (!argument || value === null) return [];
     const named = argument.values.flatMap((each) => (each.named ? [each.value] : []));
     const planWords = typeof value === "string" ? links.filter((link) => value.includes(link)) : [];
-    return [[field, { value, label: storeVariableLabel(argument), named, planWords }]];
+    return [[field, { value, label: labelToStore(argument, { keepsRecords: true }), named, planWords }]];
   });
   return Object.fromEntries(stored);
 }
