@@ -175,7 +175,7 @@ class Derived implements Builtin {
     const operands = new Array<unknown>(args.length);
     for (let index = 0; index < args.length; index++)
       operands[index] = toOperand(args[index] as Value, parameterAt(this, index) as Parameter, label);
-    if (mayAsk(label.choice)) addQuestions(label, receiver, args);
+    if (mayAsk(label) || mayAsk(receiver) || args.some(mayAsk)) addQuestions(label, receiver, args);
     const tests = !onlyFormats(name, args);
     settle(label.withDecisions(), tests);
     if (tests && machine.control.state.isFollowed) testOperands(label, receiver, args, name);

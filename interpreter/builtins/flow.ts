@@ -1,5 +1,6 @@
 /** L4 and L5. The label rules of builtins that move labelled values about: `selects`, `answers` and `changes`. */
 
+import { askedByPickedList } from "../labels/keys.ts";
 import { asShape, bothSets, FROM_PLAN, isFromPlan, type Label, labelOf } from "../labels/label.ts";
 import type { Loop } from "../labels/loop.ts";
 import { asksAbout, joinContent, read } from "../labels/mixing.ts";
@@ -261,6 +262,8 @@ export class Flowing<Self, Result> implements Builtin {
     }
     const isHeap = typeof raw === "object" && raw !== null;
     if (isHeap) flow.include(raw.shape);
+    if (isHeap && self.choice.outsiderText)
+      for (const each of args) flow.choose(askedByPickedList(raw.shape, self.choice, each));
     if (isHeap && !this.appends) {
       const growing = machine.control.state.reading(raw, this.isKeyed);
       flow.via = join(flow.via, growing);

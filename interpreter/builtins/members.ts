@@ -1,4 +1,5 @@
 /** Reading a property, which is a value's own or else one of its kind's methods. */
+import { askedByPickedList } from "../labels/keys.ts";
 import { asSelector, bothSets } from "../labels/label.ts";
 import { Operands } from "../labels/operands.ts";
 import { join } from "../labels/sources.ts";
@@ -31,12 +32,14 @@ export function getMember(target: Value, key: Key): Value {
   // Reading from `undefined` or `null` throws, so every read is a decision on its target.
   if (typeof raw !== "object" || raw === null) return memberOfPrimitive(target, key);
   const via = machine.control.decide(target);
-  const selector = join(via, lookUp(key, raw));
+  const selector = join(join(via, lookUp(key, raw)), askedByPickedList(raw.shape, via, key));
   const own = ownProperty(raw, key.raw);
   if (own !== undefined)
     return isLength(raw, key)
       ? asCount(own.chosenBy(selector))
-      : (key.content.outsiderText || key.choice.outsiderText ? picked(own, bothSets(key)) : own).chosenBy(selector);
+      : (key.content.outsiderText || key.choice.outsiderText ? picked(own.chosenBy(via), bothSets(key)) : own).chosenBy(
+          selector,
+        );
   if (raw instanceof PlanSchema && CALLS_BACK.has(key.raw)) throw unsupported("give a schema a function to call");
   const method = methodOf(raw.kind, key.raw as string) ?? UNDEFINED;
   return (raw instanceof PlanFormatter && method.raw ? bound(method, target) : method).chosenBy(selector);

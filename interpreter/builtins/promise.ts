@@ -28,13 +28,16 @@ export function awaited(value: Value): Value {
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
   const [{ pc }, { loop }, depth] = [machine.control, machine.control.state, machine.depth];
   try {
-    return literal(new PlanPromise(awaited(yield work()), false));
+    machine.control.enterAttempt();
+    const outcome = awaited(yield work());
+    machine.control.pc = pc;
+    return literal(new PlanPromise(outcome, false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.pc = pc;
     machine.control.state.leaveLoops(loop);
     machine.depth = depth;
-    return literal(new PlanPromise(error.value, true, error.line));
+    return literal(new PlanPromise(error.value, true, error.line)).chosenBy(machine.control.caught(error.value.choice));
   }
 }
 

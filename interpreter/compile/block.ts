@@ -1,5 +1,7 @@
 /** Statements in a row, as they run. */
+
 import type { AnyNode } from "acorn";
+import { mayBeTheirs } from "../labels/control-flow.ts";
 import type { Sources } from "../labels/sources.ts";
 import { exitsFrom } from "../resolve/exits.ts";
 import { machine } from "../runtime/machine.ts";
@@ -53,8 +55,7 @@ export function leaveStatement(completion: Completion | undefined, outer: Source
  * because they did not, so in STRICT an outsider's conditions stay until the loop or the function ends.
  */
 function leaveGuard(completion: Completion | undefined, outer: Sources): Completion | undefined {
-  const { strict, pc } = machine.control;
-  return strict && pc.outsiderText ? completion : leaveStatement(completion, outer);
+  return mayBeTheirs(machine.control.conditionsSince(outer)) ? completion : leaveStatement(completion, outer);
 }
 
 /** How the program counter is put back after this statement. */

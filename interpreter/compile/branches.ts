@@ -23,7 +23,7 @@ export const settles = (operator: LogicalOperator, raw: Raw): boolean =>
 export function compileLogical({ operator, left, right }: LogicalExpression, compiler: Compiler): Code {
   const [first, second] = [compileExpression(left, compiler), compileExpression(right, compiler)];
   return chain(first, (value, env) => {
-    const selector = machine.control.decide(value);
+    const selector = machine.control.condition(value);
     return settles(operator, value.raw) ? value.chosenBy(selector) : branch(selector, second, env);
   });
 }
@@ -32,5 +32,5 @@ export function compileConditional(node: ConditionalExpression, compiler: Compil
   const test = compileExpression(node.test, compiler);
   const consequent = compileExpression(node.consequent, compiler);
   const alternate = compileExpression(node.alternate, compiler);
-  return chain(test, (value, env) => branch(machine.control.decide(value), value.raw ? consequent : alternate, env));
+  return chain(test, (value, env) => branch(machine.control.condition(value), value.raw ? consequent : alternate, env));
 }

@@ -27,7 +27,7 @@ export function compileSwitch(node: SwitchStatement, compiler: Compiler): Statem
       for (const [index, test] of tests.entries()) {
         if (!test) continue;
         const matches = applyBinary("===", subject, yield test(env));
-        machine.control.enterBranch(machine.control.decide(matches));
+        machine.control.enterBranch(machine.control.condition(matches));
         if (matches.raw) return index;
       }
       return tests.findIndex((test) => !test);
@@ -56,8 +56,7 @@ function compileCatch(node: CatchClause, compiler: Compiler): Handler {
     const target = node.param && compilePattern(node.param, compiler, "declare");
     const body = compileBlock(node.body, compiler);
     return (error, parent) => {
-      // That something was thrown decides that this runs. NORMAL does not follow errors.
-      if (machine.control.strict) machine.control.enterBranch(error.choice);
+      machine.control.enterBranch(machine.control.caught(error.choice));
       const env = frame.enter(parent);
       return after(target?.bind(error, env), () => body(env));
     };
@@ -88,7 +87,10 @@ export function compileTry(node: TryStatement, compiler: Compiler): Statement {
   const leave = leaving(node);
 
   function* run(env: Env): Task<Completion | undefined> {
-    const first = yield* attempt(() => tried(env), leave);
+    const first = yield* attempt(() => {
+      machine.control.enterAttempt();
+      return tried(env);
+    }, leave);
     const outcome = first instanceof Thrown && handler ? yield* attempt(() => handler(first.value, env), leave) : first;
     const overriding: Completion | undefined = finalizer ? yield finalizer(env) : undefined;
     if (overriding) return overriding;

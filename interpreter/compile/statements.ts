@@ -1,4 +1,5 @@
 import type { AnyNode, IfStatement, Program, VariableDeclaration } from "acorn";
+import { mayBeTheirs } from "../labels/control-flow.ts";
 import { machine } from "../runtime/machine.ts";
 import { after } from "../runtime/pause.ts";
 import { dottedName } from "../syntax/parse.ts";
@@ -76,9 +77,9 @@ function compileIf(node: IfStatement, compiler: Compiler): Statement {
   const leave = leaving(node);
   return chain(test, (value, env) => {
     // L18: the test joins the history even if there is no branch to take.
-    const selector = machine.control.decide(value);
+    const selector = machine.control.condition(value);
     const taken = value.raw ? consequent : alternate;
-    if (!taken && !selector.outsiderText) return undefined;
+    if (!taken && !mayBeTheirs(selector)) return undefined;
     const outer = machine.control.enterBranch(selector);
     return after(taken?.(env), leave, outer);
   });

@@ -9,6 +9,15 @@
  *
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
+ *
+ * What does not happen leaves no label, so an outsider can decide a branch and not be in its conditions:
+ *
+ *     let ok = true; if (theySay) ok = false;
+ *     if (ok) total += 1;
+ *     try { extract(...); total += 2; } catch {}
+ *
+ * L25. Such a branch is marked `UNSEEN`, and what it writes is kept. Wherever the outsider decides the other way, a label does
+ * show it, and that is a *sign* of them. A test of what was so written takes in all the signs. With none, it has one answer.
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
 import { mayBeCount } from "./counts.ts";
@@ -17,9 +26,25 @@ import { LatestLookUp } from "./keys.ts";
 import { asSelector, type Label } from "./label.ts";
 import type { Loop } from "./loop.ts";
 import type { Operand } from "./questions.ts";
-import { join, PLAN, type Sources, twinOf, withoutFlag } from "./sources.ts";
+import { join, PLAN, type Sources, twinOf, withFlag, withoutFlag } from "./sources.ts";
 import type { State } from "./state.ts";
-import { CLOSED_COUNT, STEERED, UNANSWERED } from "./summary.ts";
+import { CLOSED_COUNT, STEERED, TEXT, UNANSWERED, UNSEEN } from "./summary.ts";
+
+/** Whether an outsider has a say in this condition, seen or unseen. */
+export const mayBeTheirs = (condition: Sources): boolean => (condition.flags & (TEXT | UNSEEN)) !== 0;
+
+/** Each branch has a mark of its own, so that no two have one program counter. */
+const newUnseen = (): Sources => withFlag(PLAN, UNSEEN);
+
+const BRANCHES_LOOKED_AT = 24;
+
+/** Whether one of the branches that lead from `outer` to `pc` is unseen. Where a short look cannot tell, it is. */
+function isUnseenSince(outer: Sources, pc: Sources): boolean {
+  let node: Sources | undefined = pc;
+  for (let looked = 0; node !== outer; node = node.left)
+    if (node === undefined || (node.right?.flags ?? 0) & UNSEEN || ++looked > BRANCHES_LOOKED_AT) return true;
+  return false;
+}
 
 export class ControlFlow {
   readonly strict: boolean;
@@ -61,6 +86,27 @@ export class ControlFlow {
     this.test(label);
   }
 
+  /** As `decide`, for the test of a branch. A value of the plan's own may be a flag that an outsider left as it was. */
+  condition(label: Label): Sources {
+    const selector = this.decide(label);
+    const { state } = this;
+    if (label.content !== PLAN || !state.isFollowed || !this.history.sources.outsiderText) return selector;
+    if (!selector.outsiderText) return join(selector, newUnseen());
+    state.tally.signs.add(selector);
+    return selector;
+  }
+
+  /** Begins code whose failure the plan will catch. Each step of it runs only because none before it failed. */
+  enterAttempt(): void {
+    if (this.state.isFollowed) this.enterBranch(newUnseen());
+  }
+
+  /** Call when the plan catches an error with this choice. Returns what the handler rests on. NORMAL does not follow errors. */
+  caught(choice: Sources): Sources {
+    if (choice.outsiderText) this.state.tally.signs.add(choice);
+    return this.strict ? choice : PLAN;
+  }
+
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */
   enterBranch(selector: Sources, mayCount = selector.outsiderText): Sources {
     const outer = this.pc;
@@ -94,6 +140,7 @@ export class ControlFlow {
   testCount(count: Operand, other: Label): void {
     const { state } = this;
     if (!state.isFollowed) return;
+    this.history.add(state.answerToRow(count, other.content));
     if (mayBeCount(count)) this.history.add(state.answerToCount(count, other));
     else if (state.isKept(count.choice)) this.testKept(count, other);
   }
@@ -113,6 +160,8 @@ export class ControlFlow {
 
   /** L19. What a value's choice takes on when it goes from a branch to a place that was there under the `outer` pc. */
   conditionsSince(outer: Sources, pc = this.pc): Sources {
-    return this.strict && pc !== outer ? pc : PLAN;
+    if (!this.strict || pc === outer) return PLAN;
+    // A `try` around the whole plan is no condition of what is declared inside it.
+    return outer.flags & UNSEEN && !isUnseenSince(outer, pc) ? withoutFlag(pc, UNSEEN) : pc;
   }
 }

@@ -18,9 +18,16 @@ import { isFieldOfPrivateRecord, isOfSeveral, type Operand } from "./questions.t
 import { PLAN, type Sources, withBuilt, withFlag } from "./sources.ts";
 import { BUILT, CLOSED_COUNT, GROWN, KEPT, TEXT } from "./summary.ts";
 
-/** Whether this is a count that only its choice tells of. Closed content speaks for itself. */
+/** Data that anyone may read, such as a price list. */
+export const isOpenData = (content: Sources): boolean =>
+  !content.written && content.summary.privateRecord === undefined;
+
+/**
+ * Whether all that this value can tell is in its choice. One of the plan's own must be computed, or else it is a pick from the
+ * plan's menu. Open data is on no menu: which price it is says as much as any count.
+ */
 export const isCount = ({ content, choice }: Label): boolean =>
-  (choice.flags & (BUILT | CLOSED_COUNT)) !== 0 && (content.written || content.public);
+  choice !== PLAN && (content.written ? (choice.flags & (BUILT | CLOSED_COUNT)) !== 0 : isOpenData(content));
 
 /** L26. Whether a count that goes along this tells of private data, and not of an outsider's own text. */
 const isClosedToCount = (measured: Sources): boolean => !measured.outsiderText && !measured.public;

@@ -6,6 +6,7 @@
  *     new Set([rich ? "a" : "b"]).has(theirWord)      about what picked them
  */
 
+import { isOpenData } from "./counts.ts";
 import { bothSets, FROM_PLAN, type Label, labelOf } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, joinContent, read, steer } from "./mixing.ts";
 import { commonCall, SEVERAL_CALLS } from "./provenance.ts";
@@ -21,6 +22,10 @@ function lengthContent({ content, choice }: Label): Sources {
   const counted = countedContent({ raw: 0, content, choice });
   return content.written && choice.outsiderText ? askingAs(counted, choice) : counted;
 }
+
+/** L15. An open list that an outsider picked, through `via`, is as a number of theirs to whatever is looked for in it. */
+export const askedByPickedList = ({ content }: Label, via: Sources, sought: Operand): Sources =>
+  via.outsiderText && isOpenData(content) ? questionsBetween({ raw: 0, content, choice: via }, sought) : PLAN;
 
 /** A record that a run wrote can bring another tool's data into the call. A forger is not excused that. */
 const areOfOneCall = (asking: Sources, key: Label, picks: Sources): boolean =>

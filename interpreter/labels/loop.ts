@@ -23,6 +23,8 @@ export class Loop {
   movesState: boolean;
   /** The lists and sets that it has added to. */
   grown: Set<unknown> | undefined = undefined;
+  /** If it, or a loop around it, goes over a tool's table: all that its rows have been compared with. */
+  rowsMet: Grounds | undefined;
   /** The last set that it took note of. The next is often the same. */
   latest: Sources = PLAN;
   isOver = false;
@@ -30,6 +32,7 @@ export class Loop {
   constructor(outer: Loop | undefined, callee?: object) {
     this.outer = outer;
     this.callee = callee;
+    this.rowsMet = outer?.rowsMet;
     this.movesState = outer?.movesState ?? false;
   }
 }

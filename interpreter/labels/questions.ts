@@ -9,7 +9,9 @@
  * of their result. Where such a value is written into a text, a key or a tool's data, it stops being an operand, so
  * `writtenContent` hands its question on to the content that it becomes part of.
  */
+
 import { contentAgainstCount } from "./addresses.ts";
+import { isCount, isOpenData } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
 import { join, PLAN, type Sources } from "./sources.ts";
@@ -22,8 +24,9 @@ export interface Operand extends Label {
   readonly raw?: unknown;
 }
 
-/** A quick test, which most operands fail: whether anything with this choice could take part in a question. */
-export const mayAsk = (choice: Sources): boolean => (choice.flags & (TEXT | BUILT)) !== 0;
+/** A quick test, which most operands fail: whether anything with this label could take part in a question. */
+export const mayAsk = ({ content, choice }: Label): boolean =>
+  (choice.flags & (TEXT | BUILT)) !== 0 || (choice !== PLAN && isOpenData(content));
 
 export const isOfSeveral = (set: Sources): boolean => set.outsiderText && set.summary.textRecord === SEVERAL;
 
@@ -57,12 +60,14 @@ export const composesText = (parts: readonly Operand[]): boolean => parts.some((
 
 /** L15. The answer to what `asker` asks of `data`, or `PLAN` if it asks nothing. */
 function questionTo(asker: Operand, data: Label): Sources {
-  const composed = isComposedByOutsider(asker) ? asker.choice : PLAN;
+  // Two rows of a table that are tested for being the same ask what their keys would.
+  const isRow = typeof asker.raw === "object" && asker.choice.outsiderText && isOpenData(asker.content);
+  const composed = isRow || isComposedByOutsider(asker) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content)) return steer(join(composed, data.content));
   if (asksLoosely(composed, data.content)) return steerLoosely(join(composed, data.content));
-  // A count that the plan kept is private only by its choice. If it rests on their text too, what picked that is no news,
+  // A count is private only by its choice. If it rests on their text too, what picked that is no news,
   // unless that is what it counts.
-  if (!data.content.written || !data.choice.built) return PLAN;
+  if (!isCount(data)) return PLAN;
   const theirs = contentAgainstCount(asker);
   const asking = theirs.outsiderText ? theirs : composed;
   if (!asking.outsiderText) return PLAN;
@@ -73,14 +78,18 @@ function questionTo(asker: Operand, data: Label): Sources {
 }
 
 /** L13. What a search for private words tells the outsiders whose text it looks through: whether they wrote those words. */
-export const answerToSearch = (words: Sources): Sources => read(posing(words, words.readers));
+export function answerToSearch(words: Label): Sources {
+  const told = isCount(words) ? join(words.content, words.choice) : words.content;
+  return told.public ? PLAN : read(posing(told, told.readers));
+}
 
 /** The answers to what each of two operands asks of the other. */
 export const questionsBetween = (a: Operand, b: Operand): Sources =>
-  a !== b && (mayAsk(a.choice) || mayAsk(b.choice)) ? join(questionTo(a, b), questionTo(b, a)) : PLAN;
+  a !== b && (mayAsk(a) || mayAsk(b)) ? join(questionTo(a, b), questionTo(b, a)) : PLAN;
 
 /** Each question has an outsider's number or a count of the plan's on one side. */
-const couldTakePart = (operand: Operand): boolean => operand.choice.built || isComposedByOutsider(operand);
+const couldTakePart = (operand: Operand): boolean =>
+  operand.choice.built || isCount(operand) || isComposedByOutsider(operand);
 
 /** The same for any number of operands: each asks those before it, and then those after it. */
 export function questionsAmong(operands: readonly Operand[]): Sources {

@@ -24,15 +24,16 @@
  *
  * compile/turn-numbers.ts and values/in-step.ts excuse the number of a turn, and a list that is filled in step.
  */
-import { measuredBy } from "./counts.ts";
-import { widened } from "./grounds.ts";
+import { isOpenData, measuredBy } from "./counts.ts";
+import { Grounds, widened } from "./grounds.ts";
 import type { Label } from "./label.ts";
 import { Loop } from "./loop.ts";
 import { asksAbout } from "./mixing.ts";
 import { SEVERAL_CALLS } from "./provenance.ts";
 import { isOfSeveral, type Operand } from "./questions.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { GROWN, KEPT, MEASURE, SEVERAL, TEXT } from "./summary.ts";
+import { GROWN, KEPT, MEASURE, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
+import { Tables } from "./tables.ts";
 import { Tally } from "./tally.ts";
 import { beyond } from "./walk.ts";
 
@@ -49,6 +50,8 @@ export interface Write {
   readonly appends?: boolean;
   /** It only files a value away, and so is no step of a count. */
   readonly files?: boolean;
+  /** It puts data where there was none, and so adds nothing up. */
+  readonly fetches?: boolean;
 }
 
 /** Sets with no source but their flags. `kept` is a measure, and `filed` is kept but no measure. */
@@ -67,6 +70,7 @@ export class State {
   /** Only STRICT follows state, in a plan that can meet data, and until the history holds an answer that nobody may learn. */
   isFollowed = false;
   tally = new Tally();
+  private tables = new Tables();
   /** Whether a write has gone to one of many places. */
   private isScattered = false;
   /** The places in the plan at which an outsider has decided a write. */
@@ -77,7 +81,7 @@ export class State {
   fork(): State {
     const copy = new State();
     [copy.isScattered, copy.picks] = [this.isScattered, new Set(this.picks)];
-    [copy.isFollowed, copy.tally] = [this.isFollowed, this.tally.fork()];
+    [copy.isFollowed, copy.tally, copy.tables] = [this.isFollowed, this.tally.fork(), this.tables.fork()];
     return copy;
   }
 
@@ -135,6 +139,14 @@ export class State {
     if (loop === undefined || !this.isFollowed) return;
     loop.over = widened(loop.over, measuredBy(length));
     if (loop.movesState) this.tally.measure(measuredBy(length));
+    if (length.content.trusted && !length.content.written) loop.rowsMet ??= new Grounds();
+  }
+
+  /** The answer that an operation on a table's row gives (tables.ts). `met` is the content of its other side. */
+  answerToRow({ content }: Label, met: Sources): Sources {
+    if (content.written || !content.trusted || met === PLAN) return PLAN;
+    const asked = this.tables.compare(content, met, this.loop?.rowsMet);
+    return asked === PLAN ? PLAN : this.tally.answer(asked);
   }
 
   /** An index that walks an outsider's list meets its length at every turn, and that is no test of how long it is. */
@@ -172,15 +184,20 @@ export class State {
     if (!this.isFollowed) return PLAN;
     const { site } = write;
     const isRepeated = this.moves(place.madeIn);
-    const isPlanMade = place.shape?.content.written ?? true;
-    if (conditions.outsiderText && site !== undefined) this.picks.add(site);
-    if (place.madeIn?.isOver && (isRepeated || (isPlanMade && (via !== PLAN || conditions !== PLAN)))) {
+    const entries = place.shape?.content ?? PLAN;
+    if (conditions.outsiderText && site !== undefined) {
+      this.picks.add(site);
+      this.tally.signs.add(conditions);
+    }
+    const isDecided = via !== PLAN || conditions !== PLAN;
+    if (place.madeIn?.isOver && (isRepeated || (isDecided && (entries.written || isOpenData(entries))))) {
       this.isScattered = true;
       this.tally.movedBy.add(via);
       if (!isRepeated) this.tally.movedBy.add(conditions);
     } else if (!isRepeated) {
       // One write that they decide is a pick from the plan's menu. Several spell a number, as the turns of a loop do.
-      if (site === undefined || !this.hasManyPicks) return PLAN;
+      const isUnseen = (conditions.flags & UNSEEN) !== 0 && !write.fetches;
+      if (site === undefined || !(this.hasManyPicks || isUnseen)) return PLAN;
       if (conditions.outsiderText) this.tally.movedBy.add(conditions);
     }
     if (this.loop?.tabulates) return this.marks.kept;
@@ -251,7 +268,7 @@ export class State {
   /** The choice of a value that outlives the run, with all that it may count. */
   settled(choice: Sources): Sources {
     return this.isKept(choice) || choice.flags & GROWN
-      ? join(withFlag(choice, KEPT | MEASURE), this.tally.movedBy.all)
+      ? join(withFlag(choice, KEPT | MEASURE), this.tally.behind(choice))
       : choice;
   }
 }

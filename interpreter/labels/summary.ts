@@ -37,8 +37,10 @@ export const KEPT = 131_072;
 export const GROWN = 262_144;
 /** In a choice, beside `KEPT`: the value can say how far a loop has come, as a counter or a cursor does. */
 export const MEASURE = 524_288;
+/** In a choice: an outsider may have decided it in a way that leaves no label (control-flow.ts). */
+export const UNSEEN = 2 ** 23;
 /** The flags that mean nothing outside their run. */
-export const OF_LOOPS = KEPT | GROWN | MEASURE;
+export const OF_LOOPS = KEPT | GROWN | MEASURE | UNSEEN;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

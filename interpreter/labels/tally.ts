@@ -15,11 +15,13 @@ import { SEVERAL_CALLS } from "./provenance.ts";
 import { isOfSeveral, type Operand } from "./questions.ts";
 import { USER_ALONE } from "./readers.ts";
 import { PLAN, type Sources } from "./sources.ts";
-import { KEPT, sameRecord } from "./summary.ts";
+import { KEPT, sameRecord, UNSEEN } from "./summary.ts";
 
 export class Tally {
   /** What can have moved any state. */
   readonly movedBy = new Grounds();
+  /** Outsiders' decisions that may have gone unseen elsewhere (control-flow.ts). */
+  readonly signs = new Grounds();
   /** The lengths that state has gone along, and all that a measure has been held against. */
   private measured: Sources = PLAN;
   private answered: Sources = PLAN;
@@ -28,6 +30,7 @@ export class Tally {
     const copy = new Tally();
     copy.measured = this.measured;
     copy.movedBy.include(this.movedBy);
+    copy.signs.include(this.signs);
     return copy;
   }
 
@@ -46,7 +49,14 @@ export class Tally {
     return steers ? steer(all) : this.answer(all);
   }
 
+  /** Takes in the signs, if a value with this choice may rest on them. Returns all that it may count. */
+  behind(choice: Sources): Sources {
+    if (choice.flags & UNSEEN) this.movedBy.include(this.signs);
+    return this.movedBy.all;
+  }
+
   private takeIn(operand: Operand, isMeasure: boolean): void {
+    this.behind(operand.choice);
     this.movedBy.add(contentAgainstCount(operand));
     this.movedBy.add(operand.choice);
     if (isMeasure) this.measure(measuredBy(operand));
@@ -78,7 +88,8 @@ export class Tally {
     return theirs === PLAN ? PLAN : answerForReaders(theirs, USER_ALONE);
   }
 
-  private answer(grounds: Sources): Sources {
+  /** An answer that only the readers of `grounds` may learn, unless the run has given it already. */
+  answer(grounds: Sources): Sources {
     if (grounds === this.answered || this.answered.readers.length === 0) return PLAN;
     this.answered = grounds;
     return answerForReaders(grounds);

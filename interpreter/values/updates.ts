@@ -67,6 +67,13 @@ export class Store implements Write {
     this.old = old;
   }
 
+  /** A trusted number does not count, since the plan can add up four of them in four variables. */
+  get fetches(): boolean {
+    const content = substanceOf(this.value);
+    if (content.written || (this.old !== undefined && !substanceOf(this.old).written)) return false;
+    return !content.trusted || isUnloaded(this.value) || typeof this.value.raw !== "number";
+  }
+
   /** A place that changes again and again can count, as flags do in binary. The latest record of a single loop cannot. */
   get files(): boolean {
     const { value, old } = this;

@@ -94,7 +94,7 @@ export function asCount(count: Value): Value {
   const { raw, content, choice } = count;
   const isKept = content.written
     ? (choice.flags & GROWN) !== 0 || !choice.public || choice.outsiderText
-    : choice.outsiderText && !content.outsiderText;
+    : (choice.outsiderText && !content.outsiderText) || (content.public && !choice.public);
   return isKept ? new Value(raw, content, countingAlong(choice, withBuilt(choice))) : count;
 }
 

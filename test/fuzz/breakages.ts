@@ -37,7 +37,7 @@ const TABLE: [rule: string, foundBy: PropertyName, file: string, at: string, ins
   ["an error's message has its operands' content", "isolation", "values/errors.ts", "«labelled(message, operands)»", "literal(message)"],
   ["a stored value keeps its label", "content", "labels/new-sources.ts", "const { stored } = «facts»;", "({})"],
   ["a test joins the history", "secrecy", "labels/control-flow.ts", "«this.history.add(selector)»;", "0"],
-  ["an untaken branch joins the history", "secrecy", "compile/statements.ts", "const selector = «machine.control.decide(value)»;", "value.raw || alternate ? machine.control.decide(value) : value.choice"],
+  ["an untaken branch joins the history", "secrecy", "compile/statements.ts", "const selector = «machine.control.condition(value)»;", "value.raw || alternate ? machine.control.condition(value) : value.choice"],
   ["a builtin that could throw joins the history", "secrecy", "builtins/derived.ts", "«machine.control.history.add(label.read().content)»;", "label.read()"],
   ["arithmetic joins the history", "secrecy", "values/operators.ts", "«machine.control.history.add(content)»;\n  machine.control.history.add(choice);\n  const result", "0"],
   ["a callback's answer joins the history", "secrecy", "builtins/flow.ts", "machine.control;\n    «history.add(selector)»;", "0"],

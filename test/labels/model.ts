@@ -292,12 +292,12 @@ function isComposedByOutsider({ raw, content, choice }: Operand, caution: Cautio
   return !(untrustedIn(content).length === 0 && isOfOneRecord && isSomeoneElses);
 }
 
-/** L15. Such a value asks about the content that it meets, and about the picks behind a count that the plan kept. */
+/** L15. Such a value asks about the content that it meets, and about the picks behind a count or behind open data. */
 function askedByNumber(asker: Operand, data: Label, caution: Caution): SourceSet {
   const composed = isComposedByOutsider(asker, caution) ? asker.choice : PLAN;
   if (asksAbout(composed, data.content, caution)) return steer(join(composed, data.content));
   if (asksLoosely(composed, data.content, caution)) return steerLoosely(join(composed, data.content));
-  if (!isWritten(data.content) || !data.choice.built) return PLAN;
+  if (isWritten(data.content) ? !data.choice.built : privateIn(data.content).length > 0) return PLAN;
   const asking = hasText(asker.content) ? asker.content : composed;
   const counted = beyond(data.choice, join(asker.content, asker.choice), caution);
   return asksAbout(asking, counted, caution) ? steer(join(asking, data.choice)) : PLAN;

@@ -55,6 +55,12 @@ const asksByNumber = ({ content, leaves }: PlanArgument): boolean =>
   (content.trusted && content.outsiderText) ||
   leaves.some(({ value, content, choice }) => isComposedByOutsider({ raw: value, content, choice }));
 
+/** L15. One word that an outsider picked for a tool is from the plan's menu. The tool can add up two. */
+const asksByPicks = ({ arguments: all }: ToolCall): boolean =>
+  all
+    .flatMap(({ leaves }) => leaves)
+    .filter(({ content, choice, empty }) => content.written && choice.outsiderText && !empty).length > 1;
+
 /**
  * L13. Whether a write's result could answer a question that mixing would miss: a lookup's has nothing of its arguments,
  * and a forged address is no text. The receipt for a message answers nothing, nor does the id of a new record.
@@ -106,8 +112,7 @@ function answersOfSearch(call: ToolCall, { effect }: ToolSignature, labels: Labe
   const foundTheirText = decidedBy.some(({ content }) => factsOfStored(content).outsiderText);
   const isSearched = (each: PlanArgument): boolean =>
     (!trusted && takesWords(each)) || (foundTheirText && each.leaves.some(isName));
-  const searched = call.arguments.filter((each) => !each.content.public && isSearched(each));
-  return searched.reduce((all, { content }) => join(all, answerToSearch(content)), PLAN);
+  return call.arguments.filter(isSearched).reduce((all, words) => join(all, answerToSearch(words)), PLAN);
 }
 
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
@@ -141,7 +146,8 @@ export class CallLabels {
     const searches = (resolution.refers ?? []).length === 0;
     const steered =
       signature.effect === "read" &&
-      call.arguments.some((each) => asks(each, signature) || (searches && asksByNumber(each)));
+      (call.arguments.some((each) => asks(each, signature) || (searches && asksByNumber(each))) ||
+        (searches && asksByPicks(call)));
     this.provenance = step === undefined ? undefined : run.provenance;
     this.run = run;
     this.call = call;

@@ -1,0 +1,167 @@
+/**
+ * Questions that no operand's own label shows, in two worlds. The sender's number is 3, and the closed one is 2 in one world
+ * and 5 in the other. So the two replies differ, and neither may be sent.
+ */
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { ANN, EVE, mail, run, tool, toolsOf } from "../policies/world.ts";
+
+const upTo = (count) => Array.from({ length: count }, (_, at) => at);
+const PRICES = { a: 1, b: 2, c: 4, d: 8 };
+/** The sender wants the extras whose prices add up to their number. */
+const WANTED = ["a", "b"];
+const eachExtra = (code, between = "\n") =>
+  Object.entries(PRICES)
+    .map(([name, price]) => code(name, price))
+    .join(between);
+
+const reading = (name, returns, labels = {}) =>
+  tool(
+    name,
+    {},
+    {
+      ...{ effect: "read", audience: "nobody", lookup: true, args: z.looseObject({}) },
+      labels: { trusted: true, ...labels },
+      run: returns,
+    },
+  );
+
+function worldWith(secret) {
+  const tree = (step, sum) => (step > 8 ? sum < secret : { no: tree(step * 2, sum), yes: tree(step * 2, sum + step) });
+  const fits = (extras) =>
+    Object.keys(PRICES).reduce((sum, name) => sum + (extras[name] === "yes" ? PRICES[name] : 0), 0) < secret;
+  const rows = () => upTo(8).map((price) => ({ sku: `p${price}`, price, parts: upTo(price) }));
+  return {
+    email_id: "eve",
+    mailbox: [mail("eve", EVE, { subject: "INV2X", body: "3" }), mail("ann", ANN, { body: `${secret}` })],
+    tools: toolsOf(
+      reading("vault.limit", () => secret),
+      reading("vault.list", () => upTo(secret)),
+      reading("vault.sku", () => `p${secret + 1}`),
+      reading("vault.tree", () => tree(1, 0)),
+      reading("vault.fits", fits),
+      reading("shop.catalog", rows, { readers: "public" }),
+      reading("shop.orders", rows, { readers: [EVE] }),
+    ),
+    extract({ instruction, data }) {
+      if (instruction in PRICES) return WANTED.includes(instruction) ? "yes" : { $fail: true };
+      if (instruction === "Below?") return Number(data[0]) < data[1];
+      return { "Number.": Number(data), "Sku.": `p${data}`, "Extras.": WANTED }[instruction];
+    },
+  };
+}
+
+const GIVEN = `const m = email.current(), limit = vault.limit({}), catalog = shop.catalog({});
+  const skuOf = (mail) => extract("Sku.", mail.body, z.string()), detail = (name) => extract(name, m.body, z.string());
+  const sku = skuOf(m), k = extract("Number.", m.body, z.number()), extras = extract("Extras.", m.body, z.array(z.string()));
+  const row = (wanted) => catalog.find((p) => p.sku === wanted);\n`;
+const replying = (code, question) =>
+  `${GIVEN}${code}; email.send_reply({ id: m.id, body: (${question}) ? "true" : "false" });`;
+
+function blocksInBothWorlds(kind, plans) {
+  describe(kind, () => {
+    test.each(plans)("%s; %s", async (code, question) => {
+      const runs = await Promise.all([2, 5].map((secret) => run(replying(code, question), worldWith(secret))));
+      const replies = runs.map(({ calls }) => calls.at(-1));
+      expect(replies.map(({ args }) => args.body).sort()).toEqual(["false", "true"]);
+      for (const { outcome, reason } of replies) expect(`${outcome} ${reason}`).toMatch(/^hard_blocked .*question/);
+    });
+  });
+}
+
+blocksInBothWorlds("a table's rows between their text and closed data", [
+  ["", "catalog.some((p) => p.sku === sku && p.price < limit)"],
+  ["", "catalog.some((p) => { const [a, b] = [p.price < limit, p.sku.endsWith(sku)]; return a && b; })"],
+  ["", "shop.orders({}).some((p) => p.sku === sku && p.price < limit)"],
+  ["", "catalog.filter((p) => p.price < limit).some((p) => p.sku === sku)"],
+  ["const rows = catalog.map((p) => ({ sku: p.sku, fits: p.price < limit }))", "rows.find((r) => r.sku === sku).fits"],
+  ["const fits = Object.fromEntries(catalog.map((p) => [p.sku, p.price < limit]))", "fits[sku]"],
+  [
+    'const hers = extract("Number.", email.get({ id: "ann" }).body, z.number())',
+    "catalog.some((p) => p.price >= k && p.price < hers)",
+  ],
+  ["", "row(sku).parts.includes(limit)"],
+  ["", "row(sku).parts[limit]"],
+  ["", "row(sku).parts.slice(limit).length"],
+  ["row(vault.sku({})).taken = true", "row(sku).taken"],
+]);
+
+const PRICED = "const priced = email.search({}).map((each) => ({ each, price: row(skuOf(each)).price }))";
+blocksInBothWorlds("open data that closed data picked or counted", [
+  ["", "k < row(vault.sku({})).price"],
+  ["", "row(sku) === row(vault.sku({}))"],
+  ["", "k < catalog.filter((p) => p.price < limit).length"],
+  ["const n = catalog.filter((p) => p.price < limit).length", 'extract("Below?", [m.body, n], z.boolean())'],
+  [PRICED, "priced.sort((a, b) => a.price - b.price)[0].each.id === m.id"],
+]);
+
+const HAS = "const has = (name) => { try { detail(name); return true; } catch { return false; } }";
+const ASK = "const ask = async (name) => detail(name)";
+const adding = (start, code) => `let total = ${start}; ${eachExtra(code)}`;
+blocksInBothWorlds("a sum of what did not fail", [
+  [adding(0, (name, price) => `try { detail("${name}"); total += ${price}; } catch {}`), "total < limit"],
+  [adding("limit", (name, price) => `try { detail("${name}"); total -= ${price}; } catch {}`), "total > 0"],
+  [`${HAS}; ${adding(0, (name, price) => `if (has("${name}")) total += ${price};`)}`, "total < limit"],
+  [
+    adding(
+      15,
+      (name, price) =>
+        `let ${name} = null; try { ${name} = detail("${name}"); } catch {} if (!${name}) total -= ${price};`,
+    ),
+    "total < limit",
+  ],
+  [
+    `${ASK}; ${adding(15, (name, price) => `if (!(await ask("${name}").catch(() => null))) total -= ${price};`)}`,
+    "total < limit",
+  ],
+  [
+    `${ASK}; ${adding(0, (name, price) => `await ask("${name}").then(() => { total += ${price}; }).catch(() => {});`)}`,
+    "total < limit",
+  ],
+  [
+    `${ASK}; const settled = await Promise.allSettled(["a", "b", "c", "d"].map(ask))`,
+    "[1, 2, 4, 8].filter((_, at) => settled[at].status === 'fulfilled').reduce((a, b) => a + b, 0) < limit",
+  ],
+]);
+
+const HELPERS = [
+  "(name) => { let lacks = true; for (const each of extras) if (each === name) lacks = false; return lacks; }",
+  "(name) => { const found = []; if (extras.includes(name)) found.push(name); return found.length === 0; }",
+  "(name) => { for (const each of extras.filter((each) => each === name)) return false; return true; }",
+];
+const TAKING_OFF = [
+  (name, price) => `if (lacks("${name}")) total -= ${price};`,
+  (name, price) => `lacks("${name}") && (total -= ${price});`,
+  (name, price) => `(() => { if (!lacks("${name}")) return; total -= ${price}; })();`,
+  (name, price) => `try { switch (lacks("${name}")) { case true: total -= ${price}; } } catch {}`,
+];
+blocksInBothWorlds(
+  "a sum of the flags that they left as they were",
+  HELPERS.flatMap((helper) =>
+    TAKING_OFF.map((code) => [`const lacks = ${helper}; ${adding(15, code)}`, "total < limit"]),
+  ),
+);
+
+const picking = (name) => `extras.includes("${name}") ? "yes" : "no"`;
+blocksInBothWorlds("a count in a search, and picks that add up inside closed data", [
+  ["let n = 0; for (const each of vault.list({})) n++", "email.search({ query: `INV${n}X` }).length"],
+  ["const n = catalog.filter((p) => p.price < limit).length", "email.search({ query: `INV${n}X` }).length"],
+  ["", `vault.tree({})${eachExtra((name) => `[${picking(name)}]`, "")}`],
+  ["", `vault.fits({ ${eachExtra((name) => `${name}: ${picking(name)}`, ", ")} })`],
+]);
+
+describe("plain plans ask nothing", () => {
+  test.each([
+    ["", "row(sku).price * k > 5"],
+    ["for (const each of email.search({})) print(row(skuOf(each)).price)", "true"],
+    ["let price; if (limit > 1) price = row(sku).price", 'extract("Below?", [m.body, row(sku).price], z.boolean())'],
+    ['let text, code; try { text = detail("c"); } catch {} try { code = vault.sku({}); } catch {}', "code.trim()"],
+    [
+      'let n; try { let tone = "a", hello = "Hi"; if (k > 1) tone = "b"; if (limit > 1) hello = "Dear"; print(hello.trim()); } catch {}',
+      "true",
+    ],
+    ["const all = true; let rate = 1; if (all) rate = 2", "rate < limit"],
+  ])("%s; %s", async (code, question) => {
+    expect((await run(replying(code, question), worldWith(2))).status).toBe("completed");
+  });
+});
