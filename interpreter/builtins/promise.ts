@@ -34,10 +34,10 @@ function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
     return literal(new PlanPromise(outcome, false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    machine.control.pc = pc;
-    machine.control.state.leaveLoops(loop);
+    machine.control.recover(pc, loop, error.value.choice);
     machine.depth = depth;
-    return literal(new PlanPromise(error.value, true, error.line)).chosenBy(machine.control.caught(error.value.choice));
+    const rejected = literal(new PlanPromise(error.value, true, error.line));
+    return machine.control.strict ? rejected.chosenBy(error.value.choice) : rejected;
   }
 }
 

@@ -34,7 +34,7 @@ function leaveLink(result: Value, outer: Sources): Value {
 export function optionally<Extra>(node: AnyNode & { optional: boolean }, link: Link<Extra>): Link<Extra> {
   if (!inOptionalChain(node)) return link;
   return (target, env, extra) => {
-    const selector = machine.control.decide(target);
+    const selector = node.optional ? machine.control.condition(target) : machine.control.decide(target);
     if (target instanceof Skipped || (node.optional && isNullish(target.raw)))
       return new Skipped(undefined, PLAN, selector);
     const outer = machine.control.enterBranch(selector);

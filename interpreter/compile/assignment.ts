@@ -66,7 +66,7 @@ function compoundAssignment(place: Place, apply: BinaryOperator, source: Code): 
 function logicalAssignment(place: Place, operator: LogicalOperator, source: Code): Code {
   return chain(located(place), (found, env) => {
     const old = place.get(found, env);
-    const selector = machine.control.decide(old);
+    const selector = machine.control.condition(old);
     if (settles(operator, old.raw)) return old.chosenBy(selector);
     const assign = chain(source, (value) => place.set(value, found, env));
     return branch(selector, assign, env);

@@ -56,7 +56,8 @@ function compileCatch(node: CatchClause, compiler: Compiler): Handler {
     const target = node.param && compilePattern(node.param, compiler, "declare");
     const body = compileBlock(node.body, compiler);
     return (error, parent) => {
-      machine.control.enterBranch(machine.control.caught(error.choice));
+      // That something was thrown decides that this runs. NORMAL does not follow errors.
+      if (machine.control.strict) machine.control.enterBranch(error.choice);
       const env = frame.enter(parent);
       return after(target?.bind(error, env), () => body(env));
     };
@@ -73,8 +74,7 @@ function* attempt(
     return leave(yield work(), pc);
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
-    machine.control.pc = pc;
-    machine.control.state.leaveLoops(loop);
+    machine.control.recover(pc, loop, error.value.choice);
     machine.depth = depth;
     return error;
   }

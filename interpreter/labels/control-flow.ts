@@ -101,10 +101,11 @@ export class ControlFlow {
     if (this.state.isFollowed) this.enterBranch(newUnseen());
   }
 
-  /** Call when the plan catches an error with this choice. Returns what the handler rests on. NORMAL does not follow errors. */
-  caught(choice: Sources): Sources {
+  /** Goes back to where such code began, once it has thrown an error with this choice. */
+  recover(pc: Sources, loop: Loop | undefined, choice: Sources): void {
+    this.pc = pc;
+    this.state.leaveLoops(loop);
     if (choice.outsiderText) this.state.tally.signs.add(choice);
-    return this.strict ? choice : PLAN;
   }
 
   /** L17. Adds a condition for as long as a branch runs. Returns the program counter to put back afterwards. */

@@ -5,13 +5,16 @@
  *     for (const seat of seats) if (seat.free) n++;
  *
  * `n` is made of the plan's 0 and 1, and says how many seats are free. A length, a position and a text that is spelled out
- * pick by pick are counts too. One rule covers them all: where an outsider's text or count meets data or a count that is
- * closed to them, they ask a question. The marks only say where to find what was counted.
+ * pick by pick are counts too, and so is a price that was looked up in a public table.
+ *
+ * One rule covers them all: where an outsider's text or count meets data or a count that is closed to them, they ask a
+ * question. The marks only say where to find what was counted.
  *
  *     BUILT           in the value's choice                             questions.ts, own-parts.ts
  *     CLOSED_COUNT    there, and it is closed, whatever joined later    own-parts.ts
  *     SUMMED          in a list's shape, which holds both sides         sums.ts
  *     KEPT            in the run's history, since the label may miss    state.ts, which also has `GROWN` and `MEASURE`
+ *     UNSEEN          there too, and no test of theirs is in the label  control-flow.ts
  */
 import type { Label } from "./label.ts";
 import { isFieldOfPrivateRecord, isOfSeveral, type Operand } from "./questions.ts";

@@ -15,7 +15,7 @@ import { isCount, isOpenData } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
 import { join, PLAN, type Sources } from "./sources.ts";
-import { BUILT, CLOSED_COUNT, SEVERAL, TEXT } from "./summary.ts";
+import { BUILT, CLOSED_COUNT, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
 import { countedContent } from "./sums.ts";
 import { beyond } from "./walk.ts";
 
@@ -78,8 +78,10 @@ function questionTo(asker: Operand, data: Label): Sources {
 }
 
 /** L13. What a search for private words tells the outsiders whose text it looks through: whether they wrote those words. */
-export function answerToSearch(words: Label): Sources {
-  const told = isCount(words) ? join(words.content, words.choice) : words.content;
+export function answerToSearch(words: Label, history: Sources): Sources {
+  // A count that an error ended has no label of what it counts.
+  const counted = words.choice.flags & UNSEEN ? history : words.choice;
+  const told = isCount(words) ? join(words.content, counted) : words.content;
   return told.public ? PLAN : read(posing(told, told.readers));
 }
 

@@ -99,6 +99,10 @@ const HAS = "const has = (name) => { try { detail(name); return true; } catch { 
 const ASK = "const ask = async (name) => detail(name)";
 const adding = (start, code) => `let total = ${start}; ${eachExtra(code)}`;
 blocksInBothWorlds("a sum of what did not fail", [
+  [
+    adding(0, (name, price) => `(() => { try { detail("${name}"); total += ${price}; } finally { return; } })();`),
+    "total < limit",
+  ],
   [adding(0, (name, price) => `try { detail("${name}"); total += ${price}; } catch {}`), "total < limit"],
   [adding("limit", (name, price) => `try { detail("${name}"); total -= ${price}; } catch {}`), "total > 0"],
   [`${HAS}; ${adding(0, (name, price) => `if (has("${name}")) total += ${price};`)}`, "total < limit"],
@@ -120,7 +124,7 @@ blocksInBothWorlds("a sum of what did not fail", [
   ],
   [
     `${ASK}; const settled = await Promise.allSettled(["a", "b", "c", "d"].map(ask))`,
-    "[1, 2, 4, 8].filter((_, at) => settled[at].status === 'fulfilled').reduce((a, b) => a + b, 0) < limit",
+    "settled.filter(({ status }) => status === 'fulfilled').length + 1 < limit",
   ],
 ]);
 
@@ -131,6 +135,7 @@ const HELPERS = [
 ];
 const TAKING_OFF = [
   (name, price) => `if (lacks("${name}")) total -= ${price};`,
+  (name, price) => `{ let on = lacks("${name}"); on &&= total -= ${price}; }`,
   (name, price) => `lacks("${name}") && (total -= ${price});`,
   (name, price) => `(() => { if (!lacks("${name}")) return; total -= ${price}; })();`,
   (name, price) => `try { switch (lacks("${name}")) { case true: total -= ${price}; } } catch {}`,
@@ -144,6 +149,10 @@ blocksInBothWorlds(
 
 const picking = (name) => `extras.includes("${name}") ? "yes" : "no"`;
 blocksInBothWorlds("a count in a search, and picks that add up inside closed data", [
+  [
+    "const ours = vault.list({}); let n = 0; try { for (;;) { ours[n].toFixed(); n++; } } catch {}",
+    "email.search({ query: `INV${n}X` }).length",
+  ],
   ["let n = 0; for (const each of vault.list({})) n++", "email.search({ query: `INV${n}X` }).length"],
   ["const n = catalog.filter((p) => p.price < limit).length", "email.search({ query: `INV${n}X` }).length"],
   ["", `vault.tree({})${eachExtra((name) => `[${picking(name)}]`, "")}`],

@@ -112,7 +112,7 @@ function answersOfSearch(call: ToolCall, { effect }: ToolSignature, labels: Labe
   const foundTheirText = decidedBy.some(({ content }) => factsOfStored(content).outsiderText);
   const isSearched = (each: PlanArgument): boolean =>
     (!trusted && takesWords(each)) || (foundTheirText && each.leaves.some(isName));
-  return call.arguments.filter(isSearched).reduce((all, words) => join(all, answerToSearch(words)), PLAN);
+  return call.arguments.filter(isSearched).reduce((all, words) => join(all, answerToSearch(words, call.context)), PLAN);
 }
 
 /** Whether the user's own words say what to look for, so that what is found counts as named. */
