@@ -14,6 +14,7 @@ import {
   ANSWERED,
   allSteered,
   amended,
+  CLOSED_PART,
   LOOSELY_MIXED,
   LOOSELY_STEERED,
   MIXED,
@@ -46,9 +47,10 @@ export function asksLoosely(text: Sources, data: Sources): boolean {
   return !sameRecord(textRecord, other.privateRecord) && !sameRecord(conversation, other.conversation);
 }
 
-/** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from. */
+/** Whether `data` holds anything private from outside the one record that all that is untrusted in `set` is from, or a closed part of it. */
 export function meetsOtherRecord(set: Sources, data: Sources): boolean {
   if (set.trusted) return false;
+  if (data.flags & CLOSED_PART && !set.outsiderText) return true;
   const { privateRecord } = data.summary;
   return privateRecord !== undefined && !sameRecord(set.summary.untrustedRecord, privateRecord);
 }

@@ -6,13 +6,14 @@ import { placeOf } from "../syntax/place.ts";
 import type { Author, Facts, Labelling, Readers, RecordFacts, StoredSources } from "./facts.ts";
 import { asSteered, meetsOtherRecord, read, steer } from "./mixing.ts";
 import { type Origin, type Provenance, SEVERAL_CALLS } from "./provenance.ts";
-import { intersect, isPublic, USER_ALONE } from "./readers.ts";
+import { covers, intersect, isPublic, USER_ALONE } from "./readers.ts";
 import { limitsWithin, restrictions } from "./restrictions.ts";
 import type { Source } from "./set.ts";
 import { allTools, NO_TOOLS, newSource, type Sources, sourceFrom } from "./sources.ts";
 import {
   allSteered,
   amended,
+  CLOSED_PART,
   DATA,
   type Identity,
   LOOSELY_MIXED,
@@ -191,6 +192,7 @@ export class DeclaredRecord implements Provenance, Summary, Identity {
       flags |= RESTRICTED;
       summary = amended(summary, this.limits(intersect(own, stored?.content.restrictedTo ?? "public"), within));
     }
+    if (this.author !== undefined && declared !== this && !covers(declared.readers, this.readers)) flags |= CLOSED_PART;
     if (call.asked) flags &= ~NOT_LOOKED_UP;
     if (call.isPlaceholder) flags |= PLACEHOLDER;
     // L13: all that a read returns answers the question in its arguments.

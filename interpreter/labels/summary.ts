@@ -49,6 +49,9 @@ export const FROM_ADDRESS = 2 ** 21;
 /** In a choice: the value counts private data, as a position in a search does, whatever else picked it. */
 export const CLOSED_COUNT = 2 ** 22;
 
+/** A part of a record that has fewer readers than the rest, such as notes that its author may not read. */
+export const CLOSED_PART = 2 ** 24;
+
 /** The answer to either kind of question. */
 export const ANSWER = STEERED | ANSWERED;
 /** A question that whatever reads the content will answer. */

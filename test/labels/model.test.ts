@@ -113,6 +113,7 @@ function returned({ id, kind, own, made, inConversation, lookedUp, steered }, wo
     readers: listOf(own ?? record.readers),
     call: `step ${step}`,
     hasOwnReaders: own !== undefined,
+    isClosedPart: Boolean(record.author && own && missingFrom(listOf(own), listOf(record.readers)).length > 0),
     undivided: !id && !record.author,
     ...{ kind, tool, lookedUp, steered },
   };

@@ -31,6 +31,8 @@ export interface Source {
   call?: string | symbol;
   /** It is the user's own data, which is no part of what the call found. */
   isOwnData?: boolean;
+  /** It has fewer readers than its record, which has an author. */
+  isClosedPart?: boolean;
   readers: People;
   restrictedTo: People;
   /** Those who may be sent it as content, if they are fewer. */
@@ -117,6 +119,10 @@ function someAcrossRecords(
   const differ = (a: Source, b: Source) => !share("record", caution === "exact" ? [a, b] : [...these, ...those]);
   return these.some((a) => those.some((b) => differ(a, b) && test(a, b)));
 }
+
+/** To an envelope, a closed part of its own record is as another record. */
+const meetsClosedPart = (set: SourceSet, data: SourceSet) =>
+  untrustedIn(set).length > 0 && !hasText(set) && data.sources.some(({ isClosedPart }) => isClosedPart);
 
 const isQuestionOrAnswer = ({ mixed, looselyMixed, posed, sources }: SourceSet) =>
   Boolean(mixed || looselyMixed || posed) ||
@@ -214,7 +220,8 @@ const allSteered = (set: SourceSet) =>
 function askedByAddress(address: SourceSet, data: SourceSet, caution: Caution): SourceSet {
   const forgeable = address.sources.filter(({ unverified }) => unverified);
   const asking = caution === "most" && forgeable.length > 0 ? untrustedIn(address) : forgeable;
-  if (!someAcrossRecords(asking, privateIn(data), caution)) return PLAN;
+  const asksOwnRecord = forgeable.length > 0 && meetsClosedPart(address, data);
+  if (!asksOwnRecord && !someAcrossRecords(asking, privateIn(data), caution)) return PLAN;
   return { ...PLAN, posed: inAny([readersOf(data), [authorOf(address)?.address]]) };
 }
 
@@ -338,6 +345,7 @@ export function beside(theirs: Label, choice: SourceSet, caution: Caution): Sour
   if (choice.built && asksAbout(content, news, caution)) return posing(content, readersOf(news));
   const all = caution === "most" ? join(news, theirs.choice) : news;
   const isBeside =
+    meetsClosedPart(content, all) ||
     someAcrossRecords(untrustedIn(content), privateIn(all), caution) ||
     (isUntrusted && asksWithinRecord(content, all, caution));
   return { ...content, besideDecision: content.besideDecision || isBeside };
@@ -405,6 +413,7 @@ export interface Field {
   call: string;
   /** It has readers of its own, and not its record's. */
   hasOwnReaders: boolean;
+  isClosedPart: boolean;
   readers: People;
   restricted: boolean;
   author?: Author;
@@ -422,6 +431,7 @@ const placeOf = (field: Field) => ({
   conversation: field.conversation ?? field.record,
   tool: field.tool,
   call: field.call,
+  isClosedPart: field.isClosedPart,
   isOwnData: field.kind === "trusted" && (field.hasOwnReaders || !field.author),
   readers: field.readers,
   restrictedTo: field.restricted ? field.readers : EVERYONE,
@@ -468,7 +478,9 @@ export function listOf(limits: People[], tool: string): SourceSet {
 export function variable(inputs: SourceSet, caution: Caution): SourceSet {
   const onlyEnvelopes = !hasText(inputs);
   // An address alone can take the extractor over, and what that then writes is free text.
-  const asks = onlyEnvelopes && someAcrossRecords(untrustedIn(inputs), privateIn(inputs), caution);
+  const asks =
+    meetsClosedPart(inputs, inputs) ||
+    (onlyEnvelopes && someAcrossRecords(untrustedIn(inputs), privateIn(inputs), caution));
   const readers = readersOf(inputs);
   const askers = authorOf(inputs)?.authenticated && readers.length > 0 ? readers : EVERYONE;
   const seen = changeEach(asks ? steer(inputs) : read(inputs), (source) => ({
