@@ -123,7 +123,7 @@ blocksInBothWorlds("a sum of what did not fail", [
     "total < limit",
   ],
   [
-    `${ASK}; const settled = await Promise.allSettled(["a", "b", "c", "d"].map(ask))`,
+    `${ASK}; const settled = await Promise.allSettled([${eachExtra((name) => `ask("${name}")`, ", ")}])`,
     "settled.filter(({ status }) => status === 'fulfilled').length + 1 < limit",
   ],
 ]);
