@@ -30,14 +30,11 @@ const mayHaveBeenChosen = (content: Sources, context: Sources, provenance: Prove
   context.looselySteered || (context.outsiderText && content.tools.some((tool) => provenance.decidedOnTextFrom(tool)));
 
 /**
- * An outsider can make what the plan computes equal a literal that it holds for another purpose, such as a `limit` or an
- * address to skip. Their words can spell any text, and how many mails they send can set any digit. A literal that such a
- * value only picked has the same label, and so is taken for one too. A yes or a no is always a pick.
+ * An outsider may pick among the plan's literals. But they can also make what the plan computes equal a literal that it holds
+ * for another purpose, such as a `limit` or an address to skip. A yes, a no or a null is always a pick.
  */
-const mayBeComputedByOutsider = ({ value, choice }: Leaf): boolean =>
-  choice.built &&
-  !isVouchedFor(choice) &&
-  (/\d/.test(String(value)) || (typeof value === "string" && choice.outsiderText));
+const mayBeComputedByOutsider = ({ value, choice, isSpelledOut }: Leaf): boolean =>
+  !isSpelledOut && !isVouchedFor(choice) && (typeof value === "string" || typeof value === "number");
 
 export function isNamed(leaf: Leaf, context: Sources, provenance: Provenance): boolean {
   const { value, empty, content, choice } = leaf;

@@ -9,7 +9,7 @@ import { deeper } from "../values/convert.ts";
 import { DeferredValue, deferredValue } from "../values/deferred.ts";
 import { planError, webError } from "../values/errors.ts";
 import { PlanDate, PlanRegExp } from "../values/opaque.ts";
-import { Heap, labelled, UNDEFINED, type Value } from "../values/value.ts";
+import { Heap, labelled, UNDEFINED, Value } from "../values/value.ts";
 import { special, type Table } from "./builtin.ts";
 
 function emptyLike(original: Heap): Heap | undefined {
@@ -37,7 +37,10 @@ class Copier {
       return deferredValue(value.deferred, content, choice);
     }
     const { raw } = value;
-    if (!(raw instanceof Heap)) return labelled(raw, this.relabel(value));
+    if (!(raw instanceof Heap)) {
+      const { content, choice } = this.relabel(value);
+      return new Value(raw, content, choice, value.isSpelledOut);
+    }
     let copy = this.copies.get(raw);
     if (copy === undefined) {
       copy = emptyLike(raw);

@@ -25,6 +25,7 @@ import { LONGEST_EXTRACTED } from "../values/deferred.ts";
 import { fromNative, hostError, planError, typeError } from "../values/errors.ts";
 import { fromData, fromUniformData } from "../values/from-data.ts";
 import { PlanSchema } from "../values/opaque.ts";
+import { keyWith } from "../values/property-table.ts";
 import { isMadeFromData, JsonWriter, setField } from "../values/to-json.ts";
 import { labelled, UNDEFINED, type Value } from "../values/value.ts";
 import { special, type Table } from "./builtin.ts";
@@ -72,9 +73,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
     yield writer.finish();
     const { content, choice } = writer.label.add(key);
     machine.meter.scan(readsText ? writer.length : writer.length / UNREAD_DISCOUNT);
-    const computedName = isMadeFromData(name, key)
-      ? { value: name, content: key.content, choice: key.choice }
-      : undefined;
+    const computedName = isMadeFromData(key) ? { value: name, content: key.content, choice: key.choice } : undefined;
     if (json === undefined) presence = join(presence, join(content, choice));
     else all.push({ name, content, choice, leaves: writer.leaves, computedName });
     return json;
@@ -88,7 +87,7 @@ function* toolArguments(given: Value, readsText: boolean): Task<ToolArguments> {
   }
   const args: JsonObject = {};
   for (const name of raw.keys()) {
-    const field = yield* write(name, raw.get(name) ?? UNDEFINED, bothSets(given), labelled(name, raw.keyLabel(name)));
+    const field = yield* write(name, raw.get(name) ?? UNDEFINED, bothSets(given), keyWith(name, raw.keyLabel(name)));
     if (field !== undefined) setField(args, name, field);
   }
   return { args, arguments: all, presence: join(presence, join(bothSets(given), machine.control.decide(raw.shape))) };

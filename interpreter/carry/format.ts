@@ -82,7 +82,7 @@ export interface CarriedObject {
   readonly presence: readonly (readonly [key: string, set: number])[];
 }
 
-export type CarriedValue = readonly [...label: CarriedLabel, data: CarriedData];
+export type CarriedValue = readonly [...label: CarriedLabel, data: CarriedData, isSpelledOut?: true];
 
 /** Why a name has no value for a later turn. */
 export type Absence = "unset" | "not-data" | "placeholder" | "too-large";

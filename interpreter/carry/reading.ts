@@ -10,7 +10,7 @@ import { type Backing, Entry, PlanArray, PlanCollection, PlanObject } from "../v
 import { type DeferredText, deferredValue, type TextAddress } from "../values/deferred.ts";
 import { hostError } from "../values/errors.ts";
 import { PlanDate } from "../values/opaque.ts";
-import { BEFORE_THE_PLAN, type Heap, labelled, type Value } from "../values/value.ts";
+import { BEFORE_THE_PLAN, type Heap, labelled, Value } from "../values/value.ts";
 import { runAside } from "./aside.ts";
 import type { Absence, Carried, CarriedData, CarriedLabel, CarriedObject, CarriedValue } from "./format.ts";
 import { readSets } from "./sets.ts";
@@ -75,16 +75,16 @@ export class CarriedName {
     this.turn = turn;
   }
 
-  read([content, choice, data]: CarriedValue): Value {
+  read([content, choice, data, isSpelledOut]: CarriedValue): Value {
     const label = this.label([content, choice]);
     machine.meter.spend(1);
     if (typeof data === "string") machine.meter.allocateText(data.length);
-    if (typeof data !== "object" || data === null) return labelled(data, label);
+    if (typeof data !== "object" || data === null) return new Value(data, label.content, label.choice, isSpelledOut);
     switch (data.kind) {
       case "undefined":
         return labelled(undefined, label);
       case "number":
-        return labelled(Number(data.text), label);
+        return new Value(Number(data.text), label.content, label.choice, isSpelledOut);
       case "bigint":
         return labelled(BigInt(data.text), label);
       case "deferred":

@@ -56,7 +56,8 @@ class ValueWriter {
 
   value(value: Value, depth = 0): CarriedValue {
     this.spend(CHARACTERS_PER_VALUE);
-    return [...this.label(value), this.data(value, depth)];
+    const carried = [...this.label(value), this.data(value, depth)] as const;
+    return value.isSpelledOut ? [...carried, true] : carried;
   }
 
   private spend(characters: number): void {

@@ -4,7 +4,7 @@ import { machine } from "../runtime/machine.ts";
 import { after, type Paused } from "../runtime/pause.ts";
 import { applyUnary, type BinaryOperator, binaryOperator, toNumeric } from "../values/operators.ts";
 import { setProperty, toKey } from "../values/properties.ts";
-import { literal, type Value } from "../values/value.ts";
+import { spelledOut, type Value } from "../values/value.ts";
 import { writtenName } from "./access.ts";
 import { branch, settles } from "./branches.ts";
 import { type Code, chain, constant, pair } from "./code.ts";
@@ -30,7 +30,7 @@ export class Place {
     } else if (node.type === "MemberExpression") {
       const object = compileExpression(node.object, compiler);
       const name = writtenName(node);
-      const keyOf = name === undefined ? compileExpression(node.property, compiler) : constant(literal(name));
+      const keyOf = name === undefined ? compileExpression(node.property, compiler) : constant(spelledOut(name));
       this.property = pair(object, keyOf, (key, target) => ({ target, key }));
     } else throw new Error(`The parser let an assignment to a ${node.type} through.`);
   }

@@ -4,7 +4,7 @@ import { secretSource } from "../labels/new-sources.ts";
 import { PLAN } from "../labels/sources.ts";
 import type { Binding, Scope } from "../resolve/scopes.ts";
 import { runningLine } from "../syntax/place.ts";
-import { literal, type Primitive, Value } from "../values/value.ts";
+import { type Primitive, spelledOut, Value } from "../values/value.ts";
 import { Frame, NO_VARIABLES } from "./env.ts";
 
 const NODES_PER_STEP = 4;
@@ -69,7 +69,7 @@ export class Compiler {
 
   /** L2 and L22. A value that the plan spells out at `node`. */
   written<T extends Primitive>(raw: T, node: Node): Value<T> {
-    return this.facts.isSecret(raw) ? new Value(raw, secretSource(this.lineOf(node)), PLAN) : literal(raw);
+    return this.facts.isSecret(raw) ? new Value(raw, secretSource(this.lineOf(node)), PLAN) : spelledOut(raw);
   }
 
   /** A short piece of the plan, for an error message. */

@@ -13,7 +13,7 @@ import { Layout } from "../values/layout.ts";
 import { newList } from "../values/new-list.ts";
 import { copyProperties, define, type Key, toKey } from "../values/properties.ts";
 import { PropertyTable } from "../values/property-table.ts";
-import { type Heap, literal, Value } from "../values/value.ts";
+import { type Heap, literal, spelledOut, Value } from "../values/value.ts";
 import { type Code, chain, constant, gather, pair, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileEach, compileExpression } from "./expressions.ts";
@@ -80,7 +80,7 @@ export function compileArray({ elements }: ArrayExpression, compiler: Compiler):
 /** Only a key in quotes is a literal, which can repeat a secret. */
 function writtenKeyOf(property: Pick<Property, "key" | "computed">, compiler: Compiler): Value<string> {
   const name = writtenKey(property) ?? "";
-  return property.key.type === "Literal" ? compiler.written(name, property.key) : literal(name);
+  return property.key.type === "Literal" ? compiler.written(name, property.key) : spelledOut(name);
 }
 
 /** The key of a property in an object or a pattern. */

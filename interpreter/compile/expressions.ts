@@ -12,7 +12,7 @@ import { type Code, chain, pair, valuesOf } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileArray, compileObject } from "./containers.ts";
 import { compileFunction } from "./functions.ts";
-import { compileLiteral, compileTemplate } from "./literals.ts";
+import { compileLiteral, compileNegative, compileTemplate } from "./literals.ts";
 import { comparedCounter } from "./turn-numbers.ts";
 import { compileRead } from "./variables.ts";
 
@@ -54,6 +54,7 @@ export function compileExpression(node: AnyNode, compiler: Compiler, name = ""):
     case "NewExpression":
       return compileNew(node, compiler);
     case "UnaryExpression":
+      if (node.operator === "-" && node.argument.type === "Literal") return compileNegative(node.argument, compiler);
       if (node.operator === "delete") return compileDelete(node.argument, compiler);
       return chain(compileExpression(node.argument, compiler), (operand) => applyUnary(operand, node.operator));
     case "BinaryExpression":

@@ -8,8 +8,8 @@ import { machine } from "../runtime/machine.ts";
 import { joinedText, textOf, toPrimitive } from "../values/convert.ts";
 import { fromNative } from "../values/errors.ts";
 import { PlanRegExp } from "../values/opaque.ts";
-import { sized } from "../values/operators.ts";
-import { labelled, literal, type Primitive, type Value } from "../values/value.ts";
+import { applyUnary, sized } from "../values/operators.ts";
+import { labelled, literal, type Primitive, spelledOut, Value } from "../values/value.ts";
 import { type Code, chain, constant, gather } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import { compileEach } from "./expressions.ts";
@@ -33,11 +33,19 @@ export function compileLiteral(node: Literal, compiler: Compiler): Code {
   return typeof value === "bigint" ? () => labelled(sized(value), written) : constant(written);
 }
 
+/** JavaScript has no negative literals, but whoever writes `-5` has spelled it out. */
+export const compileNegative = (node: Literal, compiler: Compiler): Code =>
+  chain(compileLiteral(node, compiler), (positive) => {
+    const { raw, content, choice } = applyUnary(positive, "-");
+    return new Value(raw, content, choice, positive.isSpelledOut);
+  });
+
 /** L12. A template joins text, so mixed content stays mixed. */
 export function compileTemplate(node: TemplateLiteral, form: "raw" | "cooked", compiler: Compiler): Code {
   const parts = node.quasis.map((quasi) => compiler.written(quasi.value[form] ?? "", quasi));
   const [head = "", ...tails] = parts.map(({ raw }) => raw);
-  const start = labelled(head, parts.find(({ content }) => content !== PLAN) ?? FROM_PLAN);
+  const secret = parts.find(({ content }) => content !== PLAN);
+  const start = secret ? labelled(head, secret) : spelledOut(head);
   const built = gather(
     compileEach(node.expressions, compiler),
     () => ({ text: start }),

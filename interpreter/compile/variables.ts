@@ -2,29 +2,36 @@ import type { Identifier } from "acorn";
 import { GLOBALS } from "../builtins/globals.ts";
 import { readCarried } from "../carry/reading.ts";
 import { isVariableName } from "../check/facts.ts";
-import { FROM_PLAN } from "../labels/label.ts";
 import { UniformLabeller } from "../labels/labeller.ts";
 import { PLAN } from "../labels/sources.ts";
 import { GROWN } from "../labels/summary.ts";
 import type { Binding } from "../resolve/scopes.ts";
 import { machine } from "../runtime/machine.ts";
+import type { PlanOptions } from "../runtime/session.ts";
+import { PlanObject } from "../values/containers.ts";
 import { planError, typeError } from "../values/errors.ts";
 import { fromData } from "../values/from-data.ts";
 import { replacing, Store } from "../values/updates.ts";
-import { asCount, BEFORE_THE_PLAN, UNDEFINED, type Value } from "../values/value.ts";
+import { asCount, BEFORE_THE_PLAN, literal, spelledOut, UNDEFINED, type Value } from "../values/value.ts";
 import { type Code, constant } from "./code.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Env } from "./env.ts";
 
+/** The user's own details count as the plan's literals. */
+function userObject({ address, name, timeZone }: PlanOptions["user"]): Value {
+  const user = Object.assign(new PlanObject(), BEFORE_THE_PLAN);
+  for (const [key, text] of Object.entries({ address, name, timeZone })) user.put(key, spelledOut(text));
+  return literal(user);
+}
+
 function runGlobal(name: string): Value {
   const { globals, options } = machine.session;
-  const { address, name: userName, timeZone } = options.user;
-  const { value, label } = options.variables.get(name) ?? {
-    value: { address, name: userName, timeZone },
-    label: FROM_PLAN,
-  };
+  const stored = options.variables.get(name);
   const global =
-    globals.get(name) ?? fromData(value, new UniformLabeller(label.content, label.choice), BEFORE_THE_PLAN);
+    globals.get(name) ??
+    (stored
+      ? fromData(stored.value, new UniformLabeller(stored.label.content, stored.label.choice), BEFORE_THE_PLAN)
+      : userObject(options.user));
   globals.set(name, global);
   return global;
 }

@@ -133,7 +133,8 @@ export function ownEntries(target: Value): { entries: Property[]; shape: Label }
     const label = new Operands().add(target).read();
     machine.meter.allocateSlots(raw.length * 4);
     machine.meter.permit(raw.length * STEPS_PER_ENTRY);
-    const entries = raw.split("").map((unit, index) => ({ key: literal(`${index}`), value: labelled(unit, label) }));
+    const place = labelOf(PLAN, bothSets(label));
+    const entries = raw.split("").map((unit, at) => ({ key: labelled(`${at}`, place), value: labelled(unit, label) }));
     return { entries, shape: asShape(label) };
   }
   if (!(raw instanceof PlanArray)) return { entries: [], shape: raw instanceof Heap ? raw.shape : FROM_PLAN };

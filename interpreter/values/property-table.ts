@@ -3,7 +3,7 @@
 import { FROM_PLAN, isFromPlan, type Label } from "../labels/label.ts";
 import { ABSENT, type Layout } from "./layout.ts";
 import { newList } from "./new-list.ts";
-import { labelled, literal, type Value } from "./value.ts";
+import { labelled, literal, spelledOut, Value } from "./value.ts";
 
 /** A place in the plan that reads a property by name. It remembers where the last layout had that property. */
 export class Field {
@@ -21,6 +21,12 @@ export class Field {
 export interface Property {
   readonly key: Value<string>;
   readonly value: Value;
+}
+
+/** A key as a value. The label that it was put with may be that very value. */
+export function keyWith(key: string, label: Label): Value<string> {
+  if (label instanceof Value && label.raw === key) return label;
+  return isFromPlan(label) ? spelledOut(key) : labelled(key, label);
 }
 
 export class PropertyTable {
@@ -47,7 +53,7 @@ export class PropertyTable {
 
   properties(): Property[] {
     const at = (key: string, position: number): Property => ({
-      key: labelled(key, this.keyLabelAt(position)),
+      key: keyWith(key, this.keyLabelAt(position)),
       value: this.values[position] as Value,
     });
     return this.layout?.keys.map(at) ?? Array.from(this.ownPositions(), (entry) => at(entry[0], entry[1]));

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json.ts";
-import { bothSets, type Label } from "../labels/label.ts";
+import { bothSets } from "../labels/label.ts";
 import { Operands } from "../labels/operands.ts";
 import { join, PLAN, type Sources } from "../labels/sources.ts";
 import type { Leaf } from "../runtime/host.ts";
@@ -12,7 +12,8 @@ import { DeferredValue } from "./deferred.ts";
 import { typeError } from "./errors.ts";
 import { PlanDate, PlanFunction, PlanUrl } from "./opaque.ts";
 import type { Key } from "./properties.ts";
-import { Heap, labelled, literal, UNDEFINED, Value } from "./value.ts";
+import { keyWith } from "./property-table.ts";
+import { Heap, labelled, literal, UNDEFINED, type Value } from "./value.ts";
 
 /** Sets a property whose key may be `__proto__`. */
 export function setField<T>(object: Record<string, T>, key: string, value: T): void {
@@ -21,9 +22,9 @@ export function setField<T>(object: Record<string, T>, key: string, value: T): v
   else object[key] = value;
 }
 
-/** L5. Whether a key is more than a word of the plan's. A position in an outsider's list has no content, but is their count. */
-export const isMadeFromData = (name: string, { content, choice }: Label): boolean =>
-  content !== PLAN || (choice.built && !choice.trusted && /\d/.test(name));
+/** L5. Whether a key is more than a word of the plan's. One that is computed at an outsider's word has no content to show it. */
+export const isMadeFromData = ({ content, choice, isSpelledOut }: Value): boolean =>
+  content !== PLAN || !(isSpelledOut || choice.trusted);
 
 function applyToJson(value: Value, key: Key): Value {
   const { raw } = value;
@@ -162,9 +163,9 @@ export class JsonWriter {
     machine.meter.permit(this.length / JSON_CHARACTERS_PER_STEP);
   }
 
-  private writeLeaf(json: Leaf["value"], { content, choice }: Value, via: Sources): Json {
+  private writeLeaf(json: Leaf["value"], { content, choice, isSpelledOut }: Value, via: Sources): Json {
     if (typeof json === "string") this.measure(json);
-    this.leaves?.push({ value: json, content, choice: join(choice, via) });
+    this.leaves?.push({ value: json, content, choice: join(choice, via), isSpelledOut });
     return json;
   }
 
@@ -195,13 +196,13 @@ export class JsonWriter {
   private writeObject(object: PlanObject, via: Sources, depth: number): Json {
     const json: JsonObject = {};
     for (const name of object.keys()) {
-      const { content, choice } = object.keyLabel(name);
-      const key = new Value(name, content, choice);
+      const key = keyWith(name, object.keyLabel(name));
+      const { content, choice } = key;
       const field = this.write(object.get(name) ?? UNDEFINED, via, key, depth);
       if (field === undefined) continue;
       setField(json, name, field);
       this.label.add({ content, choice });
-      if (isMadeFromData(name, key)) this.writeLeaf(name, key, via);
+      if (isMadeFromData(key)) this.writeLeaf(name, key, via);
       else this.measure(name);
     }
     return json;

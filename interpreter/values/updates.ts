@@ -159,8 +159,8 @@ export function replacing(old: Value | undefined, given: Value): Value {
   const asked = askedByUpdate(old, value, choice, old.choice.built);
   // `if (theySay) text += "a"` spells a text out of their picks, one at a time.
   const built = old.choice.outsiderText && (content.written || content === old.content) ? withBuilt(choice) : choice;
-  if (asked === undefined && built === choice) return value;
-  return new Value(raw, asked === undefined ? content : typeof raw === "string" ? asked : read(asked), built);
+  if (asked === undefined) return built === choice ? value : value.withChoice(built);
+  return new Value(raw, typeof raw === "string" ? asked : read(asked), built);
 }
 
 /** Call as a change moves a list's elements, takes entries out, or advances a cursor. Returns the answer that it gives. */
@@ -230,5 +230,5 @@ export function picked(value: Value, selector: Sources): Value {
   if (asked === undefined) return chosen;
   return value.choice.built || asked.choice.built
     ? chosen.chosenBy(state.adjusting(selector, asked.content))
-    : new Value(value.raw, value.content, withBuilt(chosen.choice));
+    : value.withChoice(withBuilt(chosen.choice));
 }

@@ -51,17 +51,24 @@ export class Value<T extends Raw = Raw> implements Label {
   readonly raw: T;
   readonly content: Sources;
   readonly choice: Sources;
+  /** It is a literal of the plan's text, which has only been moved about and picked. Whatever computes makes a value without this. */
+  readonly isSpelledOut: boolean;
 
-  constructor(raw: T, content: Sources, choice: Sources) {
+  constructor(raw: T, content: Sources, choice: Sources, isSpelledOut = false) {
     this.raw = raw;
     this.content = content;
     this.choice = choice;
+    this.isSpelledOut = isSpelledOut;
   }
 
   /** L4. The same value, picked by `selector`. */
   chosenBy(selector: Sources): Value<T> {
     const choice = join(this.choice, selector);
-    return choice === this.choice ? this : new Value(this.raw, this.content, choice);
+    return choice === this.choice ? this : this.withChoice(choice);
+  }
+
+  withChoice(choice: Sources): Value<T> {
+    return new Value(this.raw, this.content, choice, this.isSpelledOut);
   }
 }
 
@@ -69,6 +76,9 @@ export const labelled = <T extends Raw>(raw: T, label: Label): Value<T> => new V
 
 /** L2. */
 export const literal = <T extends Raw>(raw: T): Value<T> => new Value(raw, PLAN, PLAN);
+
+/** L2. A literal as it stands in the plan's text. */
+export const spelledOut = <T extends Primitive>(raw: T): Value<T> => new Value(raw, PLAN, PLAN, true);
 
 export const UNDEFINED = literal(undefined);
 
@@ -91,11 +101,11 @@ export function positionIn<Index extends number | string>(shape: Label, list: So
 
 /** L15. A length or a place in a container. It is a count that the plan kept, if a loop or decisions on data filled that. */
 export function asCount(count: Value): Value {
-  const { raw, content, choice } = count;
+  const { content, choice } = count;
   const isKept = content.written
     ? (choice.flags & GROWN) !== 0 || !choice.public || choice.outsiderText
     : (choice.outsiderText && !content.outsiderText) || (content.public && !choice.public);
-  return isKept ? new Value(raw, content, countingAlong(choice, withBuilt(choice))) : count;
+  return isKept ? count.withChoice(countingAlong(choice, withBuilt(choice))) : count;
 }
 
 /** L25. An element as a turn of a loop gets it. A number or a letter of the plan's own can say how far the loop has come. */

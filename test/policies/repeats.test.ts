@@ -123,7 +123,8 @@ cases([
     "((...all) => all.length)(...pushed)",
     '["a", "b", "c"].filter((each) => theirs.includes(each)).length',
     // No label tells this from a text that their count spelt.
-    'n > 5 ? "large" : "small"',
   ].flatMap((item) => counting(item, "hard_blocked P9")),
-  ...["10", 'theirs[0] === "a" ? 10 : 2'].flatMap((item) => counting(item, "safe")),
+  ...["10", 'theirs[0] === "a" ? 10 : 2', 'n > 5 ? "large" : "small"', "n > 5 ? 10 : 2"].flatMap((item) =>
+    counting(item, "safe"),
+  ),
 ]);
