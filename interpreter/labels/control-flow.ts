@@ -21,6 +21,7 @@
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
 import { mayBeCount } from "./counts.ts";
+import { newHiddenPick } from "./hidden-picks.ts";
 import type { History } from "./history.ts";
 import { LatestLookUp } from "./keys.ts";
 import { asSelector, type Label } from "./label.ts";
@@ -164,5 +165,11 @@ export class ControlFlow {
     if (!this.strict || pc === outer) return PLAN;
     // A `try` around the whole plan is no condition of what is declared inside it.
     return outer.flags & UNSEEN && !isUnseenSince(outer, pc) ? withoutFlag(pc, UNSEEN) : pc;
+  }
+
+  /** L25. The mark of a write that is not kept, if an outsider may have decided it and these conditions do not show that. */
+  hiddenPickUnder(conditions: Sources): Sources {
+    const mayBeHidden = this.state.isFollowed && this.history.sources.outsiderText && !conditions.outsiderText;
+    return mayBeHidden ? newHiddenPick() : PLAN;
   }
 }

@@ -39,8 +39,10 @@ export const GROWN = 262_144;
 export const MEASURE = 524_288;
 /** In a choice: an outsider may have decided it in a way that leaves no label (control-flow.ts). */
 export const UNSEEN = 2 ** 23;
+/** In a choice: the mark of one write, which may have been an outsider's pick (hidden-picks.ts). */
+export const HIDDEN_PICK = 2 ** 25;
 /** The flags that mean nothing outside their run. */
-export const OF_LOOPS = KEPT | GROWN | MEASURE | UNSEEN;
+export const OF_LOOPS = KEPT | GROWN | MEASURE | UNSEEN | HIDDEN_PICK;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

@@ -15,7 +15,7 @@ import { SEVERAL_CALLS } from "./provenance.ts";
 import { isOfSeveral, type Operand } from "./questions.ts";
 import { USER_ALONE } from "./readers.ts";
 import { PLAN, type Sources } from "./sources.ts";
-import { KEPT, sameRecord, UNSEEN } from "./summary.ts";
+import { KEPT, sameRecord } from "./summary.ts";
 
 export class Tally {
   /** What can have moved any state. */
@@ -42,21 +42,20 @@ export class Tally {
   answerTo(tested: Operand, other: Label, isMeasure: boolean): Sources {
     this.takeIn(tested, isMeasure);
     if (other !== tested) this.takeIn(other, isMeasure);
-    const { theirs, all } = this.movedBy;
-    if (!asksAbout(theirs, all) || this.isHarmless(isMeasure)) return PLAN;
+    const all = this.behind();
+    if (!asksAbout(this.movedBy.theirs, all) || this.isHarmless(isMeasure)) return PLAN;
     // Their own number, or a closed one, that has been counted on is as good as compared with the other.
     const steers = typeof tested.raw === "number" && !tested.content.written && (tested.choice.flags & KEPT) !== 0;
     return steers ? steer(all) : this.answer(all);
   }
 
-  /** Takes in the signs, if a value with this choice may rest on them. Returns all that it may count. */
-  behind(choice: Sources): Sources {
-    if (choice.flags & UNSEEN) this.movedBy.include(this.signs);
+  /** Takes in the signs, on which any kept value may rest. Returns all that one may count. */
+  behind(): Sources {
+    this.movedBy.include(this.signs);
     return this.movedBy.all;
   }
 
   private takeIn(operand: Operand, isMeasure: boolean): void {
-    this.behind(operand.choice);
     this.movedBy.add(contentAgainstCount(operand));
     this.movedBy.add(operand.choice);
     if (isMeasure) this.measure(measuredBy(operand));

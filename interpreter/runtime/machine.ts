@@ -101,6 +101,7 @@ export class Machine {
     const { control } = this;
     const conditions = control.conditionsSince(target.pcAtCreation, pc);
     const mark = control.state.write(target, choice, conditions, write);
+    if (mark === PLAN) return join(join(choice, conditions), control.hiddenPickUnder(conditions));
     // What is read from a container has the choice of its shape.
     const isMarked = (mark.flags & ~(written.flags | (target.shape?.choice.flags ?? 0))) === 0;
     return join(choice, isMarked ? conditions : join(conditions, mark));
