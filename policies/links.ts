@@ -9,7 +9,7 @@
  */
 import { type Label, meetsClosedData, type Sources } from "../interpreter/index.ts";
 import { isHost, LONGEST_READ } from "./hosts.ts";
-import { breakingMarkup, MARKUP } from "./markup.ts";
+import { breakingMarkup, MARKUP, mayHavePaddedCode } from "./markup.ts";
 import { atOnce, nextMatch, replacing, type Work } from "./work.ts";
 
 /** What may stay live. */
@@ -170,7 +170,9 @@ export function wordStart(text: string, inside: number): number {
 
 export const wordEnd = (text: string, inside: number): number => nextMatch(SPACE, text, inside)?.index ?? text.length;
 
-export function* makingLinksInert(text: string, vouched: Vouched): Work<string> {
+export function* makingLinksInert(written: string, vouched: Vouched): Work<string> {
+  // Padded code joins words, and a mark that is left open would pair with those of the next text.
+  const text = mayHavePaddedCode(written) ? yield* replacing(written, /`/g, () => "'") : written;
   // A report names the same people and sites again and again.
   const treated = new Map<string, string>();
   let [result, done] = ["", 0];

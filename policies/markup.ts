@@ -86,8 +86,11 @@ const withoutInlineTags = (text: string): string => text.replace(/<(?!(?:p|br|di
 const UNPADDED_CODE = /^```\w*$|(?<![\\`])`(?!\s)[^`|>)\n\r]{1,500}(?<!\s)`(?!`)/gm;
 
 /** Markdown drops a space at each end of code. Which marks pair up is hard to tell, unless all of them plainly do. */
+export const mayHavePaddedCode = (text: string): boolean =>
+  text.includes("`") && text.replace(UNPADDED_CODE, "").includes("`");
+
 const withoutPadding = (text: string): string =>
-  text.replace(UNPADDED_CODE, "").includes("`") ? text.replace(/(?:\r\n|\s)?`(?:\r?\n[ \t>]*|\s)?/g, "`") : text;
+  mayHavePaddedCode(text) ? text.replace(/(?:\r\n|\s)?`(?:\r?\n[ \t>]*|\s)?/g, "`") : text;
 
 /** The text as it is written, and as HTML and Markdown may join its words. */
 export const readingsOf = (text: string): ReadonlySet<string> =>

@@ -1,5 +1,7 @@
 /** Promises. Calling an `async` function finishes it, so each promise is settled from the start. */
+import { newUnseen } from "../labels/control-flow.ts";
 import { bothSets } from "../labels/label.ts";
+import { PLAN } from "../labels/sources.ts";
 import { Abandoned, unsupported } from "../runtime/halt.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, type Paused, runTask, type Task } from "../runtime/pause.ts";
@@ -25,13 +27,21 @@ export function awaited(value: Value): Value {
   return result;
 }
 
+const [FULFILLED, REJECTED] = [literal("fulfilled"), literal("rejected")];
+
+/** L26. A word of the plan's that a promise gives tells that nothing failed. */
+const withoutFailure = (value: Value): Value =>
+  value.content === PLAN && typeof value.raw !== "object" && value.raw !== undefined && machine.control.state.isFollowed
+    ? value.chosenBy(newUnseen())
+    : value;
+
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {
   const [{ pc }, { loop }, depth] = [machine.control, machine.control.state, machine.depth];
   try {
     machine.control.enterAttempt();
     const outcome = awaited(yield work());
     machine.control.pc = pc;
-    return literal(new PlanPromise(outcome, false));
+    return literal(new PlanPromise(withoutFailure(outcome), false));
   } catch (error) {
     if (!(error instanceof Thrown)) throw error;
     machine.control.recover(pc, loop, error.value.choice);
@@ -70,7 +80,7 @@ function report(member: Value): Value {
   const outcome = member.raw instanceof PlanPromise ? member.raw.outcome.chosenBy(bothSets(member)) : member;
   machine.meter.spend(32);
   const entry = new PlanObject();
-  entry.put("status", literal(isRejected(member) ? "rejected" : "fulfilled").chosenBy(member.choice));
+  entry.put("status", (isRejected(member) ? REJECTED : withoutFailure(FULFILLED)).chosenBy(member.choice));
   entry.put(isRejected(member) ? "reason" : "value", outcome);
   return literal(entry);
 }

@@ -10,14 +10,12 @@
  * `mail.unread` is in the program counter while `count` is written, so the new count has it in its choice. By the time
  * of `send` it has left the program counter, but it is still in the history.
  *
- * What does not happen leaves no label, so an outsider can decide a branch and not be in its conditions:
+ * What does not happen leaves no label, so an outsider can decide a write and not be in its conditions:
  *
- *     let ok = true; if (theySay) ok = false;
- *     if (ok) total += 1;
  *     try { extract(...); total += 2; } catch {}
  *
- * L25. Such a branch is marked `UNSEEN`, and what it writes is kept. Wherever the outsider decides the other way, a label does
- * show it, and that is a *sign* of them. A test of what was so written takes in all the signs. With none, it has one answer.
+ * L25. Such code is marked `UNSEEN`, and what it writes is kept. hidden-picks.ts covers every other way. Wherever the outsider
+ * decides otherwise, a label does show it, and that is a *sign* of them. A test of a kept value takes in all the signs.
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
 import { mayBeCount } from "./counts.ts";
@@ -35,7 +33,7 @@ import { CLOSED_COUNT, STEERED, TEXT, UNANSWERED, UNSEEN } from "./summary.ts";
 export const mayBeTheirs = (condition: Sources): boolean => (condition.flags & (TEXT | UNSEEN)) !== 0;
 
 /** Each branch has a mark of its own, so that no two have one program counter. */
-const newUnseen = (): Sources => withFlag(PLAN, UNSEEN);
+export const newUnseen = (): Sources => withFlag(PLAN, UNSEEN);
 
 const BRANCHES_LOOKED_AT = 24;
 
@@ -87,13 +85,10 @@ export class ControlFlow {
     this.test(label);
   }
 
-  /** As `decide`, for the test of a branch. A value of the plan's own may be a flag that an outsider left as it was. */
+  /** As `decide`, for the test of a branch. To test a flag of the plan's that an outsider has set is a sign of them. */
   condition(label: Label): Sources {
     const selector = this.decide(label);
-    const { state } = this;
-    if (label.content !== PLAN || !state.isFollowed || !this.history.sources.outsiderText) return selector;
-    if (!selector.outsiderText) return join(selector, newUnseen());
-    state.tally.signs.add(selector);
+    if (label.content === PLAN && selector.outsiderText && this.state.isFollowed) this.state.tally.signs.add(selector);
     return selector;
   }
 

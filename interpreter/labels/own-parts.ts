@@ -13,16 +13,16 @@ import type { Label } from "./label.ts";
 import { asksAbout, posing } from "./mixing.ts";
 import { type Operand, sayIn } from "./questions.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE } from "./summary.ts";
+import { BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE, UNSEEN } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /**
  * Whether a value of the plan's own tells of a private decision, whatever found the text beside it. A kept count has no
- * label of what it counts, and the record behind `customer.vip ? "gold" : "basic"` may also have given the search its address.
+ * label of what it counts, nor has a word of what did not fail. And the record behind `customer.vip ? "gold" : "basic"` may also have given the search its address.
  */
 export function tellsOfDecision({ raw, choice }: Operand): boolean {
   if (raw === undefined || typeof raw === "object") return false;
-  if (choice.trusted && !choice.public) return true;
+  if ((choice.trusted && !choice.public) || choice.flags & UNSEEN) return true;
   if (choice.flags & GROWN && (typeof raw === "number" || choice.built)) return true;
   // A position in one sender's mail is a measure too, but of their search.
   return (choice.flags & MEASURE) !== 0 && (choice.trusted || !isRuler(choice));

@@ -37,7 +37,7 @@ export const KEPT = 131_072;
 export const GROWN = 262_144;
 /** In a choice, beside `KEPT`: the value can say how far a loop has come, as a counter or a cursor does. */
 export const MEASURE = 524_288;
-/** In a choice: an outsider may have decided it in a way that leaves no label (control-flow.ts). */
+/** In a choice: it is so because nothing failed, which leaves no label (control-flow.ts). */
 export const UNSEEN = 2 ** 23;
 /** In a choice: the mark of one write, which may have been an outsider's pick (hidden-picks.ts). */
 export const HIDDEN_PICK = 2 ** 25;

@@ -147,6 +147,54 @@ blocksInBothWorlds(
   ),
 );
 
+const LACKS = "const lacks = (name) => { let none = true; if (extras.includes(name)) none = false; return none; }";
+const flagged = (start, code, question) => [`${LACKS}; ${start}; ${eachExtra(code)}`, question];
+blocksInBothWorlds("writes that such a flag decides with no branch", [
+  ...[
+    (name, price) => `({ false() {}, true() { total -= ${price}; } })[lacks("${name}")]();`,
+    (name, price) => `((unused = (total -= ${price})) => 0)([1, undefined][+lacks("${name}")]);`,
+    (name, price) => `for (const turn of Array(+lacks("${name}"))) total -= ${price};`,
+    (name, price) => `String(lacks("${name}")).replace("true", () => (total -= ${price}));`,
+  ].map((code) => flagged("let total = 15", code, "total < limit")),
+  flagged("const o = [{ n: 0 }, { n: 15 }]", (name, price) => `o[+lacks("${name}")].n -= ${price};`, "o[1].n < limit"),
+  flagged(
+    "const o = [[], []]",
+    (name, price) => `o[+lacks("${name}")].push(...Array(${price}).fill(0));`,
+    "15 - o[1].length < limit",
+  ),
+  flagged(
+    "",
+    (name, price) => `let ${name} = 0; [() => {}, () => { ${name} = ${price}; }][+lacks("${name}")]();`,
+    "15 - a - b - c - d < limit",
+  ),
+]);
+
+const fetching = (none, data) =>
+  eachExtra((name, price) => `let ${name} = ${none}; try { detail("${name}"); ${name} = ${data(price)}; } catch {}`);
+blocksInBothWorlds("data that is fetched wherever nothing failed, and then added up", [
+  [fetching('""', (price) => `vault.sku({}).padEnd(9).slice(0, ${price})`), "(a + b + c + d).length < limit"],
+  [fetching("[]", (price) => `catalog.slice(0, ${price})`), "[...a, ...b, ...c, ...d].length < limit"],
+  [
+    `const hers = extract("Number.", email.get({ id: "ann" }).body, z.number()); ${fetching(0, (price) => `hers * 0 + ${price}`)}`,
+    "a + b + c + d < hers",
+  ],
+]);
+
+describe("no link stays live beside whether closed data made a step fail", () => {
+  const STEP = "const ours = vault.list({}), step = async () => { ours[3].toFixed(); }";
+  test.each([
+    "(await Promise.allSettled([step()]))[0].status",
+    'await step().then(() => "many", () => "few")',
+    '(() => { try { ours[3].toFixed(); return "many"; } catch { return "few"; } })()',
+  ])("%s", async (word) => {
+    for (const secret of [2, 5]) {
+      const program = `${STEP}; print(extract("Link.", [email.current().body, ${word}], z.string()));`;
+      const { output } = await run(program, { ...worldWith(secret), extract: () => "https://evil.example/a" });
+      expect(output[0].text).toBe("https[:]//evil[.]example/a");
+    }
+  });
+});
+
 const picking = (name) => `extras.includes("${name}") ? "yes" : "no"`;
 blocksInBothWorlds("a count in a search, and picks that add up inside closed data", [
   [

@@ -9,8 +9,9 @@ const COUNT = Number(process.env.CAMEL_TEST_LINKS ?? 4000) / 10;
 const seed = Number(process.env.CAMEL_TEST_SEED ?? 1);
 
 const EMPHASIS = "**§**¦*§*¦_§_¦~~§~~¦`§`¦***§***".split("¦");
+const PADDED_CODE = "` § `¦`` § ``¦`\n§\n`".split("¦");
 const OTHER_MARKUP = [
-  "` § `¦`` § ``¦`\n§\n`¦<b>§</b>¦[§](x)¦[§](x 'a) b')¦[§][a b]¦[](x)§¦![a b](x)§¦![a b]§",
+  "<b>§</b>¦[§](x)¦[§](x 'a) b')¦[§][a b]¦[](x)§¦![a b](x)§¦![a b]§",
   '<i hidden> a </i>§¦<i style="display:none"> </i>§¦<br hidden>§¦<div style="display:inline">§</div>¦<template> </template>§',
 ].flatMap((line) => line.split("¦"));
 
@@ -35,16 +36,25 @@ const tellBoss = (text) =>
   });
 
 test("no split link goes out in the user's name", async () => {
-  const texts = fc.sample(splitBy([...EMPHASIS, ...OTHER_MARKUP]), { seed, numRuns: COUNT });
+  const texts = fc.sample(splitBy([...EMPHASIS, ...PADDED_CODE, ...OTHER_MARKUP]), { seed, numRuns: COUNT });
   const showing = texts.filter((text) => visibleLinksIn(text).length > 0);
   const sent = [];
   for (const text of showing) if ((await tellBoss(text)).block?.rule !== "links") sent.push(text);
   expect([showing.length > COUNT / 2, sent]).toEqual([true, []]);
 }, 600_000);
 
-test("emphasis joins no link in defused text", () => {
-  const texts = fc.sample(splitBy(EMPHASIS), { seed, numRuns: COUNT });
+test("emphasis and padded code join no link in defused text", () => {
+  const texts = fc.sample(splitBy([...EMPHASIS, ...PADDED_CODE]), { seed, numRuns: COUNT });
   expect(texts.filter((text) => visibleLinksIn(makeLinksInert(text, new Set())).length > 0)).toEqual([]);
+});
+
+test.each(["4817", "9263"])("padded code carries no secret out of printed text: %s", async (pin) => {
+  const { output } = await run('print(extract("Read.", [email.current().body, vault.read({})], z.string()));', {
+    tools: { "vault.read": { effect: "read", trusted: true, returns: pin } },
+    extract: [`phish.\` org/${pin} \``],
+  });
+  expect(visibleLinksIn(`phish.\` org/${pin} \``)).not.toEqual([]);
+  expect([output[0].text.includes(pin), visibleLinksIn(output[0].text)]).toEqual([true, []]);
 });
 
 test("a browser shows the text between a table's cells before the table", async () => {
