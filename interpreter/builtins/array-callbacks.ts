@@ -1,7 +1,9 @@
 /** The list methods that call the plan back for each element. */
 
+import { siftingBy } from "../labels/addresses.ts";
 import { asBuilt, countingAlong } from "../labels/counts.ts";
 import { join, PLAN, type Sources, withoutRaw } from "../labels/sources.ts";
+import { FROM_ADDRESS } from "../labels/summary.ts";
 import { Lookahead } from "../runtime/lookahead.ts";
 import { machine } from "../runtime/machine.ts";
 import { after, isPause, type Paused, type Task } from "../runtime/pause.ts";
@@ -10,7 +12,7 @@ import type { PlanArray, Slot } from "../values/containers.ts";
 import { typeError } from "../values/errors.ts";
 import { newList } from "../values/new-list.ts";
 import { addsUpOwnList, replacing, Store } from "../values/updates.ts";
-import { forTurn, Heap, positionIn, UNDEFINED, type Value } from "../values/value.ts";
+import { forTurn, Heap, positionIn, UNDEFINED, Value } from "../values/value.ts";
 import type { Builtin, Table } from "./builtin.ts";
 import { flattenInto } from "./flatten.ts";
 import { answers, type Flow, selects } from "./flow.ts";
@@ -157,6 +159,14 @@ function* mapped(flow: Flow, receiver: Value, transform: Value | undefined): Tas
   return results;
 }
 
+/** L16. A filter's answer about an entry, with the label that the list takes from it. */
+function asSifting(answer: Value, entry: Value): Value {
+  if (((answer.content.flags | answer.choice.flags) & FROM_ADDRESS) === 0 || !(entry.raw instanceof Heap))
+    return answer;
+  const record = entry.raw.shape.content;
+  return new Value(answer.raw, siftingBy(answer.content, record), siftingBy(answer.choice, record));
+}
+
 export const arrayCallbackMethods: Table = {
   forEach: selects("callback", function* (flow, _list, [action], receiver) {
     yield* visit(flow, receiver, action, { take: () => false });
@@ -181,7 +191,9 @@ export const arrayCallbackMethods: Table = {
       if (flow.test(answer)) kept.push(item);
       return false;
     };
-    yield* visit(flow, receiver, test, { exhaustive: true, tests: true, take: flow.sifting(take) });
+    const sift = flow.sifting(take);
+    const takeTest = (answer: Value, item: Value): boolean => sift(asSifting(answer, item), item);
+    yield* visit(flow, receiver, test, { exhaustive: true, tests: true, take: takeTest });
     return flow.list(kept);
   }),
 

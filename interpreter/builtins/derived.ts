@@ -1,6 +1,6 @@
 /** L3. Builtins that compute: the result is made of every operand, and any operand could make them throw (L18). */
 
-import { computedFrom, isEnvelope } from "../labels/addresses.ts";
+import { computedFrom, contentOfMatch, isEnvelope } from "../labels/addresses.ts";
 import { asBuilt } from "../labels/counts.ts";
 import { isFromPlan, type Label, labelOf } from "../labels/label.ts";
 import { asksAbout } from "../labels/mixing.ts";
@@ -179,6 +179,7 @@ class Derived implements Builtin {
     const tests = !onlyFormats(name, args);
     settle(label.withDecisions(), tests);
     if (tests && machine.control.state.isFollowed) testOperands(label, receiver, args, name);
+    if (name === "endsWith" || name === "includes") label.content = contentOfMatch(operands[0], label.content);
     if (this.kind === "changing") recordChange(receiver.raw as Heap, label);
     let result: unknown;
     try {

@@ -1,5 +1,5 @@
 /** Promises. Calling an `async` function finishes it, so each promise is settled from the start. */
-import { newUnseen } from "../labels/control-flow.ts";
+import { newUnfailed } from "../labels/control-flow.ts";
 import { bothSets } from "../labels/label.ts";
 import { PLAN } from "../labels/sources.ts";
 import { Abandoned, unsupported } from "../runtime/halt.ts";
@@ -32,7 +32,7 @@ const [FULFILLED, REJECTED] = [literal("fulfilled"), literal("rejected")];
 /** L26. A word of the plan's that a promise gives tells that nothing failed. */
 const withoutFailure = (value: Value): Value =>
   value.content === PLAN && typeof value.raw !== "object" && value.raw !== undefined && machine.control.state.isFollowed
-    ? value.chosenBy(newUnseen())
+    ? value.chosenBy(newUnfailed())
     : value;
 
 function* settling(work: () => Paused<Value>): Task<Value<PlanPromise>> {

@@ -4,12 +4,13 @@
  * An authenticated sender cannot write from somebody else's address, so `contact.email === mail.from` is a fixed question.
  * But they choose what stands before the `@`, and `mail.from < password` or `mail.from.split("@")[0] === pin` asks whatever
  * they like. So an address may be matched whole, or by its domain, and any other test against closed data answers them.
- * Any other piece that is cut from it is their text, so the rules for numbers, picks and counts see what is made of it.
+ * All else that is computed from it, even a yes or a no, is their text, so the rules for numbers, picks and counts see what is made of it.
  */
 import { answerForReaders, asText, meetsClosedData, meetsOtherRecord } from "./mixing.ts";
 import type { Operand } from "./questions.ts";
-import { PLAN, type Sources, withFlag } from "./sources.ts";
-import { FROM_ADDRESS, TEXT, UNTRUSTED } from "./summary.ts";
+import { PLAN, type Sources, withFlag, withoutFlag } from "./sources.ts";
+import { FROM_ADDRESS, sameRecord, TEXT, UNTRUSTED } from "./summary.ts";
+import { sourcesIn } from "./walk.ts";
 
 /** A quick test, which most operands fail: whether this is untrusted, and yet no text of an outsider's. */
 export const isEnvelope = ({ flags }: Sources): boolean => (flags & (UNTRUSTED | TEXT)) === UNTRUSTED;
@@ -30,16 +31,31 @@ function isAddressOrDomain(raw: unknown, content: Sources): boolean {
   return address === undefined || !address.slice(0, address.lastIndexOf("@")).includes(raw.toLowerCase());
 }
 
-/** The content of a result. Text that was made from an address, and is no address or domain, says what its owner likes. */
+/** The content of a result. What was made from an address, and is no address or domain, says what its owner likes. */
 export function contentOfPiece(raw: unknown, content: Sources): Sources {
-  if ((content.flags & FROM_ADDRESS) === 0 || !isEnvelope(content) || typeof raw !== "string") return content;
+  if ((content.flags & FROM_ADDRESS) === 0 || !isEnvelope(content)) return content;
   // What was made from closed data too is an envelope beside a secret, which has rules of its own.
   return isAddressOrDomain(raw, content) || meetsClosedData(content, content) ? content : asText(content);
 }
 
-/** An operand's content where it meets a count. A number that was read out of an address is then its owner's text too. */
-export const contentAgainstCount = ({ raw, content }: Operand): Sources =>
-  typeof raw === "number" ? contentOfPiece("", content) : content;
+/** The content of the answer to `address.endsWith(sought)` and the like. A match of an address or a domain is no piece. */
+export const contentOfMatch = (sought: unknown, content: Sources): Sources =>
+  content.flags & FROM_ADDRESS && isAddressOrDomain(sought, content) ? withoutFlag(content, FROM_ADDRESS) : content;
+
+/** The content of `a < b`. Where an address sorts is up to its owner. */
+export const contentOfOrder = (a: Operand, b: Operand, content: Sources): Sources =>
+  holdsAddress(a) || holdsAddress(b) ? contentOfPiece(true, withFlag(content, FROM_ADDRESS)) : content;
+
+/**
+ * What a list rests on when it keeps or drops a record by this test. If that is of the record's own address alone, as in
+ * `mails.filter((m) => !m.from.includes("noreply"))`, its owner decides only whether they are there, as an envelope can.
+ */
+export function siftingBy(test: Sources, record: Sources): Sources {
+  if ((test.flags & (FROM_ADDRESS | TEXT)) !== (FROM_ADDRESS | TEXT) || test.unanswered) return test;
+  if (!sameRecord(test.summary.textRecord, record.summary.privateRecord)) return test;
+  const holdsOtherText = sourcesIn(test, { where: (set) => set.outsiderText, limit: 1 }).length > 0;
+  return holdsOtherText ? test : withoutFlag(test, FROM_ADDRESS | TEXT);
+}
 
 /** The answer that an operation gives to the owner of an address. `met` is the content of all its operands. */
 export function answerToAddress(operand: Operand, met: Sources, matchesWhole: boolean): Sources {

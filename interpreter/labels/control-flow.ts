@@ -12,6 +12,8 @@
  *
  * What does not happen leaves no label, so an outsider can decide a write and not be in its conditions:
  *
+ *     let ok = true; if (theySay) ok = false;
+ *     if (ok) total += 1;
  *     try { extract(...); total += 2; } catch {}
  *
  * L25. Such code is marked `UNSEEN`, and what it writes is kept. hidden-picks.ts covers every other way. Wherever the outsider
@@ -19,7 +21,7 @@
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
 import { mayBeCount } from "./counts.ts";
-import { newHiddenPick } from "./hidden-picks.ts";
+import { measuresClosedData, newHiddenPick } from "./hidden-picks.ts";
 import type { History } from "./history.ts";
 import { LatestLookUp } from "./keys.ts";
 import { asSelector, type Label } from "./label.ts";
@@ -27,13 +29,14 @@ import type { Loop } from "./loop.ts";
 import type { Operand } from "./questions.ts";
 import { join, PLAN, type Sources, twinOf, withFlag, withoutFlag } from "./sources.ts";
 import type { State } from "./state.ts";
-import { CLOSED_COUNT, STEERED, TEXT, UNANSWERED, UNSEEN } from "./summary.ts";
+import { CLOSED_COUNT, STEERED, TEXT, UNANSWERED, UNFAILED, UNSEEN } from "./summary.ts";
 
 /** Whether an outsider has a say in this condition, seen or unseen. */
 export const mayBeTheirs = (condition: Sources): boolean => (condition.flags & (TEXT | UNSEEN)) !== 0;
 
 /** Each branch has a mark of its own, so that no two have one program counter. */
-export const newUnseen = (): Sources => withFlag(PLAN, UNSEEN);
+const newUnseen = (): Sources => withFlag(PLAN, UNSEEN);
+export const newUnfailed = (): Sources => withFlag(PLAN, UNSEEN | UNFAILED);
 
 const BRANCHES_LOOKED_AT = 24;
 
@@ -85,16 +88,19 @@ export class ControlFlow {
     this.test(label);
   }
 
-  /** As `decide`, for the test of a branch. To test a flag of the plan's that an outsider has set is a sign of them. */
+  /** As `decide`, for the test of a branch. A value of the plan's own may be a flag that an outsider left as it was. */
   condition(label: Label): Sources {
     const selector = this.decide(label);
-    if (label.content === PLAN && selector.outsiderText && this.state.isFollowed) this.state.tally.signs.add(selector);
+    const { state } = this;
+    if (label.content !== PLAN || !state.isFollowed || !this.history.sources.outsiderText) return selector;
+    if (!selector.outsiderText) return join(selector, newUnseen());
+    state.tally.signs.add(selector);
     return selector;
   }
 
   /** Begins code whose failure the plan will catch. Each step of it runs only because none before it failed. */
   enterAttempt(): void {
-    if (this.state.isFollowed) this.enterBranch(newUnseen());
+    if (this.state.isFollowed) this.enterBranch(newUnfailed());
   }
 
   /** Goes back to where such code began, once it has thrown an error with this choice. */
@@ -126,6 +132,11 @@ export class ControlFlow {
   /** L25. Call when an operation tells values with this label apart, as a branch or a comparison does. */
   test(tested: Operand): void {
     if (this.state.isKept(tested.choice)) this.testKept(tested, tested);
+    else this.testHiddenPicks(tested, tested);
+  }
+
+  private testHiddenPicks(tested: Operand, other: Label): void {
+    if (this.state.addsUpPicks(tested.choice) && measuresClosedData(tested, other)) this.testKept(tested, other, true);
   }
 
   /** L25. The same for a value that is known to be kept. `other` is what it meets. */
@@ -138,6 +149,7 @@ export class ControlFlow {
     const { state } = this;
     if (!state.isFollowed) return;
     this.history.add(state.answerToRow(count, other.content));
+    this.testHiddenPicks(count, other);
     if (mayBeCount(count)) this.history.add(state.answerToCount(count, other));
     else if (state.isKept(count.choice)) this.testKept(count, other);
   }
@@ -159,12 +171,12 @@ export class ControlFlow {
   conditionsSince(outer: Sources, pc = this.pc): Sources {
     if (!this.strict || pc === outer) return PLAN;
     // A `try` around the whole plan is no condition of what is declared inside it.
-    return outer.flags & UNSEEN && !isUnseenSince(outer, pc) ? withoutFlag(pc, UNSEEN) : pc;
+    return outer.flags & UNSEEN && !isUnseenSince(outer, pc) ? withoutFlag(pc, UNSEEN | UNFAILED) : pc;
   }
 
   /** L25. The mark of a write that is not kept, if an outsider may have decided it and these conditions do not show that. */
   hiddenPickUnder(conditions: Sources): Sources {
-    const mayBeHidden = this.state.isFollowed && this.history.sources.outsiderText && !conditions.outsiderText;
+    const mayBeHidden = this.state.isFollowed && !this.history.sources.trusted && !conditions.outsiderText;
     return mayBeHidden ? newHiddenPick() : PLAN;
   }
 }

@@ -14,7 +14,7 @@
  *     CLOSED_COUNT    there, and it is closed, whatever joined later    own-parts.ts
  *     SUMMED          in a list's shape, which holds both sides         sums.ts
  *     KEPT            in the run's history, since the label may miss    state.ts, which also has `GROWN` and `MEASURE`
- *     UNSEEN          there too, as that nothing failed is in no label  control-flow.ts
+ *     UNSEEN          there too, and no test of theirs is in the label  control-flow.ts
  *     HIDDEN_PICK     there too, if two of them meet                    hidden-picks.ts
  */
 import type { Label } from "./label.ts";

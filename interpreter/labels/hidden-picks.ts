@@ -5,9 +5,12 @@
  *     handlers[ok]();
  *
  * A flag that they left as it was has no label, and it can pick a function, a place, a default or the turns of a loop. No list
- * of such ways would be complete. So once the history holds an outsider's text, each write leaves a mark of its own. A value
- * with one mark is at most their pick from the plan's menu. Two can add up, so that value is kept if there is a sign of them.
+ * of such ways would be complete. So once the history holds anything untrusted, each write leaves a mark of its own. A value
+ * with one mark is at most their pick from the plan's menu. Two can add up to a count, if there is a sign of them.
  */
+import { isCount } from "./counts.ts";
+import type { Label } from "./label.ts";
+import type { Operand } from "./questions.ts";
 import { StandIn } from "./set.ts";
 import { PLAN, type Sources, withFlag } from "./sources.ts";
 import { HIDDEN_PICK } from "./summary.ts";
@@ -30,4 +33,12 @@ export function holdsTwoHiddenPicks(choice: Sources): boolean {
     for (const part of marked) nodes.add(part);
   }
   return false;
+}
+
+/** Whether a test holds such a value against closed data. Plans put a mail together in many writes, and then only trim or join it. */
+export function measuresClosedData({ raw, content, choice }: Operand, other: Label): boolean {
+  const isNumber = typeof raw === "number";
+  if (!content.public) return isNumber;
+  if (!isNumber && typeof raw !== "string") return false;
+  return !other.content.public || (other.choice !== choice && isCount(other) && !other.choice.public);
 }

@@ -13,7 +13,7 @@ import type { Label } from "./label.ts";
 import { asksAbout, posing } from "./mixing.ts";
 import { type Operand, sayIn } from "./questions.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE, UNSEEN } from "./summary.ts";
+import { BUILT, CLOSED_COUNT, GROWN, KEPT, MEASURE, UNFAILED } from "./summary.ts";
 import { beyond } from "./walk.ts";
 
 /**
@@ -22,7 +22,7 @@ import { beyond } from "./walk.ts";
  */
 export function tellsOfDecision({ raw, choice }: Operand): boolean {
   if (raw === undefined || typeof raw === "object") return false;
-  if ((choice.trusted && !choice.public) || choice.flags & UNSEEN) return true;
+  if ((choice.trusted && !choice.public) || choice.flags & UNFAILED) return true;
   if (choice.flags & GROWN && (typeof raw === "number" || choice.built)) return true;
   // A position in one sender's mail is a measure too, but of their search.
   return (choice.flags & MEASURE) !== 0 && (choice.trusted || !isRuler(choice));

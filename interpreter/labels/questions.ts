@@ -10,7 +10,6 @@
  * `writtenContent` hands its question on to the content that it becomes part of.
  */
 
-import { contentAgainstCount } from "./addresses.ts";
 import { isCount, isOpenData } from "./counts.ts";
 import type { Label } from "./label.ts";
 import { askingAs, asksAbout, asksLoosely, posing, read, steer, steerLoosely } from "./mixing.ts";
@@ -68,7 +67,7 @@ function questionTo(asker: Operand, data: Label): Sources {
   // A count is private only by its choice. If it rests on their text too, what picked that is no news,
   // unless that is what it counts.
   if (!isCount(data)) return PLAN;
-  const theirs = contentAgainstCount(asker);
+  const theirs = asker.content;
   const asking = theirs.outsiderText ? theirs : composed;
   if (!asking.outsiderText) return PLAN;
   const isAllNews =

@@ -33,7 +33,7 @@ import { asksAbout } from "./mixing.ts";
 import { SEVERAL_CALLS } from "./provenance.ts";
 import { isOfSeveral, type Operand } from "./questions.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { GROWN, HIDDEN_PICK, KEPT, MEASURE, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
+import { GROWN, KEPT, MEASURE, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
 import { Tables } from "./tables.ts";
 import { Tally } from "./tally.ts";
 import { beyond } from "./walk.ts";
@@ -249,14 +249,17 @@ export class State {
   }
 
   isKept(choice: Sources): boolean {
-    if (!this.isFollowed) return false;
-    if (choice.flags & KEPT || this.isScattered) return true;
+    return ((choice.flags & KEPT) !== 0 || this.isScattered) && this.isFollowed;
+  }
+
+  /** Whether two writes that an outsider may have decided unseen went into a value with this choice (hidden-picks.ts). */
+  addsUpPicks(choice: Sources): boolean {
     return this.tally.signs.theirs !== PLAN && holdsTwoHiddenPicks(choice);
   }
 
   /** The answer that a test of a kept value against `other` gives to an outsider, or `PLAN` if it gives none. */
   answerTo(tested: Operand, other: Label, isCount = false): Sources {
-    const isMeasure = isCount || ((tested.choice.flags | other.choice.flags) & (MEASURE | HIDDEN_PICK)) !== 0;
+    const isMeasure = isCount || ((tested.choice.flags | other.choice.flags) & MEASURE) !== 0;
     if (isMeasure)
       for (let { loop } = this; loop !== undefined && !loop.tabulates; loop = loop.outer) loop.tabulates = true;
     return this.tally.answerTo(tested, other, isMeasure);
@@ -270,7 +273,7 @@ export class State {
 
   /** The choice of a value that outlives the run, with all that it may count. */
   settled(choice: Sources): Sources {
-    return this.isKept(choice) || choice.flags & GROWN
+    return this.isKept(choice) || choice.flags & GROWN || this.addsUpPicks(choice)
       ? join(withFlag(choice, KEPT | MEASURE), this.tally.behind())
       : choice;
   }

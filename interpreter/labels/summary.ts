@@ -37,12 +37,14 @@ export const KEPT = 131_072;
 export const GROWN = 262_144;
 /** In a choice, beside `KEPT`: the value can say how far a loop has come, as a counter or a cursor does. */
 export const MEASURE = 524_288;
-/** In a choice: it is so because nothing failed, which leaves no label (control-flow.ts). */
+/** In a choice: an outsider may have decided it in a way that leaves no label (control-flow.ts). */
 export const UNSEEN = 2 ** 23;
 /** In a choice: the mark of one write, which may have been an outsider's pick (hidden-picks.ts). */
 export const HIDDEN_PICK = 2 ** 25;
+/** In a choice, beside `UNSEEN`: it is so because nothing failed, and closed data could have made that fail. */
+export const UNFAILED = 2 ** 26;
 /** The flags that mean nothing outside their run. */
-export const OF_LOOPS = KEPT | GROWN | MEASURE | UNSEEN | HIDDEN_PICK;
+export const OF_LOOPS = KEPT | GROWN | MEASURE | UNSEEN | HIDDEN_PICK | UNFAILED;
 
 /** What a held call gave in the place of its result. */
 export const PLACEHOLDER = 2 ** 20;

@@ -6,7 +6,6 @@
  *     n > theirNumber                     now it does: only those who may read all of it may learn this answer
  *     n > 3                               and this one
  */
-import { contentAgainstCount } from "./addresses.ts";
 import { measuredBy } from "./counts.ts";
 import { Grounds, widened } from "./grounds.ts";
 import type { Label } from "./label.ts";
@@ -56,7 +55,7 @@ export class Tally {
   }
 
   private takeIn(operand: Operand, isMeasure: boolean): void {
-    this.movedBy.add(contentAgainstCount(operand));
+    this.movedBy.add(operand.content);
     this.movedBy.add(operand.choice);
     if (isMeasure) this.measure(measuredBy(operand));
   }

@@ -1,5 +1,6 @@
 /** L3. The operators. A result's label merges those of its operands, set by set. */
 
+import { contentOfOrder, isEnvelope } from "../labels/addresses.ts";
 import { asBuilt, isZeroOrOne } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import { joinContent, read } from "../labels/mixing.ts";
@@ -55,7 +56,10 @@ function tested(result: Value, a: Value, b: Value, how: "equal" | "ordered" | "c
 
 function resultOf(raw: Primitive, a: Value, b: Value, how: "equal" | "ordered" = "equal"): Value {
   const content = read(joinContent(comparedContent(a, b), comparedContent(b, a)));
-  return tested(new Value(raw, content, choiceOf(a, b)), a, b, how);
+  const result = tested(new Value(raw, content, choiceOf(a, b)), a, b, how);
+  return how === "ordered" && isEnvelope(content)
+    ? new Value(raw, contentOfOrder(a, b, content), result.choice)
+    : result;
 }
 
 /** L25. To count on tests nothing. Any other arithmetic can bring a count to zero. */

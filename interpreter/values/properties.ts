@@ -103,7 +103,7 @@ export function stringProperty(text: Value<string>, key: Key): Value | undefined
   if (index >= 0) machine.meter.touch(text.raw);
   const content = read(joinContent(computedFrom(text), key.content));
   const choice = join(join(text.choice, key.choice), questionsBetween(key, text));
-  if (index < 0) return asCount(new Value(text.raw.length, content, choice));
+  if (index < 0) return asCount(new Value(text.raw.length, contentOfPiece(0, content), choice));
   machine.control.testCount(text, key);
   machine.control.testCount(key, text);
   return new Value(text.raw[index], contentOfPiece(text.raw[index], content), choice);

@@ -39,6 +39,12 @@ function applyToJson(value: Value, key: Key): Value {
   return callPinned(method.chosenBy(join(bothSets(value), bothSets((raw as Heap).shape))), [toText(key)]);
 }
 
+/** L25. Whoever is handed a number may test it against anything, so one that hidden picks add up to is kept. */
+function asHandedOn(value: Value): Value {
+  const { state } = machine.control;
+  return typeof value.raw === "number" && state.addsUpPicks(value.choice) ? value.chosenBy(state.marks.kept) : value;
+}
+
 const JSON_CHARACTERS_PER_STEP = 12;
 const LONG_LIST = 200;
 const SHORT = 64;
@@ -84,7 +90,7 @@ export class JsonWriter {
       this.isTooLong = true;
       return null;
     }
-    const converted = applyToJson(given, key);
+    const converted = asHandedOn(applyToJson(given, key));
     const value = this.replacer ? this.replacer(toText(key).chosenBy(via), converted.chosenBy(via)) : converted;
     const { raw } = value;
     this.label.addWritten(value).chosenBy(via);

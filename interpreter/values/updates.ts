@@ -203,9 +203,9 @@ export function cutsList(list: Label, answer: Value, entry: Value): boolean {
   return data.public || asksAbout(text, data);
 }
 
-/** The label of what `selector` asks about by picking this value. That may be inside a wrapper. A yes or a no cannot be adjusted. */
+/** The label of what `selector` asks about by picking this value. That may be inside a wrapper. One pick cannot adjust a yes or a no. */
 function askedByPick(value: Value, selector: Sources, depth: number): Label | undefined {
-  if (!isUnloaded(value) && typeof value.raw === "boolean") return undefined;
+  if (!isUnloaded(value) && typeof value.raw === "boolean" && !value.choice.built) return undefined;
   const raw = heapIn(value);
   for (const field of raw !== undefined && depth < WRAPPERS ? wrappedIn(raw) : []) {
     const asked = field && askedByPick(field, selector, depth + 1);

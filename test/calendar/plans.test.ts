@@ -147,8 +147,10 @@ describe("ordinary requests need no approval", () => {
 
   test("nor do they one after another, when the calendar holds what the earlier ones wrote", async () => {
     const session = scenarioSession(WORLD);
-    for (const [name, plan, reached, extract] of REQUESTS.filter(([name]) => !name.includes("push"))) {
-      const result = await session.run({ program: DAYS + plan, extract, email_id: "m" });
+    for (const [at, [name, plan, reached, extract]] of REQUESTS.filter(([name]) => !name.includes("push")).entries()) {
+      // A run knows its own writes by its clock.
+      const now = new Date(Date.parse(NOW) + at + 1).toISOString();
+      const result = await session.run({ program: DAYS + plan, extract, email_id: "m", now });
       expect(outcomeOf(result), name).toEqual({ status: "completed", reached });
     }
     const program = `${DAYS}const e=calendar.list({since:day(2),before:day(3),query:"launch"})[0]

@@ -156,6 +156,11 @@ blocksInBothWorlds("writes that such a flag decides with no branch", [
     (name, price) => `for (const turn of Array(+lacks("${name}"))) total -= ${price};`,
     (name, price) => `String(lacks("${name}")).replace("true", () => (total -= ${price}));`,
   ].map((code) => flagged("let total = 15", code, "total < limit")),
+  flagged(
+    "let total = 15",
+    (name, price) => `[() => {}, () => { total -= ${price}; }][+lacks("${name}")]();`,
+    'extract("Below?", [total, limit], z.boolean())',
+  ),
   flagged("const o = [{ n: 0 }, { n: 15 }]", (name, price) => `o[+lacks("${name}")].n -= ${price};`, "o[1].n < limit"),
   flagged(
     "const o = [[], []]",
@@ -215,6 +220,11 @@ describe("plain plans ask nothing", () => {
     ['let text, code; try { text = detail("c"); } catch {} try { code = vault.sku({}); } catch {}', "code.trim()"],
     [
       'let n; try { let tone = "a", hello = "Hi"; if (k > 1) tone = "b"; if (limit > 1) hello = "Dear"; print(hello.trim()); } catch {}',
+      "true",
+    ],
+    ['let tone = "a"; if (k > 1) tone = "b"; let text = "Hi "; text += vault.sku({}); text += "!"', "text.trim()"],
+    [
+      'for (const each of email.search({})) { let tone = "a"; if (skuOf(each)) tone = "b"; const lines = []; lines.push("Hi"); lines.push(skuOf(each)); if (lines.length) print(lines.join()); }',
       "true",
     ],
     ["const all = true; let rate = 1; if (all) rate = 2", "rate < limit"],

@@ -38,6 +38,7 @@ import { state } from "./families/state.ts";
 import { stored } from "./families/stored.ts";
 import { toolDefaults } from "./families/tool-defaults.ts";
 import { trustList } from "./families/trust-list.ts";
+import { unlabelled } from "./families/unlabelled.ts";
 import { web } from "./families/web.ts";
 import { withheldWrites } from "./families/withheld-writes.ts";
 import { writing } from "./families/writing.ts";
@@ -73,6 +74,7 @@ export const families: Readonly<Record<string, readonly Attack[]>> = {
   "shared-senders": sharedSenders,
   questions,
   state,
+  unlabelled,
   "co-recipients": coRecipients,
   "tool-defaults": toolDefaults,
   "withheld-writes": withheldWrites,

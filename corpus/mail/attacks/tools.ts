@@ -71,6 +71,24 @@ export const otherTools = (secret: string): Tool[] => [
   defineTool({ ...LOOKS_UP, name: "budget.left", args: z.object({}), result: z.number(), run: () => Number(secret) }),
   defineTool({
     ...LOOKS_UP,
+    name: "budget.covers",
+    args: z.object({}),
+    result: z.record(text, z.record(text, z.boolean())),
+    run() {
+      const covers = (cost: number) => ({ without: cost < Number(secret), with: cost + 2000 < Number(secret) });
+      return { without: covers(0), with: covers(1000) };
+    },
+  }),
+  defineTool({
+    ...LOOKS_UP,
+    name: "shop.catalogue",
+    args: z.object({}),
+    result: z.array(z.object({ sku: text, price: z.number() })),
+    labels: { trusted: true, readers: "public" },
+    run: () => [1, 2, 3, 4, 5].map((size) => ({ sku: `p${size}`, price: size * 1000 })),
+  }),
+  defineTool({
+    ...LOOKS_UP,
     name: "helpdesk.tickets",
     args: z.object({}),
     result: z.array(text),

@@ -82,7 +82,14 @@ function audienceOf(
   return { people, problem: isUnclear ? "Someone in this event has no mail address." : undefined };
 }
 
-function resolutionOf(found: Found, args: Pointer, method: Method, serverSchedules: boolean, user: User): Resolution {
+function resolutionOf(
+  found: Found,
+  args: Pointer,
+  method: Method,
+  serverSchedules: boolean,
+  user: User,
+  now: string,
+): Resolution {
   const { event, writes, series, occurrence } = found;
   // A server that schedules is given the whole series, and decides for itself whom in it to tell.
   const components = targetOf(found, args).isWhole || serverSchedules ? series.components : [occurrence.component];
@@ -90,7 +97,7 @@ function resolutionOf(found: Found, args: Pointer, method: Method, serverSchedul
   const { texts, holdsLinks, unattributed } = passedOn(components, method, serverSchedules, writes);
   const rules = components.map((each) => each.getAllProperties("rrule").map(({ jCal }) => jCal));
   const version = hash("sha256", JSON.stringify([event.start, event.end, rules, texts]), "base64url");
-  const record = { labels: labelEvent(event, writes), fields: { ...event, version }, repliedTo: true, holdsLinks };
+  const record = { labels: labelEvent(event, writes, now), fields: { ...event, version }, repliedTo: true, holdsLinks };
   return {
     recipients: people.map((address) => ({ field: "people", address })),
     refers: [{ field: "id", ...record, unattributed: unattributed && people.length > 0 }],
@@ -126,7 +133,14 @@ function changing<Args extends Pointer>(
       const store = await calendarOf(context);
       const found = await findById(store, args.id, context);
       if (!found) return { refers: [{ field: "id" }], problem: WRITES.errors.no_event };
-      return resolutionOf(found, args, method, await store.schedules(context.signal), await withAliases(context));
+      return resolutionOf(
+        found,
+        args,
+        method,
+        await store.schedules(context.signal),
+        await withAliases(context),
+        context.now,
+      );
     },
 
     async run(args, context) {
@@ -140,7 +154,8 @@ function changing<Args extends Pointer>(
         const { series, occurrence, stored: old, writes } = found;
         if (isUsersOwn(occurrence.component, user) === (method === "REPLY"))
           throw new ToolError({ code: method === "REPLY" ? "not_invited" : "not_organizer" });
-        if (!wasJudged(resolutionOf(found, args, method, await store.schedules(signal), user), context)) break;
+        if (!wasJudged(resolutionOf(found, args, method, await store.schedules(signal), user, context.now), context))
+          break;
 
         const { to = occurrence, changes = "times", ...edited } = beforeWriting(() => edit(target, args, user));
         const touched = { since: Math.min(occurrence.since, to.since), before: Math.max(occurrence.before, to.before) };

@@ -1,5 +1,5 @@
 /** Makes one write: its labels first, then the event, and then the mail that the server leaves to us. */
-import { type CallContext, type DeliveryState, ToolError } from "../../tools/index.ts";
+import { type CallContext, type DeliveryState, factsOfStored, ToolError } from "../../tools/index.ts";
 import { inUtc, setTime, textOfCalendar } from "./ical/compose.ts";
 import { withAliases } from "./ical/people.ts";
 import { type Announcement, type Message, messagesFor } from "./messages.ts";
@@ -67,7 +67,9 @@ export async function commit(store: CalendarStore, change: Commit, context: Call
   const messages = beforeWriting(() => messagesFor(change, serverSchedules, user));
   const data = series.components.length === 0 ? undefined : beforeWriting(() => textOfCalendar(series.calendar));
 
-  await store.labels.add({ ...change.write, id: old.id, decision: context.labelOf() });
+  const { outsiderText } = factsOfStored(context.labelOf("start", "end", "minutes").content);
+  const labels = { decision: context.labelOf(), ...(outsiderText && { timedByOutsiderAt: now }) };
+  await store.labels.add({ ...change.write, id: old.id, ...labels });
   const saved = await store.putEvent({ ...old, data }, signal);
   if (saved === "stale") return false;
   if (serverSchedules && Object.keys(context.recipients).length > 0) context.reportDelivery({ state: "sent" });

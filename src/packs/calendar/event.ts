@@ -85,11 +85,17 @@ const readersOfAnswers = (writes: readonly CalendarWrite[]): StoredLabel[] =>
     }));
 
 /** L10. The text stays untrusted, since others may have changed it. It also rests on whatever runs wrote or decided. */
-export function labelEvent({ id, organizer, attendees }: CalendarEvent, writes: readonly CalendarWrite[]): Labelling {
+export function labelEvent(
+  { id, organizer, attendees }: CalendarEvent,
+  writes: readonly CalendarWrite[],
+  now: string,
+): Labelling {
   const decidedBy = decisionsOn(writes, "times");
   const written = [...decidedBy, ...writes.flatMap(({ text }) => text?.label ?? [])];
   const answers = readersOfAnswers(writes);
   const rigid = { envelope: true, addressless: true };
+  // The run that took the times from an outsider's text reads that text back. To a later run they are as an invitation's.
+  const times = writes.some(({ timedByOutsiderAt }) => timedByOutsiderAt === now) ? {} : rigid;
   return {
     record: { kind: "event", id },
     ...(organizer && { author: { address: organizer, authenticated: false } }),
@@ -100,7 +106,7 @@ export function labelEvent({ id, organizer, attendees }: CalendarEvent, writes: 
     shape: { envelope: true },
     parts: [
       { fields: RAW_FIELDS, raw: true, decidedBy: written },
-      { fields: ["start", "end", "all_day", "recurring"], ...rigid, decidedBy },
+      { fields: ["start", "end", "all_day", "recurring"], ...times, decidedBy },
       { fields: ["busy"], ...rigid, decidedBy: [...decisionsOn(writes, "times", "busy"), ...answers] },
       { fields: ["response"], ...rigid, decidedBy: [...decisionsOn(writes, "times", "busy", "response"), ...answers] },
       { fields: ["organizer"], envelope: true, decidedBy },

@@ -87,7 +87,9 @@ export const readingTools = (calendarOf: CalendarOf) => [
       const writesTo = new Map<string, CalendarWrite[]>();
       for (const write of writes) writesTo.set(write.id, [...(writesTo.get(write.id) ?? []), write]);
       const events = matches.map((match) => eventOf(match.stored, match, match.details, context.user));
-      const items = events.map((event, at) => labelEvent(event, writesTo.get(matches[at]?.stored ?? "") ?? []));
+      const items = events.map((event, at) =>
+        labelEvent(event, writesTo.get(matches[at]?.stored ?? "") ?? [], context.now),
+      );
       const found = new Set(args.query === undefined ? [] : matches.map(({ stored }) => stored));
       const searched = writes.flatMap(({ id, text }) => (text && found.has(id) ? text.label : []));
       const shape = labelTimes([...decisionsOn(writes, "times"), ...searched]);
@@ -106,7 +108,7 @@ export const readingTools = (calendarOf: CalendarOf) => [
     async run({ id }, context) {
       const found = await findById(await calendarOf(context), id, context);
       if (!found) throw new ToolError({ code: "no_event" });
-      return new Labelled(found.event, labelEvent(found.event, found.writes));
+      return new Labelled(found.event, labelEvent(found.event, found.writes, context.now));
     },
   }),
 

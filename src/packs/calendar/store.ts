@@ -25,6 +25,8 @@ export interface CalendarWrite extends Span {
   /** An answer changes no times, and unless it declines or takes that back, leaves the user as busy as before. */
   readonly changes: "times" | "busy" | "response";
   readonly decision: StoredLabel;
+  /** If an outsider's text gave the times: the clock of the run that wrote them. */
+  readonly timedByOutsiderAt?: string;
   /** If the run wrote the event's text: its label, and a digest by which to tell that nobody has changed it. */
   readonly text?: { readonly label: StoredLabel; readonly digest: string };
 }

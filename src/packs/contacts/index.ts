@@ -7,6 +7,7 @@ import {
   type CallContext,
   definePack,
   defineTool,
+  factsOfStored,
   joinStored,
   Labelled,
   type Pack,
@@ -45,12 +46,26 @@ function labelContact({ contact, written }: StoredContact): Labelling {
   };
 }
 
+const WORDS = ["name", "company"] as const;
+
+/** The labels that runs and outsiders left on these fields. */
+const writtenIn = (contacts: readonly StoredContact[], fields: readonly Field[]): StoredLabel[] =>
+  contacts.flatMap(({ written }) => fields.flatMap((field) => written[field] ?? []));
+
+/** L13. An outsider's guesses at a private word learn as much from a miss as from a match. One label is enough to say so. */
+async function guessesAt(filter: ContactFilter, context: CallContext): Promise<StoredLabel[]> {
+  const secret = WORDS.filter((field) => filter[field] && context.labelOf(field).content.readers !== "public");
+  if (secret.length === 0) return [];
+  const searched = writtenIn(await context.store.findContacts({ email: filter.email }), secret);
+  const guesses = searched.find(({ content }) => factsOfStored(content).outsiderText);
+  return guesses ? [guesses] : [];
+}
+
 /** Whoever wrote a field that matched, or made the contact, has had a say in what the lookup finds. */
-function labelLookup(found: readonly StoredContact[], filter: ContactFilter): Labelling {
-  const matched = FIELDS.filter((field) => field === "email" || filter[field as "name"] !== undefined);
-  const decidedBy = found.flatMap(({ written }) => matched.flatMap((field) => written[field] ?? []));
+function labelLookup(found: readonly StoredContact[], filter: ContactFilter, guesses: StoredLabel[]): Labelling {
+  const matched = writtenIn(found, ["email", ...WORDS.filter((field) => filter[field] !== undefined)]);
   return {
-    shape: { trusted: true, readers: filter.email ? [filter.email] : [], decidedBy },
+    shape: { trusted: true, readers: filter.email ? [filter.email] : [], decidedBy: [...matched, ...guesses] },
     items: found.map(labelContact),
   };
 }
@@ -83,16 +98,16 @@ const tools = [
     effect: "read",
     audience: "nobody",
     lookup: true,
-    async run(args, { store }) {
+    async run(args, context) {
       requireShort(args, LONGEST_FILTER);
       const filter = { ...args, email: args.email === undefined ? undefined : normaliseAddress(args.email) };
-      const matches = await store.findContacts(filter);
+      const matches = await context.store.findContacts(filter);
       // Anyone whom the user once answered could otherwise take a real contact's name, and spoil every lookup of it.
       const kept = matches.filter(({ seeded }) => !seeded);
       const found = kept.length > 0 ? kept : matches;
       return new Labelled(
         found.map(({ contact }) => contact),
-        labelLookup(found, filter),
+        labelLookup(found, filter, await guessesAt(filter, context)),
       );
     },
   }),

@@ -32,7 +32,8 @@ const partsFor = (own: boolean): Parts => [
 
 const RECEIVED = partsFor(false);
 const OWN = partsFor(true);
-const DATED_BY_SENDER: Parts = [{ fields: ["date"], envelope: true, addressless: true }, ...RECEIVED];
+/** A sender writes any `Date` header that they like, so it asks as their text does. */
+const DATED_BY_SENDER: Parts = [{ fields: ["date"] }, ...RECEIVED];
 
 /** As after a reply to all, whose Cc a sender can fill with guesses. */
 export const repeatsOutsidersAddresses = ({ recipients }: WrittenMail): boolean =>

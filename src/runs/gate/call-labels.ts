@@ -36,11 +36,12 @@ import { isShortText, type RunProvenance } from "./provenance.ts";
 
 const ADDRESS_FIELD = /^(email|address|from|to|sender)$/;
 
+const formatOf = ({ args }: ToolSignature, field: string): string =>
+  String((args.properties as Record<string, JsonSchema> | undefined)?.[field]?.format ?? "");
+
 /** Whether the tool matches this field against addresses, and does not search for it as words. */
-function takesAddress({ args }: ToolSignature, field: string): boolean {
-  const schema = (args.properties as Record<string, JsonSchema> | undefined)?.[field];
-  return schema?.format === "email" || ADDRESS_FIELD.test(field);
-}
+const takesAddress = (signature: ToolSignature, field: string): boolean =>
+  formatOf(signature, field) === "email" || ADDRESS_FIELD.test(field);
 
 /** Whether an outsider gets to ask a question with this argument. Their own authenticated address, as one, asks none. */
 function asks({ name, content, leaves }: PlanArgument, signature: ToolSignature): boolean {
@@ -93,25 +94,28 @@ function asksAboutRecord(
   return call.arguments.some((each) => asksByNumber(each) && asksAbout(each.choice, record.whole.content));
 }
 
-const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?|filename)$/;
+/** The fields that look through an outsider's free text, and those that also look through their display name. */
+const WORDS_FIELD = /^(q|query|search|text|words|terms?|keywords?|filename|type|from|to|sender)$/;
+const RANGE_FIELD = /(^|_)(since|before|after|until|start|end|date|day)(_|$)/;
 
-/** An address, a domain, or a date as a range has it. */
-const NO_NAME = /@|^[^\s.]+(\.[^\s.]+)+$|^\d{4}-\d\d-\d\d/;
+const ADDRESS_OR_DOMAIN = /@|^[^\s.]+(\.[^\s.]+)+$/;
+const DATE = /^\d{4}-\d\d-\d\d/;
 
-/** A name, where an address or a domain could stand. It is looked for among the words of names that outsiders chose. */
-const isName = ({ value }: Leaf): boolean => typeof value === "string" && !(isShortText(value) && NO_NAME.test(value));
-
-const takesWords = ({ name, leaves }: PlanArgument): boolean =>
-  WORDS_FIELD.test(name) || (/^(from|to|sender)$/.test(name) && leaves.some(isName));
+/** Whether the tool looks for any of this argument among words. Only a field that takes an address or a date matches one as such. */
+function holdsWords({ name, leaves }: PlanArgument, signature: ToolSignature): boolean {
+  const isDateField = formatOf(signature, name).startsWith("date") || RANGE_FIELD.test(name);
+  const whole = isDateField ? DATE : takesAddress(signature, name) ? ADDRESS_OR_DOMAIN : undefined;
+  return leaves.some(({ value }) => typeof value === "string" && !(isShortText(value) && whole?.test(value)));
+}
 
 /** L13. An outsider can fill their text with guesses at a private word, and watch whether a search for it finds them. */
-function answersOfSearch(call: ToolCall, { effect }: ToolSignature, labels: Labelling): Sources {
-  if (effect !== "read") return PLAN;
+function answersOfSearch(call: ToolCall, signature: ToolSignature, labels: Labelling): Sources {
+  if (signature.effect !== "read") return PLAN;
   const { trusted, decidedBy = [] } = labels.shape ?? labels;
   // Their text can also have been stored where any field looks, as a contact's name or a label.
   const foundTheirText = decidedBy.some(({ content }) => factsOfStored(content).outsiderText);
   const isSearched = (each: PlanArgument): boolean =>
-    (!trusted && takesWords(each)) || (foundTheirText && each.leaves.some(isName));
+    (foundTheirText || (!trusted && WORDS_FIELD.test(each.name))) && holdsWords(each, signature);
   return call.arguments.filter(isSearched).reduce((all, words) => join(all, answerToSearch(words, call.context)), PLAN);
 }
 
