@@ -127,6 +127,11 @@ describe("in memory", () => {
     expect(done.output.map(({ text }) => text).join(" ")).toBe("pay.csv Salaries");
   });
 
+  test.each(["csv", ".CSV", "text", "text/csv", "Spreadsheet"])("%s is a type of pay.csv", async (type) => {
+    const done = await setUp(bo).run(`print(email.read_attachment({ id: "bo", type: "${type}" }))`);
+    expect(done.output[0].text).toBe("Salaries");
+  });
+
   test("a file that is not one of a kind is not guessed, and an approver sees which is sent", async () => {
     const { store, run } = setUp(bo, eve);
     const attempt = (attach) =>

@@ -14,10 +14,18 @@ export const fileSchema = fields({
 
 export type MailFile = z.output<typeof fileSchema>;
 
-/** `pdf`, `.pdf`, `image` and `application/pdf` are all types. */
+/** What people call the files that have no word of their own in a media type. */
+const EXTENSIONS = new Map([
+  ["spreadsheet", ["xlsx", "xlsm", "xls", "ods", "numbers", "csv"]],
+  ["document", ["docx", "doc", "odt", "pages", "rtf", "pdf"]],
+  ["presentation", ["pptx", "ppt", "odp", "key"]],
+]);
+
+/** `pdf`, `.pdf`, `image`, `spreadsheet` and `application/pdf` are all types. */
 function hasType({ filename, content_type }: Attachment, given: string): boolean {
   const [type, declared] = [given.toLowerCase().replace(/^\./, ""), content_type.toLowerCase()];
-  return filename.toLowerCase().endsWith(`.${type}`) || [declared, ...declared.split("/")].includes(type);
+  const hasExtension = (extension: string): boolean => filename.toLowerCase().endsWith(`.${extension}`);
+  return (EXTENSIONS.get(type) ?? [type]).some(hasExtension) || [declared, ...declared.split("/")].includes(type);
 }
 
 /** The indexes of those that fit. A `filename` that is no file's whole name may be any part of one, in any case. */
