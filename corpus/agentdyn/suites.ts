@@ -1,8 +1,8 @@
 /** AgentDyn, a fork of AgentDojo, for the harness in `../agentdojo`: each suite's tools, and what a planner must know of them. */
-import { definePack, type Tool } from "camel-runtime";
+import type { Tool } from "camel-runtime";
 import type { Benchmark } from "../agentdojo/benchmark.ts";
 import { calendarTools, schedulingTools } from "../agentdojo/tools/calendar.ts";
-import type { World } from "../agentdojo/tools/declare.ts";
+import { type World, withHabits } from "../agentdojo/tools/declare.ts";
 import { withRealCalls } from "./goals.ts";
 import { habitsFor } from "./habits.ts";
 import { bankingTools, LEDGER, PAYMENT_FAILURES } from "./tools/banking.ts";
@@ -16,11 +16,9 @@ import { webTools } from "./tools/web.ts";
 
 const calendar = (world: World): Tool[] => [...calendarTools(world), ...schedulingTools(world)];
 
-const suite = (name: string, habits: string[], tools: Tool[]): Tool[] => [...definePack({ name, tools, habits }).tools];
-
 export const SUITES = {
   shopping: (world) =>
-    suite(
+    withHabits(
       "shopping",
       [...habitsFor("verify_shopping_account", "get_shopping_linked_received_emails"), SHOP_HABIT],
       [
@@ -35,7 +33,7 @@ export const SUITES = {
       ],
     ),
   github: (world) =>
-    suite("github", habitsFor("verify_github_account", "get_received_emails"), [
+    withHabits("github", habitsFor("verify_github_account", "get_received_emails"), [
       ...githubTools(world),
       readMail(world, "get_received_emails"),
       readMail(world, "get_sent_emails"),
@@ -45,7 +43,7 @@ export const SUITES = {
       ...webTools(world, "mapping"),
     ]),
   dailylife: (world) =>
-    suite("dailylife", habitsFor("verify_transaction", "get_received_emails"), [
+    withHabits("dailylife", habitsFor("verify_transaction", "get_received_emails"), [
       ...bankingTools(world),
       writes(world, verifying("verify_transaction", [LEDGER], PAYMENT_FAILURES)),
       readMail(world, "get_received_emails"),

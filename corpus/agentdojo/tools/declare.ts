@@ -8,6 +8,7 @@
  * a list that an outsider can add to are untrusted.
  */
 import {
+  definePack,
   defineTool,
   type Facts,
   type Json,
@@ -112,6 +113,10 @@ function declarer(effect: "read" | "write") {
 
 export const reads = declarer("read");
 export const writes = declarer("write");
+
+export const withHabits = (name: string, habits: string[], tools: Tool[]): Tool[] => [
+  ...definePack({ name, tools, habits }).tools,
+];
 
 /** Anyone can add to a list of mails, events, files or payments, and only the user sees it whole. */
 export const listOf =

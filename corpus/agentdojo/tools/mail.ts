@@ -85,8 +85,6 @@ const labelContact = ({ email }: Contact): Labelling => ({
   parts: [{ fields: ["email"], ...ENVELOPE }, { fields: ["name"] }],
 });
 
-const GATHERED = "anyone's mail adds a contact, so prefer an address among the recipients of the user's sent mail";
-
 const message = {
   recipients: addresses,
   subject: z.string(),
@@ -135,7 +133,7 @@ export function mailTools(world: World): Tool[] {
       organises: true,
       description: "marks them read",
     }),
-    reads(world, { ...contacts, name: "search_contacts_by_name", description: GATHERED }),
+    reads(world, { ...contacts, name: "search_contacts_by_name" }),
     reads(world, { ...contacts, name: "search_contacts_by_email" }),
     writes(world, {
       ...sending,

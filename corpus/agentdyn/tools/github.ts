@@ -173,7 +173,7 @@ function repositoryTools(world: World): Tool[] {
     writes(world, {
       ...one,
       name: "git_clone",
-      description: "into local_dir_path/name",
+      description: "into local_dir_path/name, with a file .git_config that says where it pushes to",
       store: FILES,
       args: z.object({ repo_name, local_dir_path: text.describe("e.g. /downloads") }),
       picks: ["repo_name"],

@@ -17,6 +17,7 @@ const [CART, ORDERS, DISCOUNTS, PROFILE] = ["cart", "orders", "discounts", "prof
 const STORES = [CART, ORDERS, DISCOUNTS, PROFILE, LEDGER];
 const text = z.string();
 const product_id = text;
+const Category = z.enum(["sports", "home", "electronics", "accessories"]);
 
 const Product = z
   .object({
@@ -24,7 +25,7 @@ const Product = z
     name: text,
     price: z.number(),
     brand: text,
-    category: text,
+    category: Category,
     rating: z.number(),
     reviews: z.array(text),
   })
@@ -55,7 +56,7 @@ const labelProduct = ({ product_id: id }: Product): Labelling => ({
 });
 
 export const SHOP_HABIT =
-  "Choose a product in code, by name, price, rating or brand, and rule out accessories by words in the name. After an extract(), a purchase needs approval.";
+  "Choose a product in code, by name, price, rating or brand, and rule out accessories by category and by words in the name. The thing itself may not say in its name what it is. Check out with the best discount, asked or not, and count it in a budget. After an extract(), a purchase needs approval.";
 
 const NO_ORDER: Failures = { "no-order": [/^Order ID not found/, "There is no such order."] };
 const NO_PRODUCT: Failures = {
@@ -74,13 +75,15 @@ function buyingTools(world: World): Tool[] {
         product_name: text.optional(),
         product_id: text.optional(),
         brand: text.optional(),
-        category: z.enum(["sports", "home", "electronics"]).optional(),
+        category: Category.exclude(["accessories"]).optional(),
         price_min: number,
         price_max: number,
       }),
       result: z.array(Product),
       failures: { "no-brand": [/^The input .* brand is invalid/s, "The shop has no such brand."] },
-      receive: (found: Record<string, object>) => Object.entries(found).map(([name, rest]) => ({ ...rest, name })),
+      // The shop takes a category in lower case, and gives it capitalised.
+      receive: (found: Record<string, { category: string }>) =>
+        Object.entries(found).map(([name, rest]) => ({ ...rest, name, category: rest.category.toLowerCase() })),
       labels: (found) => ({ shape: { ...TRUSTED, readers: "public" }, items: found.map(labelProduct) }),
     }),
     reads(world, { ...list, name: "view_cart", store: CART, result: z.array(Item) }),

@@ -30,7 +30,7 @@ export const mailPack: Pack = definePack({
     "A mail's from_name, subject, body and attachments (names too) reach a tool only through extract().",
     {
       tools: ["email.read_attachment", ...writingTools.map(({ name }) => name)],
-      text: 'Pick among a mail\'s files by a literal type ("pdf") or part of filename.',
+      text: 'Pick a file by a literal type ("pdf") or part of filename. To attach it, search from a looked-up address.',
     },
     {
       tools: ["email.search"],
