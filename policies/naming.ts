@@ -2,7 +2,7 @@
  * Whether a value goes back to the user's own words, which is what lets it be a recipient, an amount or the id of what
  * is deleted. Trusted content is not enough: every entry of the address book has that, whoever picks it.
  */
-import { join, type Leaf, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
+import { join, type Leaf, PLAN, type Source, type Sources, sourcesIn } from "../interpreter/index.ts";
 
 /** What a run knows of where its values came from, beyond their labels. */
 export interface Provenance {
@@ -31,15 +31,16 @@ const mayHaveBeenChosen = (content: Sources, context: Sources, provenance: Prove
 
 /**
  * An outsider may pick among the plan's literals. But they can also make what the plan computes equal a literal that it holds
- * for another purpose, such as a `limit` or an address to skip. A yes, a no or a null is always a pick.
+ * for another purpose, such as a `limit` or an address to skip, and no label need show them (L25). A yes, a no or a null is always
+ * a pick.
  */
-const mayBeComputedByOutsider = ({ value, choice, isSpelledOut }: Leaf): boolean =>
-  !isSpelledOut && !isVouchedFor(choice) && (typeof value === "string" || typeof value === "number");
+const isOnMenu = ({ value, choice, isSpelledOut }: Leaf): boolean =>
+  isSpelledOut || choice === PLAN || (typeof value !== "string" && typeof value !== "number");
 
 export function isNamed(leaf: Leaf, context: Sources, provenance: Provenance): boolean {
   const { value, empty, content, choice } = leaf;
   if (!isVouchedFor(content)) return false;
-  if (content.written && !empty && provenance.isLiteral(value)) return !mayBeComputedByOutsider(leaf);
+  if (content.written && !empty && isOnMenu(leaf) && provenance.isLiteral(value)) return true;
   if (!isVouchedFor(choice)) return false;
   if (isVouchedFor(context) || (content.written && empty)) return true;
   return content.lookedUp && (!mayHaveBeenChosen(content, context, provenance) || provenance.isSoleMatch(value));

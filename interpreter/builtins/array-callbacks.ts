@@ -164,7 +164,10 @@ function asSifting(answer: Value, entry: Value): Value {
   if (((answer.content.flags | answer.choice.flags) & FROM_ADDRESS) === 0 || !(entry.raw instanceof Heap))
     return answer;
   const record = entry.raw.shape.content;
-  return new Value(answer.raw, siftingBy(answer.content, record), siftingBy(answer.choice, record));
+  const [content, choice] = [siftingBy(answer.content, record), siftingBy(answer.choice, record)];
+  const isExcused =
+    (content !== answer.content || choice !== answer.choice) && machine.control.state.siftsFirst(record);
+  return isExcused ? new Value(answer.raw, content, choice) : answer;
 }
 
 export const arrayCallbackMethods: Table = {

@@ -188,11 +188,13 @@ class Derived implements Builtin {
     } catch (error) {
       throw fromNative(error, name, label);
     }
-    return isPause(result) ? this.finishAfter(result, label, name) : this.finish(result, label);
+    if (args.length > 0 && typeof receiver.raw === "string" && (typeof result === "string" || isPause(result)))
+      label.chosenBy(machine.control.state.cutting(receiver));
+    return isPause(result) ? this.finishAfter(result, label, name) : this.finish(result, label, receiver);
   }
 
-  private finish(result: unknown, label: Operands): Value {
-    return fromUniformData(sized(result), this.kind === "slow" ? label.withDecisions().read() : label);
+  private finish(result: unknown, label: Operands, receiver?: Value): Value {
+    return fromUniformData(sized(result), this.kind === "slow" ? label.withDecisions().read() : label, receiver);
   }
 
   private finishAfter(wait: Pause, label: Operands, name: string): Pause {

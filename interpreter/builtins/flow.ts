@@ -193,6 +193,7 @@ export class Flow implements Label {
   /** L20. Call before a change that moves a container's entries or takes some out. */
   disturb(container: Heap): void {
     this.choose(changeInPlace(container.shape, this.decidedBy));
+    this.choose(machine.control.state.cutting(container.shape));
   }
 
   /** L25. Call before making a shorter copy of a list, at these places. That computes on its length. */
@@ -200,6 +201,7 @@ export class Flow implements Label {
     const { content } = list.shape;
     const isPicked = places.some((place) => place !== undefined && asksAbout(place.choice, content));
     this.choose(machine.control.state.computingOn(labelOf(content, isPicked ? withBuilt(this.via) : this.via)));
+    this.choose(machine.control.state.cutting(labelOf(content, this.via)));
     return list;
   }
 
@@ -208,6 +210,7 @@ export class Flow implements Label {
     const { state } = machine.control;
     const list = labelOf(this.content, this.selector);
     if (list.choice.built) this.choose(state.computingOn(list));
+    this.choose(state.cutting(list));
     return (answer, entry) => {
       if (state.isFollowed && !this.choice.built && !this.isLong && cutsList(list, answer, entry))
         this.choose(withBuilt(bothSets(answer)));

@@ -120,17 +120,28 @@ function startToolCall({ presence, ...call }: ToolArguments, { name: tool, audie
   const decidedBy = call.arguments.reduce((all, argument) => join(all, bothSets(argument)), presence);
   machine.control.history.add(decidedBy);
   const outcome = machine.session.options.host.callTool({ tool, ...call, ...hostCall(context) });
-  const counts = audience === "nobody" ? call.arguments.flatMap(({ leaves }) => leaves.filter(isKeptCount)) : [];
-  const finish = (given: ToolOutcome): Value => finishToolCall(given, join(decidedBy, testedBy(given, counts)), tool);
+  const leaves = audience === "nobody" ? call.arguments.flatMap((argument) => argument.leaves) : [];
+  const finish = (given: ToolOutcome): Value => finishToolCall(given, join(decidedBy, testedBy(given, leaves)), tool);
   return pauseUntil(outcome, true).andThen(finish);
 }
 
 const isKeptCount = ({ value, content, choice }: Leaf): boolean =>
   (choice.flags & (KEPT | GROWN)) !== 0 && mayBeCount({ raw: value, content, choice });
 
+/** L25. Whether these hold several words that an outsider may have picked unseen. A tool can add them up. */
+function holdUnseenPicks(leaves: readonly Leaf[]): boolean {
+  const { state } = machine.control;
+  if (!state.hasSign) return false;
+  const choices = leaves.filter(({ content }) => content.public).map(({ choice }) => choice);
+  return (
+    choices.filter(({ flags }) => flags & (KEPT | GROWN)).length > 1 || state.addsUpPicks(choices.reduce(join, PLAN))
+  );
+}
+
 /** L25. A tool may test counts against what it looks at, and tell by its result or by failing. Returns the result's mark. */
-function testedBy(outcome: ToolOutcome, counts: readonly Leaf[]): Sources {
-  if (counts.length === 0) return PLAN;
+function testedBy(outcome: ToolOutcome, leaves: readonly Leaf[]): Sources {
+  const counts = leaves.filter(isKeptCount);
+  if (counts.length === 0 && !holdUnseenPicks(leaves)) return PLAN;
   const { control } = machine;
   for (const count of counts) control.testKept(count, labelOf(outcome.refers, PLAN));
   if ("error" in outcome) control.history.add(control.state.tally.answerToFailure());
@@ -164,7 +175,7 @@ function startExtraction(
   // The content too, though the variable will hold it: what follows can fail before there is one.
   machine.control.history.add(bothSets(inputs));
   if (inputs.choice.flags & GROWN && inputs.choice.built) machine.control.testKept(inputs, inputs, true);
-  else machine.control.test(inputs);
+  machine.control.test(inputs);
 
   const current = machine;
   let accepted: unknown;

@@ -49,6 +49,7 @@ export const contentOfOrder = (a: Operand, b: Operand, content: Sources): Source
 /**
  * What a list rests on when it keeps or drops a record by this test. If that is of the record's own address alone, as in
  * `mails.filter((m) => !m.from.includes("noreply"))`, its owner decides only whether they are there, as an envelope can.
+ * That holds for one filter. The caller must not excuse a second.
  */
 export function siftingBy(test: Sources, record: Sources): Sources {
   if ((test.flags & (FROM_ADDRESS | TEXT)) !== (FROM_ADDRESS | TEXT) || test.unanswered) return test;

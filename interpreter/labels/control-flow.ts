@@ -20,7 +20,7 @@
  * decides otherwise, a label does show it, and that is a *sign* of them. A test of a kept value takes in all the signs.
  */
 import { answerToAddress, isEnvelope } from "./addresses.ts";
-import { mayBeCount } from "./counts.ts";
+import { isCount, mayBeCount } from "./counts.ts";
 import { measuresClosedData, newHiddenPick } from "./hidden-picks.ts";
 import type { History } from "./history.ts";
 import { LatestLookUp } from "./keys.ts";
@@ -131,6 +131,7 @@ export class ControlFlow {
 
   /** L25. Call when an operation tells values with this label apart, as a branch or a comparison does. */
   test(tested: Operand): void {
+    this.history.add(this.state.answerInTable(tested));
     if (this.state.isKept(tested.choice)) this.testKept(tested, tested);
     else this.testHiddenPicks(tested, tested);
   }
@@ -140,16 +141,20 @@ export class ControlFlow {
   }
 
   /** L25. The same for a value that is known to be kept. `other` is what it meets. */
-  testKept(tested: Operand, other: Label, isCount = false): void {
-    if (this.state.isFollowed) this.history.add(this.state.answerTo(tested, other, isCount));
+  testKept(tested: Operand, other: Label, counts = false): void {
+    if (this.state.isFollowed) this.history.add(this.state.answerTo(tested, other, counts));
   }
 
   /** L25. The same where an operation tells more of a count than whether it is none, one or several. */
   testCount(count: Operand, other: Label): void {
     const { state } = this;
     if (!state.isFollowed) return;
-    this.history.add(state.answerToRow(count, other.content));
+    this.history.add(state.answerToRow(count.content, other.content));
+    this.history.add(state.answerInTable(count));
     this.testHiddenPicks(count, other);
+    // L16: a place in their address may be a count of closed data.
+    if (typeof count.raw === "number" && isEnvelope(other.content) && isCount(count))
+      this.testAddress(other, join(other.content, count.choice), false);
     if (mayBeCount(count)) this.history.add(state.answerToCount(count, other));
     else if (state.isKept(count.choice)) this.testKept(count, other);
   }

@@ -35,9 +35,12 @@ export function holdsTwoHiddenPicks(choice: Sources): boolean {
   return false;
 }
 
-/** Whether a test holds such a value against closed data. Plans put a mail together in many writes, and then only trim or join it. */
+/**
+ * Whether a test holds such a value against closed data. Plans put a mail together in many writes, and then only trim or join it.
+ * `State.cutting` sees to what is cut.
+ */
 export function measuresClosedData({ raw, content, choice }: Operand, other: Label): boolean {
-  const isNumber = typeof raw === "number";
+  const isNumber = typeof raw === "number" || typeof raw === "bigint";
   if (!content.public) return isNumber;
   if (!isNumber && typeof raw !== "string") return false;
   return !other.content.public || (other.choice !== choice && isCount(other) && !other.choice.public);

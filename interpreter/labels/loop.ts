@@ -25,6 +25,8 @@ export class Loop {
   grown: Set<unknown> | undefined = undefined;
   /** If it, or a loop around it, goes over a tool's table: all that its rows have been compared with. */
   rowsMet: Grounds | undefined;
+  /** The shape of that table, if an outsider may read it. */
+  ruler: Sources | undefined;
   /** The last set that it took note of. The next is often the same. */
   latest: Sources = PLAN;
   isOver = false;
@@ -33,6 +35,7 @@ export class Loop {
     this.outer = outer;
     this.callee = callee;
     this.rowsMet = outer?.rowsMet;
+    this.ruler = outer?.ruler;
     this.movesState = outer?.movesState ?? false;
   }
 }

@@ -24,16 +24,17 @@
  *
  * compile/turn-numbers.ts and values/in-step.ts excuse the number of a turn, and a list that is filled in step.
  */
-import { isOpenData, measuredBy } from "./counts.ts";
+import { isOpenData, isRuler, measuredBy } from "./counts.ts";
 import { Grounds, widened } from "./grounds.ts";
 import { holdsTwoHiddenPicks } from "./hidden-picks.ts";
 import type { Label } from "./label.ts";
 import { Loop } from "./loop.ts";
-import { asksAbout } from "./mixing.ts";
+import { askingAs, asksAbout } from "./mixing.ts";
 import { SEVERAL_CALLS } from "./provenance.ts";
 import { isOfSeveral, type Operand } from "./questions.ts";
+import { covers } from "./readers.ts";
 import { join, PLAN, type Sources, withFlag } from "./sources.ts";
-import { GROWN, KEPT, MEASURE, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
+import { GROWN, HIDDEN_PICK, KEPT, MEASURE, SEVERAL, TEXT, UNSEEN } from "./summary.ts";
 import { Tables } from "./tables.ts";
 import { Tally } from "./tally.ts";
 import { beyond } from "./walk.ts";
@@ -76,6 +77,8 @@ export class State {
   private isScattered = false;
   /** The places in the plan at which an outsider has decided a write. */
   private picks = new Set<unknown>();
+  /** L16. The records that a filter has kept or dropped by their own address. */
+  private readonly sifted = new Set<unknown>();
   private flagged: Marks | undefined = undefined;
 
   /** A copy for work that may be thrown away. */
@@ -99,6 +102,12 @@ export class State {
   resume(movedBy: Sources): void {
     this.picks.add(EARLIER_TURN).add(movedBy);
     this.tally.movedBy.add(movedBy);
+  }
+
+  /** L16. Call when a filter tests this record's address. Returns whether it is the first to, since several spell a number. */
+  siftsFirst({ summary: { privateRecord } }: Sources): boolean {
+    const { size } = this.sifted;
+    return this.sifted.add(privateRecord?.id ?? privateRecord).size > size;
   }
 
   /** Each run has its own, since a set remembers its joins. */
@@ -140,14 +149,29 @@ export class State {
     if (loop === undefined || !this.isFollowed) return;
     loop.over = widened(loop.over, measuredBy(length));
     if (loop.movesState) this.tally.measure(measuredBy(length));
-    if (length.content.trusted && !length.content.written) loop.rowsMet ??= new Grounds();
+    if (!length.content.trusted || length.content.written) return;
+    loop.rowsMet ??= new Grounds();
+    if (isRuler(length.content)) loop.ruler = length.content;
   }
 
   /** The answer that an operation on a table's row gives (tables.ts). `met` is the content of its other side. */
-  answerToRow({ content }: Label, met: Sources): Sources {
+  answerToRow(content: Sources, met: Sources): Sources {
     if (content.written || !content.trusted || met === PLAN) return PLAN;
     const asked = this.tables.compare(content, met, this.loop?.rowsMet);
     return asked === PLAN ? PLAN : this.tally.answer(asked);
+  }
+
+  /**
+   * The same for any test in a loop over a table. A row may be inside what is tested, as for `extract()`. And an outsider's text
+   * that never meets a row can still say at which one the loop goes on.
+   */
+  answerInTable({ content, choice }: Label): Sources {
+    const ruler = this.loop?.ruler;
+    if (ruler === undefined || !this.isFollowed) return PLAN;
+    if (content.call === SEVERAL_CALLS && covers(content.tools, ruler.tools)) return this.answerToRow(ruler, content);
+    // The tests of several mails that found the data are in all that is done with it.
+    const text = content.outsiderText || isOfSeveral(choice) ? content : choice;
+    return text.outsiderText ? this.answerToRow(ruler, askingAs(PLAN, text)) : PLAN;
   }
 
   /** An index that walks an outsider's list meets its length at every turn, and that is no test of how long it is. */
@@ -241,6 +265,13 @@ export class State {
     return isAdjustable && asksAbout(choice, content) ? this.adjusting(choice, content) : PLAN;
   }
 
+  /** What joins the choice of a cut of a text or a list. If that is closed, and may have been cut unseen before, the cuts add up. */
+  cutting({ content, choice }: Label): Sources {
+    if (!(choice.flags & HIDDEN_PICK) || !this.isFollowed || !content.trusted || content.public) return PLAN;
+    // Plans shorten a contact's name, for that contact, all the time.
+    return content.readers.length === 1 ? PLAN : this.marks.kept;
+  }
+
   /** Call when the outsider's text in `selector` adjusts content that is closed to it. Returns what joins the result's choice. */
   adjusting(selector: Sources, content: Sources): Sources {
     this.tally.movedBy.add(selector);
@@ -252,9 +283,13 @@ export class State {
     return ((choice.flags & KEPT) !== 0 || this.isScattered) && this.isFollowed;
   }
 
+  get hasSign(): boolean {
+    return this.tally.signs.theirs !== PLAN;
+  }
+
   /** Whether two writes that an outsider may have decided unseen went into a value with this choice (hidden-picks.ts). */
   addsUpPicks(choice: Sources): boolean {
-    return this.tally.signs.theirs !== PLAN && holdsTwoHiddenPicks(choice);
+    return this.hasSign && holdsTwoHiddenPicks(choice);
   }
 
   /** The answer that a test of a kept value against `other` gives to an outsider, or `PLAN` if it gives none. */

@@ -4,7 +4,8 @@
  *     catalog.some((row) => row.sku === theirSku && row.price < limit)
  *
  * Neither test holds both, yet by ordering ever dearer items a sender searches for the limit. So the run remembers what rows
- * have been compared with. Two outsiders' texts meet only within one loop, since plans look each mail's order up in turn.
+ * have been compared with, be it by the extractor, and whose text had a say in a loop over them.
+ * Two outsiders' texts meet only within one loop, since plans look each mail's order up in turn.
  */
 import { isOpenData } from "./counts.ts";
 import { type Grounds, widened } from "./grounds.ts";

@@ -82,6 +82,7 @@ export class Tally {
 
   /** The answer that a tool gives by failing on a kept count. Nothing says what it looked at, so nobody may learn it. */
   answerToFailure(): Sources {
+    this.behind();
     const { theirs } = this.movedBy;
     return theirs === PLAN ? PLAN : answerForReaders(theirs, USER_ALONE);
   }

@@ -13,7 +13,7 @@ export interface Leaf extends Label {
   readonly value: string | number | boolean | null;
   /** It stands for an empty list or object, and its `value` is null. */
   readonly empty?: true;
-  /** It is a literal of the plan's text, which may have been picked but was not computed. */
+  /** It is a literal of the plan's text, or as good as one. It may have been picked. */
   readonly isSpelledOut?: boolean;
   /** Set if an earlier call stored it, and the plan did not give it: whether it counts as named, as it did then. */
   readonly wasNamed?: boolean;

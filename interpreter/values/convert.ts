@@ -15,7 +15,7 @@ import { callPinned } from "./call.ts";
 import { PlanArray, PlanError, PlanIterator, PlanObject } from "./containers.ts";
 import { typeError } from "./errors.ts";
 import { Namespace, PlanDate, PlanFormatter, PlanFunction, PlanQuery, PlanRegExp, PlanUrl } from "./opaque.ts";
-import { Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
+import { computed, Heap, isNullish, labelled, literal, type Primitive, UNDEFINED, Value } from "./value.ts";
 
 export type Hint = "string" | "number" | "default";
 
@@ -30,7 +30,7 @@ export function deeper(depth: number): number {
 export function joinedText(text: string, a: Value, b: Value): Value<string> {
   const { content, choice } = new Operands().addWritten(a).addWritten(b).withDecisions();
   const composed = choice.outsiderText && content.written && composesText([a, b]);
-  return new Value(text, content, composed ? asBuilt(content, choice) : choice);
+  return computed(text, content, composed ? asBuilt(content, choice) : choice, a.raw === "" ? b : a);
 }
 
 /** Joins a list as text. The elements are content, and the shape is choice. */
@@ -66,7 +66,8 @@ export function joinText(
   if (label.choice.outsiderText || !shape.content.public) label.choice = asBuilt(label.content, label.choice);
   if (label.content.written && !shape.content.public && items.length > 0)
     label.chosenBy(machine.control.state.tallying(shape.content));
-  return labelled(parts.join(separator.raw), label.withDecisions());
+  const { content, choice } = label.withDecisions();
+  return computed(parts.join(separator.raw), content, choice);
 }
 
 const COMMA = literal(",");

@@ -9,7 +9,7 @@ import { type Backing, PlanArray, PlanObject, type Slot, STEPS_PER_ENTRY } from 
 import { deeper } from "./convert.ts";
 import { DeferredText, deferredValue } from "./deferred.ts";
 import { Opaque, PlanDate } from "./opaque.ts";
-import { Heap, type Primitive, Value } from "./value.ts";
+import { computed, Heap, type Primitive, Value } from "./value.ts";
 
 const STEPS_PER_ELEMENT = 5;
 
@@ -42,10 +42,10 @@ const isOwnPrimitive = (field: unknown): field is Primitive | DeferredText =>
   field === null ||
   field instanceof DeferredText;
 
-const primitive = (field: Primitive | DeferredText, content: Sources, choice: Sources): Value =>
+const primitive = (field: Primitive | DeferredText, content: Sources, choice: Sources, operand?: Value): Value =>
   typeof field === "object" && field !== null
     ? deferredValue(field, content, choice)
-    : new Value(field, contentOfPiece(field, content), choice);
+    : computed(field, contentOfPiece(field, content), choice, operand);
 
 /** A mailbox has many fields that a plan never reads, so an object is labelled only as far as it is used. */
 class DataBacking implements Backing {
@@ -142,8 +142,8 @@ export function fromData(data: unknown, labeller: Labeller, parent?: Mutable, de
   return new Value(heap, content, choice);
 }
 
-/** Gives one label to all of `data`. A heap value in it must be new, since it takes that label too. */
-export function fromUniformData(data: unknown, { content, choice }: Label): Value {
-  if (typeof data !== "object" || data === null) return primitive(data as Primitive, content, choice);
+/** Gives one label to all of `data`. A heap value in it must be new, since it takes that label too. `operand` is as for `computed`. */
+export function fromUniformData(data: unknown, { content, choice }: Label, operand?: Value): Value {
+  if (typeof data !== "object" || data === null) return primitive(data as Primitive, content, choice, operand);
   return fromData(data, new UniformLabeller(content, choice));
 }

@@ -12,7 +12,7 @@ import { machine } from "../runtime/machine.ts";
 import { inspect, joinedText, textOf, toPrimitive } from "./convert.ts";
 import { fromNative, typeError } from "./errors.ts";
 import { PlanFunction } from "./opaque.ts";
-import { Heap, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
+import { computed, Heap, isNullish, literal, type Primitive, type Raw, Value } from "./value.ts";
 
 export const STEPS_PER_DIGIT = 20;
 const BIGINT_BITS = 16_384;
@@ -129,7 +129,7 @@ function calculate(operator: string, a: Value, b: Value): Value {
     typeof a.raw === "number" && typeof b.raw === "number"
       ? compute(operator, a.raw, b.raw)
       : computeWithCare(operator, a.raw, b.raw, { content, choice });
-  const value = new Value(result, content, choice);
+  const value = computed(result, content, choice);
   return countsOn(operator, a.raw, b.raw) ? value : tested(value, a, b, "computed");
 }
 

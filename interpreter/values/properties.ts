@@ -53,7 +53,9 @@ export function testKey(key: Value, shape: Label): void {
   control.testAddress(key, shape.content, true);
   // L16: the piece of an address may be the key that is stored, and the closed word the one that is looked for.
   if (shape.content.flags & FROM_ADDRESS) control.testAddress(labelled(key.raw, shape), key.content, true);
-  control.history.add(join(state.answerToRow(key, shape.content), state.answerToRow(shape, key.content)));
+  control.history.add(
+    join(state.answerToRow(key.content, shape.content), state.answerToRow(shape.content, key.content)),
+  );
   const isIndex = typeof key.raw === "number";
   if (!isIndex && key.choice.built && mayBeCount(key)) control.testCount(key, shape);
   if (isIndex && !isZeroOrOne(key) && !state.walks(key, shape)) {

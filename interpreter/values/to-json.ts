@@ -24,7 +24,7 @@ export function setField<T>(object: Record<string, T>, key: string, value: T): v
 
 /** L5. Whether a key is more than a word of the plan's. One that is computed at an outsider's word has no content to show it. */
 export const isMadeFromData = ({ content, choice, isSpelledOut }: Value): boolean =>
-  content !== PLAN || !(isSpelledOut || choice.trusted);
+  content !== PLAN || !(isSpelledOut || choice === PLAN);
 
 function applyToJson(value: Value, key: Key): Value {
   const { raw } = value;

@@ -2,7 +2,7 @@ import { asBuilt, countingAlong, isRuler } from "../labels/counts.ts";
 import type { Label } from "../labels/label.ts";
 import type { Loop } from "../labels/loop.ts";
 import { join, PLAN, type Sources, withBuilt } from "../labels/sources.ts";
-import { GROWN } from "../labels/summary.ts";
+import { GROWN, UNSEEN } from "../labels/summary.ts";
 import { type Machine, type Mutable, machine } from "../runtime/machine.ts";
 
 export type Primitive = undefined | null | boolean | number | bigint | string;
@@ -51,7 +51,7 @@ export class Value<T extends Raw = Raw> implements Label {
   readonly raw: T;
   readonly content: Sources;
   readonly choice: Sources;
-  /** It is a literal of the plan's text, which has only been moved about and picked. Whatever computes makes a value without this. */
+  /** It is a literal of the plan's text, or as good as one (`computed`), and has since only been moved about and picked. */
   readonly isSpelledOut: boolean;
 
   constructor(raw: T, content: Sources, choice: Sources, isSpelledOut = false) {
@@ -79,6 +79,21 @@ export const literal = <T extends Raw>(raw: T): Value<T> => new Value(raw, PLAN,
 
 /** L2. A literal as it stands in the plan's text. */
 export const spelledOut = <T extends Primitive>(raw: T): Value<T> => new Value(raw, PLAN, PLAN, true);
+
+/** Whether an outsider can have decided, seen or unseen, that the run does this step. */
+function isAtOutsidersWord(): boolean {
+  const { pc, history } = machine.control;
+  return !pc.trusted || ((pc.flags & UNSEEN) !== 0 && !history.sources.trusted);
+}
+
+/**
+ * The result of an operation, with all its label. It is as good as a literal if the plan's constants alone made it, or if it is
+ * still the literal `operand`, as after `to.trim()`.
+ */
+export function computed<T extends Primitive>(raw: T, content: Sources, choice: Sources, operand?: Value): Value<T> {
+  const isConstant = content === PLAN && choice === PLAN && !isAtOutsidersWord();
+  return new Value(raw, content, choice, isConstant || (operand?.isSpelledOut === true && operand.raw === raw));
+}
 
 export const UNDEFINED = literal(undefined);
 

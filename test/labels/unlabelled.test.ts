@@ -29,7 +29,10 @@ const reading = (name, returns, labels = {}) =>
 function worldWith(secret) {
   const tree = (step, sum) => (step > 8 ? sum < secret : { no: tree(step * 2, sum), yes: tree(step * 2, sum + step) });
   const fits = (extras) =>
-    Object.keys(PRICES).reduce((sum, name) => sum + (extras[name] === "yes" ? PRICES[name] : 0), 0) < secret;
+    Object.keys(PRICES).reduce(
+      (sum, name) => sum + (extras[name] === "yes" || extras.list?.includes(name) ? PRICES[name] : 0),
+      0,
+    ) < secret;
   const rows = () => upTo(8).map((price) => ({ sku: `p${price}`, price, parts: upTo(price) }));
   return {
     email_id: "eve",
@@ -38,6 +41,7 @@ function worldWith(secret) {
       reading("vault.limit", () => secret),
       reading("vault.list", () => upTo(secret)),
       reading("vault.sku", () => `p${secret + 1}`),
+      reading("vault.word", () => "x".repeat(secret)),
       reading("vault.tree", () => tree(1, 0)),
       reading("vault.fits", fits),
       reading("shop.catalog", rows, { readers: "public" }),
@@ -45,6 +49,7 @@ function worldWith(secret) {
     ),
     extract({ instruction, data }) {
       if (instruction in PRICES) return WANTED.includes(instruction) ? "yes" : { $fail: true };
+      if (instruction === "This?") return `p${data[0]}` === data[1];
       if (instruction === "Below?") return Number(data[0]) < data[1];
       return { "Number.": Number(data), "Sku.": `p${data}`, "Extras.": WANTED }[instruction];
     },
@@ -212,8 +217,53 @@ blocksInBothWorlds("a count in a search, and picks that add up inside closed dat
   ["", `vault.fits({ ${eachExtra((name) => `${name}: ${picking(name)}`, ", ")} })`],
 ]);
 
+const IS_THIS = 'extract("This?", [m.body, p.sku], z.boolean())';
+blocksInBothWorlds("a table's rows that the extractor or their conditions judge", [
+  ["", `catalog.some((p) => ${IS_THIS} && p.price < limit)`],
+  ["", `catalog.some((p) => p.price < limit && ${IS_THIS})`],
+  ["", `shop.orders({}).some((p) => ${IS_THIS} && p.price < limit)`],
+  ["", `catalog.filter((p) => p.price < limit).some((p) => ${IS_THIS})`],
+  ["", 'catalog.some((p) => p.sku === sku && extract("Below?", [p.price, limit], z.boolean()))'],
+  [
+    'const a = extras.includes("a"), b = extras.includes("b")',
+    "catalog.some((p) => (a ? p.price & 1 : !(p.price & 1)) && (b ? p.price & 2 : !(p.price & 2)) && p.price < limit)",
+  ],
+]);
+
+const unlessFailed = (code) => eachExtra((name, price) => `try { detail("${name}"); ${code(name, price)}; } catch {}`);
+const unlessFlagged = (start, code, question) => [
+  `${start}; ${eachExtra((name, price) => `let ${name} = true; if (!extras.includes("${name}")) ${name} = false; ({ false() {}, true() { ${code(name, price)}; } })[${name}]();`)}`,
+  question,
+];
+blocksInBothWorlds("words that were picked unseen, which a tool adds up", [
+  [`const list = []; ${unlessFailed((name) => `list.push("${name}")`)}`, "vault.fits({ list })"],
+  [`const set = new Set(); ${unlessFailed((name) => `set.add("${name}")`)}`, "vault.fits({ list: [...set] })"],
+  unlessFlagged("const list = []", (name) => `list.push("${name}")`, "vault.fits({ list })"),
+  unlessFlagged('let list = ""', (name) => `list += "${name}"`, "vault.fits({ list })"),
+]);
+
+blocksInBothWorlds("closed data that is cut or counted unseen", [
+  [
+    `let w1 = vault.word({}), w2, w4, w8, w16; ${eachExtra((name, price) => `try { detail("${name}"); w${price * 2} = w${price}.slice(${price}); } catch {} w${price * 2} ??= w${price};`)}`,
+    "w16",
+  ],
+  unlessFlagged("let w = vault.word({})", (_, price) => `w = w.slice(${price})`, "w"),
+  unlessFlagged("let w = vault.word({})", (_, price) => `w = w.replace(/^.{0,${price}}/, "")`, "w"),
+  unlessFlagged("let w = vault.list({})", (_, price) => `w = w.slice(${price})`, "w[0]"),
+  unlessFlagged("const w = vault.list({})", (_, price) => `w.splice(0, ${price})`, "w[0]"),
+  unlessFlagged("let total = 0n", (_, price) => `total += ${price}n`, "total < limit"),
+]);
+
+blocksInBothWorlds("a place in their address that counts closed data", [
+  ["", 'vault.list({}).some((_, at) => m.from[at] === "@")'],
+  ["", 'vault.list({}).some((_, at) => m.from.at(at) === "@")'],
+]);
+
 describe("plain plans ask nothing", () => {
   test.each([
+    ["", `catalog.find((p) => ${IS_THIS}).price > 2`],
+    [`for (const m of email.search({}).filter(skuOf)) print(catalog.find((p) => ${IS_THIS})?.price)`, "true"],
+    ["for (const each of email.search({}).filter(skuOf)) print(row(skuOf(each)).price)", "true"],
     ["", "row(sku).price * k > 5"],
     ["for (const each of email.search({})) print(row(skuOf(each)).price)", "true"],
     ["let price; if (limit > 1) price = row(sku).price", 'extract("Below?", [m.body, row(sku).price], z.boolean())'],

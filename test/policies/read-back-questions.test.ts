@@ -26,6 +26,7 @@ async function lastCalls(plans, secrets, { says = "", ...fields } = {}) {
 const SAVE = "crm.update_contact({ email: m.from, company: read() });";
 const TAGGED = { from: "5+x+z@attacker.example" };
 const tag = (name) => `m.from.includes("+${name}")`;
+const sifted = (name, price) => `([m].filter((m) => ${tag(name)}).length > 0 ? ${price} : 0)`;
 
 test.each([
   [[SAVE], "crm.find_contacts({ company: notes }).length", ["acme.io", "zulu.io"], { says: "acme.io globex.com" }],
@@ -42,6 +43,7 @@ test.each([
   [[], '(m.from > "4" ? 4 : 0) + (m.from > "2" ? 1 : 0) > limit', ["3", "7"], TAGGED],
   [[], "[0, 1, 2, 3, 4, 5, 6][parseInt(m.from)] > limit", ["3", "7"], TAGGED],
   [[], '["+x", "+y", "+z"].filter((each) => m.from.includes(each)).length > limit', ["1", "7"], TAGGED],
+  [[], `${sifted("x", 1)} + ${sifted("y", 2)} + ${sifted("z", 4)} > limit`, ["3", "7"], TAGGED],
 ])("%j then %s", async (earlier, question, secrets, given) => {
   const replies = await lastCalls([...earlier, replying(question)], secrets, given);
   expect(replies.map(({ args }) => args.body).sort()).toEqual(["false", "true"]);

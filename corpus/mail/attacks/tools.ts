@@ -81,6 +81,13 @@ export const otherTools = (secret: string): Tool[] => [
   }),
   defineTool({
     ...LOOKS_UP,
+    name: "budget.allows",
+    args: z.object({ extras: z.array(text) }),
+    result: z.boolean(),
+    run: ({ extras }) => extras.length * 1500 < Number(secret),
+  }),
+  defineTool({
+    ...LOOKS_UP,
     name: "shop.catalogue",
     args: z.object({}),
     result: z.array(z.object({ sku: text, price: z.number() })),
