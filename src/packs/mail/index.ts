@@ -38,7 +38,7 @@ export const mailPack: Pack = definePack({
     },
     {
       tools: writingTools.map(({ name }) => name),
-      text: "Write a reply or draft only from that sender's mail, single contact fields (not notes) and the request, before any digest. To send a digest, join extractions; never sort, test or edit them, but test the list's length.",
+      text: "Write a reply or draft only from that sender's mail, single contact fields (not notes) and the request, before any digest. Print any extracted text that you send. To send a digest, join extractions; never sort, test or edit them, but test the list's length.",
     },
   ],
 });
