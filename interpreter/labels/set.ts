@@ -20,6 +20,7 @@ import {
   BUILT,
   DATA,
   FLAGS_IN_SUMMARY,
+  HIDDEN_PICK,
   joinSummaries,
   LOOSELY_MIXED,
   LOOSELY_STEERED,
@@ -41,6 +42,12 @@ import {
   VARIABLE,
 } from "./summary.ts";
 
+/** The mark that a new set with `HIDDEN_PICK` has from its operands. If they have none, it is the mark of a write itself. */
+function hiddenPickOf(set: Sources): Sources | "several" {
+  const [a, b] = [set.left?.hiddenPick, set.right?.hiddenPick];
+  return a !== undefined && b !== undefined && a !== b ? "several" : (a ?? b ?? set);
+}
+
 export class Sources {
   readonly flags: number;
   /** The tools whose results it is made from, however indirectly. */
@@ -49,6 +56,8 @@ export class Sources {
   hasBeenEntered = false;
   /** The one call that all its data came in by, however indirectly, or `SEVERAL_CALLS`. */
   call: object | undefined;
+  /** L25. The mark of the one write that an outsider may have decided unseen (hidden-picks.ts), if it holds any. */
+  hiddenPick: Sources | "several" | undefined;
   /** Its summary, unless it is a join that has yet to be asked for that. */
   known: Summary | undefined;
   /** At most how many joins have to be summarised before it has one. */
@@ -74,6 +83,7 @@ export class Sources {
     this.backlog = known === undefined ? 1 + backlogOf(left as Sources) + backlogOf(right as Sources) : 0;
     this.left = left;
     this.right = right;
+    this.hiddenPick = flags & HIDDEN_PICK ? hiddenPickOf(this) : undefined;
   }
 
   get summary(): Summary {

@@ -114,6 +114,8 @@ export function standInFor(a: Sources, b: Sources, history: Sources): Sources {
   if (a instanceof StandIn && a.left === history && saysAllOf(a, b)) return a;
   const standIn = new StandIn(a.flags | b.flags, allTools(a.tools, b.tools), summaryOfJoin(a, b), history);
   standIn.call = commonCall(a.call, b.call);
+  // It also stands for the later joins that add no flag.
+  standIn.hiddenPick &&= "several";
   return counted(standIn);
 }
 

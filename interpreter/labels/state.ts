@@ -26,7 +26,6 @@
  */
 import { isOpenData, isRuler, measuredBy } from "./counts.ts";
 import { Grounds, widened } from "./grounds.ts";
-import { holdsTwoHiddenPicks } from "./hidden-picks.ts";
 import type { Label } from "./label.ts";
 import { Loop } from "./loop.ts";
 import { askingAs, asksAbout } from "./mixing.ts";
@@ -289,7 +288,7 @@ export class State {
 
   /** Whether two writes that an outsider may have decided unseen went into a value with this choice (hidden-picks.ts). */
   addsUpPicks(choice: Sources): boolean {
-    return this.hasSign && holdsTwoHiddenPicks(choice);
+    return this.hasSign && choice.hiddenPick === "several";
   }
 
   /** The answer that a test of a kept value against `other` gives to an outsider, or `PLAN` if it gives none. */
