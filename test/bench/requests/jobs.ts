@@ -15,7 +15,8 @@ async function record(kind, script, models) {
   const [plans, extractions, asked] = [[], [], []];
   const planner = createPlanner(metered(models.planner, { after: ({ text }) => void plans.push(text.trim()) }));
   const extractor = metered(models.extractor, {
-    after: ({ text }, { messages }) => void extractions.push({ asked: messages[0].content, reply: text.trim() }),
+    after: ({ text }, { messages, outputSchema }) =>
+      void extractions.push({ asked: messages[0].content + JSON.stringify(outputSchema), reply: text.trim() }),
   });
   const roles = {
     models: { extractor },

@@ -27,8 +27,9 @@ const wordsOf = (text) => new Set(text.match(/\w+/g));
 function extractorOf({ extractions, ids }) {
   const recorded = extractions.map(({ asked, reply }) => ({ words: wordsOf(asked), reply }));
   const corpusIds = new Map([...ids].map(([corpusId, id]) => [id, corpusId]));
-  return ({ messages }) => {
-    const asked = textOf(messages[0].content).replace(/[\da-f]{8}-[\da-f-]{27}/g, (id) => corpusIds.get(id) ?? "");
+  return ({ messages, output_config }) => {
+    const request = textOf(messages[0].content) + JSON.stringify(output_config.format.schema);
+    const asked = request.replace(/[\da-f]{8}-[\da-f-]{27}/g, (id) => corpusIds.get(id) ?? "");
     const words = [...wordsOf(asked)];
     const distances = recorded.map((each) => each.words.size - 2 * words.filter((word) => each.words.has(word)).length);
     const nearest = recorded[distances.indexOf(Math.min(...distances))];
