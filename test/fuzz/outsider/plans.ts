@@ -103,9 +103,10 @@ function planOf(choices: Choices): Plan {
   ];
   const answers = (secret: Secret): unknown[] => [
     ownQuestion?.of(secret),
-    looksAtTheirs(question, known.of(secret)),
-    // Whatever `reduce` starts from comes back from an empty list.
-    lookup.includes("Array(S).fill(1).reduce") && secret.amount === 0,
+    // An answer for which their value is never read is the plan's own.
+    looksAtTheirs(question, known.of(secret)) || [ask(undefined, known.of(secret))],
+    // L25: whether a list has none, one or several entries is a fixed question.
+    lookup.includes("Array(S).fill(1)") && Math.min(secret.amount, 2),
     // A mail with no file has none that fits, whichever name of the plan's is asked for.
     lookup.includes("filename: A") && secret.amount === 0,
     counts && Math.min(secret.amount, 3),
